@@ -1,0 +1,97 @@
+import type { Action, Actor } from "./ticket/permissions.ts";
+
+export type ThreadChoice = Readonly<{ channel: string; ts: string; replies: number; opening: string }>;
+
+/** Everything that can go wrong on purpose. `render/problems.ts` words each; logs and events keep only the code. */
+export type Problem =
+  | { code: "bad_usage"; reason: string }
+  | { code: "bad_settings"; reason: string }
+  | { code: "bad_source"; source: string; reason: string }
+  | { code: "choose_thread"; choices: readonly ThreadChoice[]; total: number }
+  | { code: "ticket_not_found"; name: string }
+  | { code: "no_current_ticket" }
+  | { code: "not_permitted"; actor: Actor; action: Action }
+  | { code: "channel_not_allowed"; channel: string }
+  | { code: "storage_busy" }
+  | { code: "storage_unusable"; path: string; reason: string }
+  | { code: "draft_too_long"; length: number }
+  | { code: "draft_empty" }
+  | { code: "unproven_fix"; ticket: string }
+  | SlackProblem
+  | SendProblem;
+
+type SlackProblem =
+  | { code: "direct_message" }
+  | { code: "not_in_channel" }
+  | { code: "channel_archived" }
+  | { code: "root_deleted" }
+  | { code: "rate_limited"; seconds: number }
+  | { code: "missing_scope"; scope: string }
+  | { code: "slack_refused"; error: string }
+  | { code: "slack_unreachable" };
+
+type SendProblem =
+  | { code: "draft_only" }
+  | { code: "not_live"; ticket: string }
+  | { code: "no_draft"; ticket: string }
+  | { code: "already_sent"; ticket: string; draft: string }
+  | { code: "send_in_progress"; ticket: string }
+  | { code: "send_unknown"; ticket: string }
+  | { code: "confirmation_invalid" }
+  | { code: "confirmation_expired"; ticket: string }
+  | { code: "draft_changed"; ticket: string }
+  | { code: "thread_changed"; ticket: string };
+
+export class ThreadcaseError extends Error {
+  override readonly name = "ThreadcaseError";
+  readonly problem: Problem;
+
+  constructor(problem: Problem, options?: ErrorOptions) {
+    super(problem.code, options);
+    this.problem = problem;
+  }
+}
+
+export function fail(problem: Problem): never {
+  throw new ThreadcaseError(problem);
+}
+
+/** 1: unexpected. 2: bad usage, input or id. 3: refused by a gate or the policy, which is also logged as an event. */
+export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
+  bad_usage: 2,
+  bad_settings: 2,
+  bad_source: 2,
+  choose_thread: 2,
+  ticket_not_found: 2,
+  no_current_ticket: 2,
+  not_permitted: 3,
+  channel_not_allowed: 3,
+  storage_busy: 1,
+  storage_unusable: 1,
+  draft_too_long: 2,
+  draft_empty: 2,
+  unproven_fix: 3,
+  direct_message: 2,
+  not_in_channel: 2,
+  channel_archived: 3,
+  root_deleted: 3,
+  rate_limited: 1,
+  missing_scope: 2,
+  slack_refused: 1,
+  slack_unreachable: 1,
+  draft_only: 3,
+  not_live: 3,
+  no_draft: 3,
+  already_sent: 3,
+  send_in_progress: 3,
+  send_unknown: 3,
+  confirmation_invalid: 3,
+  confirmation_expired: 3,
+  draft_changed: 3,
+  thread_changed: 3,
+};
+
+/** The code of a system error, such as ENOENT or SQLITE_BUSY. */
+export function systemCode(error: unknown): string | undefined {
+  return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}

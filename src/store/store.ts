@@ -1,0 +1,122 @@
+import { fail } from "../errors.ts";
+import type { Change, NewEvent, Stamp } from "../ticket/change.ts";
+import { type Actor, actorName } from "../ticket/permissions.ts";
+import type { Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
+import { type Database, openDatabase } from "./database.ts";
+import { appendEvents, type LoggedEvent, readEvents } from "./events.ts";
+import { indexTicket, recentTickets, searchTickets } from "./search.ts";
+import { findHead, headsOnRoot, loadTicket, nextTicketId, saveTicket } from "./tickets.ts";
+
+/** One request by one actor. Each write made for it is stamped with the time of that write. */
+export type Run = Omit<Stamp, "time"> & Readonly<{ startedAt: Date; now(): Date }>;
+
+export type Transaction = Readonly<{
+  stamp: Stamp;
+  load(name: string): Ticket;
+  onRoot(rootTs: string): TicketHead[];
+  nextId(): string;
+  save(before: Ticket | undefined, change: Change): Ticket;
+}>;
+
+export const stampOf = ({ actor, trigger, runId, now }: Run): Stamp => ({
+  actor,
+  trigger,
+  runId,
+  time: now().toISOString(),
+});
+
+export class Store {
+  readonly #db: Database;
+
+  private constructor(db: Database) {
+    this.#db = db;
+  }
+
+  static async open(home: string): Promise<Store> {
+    return new Store(await openDatabase(home));
+  }
+
+  close(): void {
+    this.#db.close();
+  }
+
+  head(name: string): TicketHead {
+    return findHead(this.#db, name) ?? fail({ code: "ticket_not_found", name });
+  }
+
+  load(name: string): Ticket {
+    return this.#db.read(() => loadTicket(this.#db, this.head(name)));
+  }
+
+  recent(limit: number): TicketSummary[] {
+    return recentTickets(this.#db, limit);
+  }
+
+  search(words: string, limit: number): TicketSummary[] {
+    return searchTickets(this.#db, words, limit);
+  }
+
+  events(name: string | undefined): LoggedEvent[] {
+    return readEvents(this.#db, name === undefined ? undefined : this.head(name).id);
+  }
+
+  ticketOfSend(id: string): string | undefined {
+    return this.#db.sql<{ ticket: string }>("SELECT ticket FROM sends WHERE id = ?").get(id)?.ticket;
+  }
+
+  ticketsWithSendsInDoubt(): string[] {
+    const rows = this.#db.sql<{ ticket: string }>("SELECT ticket FROM sends WHERE state IN ('sending', 'unknown')");
+    return rows.all().map(({ ticket }) => ticket);
+  }
+
+  focusOf(actor: Actor): string | undefined {
+    return this.#db.sql<{ ticket: string }>("SELECT ticket FROM focus WHERE actor = ?").get(actorName(actor))?.ticket;
+  }
+
+  async focusOn(actor: Actor, ticket: string): Promise<void> {
+    if (this.focusOf(actor) === ticket) return;
+    await this.#db.write(() => this.#db.sql("REPLACE INTO focus VALUES (?, ?)").run(actorName(actor), ticket));
+  }
+
+  /** Loads the ticket, applies a pure rule, and writes the new state with its events, all or nothing. */
+  change(name: string, run: Run, rule: (ticket: Ticket, stamp: Stamp) => Change): Promise<Ticket> {
+    return this.transact(run, ({ load, save, stamp }) => {
+      const ticket = load(name);
+      return save(ticket, rule(ticket, stamp));
+    });
+  }
+
+  /** For a change that makes a ticket or spans several. */
+  transact<Result>(run: Run, work: (transaction: Transaction) => Result): Promise<Result> {
+    const db = this.#db;
+    return db.write(() => {
+      const stamp = timed(run);
+      return work({
+        stamp,
+        load: (name) => loadTicket(db, this.head(name)),
+        onRoot: (rootTs) => headsOnRoot(db, rootTs),
+        nextId: () => nextTicketId(db),
+        save(before, { ticket, events }) {
+          // State is written only together with an event that accounts for it (P4).
+          if (events.length === 0 && before !== undefined) return before;
+          const after = { ...ticket, updatedAt: stamp.time };
+          saveTicket(db, before, after);
+          indexTicket(db, before, after);
+          appendEvents(db, after, events, stamp);
+          return after;
+        },
+      });
+    });
+  }
+
+  /** Logs something that changed no state, such as a refusal. */
+  async log(name: string | undefined, run: Run, event: NewEvent): Promise<void> {
+    const db = this.#db;
+    await db.write(() => appendEvents(db, name === undefined ? undefined : findHead(db, name), [event], timed(run)));
+  }
+}
+
+function timed(run: Run): Stamp & { durationMs: number } {
+  const stamp = stampOf(run);
+  return { ...stamp, durationMs: Math.max(0, Date.parse(stamp.time) - run.startedAt.getTime()) };
+}

@@ -1,0 +1,132 @@
+import { type Change, chain, type NewEvent, type Stamp } from "./change.ts";
+import { staleDrafts } from "./drafts.ts";
+import { threadKey, unknownId } from "./identity.ts";
+import { type MessageChange, mergeMessages, type ReadMessage } from "./merge-messages.ts";
+import { actorName } from "./permissions.ts";
+import { reconcileSends } from "./sends.ts";
+import type { Channel, Claim, Language, ThreadAddress, Ticket } from "./ticket.ts";
+
+/** One look at a thread, already redacted, from Slack or from a file. */
+export type Reading = ThreadAddress &
+  Readonly<{
+    live: boolean;
+    complete: boolean;
+    permalink: string | null;
+    channelInfo: Channel;
+    title: string;
+    language: Language;
+    messages: readonly ReadMessage[];
+  }>;
+
+/** A ticket before its first capture. */
+export function blankTicket(id: string, reading: Reading, { time }: Stamp): Ticket {
+  const { messages: _, ...thread } = reading;
+  return {
+    ...thread,
+    id,
+    key: threadKey(reading),
+    status: "captured",
+    threadVersion: 0,
+    createdAt: time,
+    updatedAt: time,
+    messages: [],
+    claims: [],
+    drafts: [],
+    sends: [],
+  };
+}
+
+/** Brings a ticket up to date with a reading of its thread. Every judgement already made on it stays. */
+export function capture(ticket: Ticket, reading: Reading, stamp: Stamp): Change {
+  const version = ticket.threadVersion + 1;
+  const { messages, changes } = mergeMessages(ticket, reading, version);
+  const threadVersion = changes.some(({ message }) => !message.own) ? version : ticket.threadVersion;
+  const placed = place(ticket, reading);
+  const complete = ticket.live && !reading.live ? ticket.complete : isComplete(ticket, reading, messages.length);
+
+  const source = reading.live ? "live" : "import";
+  const events: NewEvent[] = [{ type: "thread.captured", subject: placed.key, result: source }];
+  if (placed.live !== ticket.live) events.push({ type: "ticket.adopted", subject: placed.key });
+  // A first capture is one event; after it, each difference in the thread is news.
+  if (ticket.messages.length > 0) {
+    events.push(...changes.map(({ kind, message }): NewEvent => ({ type: `message.${kind}`, subject: message.ts })));
+  }
+  return chain(
+    { ...placed, messages, threadVersion, complete },
+    (captured) => ({ ticket: captured, events }),
+    (captured) => flagClaims(captured, changes),
+    (captured) => extractClaims(captured, changes, stamp),
+    reconcileSends,
+  );
+}
+
+/** A file that holds less than the ticket already does cannot make the ticket less complete. */
+const isComplete = (ticket: Ticket, reading: Reading, total: number): boolean =>
+  reading.complete || (!reading.live && ticket.complete && total === ticket.messages.length);
+
+/** Slack's word on where a thread is replaces a file's; a file only fills in what is unknown. */
+function place(ticket: Ticket, reading: Reading): Ticket {
+  if (ticket.live && !reading.live) return ticket;
+  const pick = (known: string, read: string): string => (reading.live || known === unknownId ? read : known);
+  const address = { team: pick(ticket.team, reading.team), channel: pick(ticket.channel, reading.channel) };
+  return {
+    ...ticket,
+    ...address,
+    key: threadKey({ ...address, rootTs: ticket.rootTs }),
+    live: reading.live,
+    permalink: reading.permalink ?? ticket.permalink,
+    channelInfo: { ...reading.channelInfo, name: reading.channelInfo.name ?? ticket.channelInfo.name },
+  };
+}
+
+/** Flags the claims whose words are no longer in their message, and clears the flag where the words are back. */
+function flagClaims(ticket: Ticket, changes: readonly MessageChange[]): Change {
+  const changed = new Map(changes.map((change) => [change.message.ts, change]));
+  const flagged: Claim[] = [];
+  const claims = ticket.claims.map((claim) => {
+    const change = changed.get(claim.source.ts);
+    if (change === undefined) return claim;
+    const kept = change.statements.some(({ text }) => text === claim.text);
+    const sourceChanged = change.kind === "deleted" ? "deleted" : kept ? null : "edited";
+    if (sourceChanged === claim.sourceChanged) return claim;
+    const updated: Claim = { ...claim, sourceChanged };
+    flagged.push(updated);
+    return updated;
+  });
+  const events = flagged.map(
+    ({ id, sourceChanged }): NewEvent => ({ type: "claim.flagged", subject: id, result: sourceChanged ?? "restored" }),
+  );
+  const shaken = flagged.filter(({ sourceChanged }) => sourceChanged !== null).map(({ id }) => id);
+  return chain(
+    { ...ticket, claims },
+    (next) => ({ ticket: next, events }),
+    (next) => staleDrafts(next, shaken),
+  );
+}
+
+/** Whatever an extractor says, it can only make open claims (P3). */
+function extractClaims(ticket: Ticket, changes: readonly MessageChange[], stamp: Stamp): Change {
+  const known = new Set(ticket.claims.map(({ source, text }) => `${source.ts} ${text}`));
+  const added: Claim[] = [];
+  for (const { message, statements } of changes) {
+    for (const { kind, hedged, text } of statements) {
+      if (known.has(`${message.ts} ${text}`)) continue;
+      known.add(`${message.ts} ${text}`);
+      added.push({
+        id: `C${ticket.claims.length + added.length + 1}`,
+        kind,
+        hedged,
+        state: "open",
+        text,
+        source: { via: "thread", ts: message.ts },
+        sourceChanged: null,
+        addedBy: actorName(stamp.actor),
+        addedAt: stamp.time,
+      });
+    }
+  }
+  return {
+    ticket: { ...ticket, claims: [...ticket.claims, ...added] },
+    events: added.map(({ id, kind }) => ({ type: "claim.extracted", subject: id, result: kind })),
+  };
+}

@@ -1,0 +1,36 @@
+import type { Actor } from "./permissions.ts";
+import type { Status, Ticket } from "./ticket.ts";
+
+/** Who acts, when and through what. Rules get the time from here and never from a clock. */
+export type Stamp = Readonly<{ actor: Actor; trigger: string; runId: string; time: string }>;
+
+export type NewEvent = Readonly<{
+  type: `${string}.${string}`;
+  subject: string;
+  /** A code. The default is "ok". */
+  result?: string;
+  evidence?: readonly string[];
+  /** The default is the ticket's status after the change. */
+  stage?: Status;
+  /** The only place for prose. It can be erased, and exports leave it out. */
+  detail?: string;
+}>;
+
+/** What a rule returns: the new state, and an event for everything that differs. */
+export type Change = Readonly<{ ticket: Ticket; events: readonly NewEvent[] }>;
+export type Rule = (ticket: Ticket) => Change;
+
+export const unchanged: Rule = (ticket) => ({ ticket, events: [] });
+
+/** Applies rules one after another, as one change. */
+export function chain(ticket: Ticket, ...rules: readonly Rule[]): Change {
+  return rules.reduce((before, rule) => {
+    const after = rule(before.ticket);
+    return { ticket: after.ticket, events: [...before.events, ...after.events] };
+  }, unchanged(ticket));
+}
+
+/** Leaves every other item the same object, which is how the store knows what to write. */
+export function patch<Item extends { id: string }>(items: readonly Item[], id: string, fields: Partial<Item>): Item[] {
+  return items.map((item) => (item.id === id ? { ...item, ...fields } : item));
+}

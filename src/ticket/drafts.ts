@@ -1,0 +1,98 @@
+import { fail } from "../errors.ts";
+import { type Change, type NewEvent, patch, type Stamp, unchanged } from "./change.ts";
+import { claimsFix } from "./fix-claims.ts";
+import { actorName } from "./permissions.ts";
+import { escapeSlack } from "./slack-text.ts";
+import type { Draft, Revision, Ticket } from "./ticket.ts";
+
+/** Slack splits longer text into several messages, and no block holds more. */
+export const maxDraftLength = 3000;
+
+export type Wording = Pick<Draft, "kind" | "language"> & Pick<Revision, "text" | "origin" | "backing">;
+
+export const latestRevision = ({ revisions }: Draft): Revision => revisions.at(-1) ?? revisions[0];
+
+/** The one draft that can still be changed and sent. */
+export const currentDraft = ({ drafts }: Ticket): Draft | undefined =>
+  drafts.find(({ state }) => state === "open" || state === "stale");
+
+export function checkDraftText(text: string): void {
+  if (text.trim() === "") fail({ code: "draft_empty" });
+  const { length } = escapeSlack(text);
+  if (length > maxDraftLength) fail({ code: "draft_too_long", length });
+}
+
+/** Says "fixed" although the ticket holds no proof of a fix (P5). */
+export const overclaims = (_ticket: Ticket, text: string): boolean => claimsFix(text);
+
+/** Saves the wording as the next revision of the current draft, or as a new draft that replaces it. */
+export function writeDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Change {
+  const { kind, language, text, origin, backing } = wording;
+  checkDraftText(text);
+  const unproven = origin === "written" && overclaims(ticket, text);
+  if (unproven && stamp.actor.role !== "operator") fail({ code: "unproven_fix", ticket: ticket.id });
+
+  const current = currentDraft(ticket);
+  if (current?.state === "open" && current.kind === kind && latestRevision(current).text === text) {
+    return unchanged(ticket);
+  }
+  const author = actorName(stamp.actor);
+  const revision = { text, origin, backing, threadVersion: ticket.threadVersion, author, time: stamp.time };
+  const change =
+    current?.kind === kind && !isInFlight(ticket, current)
+      ? revise(ticket, current, { language, revision })
+      : replace(ticket, current, {
+          id: `D${ticket.drafts.length + 1}`,
+          kind,
+          language,
+          state: "open",
+          revisions: [revision],
+        });
+  const subject = currentDraft(change.ticket)?.id ?? ticket.id;
+  return unproven
+    ? { ...change, events: [...change.events, { type: "warning.overridden", subject, result: "unproven_fix" }] }
+    : change;
+}
+
+/** Keeps what someone wrote by hand for as long as it holds; a draft from the template follows the ledger. */
+export function refreshDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Change {
+  const current = currentDraft(ticket);
+  if (current === undefined) return writeDraft(ticket, wording, stamp);
+  const outgrown = wording.kind === "report" && current.kind !== "report";
+  const keep = isInFlight(ticket, current) || (latestRevision(current).origin === "written" && !outgrown);
+  return keep ? unchanged(ticket) : writeDraft(ticket, wording, stamp);
+}
+
+/** Marks the current draft stale when it rests on any of these claims or pieces of evidence. */
+export function staleDrafts(ticket: Ticket, shaken: readonly string[]): Change {
+  const draft = currentDraft(ticket);
+  if (draft?.state !== "open" || !latestRevision(draft).backing.some((id) => shaken.includes(id))) {
+    return unchanged(ticket);
+  }
+  return {
+    ticket: { ...ticket, drafts: patch(ticket.drafts, draft.id, { state: "stale" }) },
+    events: [{ type: "draft.stale", subject: draft.id }],
+  };
+}
+
+const isInFlight = ({ sends }: Ticket, { id }: Draft): boolean =>
+  sends.some(({ draft, state }) => draft === id && (state === "sending" || state === "unknown"));
+
+function revise(
+  ticket: Ticket,
+  draft: Draft,
+  { language, revision }: Pick<Draft, "language"> & { revision: Revision },
+): Change {
+  const drafts = patch(ticket.drafts, draft.id, { language, state: "open", revisions: [...draft.revisions, revision] });
+  return {
+    ticket: { ...ticket, drafts },
+    events: [{ type: "draft.revised", subject: draft.id, result: revision.origin }],
+  };
+}
+
+function replace(ticket: Ticket, old: Draft | undefined, draft: Draft): Change {
+  const events: NewEvent[] = [{ type: "draft.created", subject: draft.id, result: draft.kind }];
+  if (old !== undefined) events.push({ type: "draft.replaced", subject: old.id });
+  const others = old === undefined ? ticket.drafts : patch(ticket.drafts, old.id, { state: "replaced" });
+  return { ticket: { ...ticket, drafts: [...others, draft] }, events };
+}

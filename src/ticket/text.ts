@@ -1,0 +1,16 @@
+/** Removes what a terminal or an editor would act on rather than show: escape codes and direction overrides. */
+export const printable = (text: string): string =>
+  text.replace(/[\u2028\u2029\u0085]|\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufeff]/gu, "");
+
+export const oneLine = (text: string): string => printable(text).replace(/\s+/g, " ").trim();
+
+/** The first `length` code units, less half a character where the cut would split one. */
+export const cutAt = (text: string, length: number): string => text.slice(0, length).replace(/[\ud800-\udbff]$/, "");
+
+/** At most `length` characters, ending on a word and an ellipsis where something was cut. */
+export function shorten(text: string, length: number): string {
+  if (text.length <= length) return text;
+  const kept = cutAt(text, length - 1);
+  const space = kept.lastIndexOf(" ");
+  return `${(space > length * 0.6 ? kept.slice(0, space) : kept).trimEnd()}…`;
+}

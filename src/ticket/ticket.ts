@@ -1,0 +1,152 @@
+export const statuses = [
+  "captured",
+  "triaging",
+  "investigating",
+  "ready_to_change",
+  "implementing",
+  "verifying",
+  "draft_ready",
+  "closed",
+  "blocked",
+  "needs_owner_decision",
+] as const;
+export type Status = (typeof statuses)[number];
+
+export const languages = ["en", "id"] as const;
+export type Language = (typeof languages)[number];
+
+export type Attachment = Readonly<{ name: string; type: string; url: string | null }>;
+
+export type Message = Readonly<{
+  /** Slack's id for the message. Always text: as a number it would lose its trailing zeros. */
+  ts: string;
+  authorId: string;
+  author: string;
+  text: string;
+  /** Tells an edit from a change in how a mention was resolved. */
+  fingerprint: string;
+  editedTs: string | null;
+  /** The wording before each edit, oldest first. */
+  earlier: readonly string[];
+  files: readonly Attachment[];
+  /** Parts that could not be turned into text, by their Slack type. */
+  skipped: readonly string[];
+  /** Cut at the size limit. */
+  cut: boolean;
+  deleted: boolean;
+  /** Read from Slack itself, so its author is Slack's word and not a file's. */
+  live: boolean;
+  /** Posted by Threadcase. */
+  own: boolean;
+  sendId: string | null;
+  /** The ticket's `threadVersion` when this message last changed. */
+  version: number;
+}>;
+
+export const claimKinds = [
+  "symptom",
+  "expected",
+  "repro",
+  "environment",
+  "hypothesis",
+  "proposal",
+  "correction",
+  "decision",
+  "question",
+  "note",
+] as const;
+export type ClaimKind = (typeof claimKinds)[number];
+
+export type Claim = Readonly<{
+  id: string;
+  kind: ClaimKind;
+  hedged: boolean;
+  state: "open" | "confirmed" | "refuted" | "superseded";
+  text: string;
+  source: Readonly<{ via: "thread"; ts: string }>;
+  /** What has since happened to the words that this claim was taken from. */
+  sourceChanged: "edited" | "deleted" | null;
+  addedBy: string;
+  addedAt: string;
+}>;
+
+export const draftKinds = ["update", "question", "report"] as const;
+export type DraftKind = (typeof draftKinds)[number];
+
+export type Revision = Readonly<{
+  text: string;
+  /** Built from the ledger, or typed by a person or an agent. */
+  origin: "template" | "written";
+  /** Ids of what the text rests on. Shown to the operator, never sent. */
+  backing: readonly string[];
+  threadVersion: number;
+  author: string;
+  time: string;
+}>;
+
+export type Draft = Readonly<{
+  id: string;
+  kind: DraftKind;
+  language: Language;
+  state: "open" | "stale" | "sent" | "replaced";
+  /** Oldest first, and never edited. A revision's number is its position, from 1. */
+  revisions: readonly [Revision, ...Revision[]];
+}>;
+
+export type SendWarning = "externally_shared" | "audience_unknown" | "stale_draft" | "unproven_fix" | "repeats_sent";
+
+/** One confirmation dialog, and what came of it. In `sending`, it is the permit for exactly one post. */
+export type Send = Readonly<{
+  id: string;
+  state: "pending" | "cancelled" | "sending" | "sent" | "failed" | "unknown";
+  draft: string;
+  revision: number;
+  actor: string;
+  channel: string;
+  threadTs: string;
+  threadVersion: number;
+  warnings: readonly SendWarning[];
+  expiresAt: string;
+  postedTs: string | null;
+  /** Why it failed or is unknown, or what was odd about a post: a code, never prose. */
+  reason: string | null;
+}>;
+
+export type Channel = Readonly<{
+  name: string | null;
+  /** Null where Slack or the export did not say. */
+  private: boolean | null;
+  external: boolean | null;
+  archived: boolean;
+}>;
+
+export type ThreadAddress = Readonly<{ team: string; channel: string; rootTs: string }>;
+
+export type TicketHead = ThreadAddress &
+  Readonly<{
+    id: string;
+    key: string;
+    title: string;
+    status: Status;
+    language: Language;
+    /** Read from Slack at least once. An import cannot send. */
+    live: boolean;
+    permalink: string | null;
+    channelInfo: Channel;
+    /** Whether the last reading held every message of the thread. */
+    complete: boolean;
+    /** Goes up whenever someone other than Threadcase adds, edits or deletes a message. */
+    threadVersion: number;
+    createdAt: string;
+    updatedAt: string;
+  }>;
+
+export type Ticket = TicketHead &
+  Readonly<{
+    messages: readonly Message[];
+    claims: readonly Claim[];
+    drafts: readonly Draft[];
+    sends: readonly Send[];
+  }>;
+
+export type TicketSummary = Pick<TicketHead, "id" | "key" | "title" | "status" | "updatedAt">;
