@@ -1,0 +1,58 @@
+import { WebAPIRateLimitedError } from "@slack/web-api";
+import type { PostOutcome } from "../ticket/sends.ts";
+import { escapeSlack } from "../ticket/slack-text.ts";
+import { replyEventType } from "../ticket/thread.ts";
+import type { Send } from "../ticket/ticket.ts";
+import { guardedClient, slackError } from "./client.ts";
+import { type Allows, type Connection, deniedError } from "./guard.ts";
+
+/** Errors after which Slack has certainly posted nothing. `internal_error` and its like can follow a post. */
+const definiteRefusals = new Set([
+  ...["channel_not_found", "not_in_channel", "is_archived", "cannot_reply_to_message", "thread_not_found"],
+  ...["msg_too_long", "msg_blocks_too_long", "no_text", "invalid_arguments", "invalid_blocks", "metadata_too_large"],
+  ...["invalid_metadata_format", "invalid_metadata_schema", "ratelimited", "rate_limited", "message_limit_exceeded"],
+  ...["not_authed", "invalid_auth", "token_revoked", "token_expired", "account_inactive", "missing_scope"],
+  ...["no_permission", "access_denied", "ekm_access_denied", "team_access_not_granted", deniedError],
+]);
+
+/** Allows one request: a post with these fields and no others. It is spent before that request leaves (P2). */
+export function permitFor(fields: Readonly<Record<string, string>>): Allows {
+  const expected = Object.entries(fields);
+  let spent = false;
+  return (request) => {
+    if (spent || request.to !== "api" || request.method !== "chat.postMessage") return false;
+    spent =
+      request.fields.size === expected.length && expected.every(([name, value]) => request.fields.get(name) === value);
+    return spent;
+  };
+}
+
+/** The only code that makes anything public. `send` is the stored row in `sending`; `text` is what the dialog held. */
+export async function postOnce(connection: Connection, send: Send, text: string): Promise<PostOutcome> {
+  const message = {
+    channel: send.channel,
+    thread_ts: send.threadTs,
+    text: escapeSlack(text),
+    parse: "none",
+    link_names: false,
+    unfurl_links: false,
+    unfurl_media: false,
+    metadata: { event_type: replyEventType, event_payload: { send_id: send.id } },
+  } as const;
+  const onWire = Object.entries(message).map(([name, value]) => [
+    name,
+    typeof value === "string" ? value : JSON.stringify(value),
+  ]);
+  const permit: Allows = send.state === "sending" ? permitFor(Object.fromEntries(onWire)) : () => false;
+  try {
+    const answer = await guardedClient(connection, permit).chat.postMessage(message);
+    if (answer.ts === undefined) return { state: "unknown", reason: "no_timestamp" };
+    // If the root was deleted a moment ago, Slack posts to the channel, and this is the only sign of it.
+    const inThread = answer.message?.thread_ts === send.threadTs;
+    return { state: "sent", postedTs: answer.ts, reason: inThread ? null : "outside_thread" };
+  } catch (error) {
+    const code = error instanceof WebAPIRateLimitedError ? "ratelimited" : (slackError(error) ?? "no_answer");
+    const refused = definiteRefusals.has(code) || code.startsWith("restricted_action");
+    return { state: refused ? "failed" : "unknown", reason: code };
+  }
+}

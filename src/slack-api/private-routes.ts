@@ -1,0 +1,46 @@
+import * as z from "zod";
+import type { Allows } from "./guard.ts";
+
+/** The person behind one request, and the ways back to them that came with it. */
+export type Asker = Readonly<{
+  user: string;
+  triggerId: string | undefined;
+  responseUrl: string | undefined;
+  /** The request is a click on an ephemeral message, which may therefore be replaced. */
+  onEphemeral: boolean;
+}>;
+
+const content = { text: z.string().optional(), blocks: z.array(z.unknown()).optional() };
+const ephemeral = z.strictObject({ ...content, response_type: z.literal("ephemeral").optional() });
+const response = ephemeral.extend({ response_type: z.literal("ephemeral"), replace_original: z.boolean() });
+const viewResponse = z.strictObject({
+  response_action: z.enum(["errors", "update", "push", "clear"]),
+  errors: z.record(z.string(), z.string()).optional(),
+  view: z.looseObject({ type: z.literal("modal") }).optional(),
+});
+
+/** Allows only what this one person alone will see. `views` holds the modals that were opened for them. */
+export function privatelyTo(asker: Asker, views: ReadonlySet<string>): Allows {
+  return (request) => {
+    if (request.to === "elsewhere") {
+      const reply = request.url === asker.responseUrl ? response.safeParse(jsonIn(request.body)).data : undefined;
+      return reply !== undefined && (!reply.replace_original || asker.onEphemeral);
+    }
+    const { method, fields } = request;
+    if (method === "chat.postEphemeral") return fields.get("user") === asker.user;
+    if (method === "views.open") return fields.get("trigger_id") === asker.triggerId;
+    return method === "views.update" && views.has(fields.get("view_id") ?? "") && !fields.has("external_id");
+  };
+}
+
+/** An ack bypasses every client, and `in_channel` in one posts to the channel. So acks have their own allow-list. */
+export const isPrivateAck = (body: unknown): boolean =>
+  body === undefined || z.union([ephemeral, viewResponse]).safeParse(body).success;
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}

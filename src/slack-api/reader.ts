@@ -1,0 +1,143 @@
+import { setTimeout as sleep } from "node:timers/promises";
+import type { WebClient } from "@slack/web-api";
+import * as z from "zod";
+import { fail, ThreadcaseError } from "../errors.ts";
+import { maxMessages } from "../ticket/thread.ts";
+import type { Channel } from "../ticket/ticket.ts";
+import { guardedClient, problemOf, slackError } from "./client.ts";
+import { type Connection, reading } from "./guard.ts";
+
+export type Identity = Readonly<{
+  team: string;
+  botId: string;
+  botUserId: string;
+  botName: string;
+  url: string | undefined;
+  /** False without `chat:write`: Slack itself then refuses posts. */
+  canPost: boolean;
+}>;
+
+const authTest = z.object({
+  team_id: z.string().optional(),
+  enterprise_id: z.string().nullish(),
+  user_id: z.string(),
+  user: z.string().default("Threadcase"),
+  bot_id: z.string().optional(),
+  url: z.url().optional().catch(undefined),
+  response_metadata: z.object({ scopes: z.array(z.string()).optional() }),
+});
+const page = z.object({
+  messages: z.array(z.looseObject({ ts: z.string() })).default([]),
+  has_more: z.boolean().optional(),
+  response_metadata: z.object({ next_cursor: z.string().optional() }),
+});
+
+const maxRetries = 2;
+const longestWaitSeconds = 5;
+const maxNameLookups = 60;
+const maxKnownNames = 5000;
+
+/** Reads from Slack through a client that can do nothing else. */
+export class SlackReader {
+  readonly identity: Identity;
+  readonly #client: WebClient;
+  readonly #names = new Map<string, string>();
+
+  private constructor(client: WebClient, identity: Identity) {
+    this.#client = client;
+    this.identity = identity;
+  }
+
+  static async connect(connection: Connection): Promise<SlackReader> {
+    const client = guardedClient(connection, reading);
+    const auth = authTest.parse(await patiently(() => client.auth.test()));
+    const team = auth.team_id || auth.enterprise_id;
+    if (!auth.bot_id || !team) {
+      fail({
+        code: "bad_settings",
+        reason: "SLACK_BOT_TOKEN does not belong to a bot. Use the Bot User OAuth Token (xoxb-…)",
+      });
+    }
+    const canPost = auth.response_metadata.scopes?.includes("chat:write") ?? true;
+    return new SlackReader(client, {
+      team,
+      botId: auth.bot_id,
+      botUserId: auth.user_id,
+      botName: auth.user,
+      url: auth.url,
+      canPost,
+    });
+  }
+
+  /** Every page of a thread, in whatever order Slack gives them. A failed page fails the whole read. */
+  async messages(channel: string, ts: string): Promise<{ messages: unknown[]; truncated: boolean }> {
+    const messages = new Map<string, unknown>();
+    const cursors = new Set<string>();
+    let cursor: string | undefined;
+    for (;;) {
+      const request = { channel, ts, cursor, limit: 200, include_all_metadata: true };
+      const answer = page.parse(await patiently(() => this.#client.conversations.replies(request)));
+      for (const message of answer.messages) messages.set(message.ts, message);
+      cursor = answer.response_metadata.next_cursor;
+      if (!cursor || cursors.has(cursor) || messages.size > maxMessages) {
+        if (messages.size === 0) fail({ code: "root_deleted" });
+        return { messages: [...messages.values()], truncated: Boolean(cursor || answer.has_more) };
+      }
+      cursors.add(cursor);
+    }
+  }
+
+  /** Needs an optional scope, so a failure leaves the answers unknown and does not stop a capture. */
+  async channel(id: string): Promise<Channel> {
+    const info = await this.#client.conversations.info({ channel: id }).catch(() => undefined);
+    const channel = info?.channel;
+    if (channel?.is_im || channel?.is_mpim) fail({ code: "direct_message" });
+    return {
+      name: channel?.name ?? null,
+      private: channel?.is_private ?? null,
+      external: channel === undefined ? null : Boolean(channel.is_ext_shared || channel.is_pending_ext_shared),
+      archived: channel?.is_archived ?? false,
+    };
+  }
+
+  async permalink(channel: string, ts: string): Promise<string | null> {
+    const answer = await this.#client.chat.getPermalink({ channel, message_ts: ts }).catch(() => undefined);
+    const { url } = this.identity;
+    const built = url === undefined ? null : new URL(`/archives/${channel}/p${ts.replace(".", "")}`, url).href;
+    return z.url().safeParse(answer?.permalink).data ?? built;
+  }
+
+  /** Names for as many of these users as can be had quickly. The others keep their ids. */
+  async names(users: readonly string[]): Promise<Map<string, string>> {
+    if (this.#names.size > maxKnownNames) this.#names.clear();
+    const queue = users.filter((id) => !this.#names.has(id)).slice(0, maxNameLookups);
+    const lookUp = async (): Promise<void> => {
+      for (let id = queue.shift(); id !== undefined; id = queue.shift()) {
+        try {
+          const { user } = await this.#client.users.info({ user: id });
+          this.#names.set(id, user?.profile?.display_name || user?.real_name || user?.name || id);
+        } catch (error) {
+          if (slackError(error) === "user_not_found") this.#names.set(id, id);
+          else queue.length = 0;
+        }
+      }
+    };
+    await Promise.all(Array.from({ length: 4 }, lookUp));
+    return new Map(users.map((id) => [id, this.#names.get(id) ?? id]));
+  }
+}
+
+/** Reading twice is harmless, so a read waits out a short rate limit or outage. A person is told about a long one. */
+async function patiently<Answer>(call: () => Promise<Answer>): Promise<Answer> {
+  for (let attempt = 0; ; attempt++) {
+    try {
+      return await call();
+    } catch (error) {
+      const problem = problemOf(error);
+      const outage = problem.code === "slack_unreachable" ? 0.1 * (attempt + 1) : Number.POSITIVE_INFINITY;
+      const seconds = problem.code === "rate_limited" ? problem.seconds : outage;
+      if (attempt === maxRetries || seconds > longestWaitSeconds) throw new ThreadcaseError(problem, { cause: error });
+      await sleep(seconds * 1000);
+    }
+  }
+}

@@ -1,0 +1,87 @@
+import type * as types from "@slack/web-api";
+import { guardedClient, slackError } from "./client.ts";
+import { type Allows, type Connection, guardedFetch } from "./guard.ts";
+import { type Asker, privatelyTo } from "./private-routes.ts";
+
+export type PrivateMessage = Readonly<{ text: string; blocks: types.KnownBlock[] }>;
+
+/** Where the asker is looking. */
+export type Place = Readonly<{ channel: string; threadTs?: string | undefined }>;
+
+/** Answers one person. Its client is built around that person, so it cannot reach anyone else. */
+export class Replier {
+  readonly #connection: Connection;
+  readonly #asker: Asker;
+  readonly #place: Place | undefined;
+  readonly #views = new Set<string>();
+  readonly #allows: Allows;
+
+  constructor(connection: Connection, asker: Asker, place: Place | undefined) {
+    this.#connection = connection;
+    this.#asker = asker;
+    this.#place = place;
+    this.#allows = privatelyTo(asker, this.#views);
+  }
+
+  /** The same person, answered in a channel, for a request that came from none. */
+  at({ channel }: Place): Replier {
+    return new Replier(this.#connection, this.#asker, { channel });
+  }
+
+  /**
+   * Shows an ephemeral message by whichever route works. `response_url` needs no scope and no membership but lasts
+   * five uses, and only `chat.postEphemeral` reaches into a thread.
+   */
+  async tell(message: PrivateMessage): Promise<void> {
+    const routes = [() => this.#respond(message, false), () => this.#postEphemeral(message)];
+    if (this.#place?.threadTs !== undefined) routes.reverse();
+    for (const route of routes) if (await route()) return;
+    this.#connection.log.warn({ user: this.#asker.user }, "no private route reached the user");
+  }
+
+  /** Replaces the ephemeral message whose button was clicked, or shows a new one. */
+  async replace(message: PrivateMessage): Promise<void> {
+    if (!this.#asker.onEphemeral || !(await this.#respond(message, true))) await this.tell(message);
+  }
+
+  /** The new modal's id, or undefined when Slack refused, as it does three seconds after the click. */
+  async open(view: types.ModalView): Promise<string | undefined> {
+    const trigger_id = this.#asker.triggerId ?? "";
+    const id = (await this.#attempt((client) => client.views.open({ trigger_id, view })))?.view?.id;
+    if (id !== undefined) this.#views.add(id);
+    return id;
+  }
+
+  /** False when the modal is gone. */
+  async update(viewId: string, view: types.ModalView): Promise<boolean> {
+    return (await this.#attempt((client) => client.views.update({ view_id: viewId, view }))) !== undefined;
+  }
+
+  async #postEphemeral(message: PrivateMessage): Promise<boolean> {
+    if (this.#place === undefined) return false;
+    const to = { channel: this.#place.channel, thread_ts: this.#place.threadTs, user: this.#asker.user };
+    return (await this.#attempt((client) => client.chat.postEphemeral({ ...to, ...message }))) !== undefined;
+  }
+
+  async #respond(message: PrivateMessage, replace: boolean): Promise<boolean> {
+    if (this.#asker.responseUrl === undefined) return false;
+    const answer = await guardedFetch(this.#connection, this.#allows)(this.#asker.responseUrl, {
+      method: "POST",
+      headers: { "content-type": "application/json" },
+      body: JSON.stringify({ ...message, response_type: "ephemeral", replace_original: replace }),
+      signal: AbortSignal.timeout(this.#connection.timeoutMs),
+    }).catch(() => undefined);
+    // An unread body would hold its connection open.
+    await answer?.text().catch(() => undefined);
+    return answer?.ok ?? false;
+  }
+
+  async #attempt<Answer>(call: (client: types.WebClient) => Promise<Answer>): Promise<Answer | undefined> {
+    try {
+      return await call(guardedClient(this.#connection, this.#allows));
+    } catch (error) {
+      this.#connection.log.warn({ error: slackError(error) ?? "transport" }, "a private reply failed");
+      return undefined;
+    }
+  }
+}
