@@ -1,0 +1,92 @@
+// The shapes that the stand-in and its page share.
+
+export type User = Readonly<{ id: string; name: string; role: "operator" | "colleague" | "client" | "bot" | "guest" }>;
+
+export type Channel = {
+  readonly id: string;
+  readonly name: string;
+  kind: "public" | "private" | "im";
+  external: boolean;
+  archived: boolean;
+  readonly members: string[];
+};
+
+export type TextObject = Readonly<{ type: "plain_text" | "mrkdwn"; text: string; verbatim?: boolean }>;
+
+export type Button = Readonly<{ type: "button"; action_id: string; text: TextObject; value?: string; style?: string }>;
+export type TextInput = Readonly<{
+  type: "plain_text_input";
+  action_id: string;
+  initial_value?: string;
+  multiline?: boolean;
+  max_length?: number;
+}>;
+
+export type Block =
+  | Readonly<{ type: "header"; text: TextObject }>
+  | Readonly<{ type: "section"; text?: TextObject; fields?: TextObject[]; accessory?: Button }>
+  | Readonly<{ type: "context"; elements: TextObject[] }>
+  | Readonly<{ type: "actions"; elements: Button[] }>
+  | Readonly<{ type: "divider" }>
+  | Readonly<{ type: "input"; block_id: string; label: TextObject; hint?: TextObject; element: TextInput }>;
+
+/** A message in Slack's own JSON. Fields that the stand-in does not know are passed through. */
+export type Message = {
+  ts: string;
+  thread_ts?: string;
+  user?: string;
+  username?: string;
+  bot_id?: string;
+  subtype?: string;
+  text?: string;
+  edited?: { ts: string };
+  files?: unknown[];
+  metadata?: { event_type: string; event_payload?: unknown };
+};
+
+export type Ephemeral = {
+  readonly id: string;
+  readonly user: string;
+  readonly channel: string;
+  readonly threadTs: string | undefined;
+  text: string;
+  blocks: readonly Block[];
+};
+
+export type ViewDefinition = Readonly<{
+  type: "modal";
+  title: TextObject;
+  submit?: TextObject;
+  close?: TextObject;
+  callback_id?: string;
+  private_metadata?: string;
+  notify_on_close?: boolean;
+  blocks: readonly Block[];
+}>;
+
+export type View = {
+  readonly id: string;
+  readonly user: string;
+  hash: string;
+  definition: ViewDefinition;
+  errors: Readonly<Record<string, string>>;
+};
+
+/** Something that the app made visible to anyone but the person who asked. */
+export type PublicEffect = Readonly<{
+  via: string;
+  channel: string;
+  threadTs: string | undefined;
+  text: string;
+  pings: boolean;
+}>;
+
+/** What one user can see. */
+export type Screen = Readonly<{
+  user: string;
+  users: readonly User[];
+  channels: readonly (Channel & { botIsMember: boolean; messages: readonly Message[] })[];
+  ephemerals: readonly Ephemeral[];
+  view: View | undefined;
+  publicPosts: number;
+}>;

@@ -1,0 +1,100 @@
+import { readFile } from "node:fs/promises";
+import type { ServerResponse } from "node:http";
+import { join } from "node:path";
+import * as z from "zod";
+import { buttonsOf, type Interactions } from "./interactions.ts";
+import { bot, refuse, type Workspace } from "./workspace.ts";
+
+const inChannel = { user: z.string(), channel: z.string() };
+const act = z.discriminatedUnion("type", [
+  z.object({ type: z.literal("shortcut"), ...inChannel, ts: z.string() }),
+  z.object({ type: z.literal("say"), ...inChannel, text: z.string().trim().min(1), threadTs: z.string().optional() }),
+  z.object({
+    type: z.literal("click"),
+    user: z.string(),
+    ephemeral: z.string(),
+    action: z.string(),
+    value: z.string().optional(),
+  }),
+  z.object({ type: z.literal("submit"), user: z.string(), view: z.string(), typed: z.record(z.string(), z.string()) }),
+  z.object({ type: z.literal("close"), user: z.string(), view: z.string() }),
+]);
+export type Act = z.infer<typeof act>;
+
+/** Carries out what someone did on the page. */
+export async function perform(workspace: Workspace, interactions: Interactions, body: unknown): Promise<void> {
+  const done = act.safeParse(body).data ?? refuse("invalid_arguments");
+  const own = <Item extends { id: string; user: string }>(items: readonly Item[], id: string): Item =>
+    items.find((item) => item.id === id && item.user === done.user) ?? refuse("not_found");
+  switch (done.type) {
+    case "shortcut":
+      return interactions.shortcut(done.user, done.channel, done.ts);
+    case "say":
+      return say(workspace, interactions, done);
+    case "click": {
+      const source = own(workspace.ephemerals, done.ephemeral);
+      const button = buttonsOf(source).find(
+        ({ action_id, value }) => action_id === done.action && value === done.value,
+      );
+      return interactions.click(done.user, source, button ?? refuse("not_found"));
+    }
+    case "submit":
+      return interactions.submit(done.user, own(workspace.views, done.view), done.typed);
+    case "close":
+      return interactions.close(done.user, own(workspace.views, done.view));
+  }
+}
+
+async function say(
+  workspace: Workspace,
+  interactions: Interactions,
+  said: Extract<Act, { type: "say" }>,
+): Promise<void> {
+  const { user, channel, text, threadTs } = said;
+  const slackbot = (answer: string): void => workspace.whisper(user, channel, threadTs, answer, []);
+  const [command = ""] = text.split(/\s/);
+  if (!command.startsWith("/")) {
+    const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+    workspace.post(channel, { user, text: escaped, thread_ts: threadTs });
+  } else if (threadTs !== undefined) {
+    slackbot("Slack does not offer an app's commands inside threads. Type it in the channel's box.");
+  } else if (command === "/invite") {
+    const { members } = workspace.channel(channel);
+    if (!members.includes(bot.user)) members.push(bot.user);
+    workspace.post(channel, { user: bot.user, subtype: "channel_join", text: "was added to the channel." });
+  } else if (command === "/ticket") {
+    await interactions.command(user, channel, text);
+  } else {
+    slackbot("The sandbox knows only `/ticket` and `/invite @Threadcase`.");
+  }
+}
+
+/** Sends one user's screen now and after every change, as server-sent events. */
+export function streamScreen(workspace: Workspace, user: string, response: ServerResponse): void {
+  let due: NodeJS.Timeout | undefined;
+  const send = (): void => {
+    clearTimeout(due);
+    due = setTimeout(() => response.write(`data: ${JSON.stringify(workspace.screen(user))}\n\n`), 10);
+  };
+  response.writeHead(200, { "content-type": "text/event-stream", "cache-control": "no-store" });
+  response.on("close", () => {
+    clearTimeout(due);
+    workspace.off("change", send);
+  });
+  workspace.on("change", send);
+  send();
+}
+
+const assets: Readonly<Record<string, string>> = { "/main.js": "text/javascript", "/page.css": "text/css" };
+
+/** The page, which also answers for permalinks. */
+export async function sendAsset(folder: string, path: string, response: ServerResponse): Promise<void> {
+  const type = assets[path];
+  if (type === undefined && path !== "/" && !path.startsWith("/archives/")) return void response.writeHead(404).end();
+  const content = await readFile(join(folder, type === undefined ? "index.html" : path));
+  const headers = {
+    "content-type": `${type ?? "text/html"}; charset=utf-8`,
+    "content-security-policy": "default-src 'self'; img-src data:",
+  };
+  response.writeHead(200, headers).end(content);
+}

@@ -1,0 +1,140 @@
+import type { Ephemeral, Message, Screen } from "../model.ts";
+import { type Child, element, find } from "./dom.ts";
+import { drawEphemeral, drawMessage } from "./messages.ts";
+import { drawModal } from "./modal.ts";
+
+const switcher = find<HTMLSelectElement>("#user");
+const status = find("#connection");
+const welcome = status.textContent;
+
+/** What the viewer has open. A permalink opens its thread. */
+const looking: { user: string; channel?: string; thread?: string } = { user: "U0DEWI", ...placeOf(location.href) };
+let screen: Screen | undefined;
+let stream: EventSource | undefined;
+
+function placeOf(href: string): { channel?: string; thread?: string } {
+  const [, channel, seconds, micros] = /\/archives\/(\w+)\/p(\d+)(\d{6})/.exec(href) ?? [];
+  return channel === undefined
+    ? {}
+    : { channel, thread: new URL(href).searchParams.get("thread_ts") ?? `${seconds}.${micros}` };
+}
+
+function act(done: object): void {
+  const body = JSON.stringify({ user: looking.user, channel: looking.channel, ...done });
+  fetch("/act", { method: "POST", headers: { "content-type": "application/json" }, body })
+    .then(async (response) => {
+      status.textContent = response.ok ? welcome : `That did not work: ${(await response.json()).error}`;
+    })
+    .catch(disconnected);
+}
+
+function disconnected(): void {
+  status.textContent = "The sandbox has stopped. Start it again and open its new address.";
+}
+
+function look(at: Partial<typeof looking>): void {
+  Object.assign(looking, at);
+  if (screen !== undefined) draw(screen);
+}
+
+function connect(): void {
+  stream?.close();
+  stream = new EventSource(`/screen?user=${looking.user}`);
+  stream.onerror = disconnected;
+  stream.onmessage = ({ data }) => {
+    screen = JSON.parse(data);
+    look({});
+  };
+}
+
+/** Shows messages and ephemerals in the order of time, and follows the end when something arrives. */
+function fill(pane: HTMLElement, key: string, items: readonly (readonly [string, HTMLElement])[]): void {
+  const grew = pane.dataset.key === key && items.length > pane.children.length;
+  const top = pane.dataset.key === key ? pane.scrollTop : 0;
+  pane.dataset.key = key;
+  pane.replaceChildren(...items.toSorted(([a], [b]) => a.localeCompare(b)).map(([, node]) => node));
+  pane.scrollTop = top;
+  if (grew) pane.lastElementChild?.scrollIntoView({ block: "nearest" });
+}
+
+function draw({ users, channels, ephemerals, view, publicPosts }: Screen): void {
+  const channel = channels.find(({ id }) => id === looking.channel) ?? channels[0];
+  if (channel === undefined) return;
+  const roots = channel.messages.filter(({ ts, thread_ts = ts }) => thread_ts === ts);
+  looking.channel = channel.id;
+  looking.thread = (roots.find(({ ts }) => ts === looking.thread) ?? roots[0])?.ts;
+  const inThread = (root: string | undefined): Message[] =>
+    channel.messages.filter(({ ts, thread_ts = ts }) => thread_ts === root);
+
+  const nameOf = (id: string): string => users.find((user) => user.id === id)?.name ?? id;
+  const control = (label: string, onclick: () => void): HTMLElement =>
+    element("button", { type: "button", onclick }, label);
+  const message = (each: Message, more?: Child) => {
+    const capture = control("Capture as ticket", () => act({ type: "shortcut", ts: each.ts }));
+    return [each.ts, drawMessage(each, nameOf, more, capture)] as const;
+  };
+  const opener = ({ ts }: Message): HTMLElement => {
+    const replies = inThread(ts).length - 1;
+    return control(replies === 0 ? "Reply" : `${replies} ${replies === 1 ? "reply" : "replies"}`, () =>
+      look({ thread: ts }),
+    );
+  };
+  const whisper = (each: Ephemeral) => {
+    const click = ({ action_id, value }: { action_id: string; value?: string }): void =>
+      act({ type: "click", ephemeral: each.id, action: action_id, value });
+    return [each.id, drawEphemeral(each, { nameOf, click })] as const;
+  };
+  const whispers = (thread: string | undefined) =>
+    ephemerals.filter((each) => each.channel === channel.id && each.threadTs === thread).map(whisper);
+
+  fill(find("#channel"), channel.id, [...roots.map((root) => message(root, opener(root))), ...whispers(undefined)]);
+  fill(find("#thread"), `${looking.thread}`, [
+    ...inThread(looking.thread).map((each) => message(each)),
+    ...whispers(looking.thread),
+  ]);
+
+  const notes = [channel.external && "shared with a client", !channel.botIsMember && "Threadcase is not a member"];
+  find("#channel-title").replaceChildren(`# ${channel.name}`, element("small", {}, notes.filter(Boolean).join(" · ")));
+  find("#channels").replaceChildren(
+    ...channels.map(({ id, name }) =>
+      Object.assign(
+        control(`# ${name}`, () => look({ channel: id })),
+        { ariaCurrent: String(id === channel.id) },
+      ),
+    ),
+  );
+  const playable = users.filter(({ role }) => role !== "bot" && role !== "guest");
+  if (switcher.length === 0)
+    switcher.append(...playable.map(({ id, name, role }) => new Option(`${name} (${role})`, id)));
+  Object.assign(find("#counter"), {
+    textContent: `Posted publicly by the bot: ${publicPosts}`,
+    className: publicPosts > 0 ? "posted" : "",
+  });
+  drawModal(view, {
+    nameOf,
+    click: () => undefined,
+    submit: ({ id }, typed) => act({ type: "submit", view: id, typed }),
+    close: ({ id }) => act({ type: "close", view: id }),
+  });
+}
+
+for (const pane of ["channel", "thread"]) {
+  const input = find<HTMLInputElement>(`#${pane}-form input`);
+  find(`#${pane}-form`).onsubmit = (event) => {
+    event.preventDefault();
+    if (input.value.trim() !== "")
+      act({ type: "say", text: input.value, threadTs: pane === "thread" ? looking.thread : undefined });
+    input.value = "";
+  };
+}
+switcher.onchange = () => {
+  looking.user = switcher.value;
+  connect();
+};
+document.onclick = (event) => {
+  const link = event.target instanceof Element ? event.target.closest("a") : null;
+  if (link?.origin !== location.origin) return;
+  event.preventDefault();
+  look(placeOf(link.href));
+};
+connect();

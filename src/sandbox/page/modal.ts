@@ -1,0 +1,43 @@
+import type { View } from "../model.ts";
+import { drawBlock, type Surface } from "./blocks.ts";
+import { element, find } from "./dom.ts";
+
+type Controls = Surface &
+  Readonly<{ submit(view: View, typed: Record<string, string>): void; close(view: View): void }>;
+
+const dialog = find<HTMLDialogElement>("dialog");
+
+export function drawModal(view: View | undefined, controls: Controls): void {
+  // Drawing the same view again would lose what was typed into it.
+  if (view !== undefined && dialog.dataset.hash !== view.hash) fill(view, controls);
+  dialog.dataset.hash = view?.hash ?? "";
+  for (const line of dialog.querySelectorAll(".error"))
+    line.textContent = view?.errors[line.id.replace("error-", "")] ?? "";
+  if (view === undefined) dialog.close();
+  else if (!dialog.open) dialog.showModal();
+}
+
+function fill(view: View, controls: Controls): void {
+  const { title, blocks, submit, close } = view.definition;
+  const form = element(
+    "form",
+    {},
+    element("h2", {}, title.text),
+    element("div", { className: "blocks" }, ...blocks.map((block) => drawBlock(block, controls))),
+    element(
+      "div",
+      { className: "actions" },
+      element("button", { type: "button", onclick: () => controls.close(view) }, close?.text ?? "Close"),
+      submit && element("button", { type: "submit", className: "primary" }, submit.text),
+    ),
+  );
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    controls.submit(
+      view,
+      Object.fromEntries([...form.querySelectorAll("textarea")].map(({ name, value }) => [name, value])),
+    );
+  };
+  dialog.oncancel = () => controls.close(view);
+  dialog.replaceChildren(form);
+}

@@ -1,0 +1,40 @@
+import { type Child, element } from "./dom.ts";
+
+const emoji: Readonly<Record<string, string>> = {
+  warning: "⚠️",
+  white_check_mark: "✅",
+  x: "❌",
+  pray: "🙏",
+  rotating_light: "🚨",
+};
+const decoded = (text: string): string => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+
+export type NameOf = (id: string) => string;
+
+function inline(text: string, nameOf: NameOf): Child[] {
+  const pieces = text.split(/(<[^<>\n]+>|`[^`\n]+`|(?<!\w)\*[^*\n]+\*(?!\w)|(?<!\w)_[^_\n]+_(?!\w)|:[a-z_]+:)/);
+  return pieces.map((piece, at) => {
+    if (at % 2 === 0) return decoded(piece);
+    const inner = piece.slice(1, -1);
+    if (piece[0] === "`") return element("code", {}, decoded(inner));
+    if (piece[0] === ":") return emoji[inner] ?? piece;
+    if (piece[0] !== "<") return element(piece[0] === "*" ? "b" : "i", {}, ...inline(inner, nameOf));
+    const [target = "", label] = inner.split("|").map(decoded);
+    if (/^[@!#]/.test(target))
+      return element("mark", {}, `${target[0] === "#" ? "#" : "@"}${label ?? nameOf(target.slice(1))}`);
+    return /^https?:/.test(target) ? element("a", { href: target }, label ?? target) : (label ?? target);
+  });
+}
+
+/** Enough of Slack's markup to show what a reader would see. */
+export function mrkdwn(text: string, nameOf: NameOf): HTMLElement {
+  const parts = text.split(/```\n?([\s\S]*?)```/).flatMap((part, at): Child[] => {
+    if (at % 2 === 1) return [element("pre", {}, decoded(part))];
+    if (part === "") return [];
+    return part.split("\n").map((line) => {
+      const quote = /^(?:>|&gt;) ?/.exec(line)?.[0];
+      return element(quote ? "blockquote" : "p", {}, ...inline(line.slice(quote?.length), nameOf));
+    });
+  });
+  return element("div", { className: "text" }, ...parts);
+}

@@ -1,0 +1,155 @@
+import { EventEmitter } from "node:events";
+import type { Block, Channel, Ephemeral, Message, PublicEffect, Screen, User, View } from "./model.ts";
+
+export const team = { id: "T0SANDBOX", domain: "sandbox" } as const;
+export const bot = { id: "B0THREADCASE", user: "U0THREADCASE", app: "A0THREADCASE", name: "Threadcase" } as const;
+
+/** An answer of `ok: false`. */
+export class Refusal extends Error {
+  readonly details: object;
+
+  constructor(error: string, details: object = {}) {
+    super(error);
+    this.details = details;
+  }
+}
+
+export function refuse(error: string, details?: object): never {
+  throw new Refusal(error, details);
+}
+
+export const isReply = ({ ts, thread_ts }: Message): boolean => thread_ts !== undefined && thread_ts !== ts;
+
+/** Everything that the stand-in knows, in memory. It emits `change` when a screen may look different. */
+export class Workspace extends EventEmitter {
+  readonly users = new Map<string, User>([[bot.user, { id: bot.user, name: bot.name, role: "bot" }]]);
+  readonly channels = new Map<string, Channel>();
+  readonly ephemerals: Ephemeral[] = [];
+  readonly views: View[] = [];
+  readonly publicEffects: PublicEffect[] = [];
+  scopes = [
+    "commands",
+    "chat:write",
+    "channels:history",
+    "groups:history",
+    "channels:read",
+    "groups:read",
+    "users:read",
+  ];
+  /** Reports of Slack's paging disagree, so each variant can be chosen. */
+  paging = { size: 1000, newestFirst: false, repeatRoot: true };
+
+  readonly #messages = new Map<string, Message[]>();
+  #skewMs = 0;
+  #serial = 0;
+  #lastMicros = 0;
+
+  now(): number {
+    return Date.now() + this.#skewMs;
+  }
+
+  advance(milliseconds: number): void {
+    this.#skewMs += milliseconds;
+  }
+
+  newId(prefix: string): string {
+    return `${prefix}${String(++this.#serial).padStart(8, "0")}`;
+  }
+
+  newTs(): string {
+    this.#lastMicros = Math.max(this.#lastMicros + 100, this.now() * 1000);
+    return String(this.#lastMicros).replace(/\d{6}$/, ".$&");
+  }
+
+  addChannel(name: string, options: Partial<Channel> = {}): Channel {
+    const id = this.newId(options.kind === "im" ? "D" : "C");
+    const members = [...this.users.keys()];
+    const channel: Channel = { id, name, kind: "public", external: false, archived: false, members, ...options };
+    this.channels.set(channel.id, channel);
+    this.#messages.set(channel.id, []);
+    return channel;
+  }
+
+  channel(id: string | undefined): Channel {
+    return this.channels.get(id ?? "") ?? refuse("channel_not_found");
+  }
+
+  messages(channel: string): Message[] {
+    return this.#messages.get(channel) ?? refuse("channel_not_found");
+  }
+
+  find(channel: string, ts: string | undefined): Message | undefined {
+    return this.messages(channel).find((message) => message.ts === ts);
+  }
+
+  replies(channel: string, rootTs: string): Message[] {
+    return this.messages(channel).filter((message) => isReply(message) && message.thread_ts === rootTs);
+  }
+
+  /** A message as the API shows it: a root names its thread only once it has replies. */
+  presented(channel: string, message: Message): Message & { reply_count?: number } {
+    const count = isReply(message) ? undefined : this.replies(channel, message.ts).length;
+    if (count === undefined) return message;
+    return { ...message, thread_ts: count > 0 ? message.ts : undefined, reply_count: count || undefined };
+  }
+
+  post(channel: string, fields: Partial<Message>): Message {
+    const message = { type: "message", ...fields, ts: fields.ts ?? this.newTs() };
+    this.messages(channel).push(message);
+    this.emit("change");
+    return message;
+  }
+
+  edit(channel: string, ts: string, text: string): void {
+    Object.assign(this.find(channel, ts) ?? refuse("message_not_found"), {
+      text,
+      blocks: undefined,
+      edited: { ts: this.newTs() },
+    });
+    this.emit("change");
+  }
+
+  /** A root with replies leaves a tombstone. Any other message just goes. */
+  remove(channel: string, ts: string): void {
+    const messages = this.messages(channel);
+    const at = messages.indexOf(this.find(channel, ts) ?? refuse("message_not_found"));
+    const tombstone = { ts, subtype: "tombstone", user: "USLACKBOT", text: "This message was deleted." };
+    messages.splice(at, 1, ...(this.replies(channel, ts).length > 0 ? [tombstone] : []));
+    this.emit("change");
+  }
+
+  /** The app's post. Under a deleted root it lands at the channel's top level, with no error. */
+  postAsApp(via: string, channel: string, fields: Partial<Message> & { text: string }): Message {
+    const parent = this.find(channel, fields.thread_ts);
+    const threadTs =
+      parent === undefined || parent.subtype === "tombstone" ? undefined : (parent.thread_ts ?? parent.ts);
+    this.publicEffects.push({ via, channel, threadTs, text: fields.text, pings: /<[@!]/.test(fields.text) });
+    return this.post(channel, { ...fields, thread_ts: threadTs, user: bot.user, bot_id: bot.id });
+  }
+
+  whisper(user: string, channel: string, threadTs: string | undefined, text: string, blocks: readonly Block[]): void {
+    this.ephemerals.push({ id: this.newTs(), user, channel, threadTs, text, blocks });
+    this.emit("change");
+  }
+
+  closeView(view: View): void {
+    if (this.views.includes(view)) this.views.splice(this.views.indexOf(view), 1);
+    this.emit("change");
+  }
+
+  screen(user: string): Screen {
+    const channels = [...this.channels.values()].filter(({ members }) => members.includes(user));
+    return {
+      user,
+      users: [...this.users.values()],
+      channels: channels.map((each) => ({
+        ...each,
+        botIsMember: each.members.includes(bot.user),
+        messages: this.messages(each.id),
+      })),
+      ephemerals: this.ephemerals.filter((ephemeral) => ephemeral.user === user),
+      view: this.views.findLast((view) => view.user === user),
+      publicPosts: this.publicEffects.length,
+    };
+  }
+}
