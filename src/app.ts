@@ -1,0 +1,31 @@
+import { randomUUID } from "node:crypto";
+import type { Settings } from "./config.ts";
+import type { Redact } from "./intake/redact.ts";
+import type { Context } from "./operations/operation.ts";
+import { Store } from "./store/store.ts";
+import type { Actor } from "./ticket/permissions.ts";
+
+/** What every door shares. A door adds only who is asking and what they did. */
+export type App = Readonly<{
+  settings: Settings;
+  store: Store;
+  context(actor: Actor, trigger: string): Context;
+}>;
+
+export async function openApp(settings: Settings, now: () => Date = () => new Date()): Promise<App> {
+  const store = await Store.open(settings.home);
+  let redactor: Promise<Redact> | undefined;
+  return {
+    settings,
+    store,
+    context: (actor, trigger) => ({
+      store,
+      policy: settings.policy,
+      run: { actor, trigger, runId: randomUUID(), startedAt: now(), now },
+      redactor() {
+        redactor ??= import("./intake/redact.ts").then(({ createRedactor }) => createRedactor(settings.policy.redact));
+        return redactor;
+      },
+    }),
+  };
+}

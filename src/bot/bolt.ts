@@ -1,0 +1,75 @@
+import { App, HTTPReceiver, type Receiver, type ReceiverEvent, SocketModeReceiver } from "@slack/bolt";
+import type { Transport } from "../config.ts";
+import { type Log, loggable } from "../log.ts";
+import { clientOptions, sdkLogger } from "../slack-api/client.ts";
+import { type Connection, openingSocket, reading } from "../slack-api/guard.ts";
+import { isPrivateAck } from "../slack-api/private-routes.ts";
+import type { Identity } from "../slack-api/reader.ts";
+
+/** Bolt with both of its ways out guarded: the clients that it hands to listeners only read, and acks stay private. */
+export class GuardedBolt extends App {
+  readonly #log: Log;
+  readonly #receiver: Receiver;
+  readonly #working = new Set<Promise<void>>();
+
+  constructor(connection: Connection, transport: Transport, { botId, botUserId }: Identity) {
+    const receiver = receiverFor(connection, transport);
+    super({
+      token: connection.token,
+      botId,
+      botUserId,
+      receiver,
+      clientOptions: clientOptions(connection, reading),
+      logger: sdkLogger(connection.log),
+      convoStore: false,
+    });
+    this.#log = connection.log;
+    this.#receiver = receiver;
+    this.error(async (error) => this.#log.error(loggable(error.original ?? error), "a listener failed"));
+  }
+
+  override async processEvent(event: ReceiverEvent): Promise<void> {
+    const work = this.#process(event);
+    this.#working.add(work);
+    await work.finally(() => this.#working.delete(work));
+  }
+
+  /** Bolt's own `stop` returns while the socket is still closing. */
+  async disconnect(): Promise<void> {
+    await (this.#receiver instanceof SocketModeReceiver ? this.#receiver.client.disconnect() : this.stop());
+  }
+
+  /** Resolves once every request that has arrived is dealt with. */
+  async idle(): Promise<void> {
+    while (this.#working.size > 0) await Promise.allSettled(this.#working);
+  }
+
+  async #process(event: ReceiverEvent): Promise<void> {
+    let acked = false;
+    const ack = async (body?: unknown): Promise<void> => {
+      if (acked) return;
+      acked = true;
+      // What is checked is what would be sent, even if the object has a `toJSON` of its own.
+      const plain: unknown = body === undefined ? undefined : JSON.parse(JSON.stringify(body));
+      const allowed = isPrivateAck(plain);
+      if (!allowed) this.#log.warn({}, "guard emptied an ack");
+      await event.ack(allowed ? plain : undefined);
+    };
+    try {
+      await super.processEvent({ ...event, ack });
+    } finally {
+      // A request that no listener wanted would otherwise show the person an error and be delivered again.
+      await ack();
+    }
+  }
+}
+
+function receiverFor(connection: Connection, transport: Transport): Receiver {
+  const logger = sdkLogger(connection.log);
+  if (transport.kind === "http") return new HTTPReceiver({ signingSecret: transport.signingSecret, logger });
+  const { appToken } = transport;
+  // Unlike every other client, this one must retry: it is how a dropped socket comes back.
+  const retrying = { retryConfig: { retries: 100, factor: 1.3, maxTimeout: 30_000 }, rejectRateLimitedCalls: false };
+  const options = { ...clientOptions({ ...connection, token: appToken }, openingSocket), ...retrying };
+  return new SocketModeReceiver({ appToken, logger, installerOptions: { clientOptions: options } });
+}

@@ -1,0 +1,160 @@
+import { randomUUID } from "node:crypto";
+import { fail } from "../errors.ts";
+import { refresh } from "../operations/capture-live.ts";
+import { draft } from "../operations/draft.ts";
+import { authorised, logRefusal, perform } from "../operations/operation.ts";
+import { postOnce } from "../slack-api/post.ts";
+import type { Replier } from "../slack-api/replier.ts";
+import { stampOf } from "../store/store.ts";
+import {
+  beginSend,
+  cancelConfirmation,
+  checkConfirmation,
+  openConfirmation,
+  sendableDraft,
+} from "../ticket/confirmations.ts";
+import { checkDraftText, latestRevision } from "../ticket/drafts.ts";
+import { authorise } from "../ticket/permissions.ts";
+import { sendById, settleSend, unknownSend } from "../ticket/sends.ts";
+import { printable } from "../ticket/text.ts";
+import type { Ticket } from "../ticket/ticket.ts";
+import type { Submitted } from "./payloads.ts";
+import { answering, explain, type Request } from "./request.ts";
+import { reconcile } from "./unknown-sends.ts";
+import { notice } from "./views/blocks.ts";
+import { confirmationModal, messageModal } from "./views/send-modal.ts";
+import { sendOutcome } from "./views/send-outcome.ts";
+
+type Confirmed = Readonly<{ ticket: string; id: string; text: string }>;
+
+/** Closes the dialog, or keeps it open with the reason why nothing is sent. */
+type Acknowledge = (refusal?: string) => Promise<void>;
+
+/** The only way to a post: an operator's `/ticket send`, then their submit of the dialog that it opens (P1). */
+export class Sender {
+  /** A submit carries no way back to the person, so the command's is kept. A `response_url` is never stored. */
+  readonly #waiting = new Map<string, { reply: Replier; expiresAt: string }>();
+  /** Spares Slack a read for each double click. The database, not this set, decides who may post. */
+  readonly #submitting = new Set<string>();
+
+  async ask(request: Request, name: string): Promise<void> {
+    const { context, slack, reply } = request;
+    const ticket = await authorised(context, "slack.post", name, async () => {
+      const stored = context.store.load(name);
+      if (!slack.identity.canPost) fail({ code: "draft_only" });
+      if (unknownSend(stored) === undefined) sendableDraft(stored);
+      return stored;
+    });
+    const doubt = unknownSend(ticket);
+    if (doubt !== undefined) return this.#report(request, ticket, doubt.id);
+
+    // The click allows a dialog for three seconds, and reading the thread can take longer.
+    const view = await reply.open(messageModal(`Reading the thread of ${ticket.id}…`));
+    if (view === undefined) {
+      return reply.tell(
+        notice(`Slack did not open the dialog, so nothing was sent. Type \`/ticket send ${ticket.id}\` again.`),
+      );
+    }
+    try {
+      await this.#fillDialog(request, ticket.id, view);
+    } catch (error) {
+      const reason = explain(request, error);
+      if (!(await reply.update(view, messageModal(reason)))) await reply.tell(notice(reason));
+    }
+  }
+
+  async #fillDialog({ context, slack, reply }: Request, name: string, view: string): Promise<void> {
+    const { store, run } = context;
+    const id = randomUUID();
+    await perform(draft, context, { ticket: name });
+    const ticket = await authorised(context, "slack.post", name, async () => {
+      await refresh(context, slack, name);
+      return store.change(name, run, (current, stamp) => openConfirmation(current, id, stamp));
+    });
+    await store.focusOn(run.actor, name);
+
+    const send = sendById(ticket, id);
+    for (const [old, { expiresAt }] of this.#waiting) if (expiresAt < ticket.updatedAt) this.#waiting.delete(old);
+    this.#waiting.set(id, { reply, expiresAt: send.expiresAt });
+    if (!(await reply.update(view, confirmationModal(ticket, send, slack.identity.botName)))) {
+      await reply.tell(
+        notice(
+          `The dialog was closed or could not be filled, so nothing was sent. Type \`/ticket send ${name}\` again.`,
+        ),
+      );
+    }
+  }
+
+  async submit(submitted: Request, dialog: Submitted, acknowledge: Acknowledge): Promise<void> {
+    const { context } = submitted;
+    const name = context.store.ticketOfSend(dialog.metadata);
+    let confirmed: Confirmed;
+    try {
+      confirmed = this.#check(submitted, name, dialog);
+    } catch (error) {
+      // The ack comes first: logging the refusal may have to wait for the database.
+      await acknowledge(explain(submitted, error));
+      await logRefusal(context, "slack.post", name, error);
+      return;
+    }
+    this.#submitting.add(confirmed.id);
+    const reply = this.#waiting.get(confirmed.id)?.reply ?? submitted.reply.at(context.store.head(confirmed.ticket));
+    const request = { ...submitted, reply };
+    try {
+      await acknowledge();
+      await answering(request, () => this.#send(request, confirmed));
+    } finally {
+      this.#submitting.delete(confirmed.id);
+      this.#waiting.delete(confirmed.id);
+    }
+  }
+
+  async cancel({ context: { store, run } }: Request, { metadata: id }: Submitted): Promise<void> {
+    const name = store.ticketOfSend(id);
+    if (name === undefined || this.#submitting.has(id)) return;
+    await store.change(name, run, (ticket, stamp) => cancelConfirmation(ticket, id, null, stamp));
+  }
+
+  /** Only reads, so it can answer within Slack's three seconds even while the database is locked. */
+  #check(
+    { context: { store, run }, slack }: Request,
+    name: string | undefined,
+    { metadata: id, typed }: Submitted,
+  ): Confirmed {
+    authorise(run.actor, "slack.post");
+    if (!slack.identity.canPost) fail({ code: "draft_only" });
+    const ticket = store.load(name ?? fail({ code: "confirmation_invalid" }));
+    const { draft: shown } = checkConfirmation(ticket, id, stampOf(run));
+    if (this.#submitting.has(id)) fail({ code: "send_in_progress", ticket: ticket.id });
+    const text = printable(typed ?? latestRevision(shown).text).trim();
+    checkDraftText(text);
+    return { ticket: ticket.id, id, text };
+  }
+
+  async #send(request: Request, { ticket: name, id, text }: Confirmed): Promise<void> {
+    const { context, slack, connection } = request;
+    const { store, run } = context;
+    // What the operator confirmed is posted as it stands. What is stored is redacted like any other text.
+    const stored = (await context.redactor())(text);
+    const permitted = await authorised(context, "slack.post", name, async () => {
+      try {
+        await refresh(context, slack, name);
+        return await store.change(name, run, (ticket, stamp) => beginSend(ticket, id, stored, stamp));
+      } catch (error) {
+        await store.change(name, run, (ticket, stamp) => cancelConfirmation(ticket, id, stored, stamp));
+        throw error;
+      }
+    });
+    const outcome = await postOnce(connection, sendById(permitted, id), text);
+    connection.log.info(
+      { case_id: name, run_id: run.runId, state: outcome.state, reason: outcome.reason },
+      "send ended",
+    );
+    await this.#report(request, await store.change(name, run, (ticket) => settleSend(ticket, id, outcome)), id);
+  }
+
+  async #report(request: Request, ticket: Ticket, id: string): Promise<void> {
+    const settled = sendById(ticket, id).state === "unknown" ? await reconcile(request, ticket.id) : ticket;
+    await request.reply.tell(sendOutcome(settled, sendById(settled, id)));
+  }
+}

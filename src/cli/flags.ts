@@ -1,0 +1,53 @@
+import { Argument, Command, Option } from "commander";
+import * as z from "zod";
+import type { Operation } from "../operations/operation.ts";
+
+function unwrapped(schema: z.core.$ZodType): z.core.$ZodType {
+  const wrapper = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault;
+  return wrapper ? unwrapped(schema.unwrap()) : schema;
+}
+
+const isOptional = (schema: z.ZodType): boolean => schema.safeParse(undefined).success;
+
+function help(schema: z.ZodType): string {
+  const inner = unwrapped(schema);
+  const description = schema.description ?? (inner as z.ZodType).description ?? "";
+  return inner instanceof z.ZodEnum ? `${description}: ${inner.options.join(", ")}` : description;
+}
+
+function optionFor(field: string, schema: z.ZodType): Option {
+  const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+  const inner = unwrapped(schema);
+  if (inner instanceof z.ZodBoolean) return new Option(flag, help(schema));
+  const option = new Option(`${flag} <value>`, help(schema)).makeOptionMandatory(!isOptional(schema));
+  // A list takes its flag once for each value, so that it cannot swallow the words that follow.
+  return inner instanceof z.ZodArray
+    ? option.argParser((value, earlier: string[] = []) => [...earlier, value])
+    : option;
+}
+
+/** Derives a command's arguments, flags and help from the operation's input schema. */
+export function commandFor(
+  operation: Operation,
+  name: string,
+  run: (input: Record<string, unknown>) => Promise<void>,
+): Command {
+  const fields: Record<string, z.ZodType> = operation.input.shape;
+  const positional = operation.positional.map((each) => ({ field: each.replace("...", ""), label: each }));
+  const command = new Command(name).description(operation.summary);
+  for (const { field, label } of positional) {
+    const schema = fields[field] ?? z.never();
+    command.addArgument(new Argument(isOptional(schema) ? `[${label}]` : `<${label}>`, help(schema)));
+  }
+  for (const [field, schema] of Object.entries(fields)) {
+    if (!positional.some((each) => each.field === field)) command.addOption(optionFor(field, schema));
+  }
+  return command.addHelpText("after", `\nExample:\n  threadcase ${operation.example}`).action(() => {
+    const given = positional.map(({ field }, at) => {
+      const value: unknown = command.processedArgs[at];
+      const wantsText = Array.isArray(value) && !(unwrapped(fields[field] ?? z.never()) instanceof z.ZodArray);
+      return [field, wantsText ? value.join(" ") || undefined : value];
+    });
+    return run({ ...command.opts(), ...Object.fromEntries(given) });
+  });
+}

@@ -1,0 +1,64 @@
+import * as z from "zod";
+import { caseFile } from "../render/case-file.ts";
+import { ticketJson } from "../render/ticket-json.ts";
+import { ticketList } from "../render/ticket-list.ts";
+import type { TicketSummary } from "../ticket/ticket.ts";
+import { limit, ticketName } from "./inputs.ts";
+import { type Answer, defineOperation } from "./operation.ts";
+
+export type Listing = Readonly<{ tickets: readonly TicketSummary[]; more: boolean }>;
+
+/** Asks for one more than is shown, to learn whether the list is whole. */
+function listing(shown: number, find: (limit: number) => TicketSummary[]): Listing {
+  const tickets = find(shown + 1);
+  return { tickets: tickets.slice(0, shown), more: tickets.length > shown };
+}
+
+const listAnswer = ({ tickets, more }: Listing, whenEmpty: string): Answer => ({
+  json: { tickets: tickets.map(({ id, key, title, status }) => ({ id, key, title, status })), more },
+  text: tickets.length === 0 ? whenEmpty : ticketList(tickets, more),
+});
+
+export const list = defineOperation({
+  name: "list",
+  summary: "List tickets, the most recently changed first",
+  example: "list --limit 10",
+  action: "ticket.read",
+  input: z.strictObject({ limit }),
+  positional: [],
+  run: ({ store }, input) => listing(input.limit, (count) => store.recent(count)),
+  answer: (found) => listAnswer(found, "No tickets yet. Start with: threadcase capture SOURCE"),
+});
+
+export const search = defineOperation({
+  name: "search",
+  summary: "Find the tickets that hold all of these words",
+  example: "search ongkir retry",
+  action: "ticket.read",
+  input: z.strictObject({ words: z.string().trim().min(1).describe("words, or their beginnings"), limit }),
+  positional: ["words..."],
+  run: ({ store }, input) => listing(input.limit, (count) => store.search(input.words, count)),
+  answer: (found) => listAnswer(found, "No ticket holds all of these words."),
+});
+
+export const show = defineOperation({
+  name: "show",
+  summary: "Print a ticket as case.md; with --json, everything in it",
+  example: "show T-1",
+  action: "ticket.read",
+  input: z.strictObject({ ticket: ticketName }),
+  positional: ["ticket"],
+  run: ({ store }, { ticket }) => store.load(ticket),
+  answer: (ticket) => ({ json: ticketJson(ticket), text: caseFile(ticket) }),
+});
+
+export const events = defineOperation({
+  name: "events",
+  summary: "Print what happened to a ticket, or to all of them, as JSON Lines",
+  example: "events T-1",
+  action: "ticket.read",
+  input: z.strictObject({ ticket: ticketName.optional() }),
+  positional: ["ticket"],
+  run: ({ store }, { ticket }) => store.events(ticket),
+  answer: (logged) => ({ json: { events: logged }, text: logged.map((event) => JSON.stringify(event)).join("\n") }),
+});

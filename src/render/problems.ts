@@ -1,0 +1,97 @@
+import type { Problem } from "../errors.ts";
+import { maxDraftLength } from "../ticket/drafts.ts";
+import type { Action, Actor } from "../ticket/permissions.ts";
+import { oneLine, shorten } from "../ticket/text.ts";
+import { columns } from "./ticket-list.ts";
+import { count } from "./words.ts";
+
+/** `list` is spelled as the reader's own door spells it. */
+export type Door = "slack" | "cli";
+const commands = { slack: "/ticket", cli: "threadcase" } satisfies Record<Door, string>;
+
+type Wordings = { [Code in Problem["code"]]: (problem: Extract<Problem, { code: Code }>, command: string) => string };
+
+const sendAgain = (ticket: string): string => `Type \`/ticket send ${ticket}\` again`;
+
+// Each names the cause, then the way out.
+const wordings: Wordings = {
+  bad_usage: ({ reason }) => reason,
+  bad_settings: ({ reason }) => `${reason}.`,
+  bad_source: ({ source, reason }) => `Cannot capture ${shorten(oneLine(source), 300)}: ${reason}.`,
+  choose_thread: ({ choices, total }) =>
+    [
+      "There are several threads in it. Choose one with --thread TS, or take all that have replies with --all.",
+      columns(
+        choices.map(({ channel, ts, replies, opening }) => [
+          ts,
+          `#${channel}`,
+          count(replies, "reply", "replies"),
+          opening,
+        ]),
+      ),
+      ...(total > choices.length ? ["There are more. Narrow the list with --channel NAME."] : []),
+    ].join("\n"),
+  ticket_not_found: ({ name }, command) =>
+    `There is no ticket "${shorten(oneLine(name), 80)}". \`${command} list\` shows the ones there are.`,
+  no_current_ticket: (_, command) =>
+    `You have not worked on a ticket yet. Name one, as in \`${command} status T-1\`, or use "Capture as ticket" on a message.`,
+  not_permitted: ({ actor, action }) => notPermitted(actor, action),
+  channel_not_allowed: ({ channel }) =>
+    `The policy does not allow channel ${channel}. Add its id under \`channels\` in policy.yml, in Threadcase's data folder.`,
+  storage_busy: () =>
+    "Another program has held the database for 30 seconds, so nothing was saved. Close it and try again.",
+  storage_unusable: ({ path, reason }) =>
+    reason === "newer"
+      ? `${path} was written by a newer Threadcase and was left untouched. Upgrade Threadcase to open it.`
+      : `${path} cannot be opened (${reason}). Check THREADCASE_HOME and the folder's permissions, or restore a backup.`,
+  draft_too_long: ({ length }) =>
+    `The reply is ${count(length, "character")} long as Slack counts them (& is 5, < and > are 4 each). Shorten it to ${maxDraftLength.toLocaleString("en")}.`,
+  draft_empty: () => "The reply is empty. Write something first.",
+  unproven_fix: ({ ticket }) =>
+    `The draft says that the problem is fixed, and ${ticket} holds no proof: a failure before, a pass after, and what was not tested. Say only what is known so far.`,
+  direct_message: () =>
+    "Threadcase cannot read direct messages. Forward the message to a channel that it is in, and capture it there.",
+  not_in_channel: () =>
+    "Threadcase is not in this channel, so it cannot read or answer the thread. Invite it with `/invite @Threadcase` (everyone in the channel sees that), then try again.",
+  channel_archived: () =>
+    "The channel is archived, so nothing can be posted in it. Unarchive it, or copy the draft and reply elsewhere.",
+  root_deleted: () =>
+    "The thread's first message was deleted, and Slack would show a reply to the whole channel. Capture another thread, or reply by hand.",
+  rate_limited: ({ seconds }) =>
+    `Slack's rate limit was reached, and nothing was changed. Try again in ${count(seconds, "second")}.`,
+  missing_scope: ({ scope }) =>
+    `The Slack app lacks ${scope}. Add it under OAuth & Permissions, reinstall the app, and try again.`,
+  slack_refused: ({ error }) =>
+    /auth|token|account/.test(error)
+      ? `Slack rejected the token (${error}). Copy the current one from the app's settings, and start Threadcase again.`
+      : `Slack refused the request (${error}). Check the channel's settings and the app's permissions, then try again.`,
+  slack_unreachable: () => "Slack did not answer, and nothing was changed. Check the connection and try again.",
+  draft_only: () =>
+    "Threadcase is running draft-only: the Slack app has no `chat:write` scope, so it cannot post. Copy the draft and reply yourself, or add the scope, reinstall the app and restart Threadcase.",
+  not_live: ({ ticket }) =>
+    `${ticket} was imported from a file, so Threadcase has not seen its thread in Slack. Use "Capture as ticket" on that thread first.`,
+  no_draft: ({ ticket }, command) => `${ticket} has no draft. Make one with \`${command} draft ${ticket}\`.`,
+  already_sent: ({ ticket, draft }, command) =>
+    `${draft} was already sent, and a draft goes out only once. Start the next reply with \`${command} draft ${ticket}\`.`,
+  send_in_progress: ({ ticket }) =>
+    `A reply on ${ticket} is being sent right now. See how it went with \`/ticket status ${ticket}\`.`,
+  send_unknown: ({ ticket }) =>
+    `It is unknown whether the last reply on ${ticket} reached Slack, so nothing more is sent. Look at the thread, then settle it in \`/ticket status ${ticket}\`.`,
+  confirmation_invalid: () =>
+    "This confirmation was already used, or is not yours. It sent nothing now. Type `/ticket send` for a new one.",
+  confirmation_expired: ({ ticket }) => `This confirmation has expired, so nothing was sent. ${sendAgain(ticket)}.`,
+  draft_changed: ({ ticket }) =>
+    `The draft changed after this dialog opened, so nothing was sent. Copy any edit that you want to keep. ${sendAgain(ticket)}.`,
+  thread_changed: ({ ticket }) =>
+    `The thread changed after the dialog opened, so nothing was sent. ${sendAgain(ticket)} to see what is new; your wording is kept.`,
+};
+
+function notPermitted({ role, id }: Actor, action: Action): string {
+  if (role !== "stranger") return `Only a person may do this (${action}). Ask the operator to do it.`;
+  return `You are not a Threadcase operator, so nothing was done. Your user id is ${id}. Whoever runs Threadcase can add it under \`operators\` in policy.yml, or to THREADCASE_OPERATORS, and restart it.`;
+}
+
+export function describeProblem(problem: Problem, door: Door): string {
+  const word = wordings[problem.code] as (problem: Problem, command: string) => string;
+  return word(problem, commands[door]);
+}

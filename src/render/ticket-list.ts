@@ -1,0 +1,46 @@
+import type { TicketSummary } from "../ticket/ticket.ts";
+import { count, listed } from "./words.ts";
+
+export type Imported = Readonly<{
+  id: string;
+  key: string;
+  title: string;
+  messages: number;
+  complete: boolean;
+  created: boolean;
+  changed: number;
+}>;
+
+/** Pads every column but the last. */
+export function columns(rows: readonly (readonly string[])[]): string {
+  const widths: number[] = [];
+  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
+        .join("  ")
+        .trimEnd(),
+    )
+    .join("\n");
+}
+
+export function ticketList(tickets: readonly TicketSummary[], more: boolean): string {
+  const rows = columns(tickets.map(({ id, status, updatedAt, title }) => [id, status, updatedAt.slice(0, 10), title]));
+  return more ? `${rows}\nThere are more than these ${tickets.length}. Raise --limit to see them.` : rows;
+}
+
+export const whatChanged = ({ created, changed }: Pick<Imported, "created" | "changed">): string =>
+  created ? "new" : changed === 0 ? "unchanged" : `${count(changed, "message")} changed`;
+
+export function captureReport(imported: readonly Imported[]): string {
+  const [first] = imported;
+  if (first === undefined) return "No thread in it has replies. Run it without --all to choose a single message.";
+  const rows = imported.map((each) => [
+    each.id,
+    whatChanged(each),
+    listed([count(each.messages, "message"), !each.complete && "incomplete"]),
+    each.title,
+  ]);
+  return `${columns(rows)}\nNext: threadcase show ${first.id}`;
+}
