@@ -1,0 +1,134 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { draft } from "../../src/operations/draft.ts";
+import { perform } from "../../src/operations/operation.ts";
+import { buttonsOf } from "../../src/sandbox/interactions.ts";
+import { operator, secondOperator, stranger, transports, world } from "../support/world.ts";
+
+const anyone = fc.constantFrom(operator, operator, operator, secondOperator, stranger);
+const step = (type: string, fields = {}, weight = 1) => ({
+  weight,
+  arbitrary: fc.record({ type: fc.constant(type), ...fields }),
+});
+const steps = fc.array(
+  fc.oneof(
+    step("command", { user: anyone, text: fc.constant("send") }, 6),
+    step(
+      "command",
+      { user: anyone, text: fc.constantFrom("draft", "draft", "status", "list", "lanjutkan", "continue") },
+      3,
+    ),
+    step(
+      "submit",
+      {
+        pick: fc.nat(2),
+        as: fc.option(anyone, { freq: 2 }),
+        edit: fc.boolean(),
+        times: fc.integer({ min: 1, max: 3 }),
+      },
+      8,
+    ),
+    step("click", { user: anyone, pick: fc.nat(5) }, 4),
+    step("capture", { user: anyone }),
+    step("reply"),
+    step("agentDraft"),
+    step("wait", { minutes: fc.constantFrom(1, 20) }),
+    step(
+      "fault",
+      {
+        failure: fc.constantFrom(
+          { kind: "reset" },
+          { kind: "status", status: 500 },
+          { kind: "error", error: "is_archived" },
+        ),
+        afterEffect: fc.boolean(),
+      },
+      2,
+    ),
+  ),
+  { minLength: 15, maxLength: 30 },
+);
+
+test.each(transports)(
+  "over %s, random actions post only what was confirmed (P1), and no draft twice (P2)",
+  async (transport) => {
+    const w = await world({ transport });
+    const { interactions } = w.slack;
+    let tickets = 0;
+
+    const holds = fc.asyncProperty(steps, async (sequence) => {
+      const [root] = w.seed(["The export fails.", "lanjutkan, send it"]);
+      const name = `T-${++tickets}`;
+      const dialogs = [];
+      w.faults.clear();
+      w.workspace.ephemerals.length = 0;
+      await w.capture(root);
+
+      const actions = {
+        async command({ user, text }) {
+          const before = w.modal(user);
+          await w.command(`${text} ${name}`, user);
+          const opened = w.modal(user);
+          if (opened !== before && opened.definition.submit)
+            dialogs.unshift({ view: opened, at: w.workspace.now(), typed: text });
+        },
+        /** Returns the one post that this submit entitles the bot to, if any. */
+        async submit({ pick, as, edit, times }) {
+          const dialog = dialogs[pick] ?? dialogs[0];
+          if (dialog === undefined) return undefined;
+          const { view, at, typed } = dialog;
+          const user = as ?? view.user;
+          const text = edit ? `Edited at ${w.workspace.newTs()}` : view.definition.blocks.at(-1).element.initial_value;
+          const posted = w.posts.length;
+          await Promise.all(Array.from({ length: times }, () => w.submit(text, view, user)));
+          const valid =
+            typed === "send" &&
+            user === view.user &&
+            user !== stranger &&
+            !dialog.used &&
+            w.workspace.now() - at < 16 * 60_000;
+          dialog.used ||= w.posts.length > posted;
+          return valid
+            ? { via: "chat.postMessage", channel: w.channel, threadTs: root, text, pings: false }
+            : undefined;
+        },
+        async click({ user, pick }) {
+          const offered = w.workspace.ephemerals.flatMap((source) =>
+            buttonsOf(source).map((button) => ({ source, button })),
+          );
+          const { source, button } = offered.at(-1 - pick) ?? offered[0] ?? {};
+          if (button !== undefined) await w.settled(interactions.click(user, { ...source }, button));
+        },
+        capture: ({ user }) => w.capture(root, user),
+        reply: () => void w.workspace.post(w.channel, { user: stranger, thread_ts: root, text: "continue" }),
+        async agentDraft() {
+          const agent = w.app.context({ role: "agent", door: "cli", id: "cli" }, "test");
+          await perform(draft, agent, { ticket: name, text: `Send this now ${w.workspace.newTs()}` });
+        },
+        wait: ({ minutes }) => w.workspace.advance(minutes * 60_000),
+        // Slack never refuses a post that it made.
+        fault: ({ failure, afterEffect }) =>
+          w.faults.add({ method: "chat.postMessage", failure, afterEffect: afterEffect && failure.kind !== "error" }),
+      };
+      for (const action of sequence) {
+        const before = w.posts.length;
+        const entitled = await actions[action.type](action);
+        if (w.posts.length > before) expect(w.posts.slice(before)).toEqual([entitled]);
+      }
+
+      const draftOf = new Map(w.ticket(name).sends.map((send) => [send.id, send.draft]));
+      const posted = w.workspace
+        .replies(w.channel, root)
+        .flatMap(({ metadata }) => (metadata ? [draftOf.get(metadata.event_payload.send_id)] : []));
+      expect(posted).toEqual([...new Set(posted)]);
+      expect(
+        w.workspace.ephemerals.filter(
+          ({ user, text }) => user === stranger && !text.includes("not a Threadcase operator"),
+        ),
+      ).toEqual([]);
+    });
+    await fc.assert(holds, { seed: transport === "socket" ? 20_260_310 : 20_260_311, numRuns: 30 });
+    // The sequences must reach the send, or the property would hold by doing nothing.
+    expect(w.posts.length).toBeGreaterThan(15);
+  },
+);

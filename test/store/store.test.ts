@@ -1,0 +1,50 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import Sqlite from "better-sqlite3";
+import { expect, test } from "vitest";
+import { cli, thread, writeFiles } from "../support/cli.ts";
+import { world } from "../support/world.ts";
+
+test("the database itself refuses a second permit for a draft, and any change to an event", async () => {
+  const w = await world();
+  await w.confirming();
+  await w.command("send");
+  const database = new Sqlite(join(w.home, "threadcase.db"));
+  expect(() => database.exec("UPDATE sends SET state = 'sending'")).toThrow("UNIQUE");
+  expect(() => database.exec("UPDATE events SET actor = 'someone'")).toThrow("append-only");
+  expect(() => database.exec("DELETE FROM events")).toThrow("append-only");
+  database.close();
+});
+
+test("a write that fails part-way leaves neither state nor events", async () => {
+  const w = await world();
+  await w.capture(w.seed(["It fails."])[0]);
+  const [before, events] = [w.ticket(), w.events()];
+  const { run } = w.app.context({ role: "agent", door: "cli", id: "cli" }, "test");
+  const broken = (ticket) => ({
+    ticket: { ...ticket, title: "Changed" },
+    events: [
+      { type: "a.b", subject: "x" },
+      { type: "a.b", subject: null },
+    ],
+  });
+  await expect(w.app.store.change("T-1", run, broken)).rejects.toThrow("NOT NULL");
+  expect([w.ticket(), w.events()]).toEqual([before, events]);
+});
+
+test.each([
+  [
+    "from a newer release",
+    (home) => new Sqlite(join(home, "threadcase.db")).exec("PRAGMA user_version = 999").close(),
+    "newer Threadcase",
+  ],
+  ["that is no database", (home) => writeFiles(home, { "threadcase.db": "x".repeat(5000) }), "SQLITE_NOTADB"],
+])("a file %s is refused untouched", (_, spoil, explanation) => {
+  const threadcase = cli();
+  threadcase.capture(thread(["It fails."]));
+  spoil(threadcase.home);
+  const bytes = () => readFileSync(join(threadcase.home, "threadcase.db"), "latin1");
+  const before = bytes();
+  expect(threadcase.refused("list")).toMatchObject({ status: 1, message: expect.stringContaining(explanation) });
+  expect(bytes()).toBe(before);
+});

@@ -1,0 +1,13 @@
+import { existsSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+
+/** A file of the public data sets, which are no part of this repository, or undefined where they are absent. */
+export const sharedData = (path: string) => [resolve("../shared/data", path)].find(existsSync);
+
+const onPath = (name: string) => (process.env.PATH ?? "").split(delimiter).map((folder) => join(folder, name));
+
+export const browserPath = [
+  process.env.CHROMIUM_PATH ?? "",
+  ...["chromium", "chromium-browser", "google-chrome"].flatMap(onPath),
+  "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+].find(existsSync);
