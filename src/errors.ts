@@ -1,3 +1,4 @@
+import type { Gap } from "./ticket/gaps.ts";
 import type { Action, Actor } from "./ticket/permissions.ts";
 
 export type ThreadChoice = Readonly<{ channel: string; ts: string; replies: number; opening: string }>;
@@ -17,6 +18,13 @@ export type Problem =
   | { code: "draft_too_long"; length: number }
   | { code: "draft_empty" }
   | { code: "unproven_fix"; ticket: string }
+  | { code: "gate_unmet"; ticket: string; gaps: readonly Gap[] }
+  | { code: "not_on_ticket"; ticket: string; name: string }
+  | { code: "tracker_taken"; tracker: string; ticket: string }
+  | { code: "not_confirmed" }
+  | { code: "repo_not_allowed"; path: string }
+  | { code: "bad_repository"; path: string; reason: string }
+  | { code: "bad_file"; path: string; reason: string }
   | SlackProblem
   | SendProblem;
 
@@ -71,6 +79,13 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   draft_too_long: 2,
   draft_empty: 2,
   unproven_fix: 3,
+  gate_unmet: 3,
+  not_on_ticket: 2,
+  tracker_taken: 2,
+  not_confirmed: 3,
+  repo_not_allowed: 3,
+  bad_repository: 2,
+  bad_file: 2,
   direct_message: 2,
   not_in_channel: 2,
   channel_archived: 3,

@@ -18,8 +18,12 @@ export function searchTickets(db: Database, words: string, limit: number): Ticke
     .all(query, limit);
 }
 
-const searchable = ({ messages }: Ticket): string =>
-  messages.flatMap(({ author, text, files }) => [author, text, ...files.map(({ name }) => name)]).join("\n");
+const searchable = ({ messages, claims, trackers }: Ticket): string =>
+  [
+    ...messages.flatMap(({ author, text, files }) => [author, text, ...files.map(({ name }) => name)]),
+    ...claims.filter(({ source }) => source.via !== "thread").map(({ text }) => text),
+    ...trackers,
+  ].join("\n");
 
 export function indexTicket(db: Database, before: Ticket | undefined, after: Ticket): void {
   const body = searchable(after);

@@ -1,7 +1,9 @@
 import { fail } from "../errors.ts";
 import type { Change, NewEvent, Stamp } from "../ticket/change.ts";
 import { type Actor, actorName } from "../ticket/permissions.ts";
+import { settle } from "../ticket/settle.ts";
 import type { Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
+import { Artifacts } from "./artifacts.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { appendEvents, type LoggedEvent, readEvents } from "./events.ts";
 import { indexTicket, recentTickets, searchTickets } from "./search.ts";
@@ -13,6 +15,7 @@ export type Run = Omit<Stamp, "time"> & Readonly<{ startedAt: Date; now(): Date 
 export type Transaction = Readonly<{
   stamp: Stamp;
   load(name: string): Ticket;
+  find(name: string): TicketHead | undefined;
   onRoot(rootTs: string): TicketHead[];
   nextId(): string;
   save(before: Ticket | undefined, change: Change): Ticket;
@@ -26,14 +29,16 @@ export const stampOf = ({ actor, trigger, runId, now }: Run): Stamp => ({
 });
 
 export class Store {
+  readonly artifacts: Artifacts;
   readonly #db: Database;
 
-  private constructor(db: Database) {
+  private constructor(db: Database, home: string) {
+    this.artifacts = new Artifacts(home);
     this.#db = db;
   }
 
   static async open(home: string): Promise<Store> {
-    return new Store(await openDatabase(home));
+    return new Store(await openDatabase(home), home);
   }
 
   close(): void {
@@ -46,6 +51,10 @@ export class Store {
 
   load(name: string): Ticket {
     return this.#db.read(() => loadTicket(this.#db, this.head(name)));
+  }
+
+  hasWorktree(name: string): boolean {
+    return this.#db.sql("SELECT 1 FROM worktrees WHERE ticket = ?").get(this.head(name).id) !== undefined;
   }
 
   recent(limit: number): TicketSummary[] {
@@ -78,7 +87,7 @@ export class Store {
     await this.#db.write(() => this.#db.sql("REPLACE INTO focus VALUES (?, ?)").run(actorName(actor), ticket));
   }
 
-  /** Loads the ticket, applies a pure rule, and writes the new state with its events, all or nothing. */
+  /** Loads the ticket, applies a pure rule, settles its consequences, and writes the new state with its events, all or nothing. */
   change(name: string, run: Run, rule: (ticket: Ticket, stamp: Stamp) => Change): Promise<Ticket> {
     return this.transact(run, ({ load, save, stamp }) => {
       const ticket = load(name);
@@ -94,9 +103,11 @@ export class Store {
       return work({
         stamp,
         load: (name) => loadTicket(db, this.head(name)),
+        find: (name) => findHead(db, name),
         onRoot: (rootTs) => headsOnRoot(db, rootTs),
         nextId: () => nextTicketId(db),
-        save(before, { ticket, events }) {
+        save(before, change) {
+          const { ticket, events } = before === undefined ? change : settle(before, change);
           // State is written only together with an event that accounts for it (P4).
           if (events.length === 0 && before !== undefined) return before;
           const after = { ...ticket, updatedAt: stamp.time };

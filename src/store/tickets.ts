@@ -1,78 +1,8 @@
 import { compareTs, parseTicketName } from "../ticket/identity.ts";
-import type { Claim, Draft, Message, Send, Ticket, TicketHead } from "../ticket/ticket.ts";
+import type { Ticket, TicketHead } from "../ticket/ticket.ts";
 import type { Database } from "./database.ts";
-import { type Table, table } from "./table.ts";
-
-const heads = table<TicketHead>("tickets", ["id"], {
-  id: "plain",
-  key: "plain",
-  team: "plain",
-  channel: "plain",
-  rootTs: "plain",
-  title: "plain",
-  status: "plain",
-  language: "plain",
-  live: "boolean",
-  permalink: "plain",
-  channelInfo: "json",
-  complete: "boolean",
-  threadVersion: "plain",
-  createdAt: "plain",
-  updatedAt: "plain",
-});
-
-const messages = table<Message>("messages", ["ticket", "ts"], {
-  ts: "plain",
-  authorId: "plain",
-  author: "plain",
-  text: "plain",
-  fingerprint: "plain",
-  editedTs: "plain",
-  earlier: "json",
-  files: "json",
-  skipped: "json",
-  cut: "boolean",
-  deleted: "boolean",
-  live: "boolean",
-  own: "boolean",
-  sendId: "plain",
-  version: "plain",
-});
-
-const claims = table<Claim>("claims", ["ticket", "id"], {
-  id: "plain",
-  kind: "plain",
-  hedged: "boolean",
-  state: "plain",
-  text: "plain",
-  source: "json",
-  sourceChanged: "plain",
-  addedBy: "plain",
-  addedAt: "plain",
-});
-
-const drafts = table<Draft>("drafts", ["ticket", "id"], {
-  id: "plain",
-  kind: "plain",
-  language: "plain",
-  state: "plain",
-  revisions: "json",
-});
-
-const sends = table<Send>("sends", ["ticket", "id"], {
-  id: "plain",
-  state: "plain",
-  draft: "plain",
-  revision: "plain",
-  actor: "plain",
-  channel: "plain",
-  threadTs: "plain",
-  threadVersion: "plain",
-  warnings: "json",
-  expiresAt: "plain",
-  postedTs: "plain",
-  reason: "plain",
-});
+import type { Table } from "./table.ts";
+import { claims, drafts, evidence, heads, messages, reviews, sends, verifications, worktrees } from "./tables.ts";
 
 export const headsOnRoot = (db: Database, rootTs: string): TicketHead[] =>
   heads.select(db, "WHERE root_ts = ? ORDER BY number", rootTs);
@@ -80,6 +10,8 @@ export const headsOnRoot = (db: Database, rootTs: string): TicketHead[] =>
 export function findHead(db: Database, text: string): TicketHead | undefined {
   const name = parseTicketName(text);
   if (name.by === "id") return heads.select(db, "WHERE id = ?", name.id)[0];
+  if (name.by === "tracker")
+    return heads.select(db, "WHERE id = (SELECT ticket FROM trackers WHERE tracker = ?)", name.tracker)[0];
   if (name.by === "key") return heads.select(db, "WHERE key = ?", name.key)[0];
   const clause =
     "WHERE channel = ? AND (root_ts = ? OR id IN (SELECT ticket FROM messages WHERE ts = ?)) ORDER BY number";
@@ -97,6 +29,10 @@ export function loadTicket(db: Database, head: TicketHead): Ticket {
     ...head,
     messages: rows(messages).sort((a, b) => compareTs(a.ts, b.ts)),
     claims: rows(claims),
+    evidence: rows(evidence),
+    verifications: rows(verifications),
+    reviews: rows(reviews),
+    worktrees: rows(worktrees),
     drafts: rows(drafts),
     sends: rows(sends),
   };
@@ -109,8 +45,16 @@ export function saveTicket(db: Database, before: Ticket | undefined, after: Tick
     for (const row of rows(after)) if (!saved.has(row)) into.put(db, row, { ticket: after.id });
   };
   heads.put(db, after);
+  if (after.trackers !== (before?.trackers ?? after.trackers)) {
+    db.sql("DELETE FROM trackers WHERE ticket = ?").run(after.id);
+    for (const tracker of after.trackers) db.sql("INSERT INTO trackers VALUES (?, ?)").run(tracker, after.id);
+  }
   putChanged(messages, (ticket) => ticket.messages);
   putChanged(claims, (ticket) => ticket.claims);
+  putChanged(evidence, (ticket) => ticket.evidence);
+  putChanged(verifications, (ticket) => ticket.verifications);
+  putChanged(reviews, (ticket) => ticket.reviews);
+  putChanged(worktrees, (ticket) => ticket.worktrees);
   putChanged(drafts, (ticket) => ticket.drafts);
   putChanged(sends, (ticket) => ticket.sends);
 }

@@ -1,8 +1,8 @@
 import { type Change, chain, type NewEvent, type Stamp } from "./change.ts";
-import { staleDrafts } from "./drafts.ts";
+import { openClaim } from "./claims.ts";
+import { shakeDrafts } from "./drafts.ts";
 import { threadKey, unknownId } from "./identity.ts";
 import { type MessageChange, mergeMessages, type ReadMessage } from "./merge-messages.ts";
-import { actorName } from "./permissions.ts";
 import { reconcileSends } from "./sends.ts";
 import type { Channel, Claim, Language, ThreadAddress, Ticket } from "./ticket.ts";
 
@@ -18,21 +18,39 @@ export type Reading = ThreadAddress &
     messages: readonly ReadMessage[];
   }>;
 
+/** The part of a new ticket that does not come from its thread. */
+export const emptyLedger = {
+  status: "captured",
+  nextStep: null,
+  diagnosis: null,
+  hold: null,
+  closure: null,
+  priority: "normal",
+  promised: null,
+  waitingOn: null,
+  trackers: [],
+  related: [],
+  claims: [],
+  evidence: [],
+  verifications: [],
+  reviews: [],
+  worktrees: [],
+  drafts: [],
+  sends: [],
+} as const satisfies Partial<Ticket>;
+
 /** A ticket before its first capture. */
 export function blankTicket(id: string, reading: Reading, { time }: Stamp): Ticket {
   const { messages: _, ...thread } = reading;
   return {
     ...thread,
+    ...emptyLedger,
     id,
     key: threadKey(reading),
-    status: "captured",
+    messages: [],
     threadVersion: 0,
     createdAt: time,
     updatedAt: time,
-    messages: [],
-    claims: [],
-    drafts: [],
-    sends: [],
   };
 }
 
@@ -72,7 +90,7 @@ function place(ticket: Ticket, reading: Reading): Ticket {
   return {
     ...ticket,
     ...address,
-    key: threadKey({ ...address, rootTs: ticket.rootTs }),
+    key: ticket.key.replace(threadKey(ticket), threadKey({ ...address, rootTs: ticket.rootTs })),
     live: reading.live,
     permalink: reading.permalink ?? ticket.permalink,
     channelInfo: { ...reading.channelInfo, name: reading.channelInfo.name ?? ticket.channelInfo.name },
@@ -84,7 +102,7 @@ function flagClaims(ticket: Ticket, changes: readonly MessageChange[]): Change {
   const changed = new Map(changes.map((change) => [change.message.ts, change]));
   const flagged: Claim[] = [];
   const claims = ticket.claims.map((claim) => {
-    const change = changed.get(claim.source.ts);
+    const change = changed.get(claim.source.ts ?? "");
     if (change === undefined) return claim;
     const kept = change.statements.some(({ text }) => text === claim.text);
     const sourceChanged = change.kind === "deleted" ? "deleted" : kept ? null : "edited";
@@ -100,7 +118,7 @@ function flagClaims(ticket: Ticket, changes: readonly MessageChange[]): Change {
   return chain(
     { ...ticket, claims },
     (next) => ({ ticket: next, events }),
-    (next) => staleDrafts(next, shaken),
+    (next) => shakeDrafts(next, shaken),
   );
 }
 
@@ -112,17 +130,8 @@ function extractClaims(ticket: Ticket, changes: readonly MessageChange[], stamp:
     for (const { kind, hedged, text } of statements) {
       if (known.has(`${message.ts} ${text}`)) continue;
       known.add(`${message.ts} ${text}`);
-      added.push({
-        id: `C${ticket.claims.length + added.length + 1}`,
-        kind,
-        hedged,
-        state: "open",
-        text,
-        source: { via: "thread", ts: message.ts },
-        sourceChanged: null,
-        addedBy: actorName(stamp.actor),
-        addedAt: stamp.time,
-      });
+      const source = { via: "thread", ts: message.ts } as const;
+      added.push(openClaim(ticket.claims.length + added.length + 1, { kind, hedged, text, source }, stamp));
     }
   }
   return {

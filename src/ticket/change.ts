@@ -1,8 +1,11 @@
-import type { Actor } from "./permissions.ts";
+import type { Signature } from "./ledger.ts";
+import { type Actor, actorName } from "./permissions.ts";
 import type { Status, Ticket } from "./ticket.ts";
 
 /** Who acts, when and through what. Rules get the time from here and never from a clock. */
 export type Stamp = Readonly<{ actor: Actor; trigger: string; runId: string; time: string }>;
+
+export const signed = ({ actor, time }: Stamp): Signature => ({ actor: actorName(actor), time });
 
 export type NewEvent = Readonly<{
   type: `${string}.${string}`;

@@ -1,8 +1,10 @@
 import { fail } from "../errors.ts";
 import { type Change, type NewEvent, patch, type Stamp, unchanged } from "./change.ts";
 import { claimsFix } from "./fix-claims.ts";
+import { demand, gapIf } from "./gaps.ts";
 import { actorName } from "./permissions.ts";
 import { escapeSlack } from "./slack-text.ts";
+import { backingOf, isProven, reportable, standingVerification } from "./standing.ts";
 import type { Draft, Revision, Ticket } from "./ticket.ts";
 
 /** Slack splits longer text into several messages, and no block holds more. */
@@ -23,56 +25,69 @@ export function checkDraftText(text: string): void {
 }
 
 /** Says "fixed" although the ticket holds no proof of a fix (P5). */
-export const overclaims = (_ticket: Ticket, text: string): boolean => claimsFix(text);
+export const overclaims = (ticket: Ticket, text: string): boolean => !isProven(ticket) && claimsFix(text);
 
 /** Saves the wording as the next revision of the current draft, or as a new draft that replaces it. */
 export function writeDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Change {
-  const { kind, language, text, origin, backing } = wording;
+  const { kind, language, text, origin } = wording;
   checkDraftText(text);
   const unproven = origin === "written" && overclaims(ticket, text);
   if (unproven && stamp.actor.role !== "operator") fail({ code: "unproven_fix", ticket: ticket.id });
-
   const current = currentDraft(ticket);
-  if (current?.state === "open" && current.kind === kind && latestRevision(current).text === text) {
+  // A person may still edit a report that has gone stale. Nobody starts one early.
+  const early = kind === "report" && reportable(ticket) === undefined;
+  demand(ticket, gapIf(early && (current?.kind !== kind || stamp.actor.role !== "operator"), "verification"));
+  if (current?.state === "open" && current.kind === kind && latestRevision(current).text === text)
     return unchanged(ticket);
-  }
-  const author = actorName(stamp.actor);
-  const revision = { text, origin, backing, threadVersion: ticket.threadVersion, author, time: stamp.time };
+
+  // Words that lean on the verification go stale with it, whoever wrote them.
+  const verification = kind === "report" || claimsFix(text) ? standingVerification(ticket) : undefined;
+  const backing = [
+    ...new Set([...wording.backing, ...(verification && origin === "written" ? backingOf(verification) : [])]),
+  ];
+  const revision = {
+    text,
+    origin,
+    backing,
+    threadVersion: ticket.threadVersion,
+    author: actorName(stamp.actor),
+    time: stamp.time,
+  };
+  const id = `D${ticket.drafts.length + 1}`;
   const change =
     current?.kind === kind && !isInFlight(ticket, current)
       ? revise(ticket, current, { language, revision })
-      : replace(ticket, current, {
-          id: `D${ticket.drafts.length + 1}`,
-          kind,
-          language,
-          state: "open",
-          revisions: [revision],
-        });
-  const subject = currentDraft(change.ticket)?.id ?? ticket.id;
-  return unproven
-    ? { ...change, events: [...change.events, { type: "warning.overridden", subject, result: "unproven_fix" }] }
-    : change;
+      : replace(ticket, current, { id, kind, language, state: "open", needsCorrection: false, revisions: [revision] });
+  const override: NewEvent = {
+    type: "warning.overridden",
+    subject: currentDraft(change.ticket)?.id ?? id,
+    result: "unproven_fix",
+  };
+  return unproven ? { ...change, events: [...change.events, override] } : change;
 }
 
 /** Keeps what someone wrote by hand for as long as it holds; a draft from the template follows the ledger. */
 export function refreshDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Change {
   const current = currentDraft(ticket);
   if (current === undefined) return writeDraft(ticket, wording, stamp);
-  const outgrown = wording.kind === "report" && current.kind !== "report";
+  const outgrown = wording.kind === "report" && (current.kind !== "report" || current.state === "stale");
   const keep = isInFlight(ticket, current) || (latestRevision(current).origin === "written" && !outgrown);
   return keep ? unchanged(ticket) : writeDraft(ticket, wording, stamp);
 }
 
-/** Marks the current draft stale when it rests on any of these claims or pieces of evidence. */
-export function staleDrafts(ticket: Ticket, shaken: readonly string[]): Change {
-  const draft = currentDraft(ticket);
-  if (draft?.state !== "open" || !latestRevision(draft).backing.some((id) => shaken.includes(id))) {
-    return unchanged(ticket);
-  }
-  return {
-    ticket: { ...ticket, drafts: patch(ticket.drafts, draft.id, { state: "stale" }) },
-    events: [{ type: "draft.stale", subject: draft.id }],
-  };
+/** A draft that rests on any of these ids goes stale. A report that has already gone out is flagged for correction. */
+export function shakeDrafts(ticket: Ticket, shaken: readonly string[]): Change {
+  const events: NewEvent[] = [];
+  const drafts = ticket.drafts.map((draft): Draft => {
+    const lost = latestRevision(draft).backing.filter((id) => shaken.includes(id));
+    const out = draft.state === "sent" || isInFlight(ticket, draft);
+    const correct = out && !draft.needsCorrection && latestRevision(draft).backing.some((id) => id.startsWith("V"));
+    if (lost.length === 0 || (draft.state !== "open" && !correct)) return draft;
+    const evidence = lost.filter((id) => id.startsWith("E"));
+    events.push({ type: correct ? "draft.needs_correction" : "draft.stale", subject: draft.id, evidence });
+    return { ...draft, state: draft.state === "open" ? "stale" : draft.state, needsCorrection: correct };
+  });
+  return { ticket: { ...ticket, drafts }, events };
 }
 
 const isInFlight = ({ sends }: Ticket, { id }: Draft): boolean =>

@@ -11,18 +11,30 @@ export function compareTs(a: string, b: string): number {
   return wholeDigits(a) - wholeDigits(b) || (a < b ? -1 : Number(a > b));
 }
 
-/** The ticket that a reading belongs to: the one with its key, else an import and a live capture of the same thread. */
-export function ticketFor<Head extends TicketHead>(
+/**
+ * The ticket that a reading belongs to, then those split from it: the one with its key, else an import and a live
+ * capture of the same thread. `candidates` are the tickets on the same root ts, oldest first.
+ */
+export function ticketsFor(
   reading: ThreadAddress & { live: boolean },
-  candidates: readonly Head[],
-): Head | undefined {
+  candidates: readonly TicketHead[],
+): TicketHead[] {
   const fits = (a: string, b: string): boolean => a === b || a === unknownId || b === unknownId;
   // An export's team is a guess from its authors, so it does not keep an import and a live reading apart.
-  const sameThread = (ticket: Head): boolean =>
-    ticket.rootTs === reading.rootTs &&
-    fits(ticket.channel, reading.channel) &&
-    (fits(ticket.team, reading.team) || ticket.live !== reading.live);
-  return candidates.find(({ key }) => key === threadKey(reading)) ?? candidates.find(sameThread);
+  const sameThread = (ticket: TicketHead): boolean =>
+    fits(ticket.channel, reading.channel) && (fits(ticket.team, reading.team) || ticket.live !== reading.live);
+  const first = candidates.find(({ key }) => key === threadKey(reading)) ?? candidates.find(sameThread);
+  return candidates.filter((ticket) => first !== undefined && threadKey(ticket) === threadKey(first));
+}
+
+/** `ENG-123` or `org/repo#45` in one spelling, also from the address of the issue. */
+export function parseTrackerId(text: string): string | undefined {
+  const [, repo, number] =
+    /^(?:<?https:\/\/github\.com\/)?([\w.-]+\/[\w.-]+)(?:#|\/issues\/|\/pull\/)(\d+)\b/.exec(text) ?? [];
+  if (repo !== undefined) return `${repo.toLowerCase()}#${number}`;
+  return /^(?:<?https:\/\/\S+\/(?:browse|issue)\/)?([A-Z][A-Z0-9_]{1,15}-\d+)(?:$|[/?|>])/i
+    .exec(text)?.[1]
+    ?.toUpperCase();
 }
 
 export type Permalink = Readonly<{ channel: string; ts: string; rootTs: string }>;
@@ -43,6 +55,7 @@ export function messagePermalink({ permalink, channel, rootTs }: TicketHead, ts:
 export type TicketName =
   | Readonly<{ by: "id"; id: string }>
   | Readonly<{ by: "permalink"; link: Permalink }>
+  | Readonly<{ by: "tracker"; tracker: string }>
   | Readonly<{ by: "key"; key: string }>;
 
 /** People type `T-12`, `t12` and `12`, or paste a link to any message of the thread. */
@@ -50,5 +63,7 @@ export function parseTicketName(name: string): TicketName {
   const number = /^(?:t\p{Pd}?|#)?0*(\d+)$/iu.exec(name.trim())?.[1];
   if (number !== undefined) return { by: "id", id: `T-${number}` };
   const link = parsePermalink(name);
-  return link === undefined ? { by: "key", key: name.trim() } : { by: "permalink", link };
+  if (link !== undefined) return { by: "permalink", link };
+  const tracker = parseTrackerId(name.trim());
+  return tracker === undefined ? { by: "key", key: name.trim() } : { by: "tracker", tracker };
 }

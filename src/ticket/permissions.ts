@@ -9,6 +9,8 @@ export type Actor = Readonly<{
 
 export const actorName = ({ role, id }: Actor): string => `${role}:${id}`;
 
+export const isPerson = (name: string): boolean => name.startsWith("operator:");
+
 const operator = ({ role }: Actor): boolean => role === "operator";
 const operatorOrAgent = (actor: Actor): boolean => operator(actor) || actor.role === "agent";
 const operatorInSlack = (actor: Actor): boolean => operator(actor) && actor.door === "slack";
@@ -18,6 +20,9 @@ const table = {
   "ticket.write": operatorOrAgent,
   "thread.import": operatorOrAgent,
   "thread.read": operator,
+  "repo.work": operatorOrAgent,
+  "evidence.vouch": operator,
+  "ticket.close": operator,
   "slack.post": operatorInSlack,
 } satisfies Record<string, (actor: Actor) => boolean>;
 
@@ -26,6 +31,8 @@ export type Action = keyof typeof table;
 export function authorise(actor: Actor, action: Action): void {
   if (!table[action](actor)) fail({ code: "not_permitted", actor, action });
 }
+
+export const isForPeople = (action: Action): boolean => table[action] !== operatorOrAgent;
 
 /** An empty list leaves channels unrestricted. Only ids count: anyone can give a channel an allowed name. */
 export function authoriseChannel(allowed: readonly string[], channel: string): void {

@@ -1,6 +1,6 @@
 import { fail } from "../errors.ts";
 import { type Change, chain, patch, unchanged } from "./change.ts";
-import type { Send, Ticket } from "./ticket.ts";
+import type { Draft, Send, Ticket } from "./ticket.ts";
 
 export type PostOutcome =
   | Readonly<{ state: "sent"; postedTs: string; reason: "outside_thread" | null }>
@@ -18,7 +18,13 @@ export const sendById = ({ sends }: Ticket, id: string): Send =>
 export const unknownSend = ({ sends }: Ticket): Send | undefined => sends.find(({ state }) => state === "unknown");
 
 export function moveSend(ticket: Ticket, send: Send, fields: Partial<Send> & Pick<Send, "state">): Change {
-  const drafts = fields.state === "sent" ? patch(ticket.drafts, send.draft, { state: "sent" }) : ticket.drafts;
+  const afterSend = (draft: Draft): Draft =>
+    draft.id === send.draft
+      ? { ...draft, state: "sent" }
+      : draft.needsCorrection
+        ? { ...draft, needsCorrection: false }
+        : draft;
+  const drafts = fields.state === "sent" ? ticket.drafts.map(afterSend) : ticket.drafts;
   return {
     ticket: { ...ticket, drafts, sends: patch(ticket.sends, send.id, fields) },
     events: [{ type: `send.${fields.state}`, subject: send.draft, result: fields.reason ?? "ok" }],

@@ -21,5 +21,7 @@ export const stands = ({ state }: Claim): boolean => state === "open" || state =
 export function reportersClaims(ticket: Ticket): Claim[] {
   const reporter = reporterOf(ticket);
   const theirs = new Set(ticket.messages.filter(({ authorId }) => authorId === reporter).map(({ ts }) => ts));
-  return ticket.claims.filter((claim) => stands(claim) && claim.sourceChanged === null && theirs.has(claim.source.ts));
+  return ticket.claims.filter(
+    (claim) => stands(claim) && claim.sourceChanged === null && theirs.has(claim.source.ts ?? ""),
+  );
 }

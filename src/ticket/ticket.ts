@@ -1,3 +1,17 @@
+import type {
+  Closure,
+  Diagnosis,
+  Evidence,
+  HoldReason,
+  Link,
+  parties,
+  priorities,
+  Relation,
+  Review,
+  Verification,
+  Worktree,
+} from "./ledger.ts";
+
 export const statuses = [
   "captured",
   "triaging",
@@ -11,6 +25,9 @@ export const statuses = [
   "needs_owner_decision",
 ] as const;
 export type Status = (typeof statuses)[number];
+
+/** The statuses on the way from a capture to a report. */
+export type Stage = Exclude<Status, "closed" | HoldReason["status"]>;
 
 export const languages = ["en", "id"] as const;
 export type Language = (typeof languages)[number];
@@ -63,9 +80,17 @@ export type Claim = Readonly<{
   hedged: boolean;
   state: "open" | "confirmed" | "refuted" | "superseded";
   text: string;
-  source: Readonly<{ via: "thread"; ts: string }>;
+  /** A message of the thread, something said elsewhere and by whom, or the work on the ticket itself. */
+  source:
+    | Readonly<{ via: "thread"; ts: string }>
+    | Readonly<{ via: "call" | "dm" | "work"; ts: null; from: string | null }>;
   /** What has since happened to the words that this claim was taken from. */
   sourceChanged: "edited" | "deleted" | null;
+  links: readonly Link[];
+  /** A claim, or the ticket that it was split into. */
+  supersededBy: string | null;
+  /** The earlier claim that this one seems to replace. Only a suggestion, until somebody supersedes it. */
+  replaces: string | null;
   addedBy: string;
   addedAt: string;
 }>;
@@ -89,6 +114,8 @@ export type Draft = Readonly<{
   kind: DraftKind;
   language: Language;
   state: "open" | "stale" | "sent" | "replaced";
+  /** It was sent, and something that it rested on has since been withdrawn. The next reply clears this. */
+  needsCorrection: boolean;
   /** Oldest first, and never edited. A revision's number is its position, from 1. */
   revisions: readonly [Revision, ...Revision[]];
 }>;
@@ -137,6 +164,17 @@ export type TicketHead = ThreadAddress &
     complete: boolean;
     /** Goes up whenever someone other than Threadcase adds, edits or deletes a message. */
     threadVersion: number;
+    nextStep: string | null;
+    diagnosis: Diagnosis | null;
+    /** Why it is `blocked` or `needs_owner_decision`, and the stage to which it returns. */
+    hold: (HoldReason & Readonly<{ from: Stage }>) | null;
+    closure: Closure | null;
+    priority: (typeof priorities)[number];
+    /** The day by which the client was promised news, as YYYY-MM-DD. */
+    promised: string | null;
+    waitingOn: (typeof parties)[number] | null;
+    trackers: readonly string[];
+    related: readonly Relation[];
     createdAt: string;
     updatedAt: string;
   }>;
@@ -145,6 +183,10 @@ export type Ticket = TicketHead &
   Readonly<{
     messages: readonly Message[];
     claims: readonly Claim[];
+    evidence: readonly Evidence[];
+    verifications: readonly Verification[];
+    reviews: readonly Review[];
+    worktrees: readonly Worktree[];
     drafts: readonly Draft[];
     sends: readonly Send[];
   }>;

@@ -1,4 +1,4 @@
-import type { Language } from "../ticket/ticket.ts";
+import type { Language } from "./ticket.ts";
 
 // Grammar words only. Technical nouns such as "login" and "error" are English in both languages.
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));
@@ -29,4 +29,10 @@ function leaning(texts: readonly string[]): number {
     }
   }
   return lean;
+}
+
+/** Whether these words can stand in a reply in that language. A name such as "iOS" fits both. */
+export function fitsLanguage(text: string, language: Language): boolean {
+  const lean = leaning([text]);
+  return lean === 0 ? language === "en" || text.split(/\s+/).length <= 3 : lean > 0 === (language === "id");
 }

@@ -1,0 +1,32 @@
+import { fail } from "../errors.ts";
+import { parsePermalink } from "./identity.ts";
+import type { Evidence, Verification } from "./ledger.ts";
+import type { Claim, Message, Ticket } from "./ticket.ts";
+
+// Ids count within one ticket, so another ticket's evidence cannot even be named.
+function byId<Item extends { id: string }>(ticket: Ticket, items: readonly Item[], name: string): Item {
+  return items.find(({ id }) => id === name.toUpperCase()) ?? fail({ code: "not_on_ticket", ticket: ticket.id, name });
+}
+
+export const claimOf = (ticket: Ticket, id: string): Claim => byId(ticket, ticket.claims, id);
+export const evidenceOf = (ticket: Ticket, id: string): Evidence => byId(ticket, ticket.evidence, id);
+export const verificationOf = (ticket: Ticket, id: string): Verification => byId(ticket, ticket.verifications, id);
+
+/** By its number in the thread, its ts or its link. */
+export function messageOf(ticket: Ticket, name: string): Message {
+  const ts = parsePermalink(name)?.ts ?? name;
+  const found = /^\d{1,4}$/.test(name)
+    ? ticket.messages[Number(name) - 1]
+    : ticket.messages.find((each) => each.ts === ts);
+  return found ?? fail({ code: "not_on_ticket", ticket: ticket.id, name: `message ${name}` });
+}
+
+/** The number in an id, which is also its place in time. */
+export const ordinal = (id: string): number => Number(id.slice(1));
+
+/** The item that a rule has just added. */
+export function newest<Item>(items: readonly Item[]): Item {
+  const item = items.at(-1);
+  if (item === undefined) throw new Error("Nothing was added");
+  return item;
+}

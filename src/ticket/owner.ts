@@ -1,0 +1,52 @@
+import { type Change, chain, type Stamp, unchanged } from "./change.ts";
+import { addClaim, judge, relabel } from "./claims.ts";
+import { addEvidence, citing } from "./evidence.ts";
+import { demand, gapIf } from "./gaps.ts";
+import { claimOf, newest } from "./lookup.ts";
+import { enter } from "./status.ts";
+import { oneLine, shorten } from "./text.ts";
+import { stands } from "./thread.ts";
+import type { Message, Ticket } from "./ticket.ts";
+
+/** The owner to ask: the one named, by id or as the thread shows them, or the only one there is. Empty if there is none. */
+export function ownerToAsk(ticket: Ticket, named: string | undefined, owners: readonly string[]): string {
+  if (named === undefined) return owners.length === 1 ? (owners[0] ?? "") : "";
+  const name = named.replace(/^@/, "").toLowerCase();
+  const ids = new Set(
+    ticket.messages.filter(({ author }) => author.toLowerCase() === name).map(({ authorId }) => authorId),
+  );
+  const id = ids.size === 1 ? [...ids].join() : name.toUpperCase();
+  return (owners.length > 0 ? owners.includes(id) : /^[UW][A-Z0-9]*\d[A-Z0-9]*$/.test(id)) ? id : "";
+}
+
+export type Answer = Readonly<{ message: Message; decision: string | undefined; owners: readonly string[] }>;
+
+/** Takes an owner's own reply, as read from Slack, for their confirmation. It makes the decision a fact and ends the wait. */
+export function citeOwner(ticket: Ticket, { message, decision, owners }: Answer, stamp: Stamp): Change {
+  const hold = ticket.hold?.status === "needs_owner_decision" ? ticket.hold : undefined;
+  const byOwner = hold === undefined ? owners.includes(message.authorId) : hold.owner === message.authorId;
+  demand(ticket, gapIf(!byOwner || !message.live || message.deleted || message.own, "owners_live_reply", hold?.owner));
+
+  const text = shorten(oneLine(message.text), 400);
+  const own = ticket.claims.filter(
+    (claim) => claim.source.ts === message.ts && claim.sourceChanged === null && stands(claim),
+  );
+  const known =
+    decision === undefined
+      ? own.length === 1
+        ? own[0]
+        : own.find(({ kind }) => kind === "decision")
+      : claimOf(ticket, decision);
+  const source = { via: "thread", ts: message.ts } as const;
+  return chain(
+    ticket,
+    (next) => addEvidence(next, { kind: "owner_confirmation", summary: text, origin: citing(message) }, stamp),
+    (next) =>
+      known
+        ? relabel(next, known.id, { kind: "decision" })
+        : addClaim(next, { kind: "decision", hedged: false, text, source }, stamp),
+    (next) => judge(next, (known ?? newest(next.claims)).id, "confirms", [newest(next.evidence).id], stamp),
+    (next) =>
+      hold ? enter({ ...next, hold: null }, hold.from, { evidence: [newest(next.evidence).id] }) : unchanged(next),
+  );
+}

@@ -1,0 +1,29 @@
+import type { Verification } from "./ledger.ts";
+import { isPerson } from "./permissions.ts";
+import type { Ticket } from "./ticket.ts";
+
+/** The one verification that still holds. `settle` voids it as soon as it does not. */
+export const standingVerification = ({ verifications }: Ticket): Verification | undefined =>
+  verifications.find(({ voided }) => voided === null);
+
+export const awaitsReview = ({ reviews }: Ticket, { id, forReview }: Verification): boolean =>
+  forReview && !reviews.some(({ subject, accepted, actor }) => subject === id && accepted && isPerson(actor));
+
+/** The verification from which a report may be made: the ticket reached `draft_ready` on it. */
+export function reportable(ticket: Ticket): Verification | undefined {
+  const verification = standingVerification(ticket);
+  const reached =
+    ticket.status === "draft_ready" || (verification !== undefined && ticket.closure?.as === verification.outcome);
+  return reached ? verification : undefined;
+}
+
+/** Whether the ticket shows that the problem is gone: by a failure and then a pass (P5), or by the client's word. */
+export function isProven(ticket: Ticket): boolean {
+  const verification = standingVerification(ticket);
+  if (verification === undefined || awaitsReview(ticket, verification)) return false;
+  return verification.after !== null || verification.clientWord !== null;
+}
+
+/** The ids that a report rests on. If any of them is shaken, so is the report. */
+export const backingOf = ({ id, cause, before, after, attempts, clientWord }: Verification): string[] =>
+  [id, cause, before, after, ...attempts, clientWord].filter((each) => each !== null);

@@ -1,0 +1,181 @@
+import { fail } from "../errors.ts";
+import { type Change, chain, patch, type Stamp, signed, unchanged } from "./change.ts";
+import { support } from "./claims.ts";
+import { addEvidence, citing } from "./evidence.ts";
+import { claimsFix } from "./fix-claims.ts";
+import { demand, type Gap, type GapCode, gap, gapIf, refuse } from "./gaps.ts";
+import type { Evidence, Finding, Outcome, Verification } from "./ledger.ts";
+import { claimOf, evidenceOf, newest, ordinal } from "./lookup.ts";
+import { failureBefore, fixGaps, isRun, latestPass, oldCodeRuns, pairGaps } from "./proof.ts";
+import { awaitsReview, backingOf, standingVerification } from "./standing.ts";
+import { advance, workGaps } from "./status.ts";
+import { oneLine, shorten } from "./text.ts";
+import type { Claim, Message, Ticket } from "./ticket.ts";
+
+/** What a person's review can stand in for: Threadcase cannot always tell a test from the code that it tests. */
+const reviewable: readonly GapCode[] = ["changed_code", "old_code_run", "old_code_failure"];
+
+const needsCause = (outcome: Outcome): boolean => !["fixed", "not_reproduced", "owner_decision"].includes(outcome);
+const isAttempt = ({ state, kind, environment }: Evidence): boolean =>
+  state === "valid" && (kind === "reproduction" || kind === "test") && environment !== null;
+
+/** Fills in what the ticket already says, so that the honest way needs few flags. */
+export function completed(ticket: Ticket, asked: Finding): Finding {
+  const { outcome } = asked;
+  const named = (id: string | null): Evidence | undefined => (id === null ? undefined : evidenceOf(ticket, id));
+  const after = named(asked.after) ?? (outcome === "fixed" || asked.before !== null ? latestPass(ticket) : undefined);
+  const control =
+    after !== undefined && isRun(after)
+      ? oldCodeRuns(ticket, after).findLast(({ state }) => state === "valid")
+      : undefined;
+  const before = named(asked.before) ?? (after && failureBefore(ticket, after)) ?? control;
+
+  const facts = ticket.claims.filter(
+    ({ state, kind }) => state === "confirmed" && kind === (outcome === "owner_decision" ? "decision" : "hypothesis"),
+  );
+  const leading = facts.find(({ id }) => id === ticket.diagnosis?.leading);
+  const known =
+    outcome === "owner_decision"
+      ? facts.at(-1)
+      : (leading ?? (needsCause(outcome) && facts.length === 1 ? facts[0] : undefined));
+  const tried =
+    asked.attempts.length > 0 ? asked.attempts.map((id) => evidenceOf(ticket, id)) : ticket.evidence.filter(isAttempt);
+  return {
+    ...asked,
+    cause: outcome === "not_reproduced" ? null : (asked.cause ?? known?.id ?? null),
+    before: before?.id ?? null,
+    after: after?.id ?? null,
+    attempts: outcome === "not_reproduced" ? tried.map(({ id }) => id) : [],
+  };
+}
+
+/** All that keeps a finding from holding on the ticket as it stands now. */
+export function findingGaps(ticket: Ticket, finding: Finding, final = false): Gap[] {
+  const { outcome, untested, forReview } = finding;
+  const [before, after] = [finding.before, finding.after].map((id) =>
+    id === null ? undefined : evidenceOf(ticket, id),
+  );
+  const cause = finding.cause === null ? undefined : claimOf(ticket, finding.cause);
+  const attempts = finding.attempts.map((id) => evidenceOf(ticket, id));
+  const pair =
+    outcome === "fixed"
+      ? fixGaps(ticket, before, after, final)
+      : before || after
+        ? pairGaps(ticket, before, after)
+        : [];
+  return [
+    ...pair.filter(({ code }) => !forReview || !reviewable.includes(code)),
+    ...gapIf(forReview && outcome === "fixed" && before === undefined, "failing_before"),
+    ...gapIf(needsCause(outcome) && !isCause(ticket, cause), "confirmed_cause", cause?.id),
+    ...gapIf(
+      outcome === "owner_decision" && !(cause?.kind === "decision" && cause.state === "confirmed"),
+      "owner_confirmation",
+      cause?.id,
+    ),
+    ...gapIf(outcome === "not_reproduced" && !attempts.some(isAttempt), "attempt"),
+    ...gapIf(untested.length === 0, "untested"),
+  ];
+}
+
+/** Another label does not get a cause past the rule that a commit alone confirms none. */
+function isCause(ticket: Ticket, claim: Claim | undefined): boolean {
+  if (claim?.state !== "confirmed" || ["symptom", "expected", "repro", "question"].includes(claim.kind)) return false;
+  return support(ticket, claim).some((link) => evidenceOf(ticket, link.evidence).kind !== "commit");
+}
+
+/** After a rejection or a reopening, saying the same thing again is not enough. */
+export function verifyGaps(ticket: Ticket, finding: Finding): Gap[] {
+  const overruled = ticket.verifications.findLast(
+    ({ voided }) => voided?.reason === "rejected" || voided?.reason === "reopened",
+  );
+  const causeEvidence =
+    finding.cause === null || finding.outcome === "fixed" ? [] : support(ticket, claimOf(ticket, finding.cause));
+  const cited = [finding.after, ...finding.attempts, ...causeEvidence.map((link) => link.evidence)];
+  const isNew = (id: string | null): boolean => id !== null && ordinal(id) > (overruled?.voided?.evidenceCount ?? 0);
+  return [
+    ...findingGaps(ticket, finding),
+    ...gapIf(overruled !== undefined && !cited.some(isNew), "new_evidence", overruled?.id),
+  ];
+}
+
+export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
+  demand(ticket, [...workGaps(ticket), ...verifyGaps(ticket, finding)]);
+  if (
+    finding.after === null &&
+    claimsFix(`${finding.explanation ?? ""}\n${finding.remedy ?? ""}`) &&
+    stamp.actor.role !== "operator"
+  ) {
+    fail({ code: "unproven_fix", ticket: ticket.id });
+  }
+  const id = `V${ticket.verifications.length + 1}`;
+  const verification: Verification = {
+    ...finding,
+    id,
+    voided: null,
+    release: null,
+    clientWord: null,
+    ...signed(stamp),
+  };
+  const evidence = backingOf(verification).filter((each) => each.startsWith("E"));
+  return chain(
+    ticket,
+    (next) => voidVerification(next, "replaced"),
+    (next) => ({
+      ticket: { ...next, verifications: [...next.verifications, verification] },
+      events: [{ type: "verification.recorded", subject: id, result: finding.outcome, evidence }],
+    }),
+    (next) => advance(next, "draft_ready"),
+  );
+}
+
+export function voidVerification(ticket: Ticket, reason: string): Change {
+  const verification = standingVerification(ticket);
+  if (verification === undefined) return unchanged(ticket);
+  const voided = { reason, evidenceCount: ticket.evidence.length };
+  return {
+    ticket: { ...ticket, verifications: patch(ticket.verifications, verification.id, { voided }) },
+    events: [{ type: "verification.voided", subject: verification.id, result: reason }],
+  };
+}
+
+function accepted(ticket: Ticket): Verification {
+  const verification = standingVerification(ticket) ?? refuse(ticket, [gap("verification")]);
+  demand(ticket, gapIf(awaitsReview(ticket, verification), "person_review", verification.id));
+  return verification;
+}
+
+/** Tested, released and confirmed by the client are three different things, and a reply tells them apart. */
+export function markReleased(ticket: Ticket, version: string, stamp: Stamp): Change {
+  const { id } = accepted(ticket);
+  const waitingOn = ticket.waitingOn === "release" ? null : ticket.waitingOn;
+  return {
+    ticket: {
+      ...ticket,
+      waitingOn,
+      verifications: patch(ticket.verifications, id, { release: { version, ...signed(stamp) } }),
+    },
+    events: [{ type: "fix.released", subject: id, detail: version }],
+  };
+}
+
+/** The client's word: their message in the thread, or a person's account of what they said elsewhere. */
+export function markClientConfirmed(ticket: Ticket, word: Message | string, stamp: Stamp): Change {
+  const { id } = accepted(ticket);
+  if (typeof word !== "string")
+    demand(ticket, gapIf(word.own || word.deleted || word.ts === ticket.rootTs, "clients_reply"));
+  const cited =
+    typeof word === "string"
+      ? { summary: word, origin: { type: "word" } as const }
+      : { summary: shorten(oneLine(word.text), 400), origin: citing(word) };
+  return chain(
+    ticket,
+    (next) => addEvidence(next, { kind: "reproduction", ...cited }, stamp),
+    (next) => {
+      const clientWord = newest(next.evidence).id;
+      return {
+        ticket: { ...next, verifications: patch(next.verifications, id, { clientWord }) },
+        events: [{ type: "client.confirmed", subject: id, evidence: [clientWord] }],
+      };
+    },
+  );
+}
