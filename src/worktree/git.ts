@@ -1,0 +1,41 @@
+import { execFile } from "node:child_process";
+import { fail, systemCode } from "../errors.ts";
+
+export type ChildEnvironment = Readonly<Record<string, string | undefined>>;
+
+/** Runs git in a folder, without a shell. A failure is the repository's problem, in git's own last words. */
+export type Git = (folder: string, args: readonly string[], input?: string) => Promise<string>;
+
+export function gitWith(environment: ChildEnvironment): Git {
+  // Looking at a tree must not rewrite its index, nor trust a daemon's word on what changed.
+  const env = { ...environment, GIT_OPTIONAL_LOCKS: "0", GIT_LITERAL_PATHSPECS: "1", LC_ALL: "C" };
+  return async (folder, args, input) => {
+    const { error, stdout, stderr } = await new Promise<{ error: Error | null; stdout: string; stderr: string }>(
+      (resolve) => {
+        const all = ["-C", folder, "-c", "core.fsmonitor=false", ...args];
+        const child = execFile("git", all, { env, maxBuffer: 2 ** 30 }, (error, stdout, stderr) =>
+          resolve({ error, stdout, stderr }),
+        );
+        child.stdin?.on("error", () => undefined).end(input);
+      },
+    );
+    if (error === null) return stdout;
+    const said = stderr
+      .trim()
+      .split("\n")
+      .at(-1)
+      ?.replace(/^(?:fatal|error): /, "");
+    return fail({
+      code: "bad_repository",
+      path: folder,
+      reason: systemCode(error) === "ENOENT" ? "git is not installed" : said || "git failed",
+    });
+  };
+}
+
+export const resolveCommit = async (git: Git, folder: string, name: string): Promise<string | undefined> =>
+  (
+    await git(folder, ["rev-parse", "--verify", "--quiet", "--end-of-options", `${name}^{commit}`]).catch(
+      () => undefined,
+    )
+  )?.trim();

@@ -1,0 +1,110 @@
+import { createHash } from "node:crypto";
+import { existsSync, lstatSync, readlinkSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import type { TreeParts, Worktree } from "../ticket/ledger.ts";
+import type { Git } from "./git.ts";
+
+/** Each file's mode and git's id for its content, by path. */
+export type Files = ReadonlyMap<string, string>;
+
+export type Snapshot = Readonly<{
+  files: Files;
+  /** The ignored files and folders, with when each last changed. Their content is never read. */
+  ignored: string;
+}>;
+
+const records = (output: string): string[] => output.split("\0").filter(Boolean);
+const afterTab = (record: string): [fields: string[], path: string] => [
+  record.slice(0, record.indexOf("\t")).split(" "),
+  record.slice(record.indexOf("\t") + 1),
+];
+
+export function hashOf(files: Iterable<readonly [string, string]>): string {
+  const lines = [...files].map(([path, id]) => `${path}\0${id}\n`);
+  return createHash("sha256").update(lines.sort().join("")).digest("hex").slice(0, 20);
+}
+
+export async function filesAt(git: Git, folder: string, commit: string): Promise<Files> {
+  const entries = records(await git(folder, ["ls-tree", "-r", "-z", commit])).map(afterTab);
+  return new Map(entries.map(([[mode, , id], path]) => [path, `${mode} ${id}`]));
+}
+
+/** The working tree as it is, committed or not. It writes no git object, so no ticket's work enters Git this way. */
+export async function takeSnapshot(git: Git, folder: string): Promise<Snapshot> {
+  const list = async (...args: string[]): Promise<string[]> => records(await git(folder, ["ls-files", "-z", ...args]));
+  const [index, changed, ignored] = await Promise.all([
+    list("--stage", "-v"),
+    list("--modified", "--others", "--exclude-standard"),
+    list("--others", "--ignored", "--exclude-standard", "--directory"),
+  ]);
+  const entries = index.map(afterTab);
+  const files = new Map(entries.map(([[, mode, id], path]) => [path, `${mode} ${id}`]));
+  // Git does not report an edit to a file that is marked assume-unchanged or skip-worktree.
+  const unwatched = entries
+    .filter(([[tag], path]) => tag !== "H" && (tag !== "S" || existsSync(join(folder, path))))
+    .map(([, path]) => path);
+
+  const regular: [path: string, mode: string][] = [];
+  for (const path of new Set([...changed, ...unwatched])) {
+    const found = statOf(join(folder, path));
+    if (found?.isFile()) regular.push([path, found.mode & 0o100 ? "100755" : "100644"]);
+    else if (found?.isSymbolicLink())
+      files.set(
+        path,
+        `120000 ${(await git(folder, ["hash-object", "--stdin"], readlinkSync(join(folder, path)))).trim()}`,
+      );
+    else if (existsSync(join(folder, path, ".git")))
+      files.set(path, `160000 ${hashOf((await takeSnapshot(git, join(folder, path))).files)}`);
+    else files.delete(path);
+  }
+  const quoted = regular.map(([path]) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`);
+  const ids =
+    regular.length === 0 ? [] : (await git(folder, ["hash-object", "--stdin-paths"], quoted.join(""))).split("\n");
+  for (const [at, [path, mode]] of regular.entries()) files.set(path, `${mode} ${ids[at]}`);
+  return { files, ignored: hashOf(ignored.map((path) => [path, String(statOf(join(folder, path))?.mtimeMs)])) };
+}
+
+function statOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
+export const differing = (a: Files, b: Files): string[] =>
+  [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path) !== b.get(path));
+
+/** The files as if no run had written to them. A file that somebody has edited since counts again. */
+export function discounted(
+  files: Files,
+  written: Worktree["written"],
+  only: (path: string) => boolean = () => true,
+): Files {
+  const result = new Map(files);
+  for (const [path, [left, original]] of Object.entries(written)) {
+    if (!only(path) || (files.get(path) ?? null) !== left) continue;
+    if (original === null) result.delete(path);
+    else result.set(path, original);
+  }
+  return result;
+}
+
+/** What a pass must still match. A run's scratch files do not count; its edits to the project's own files do. */
+export const treeOf = ({ files }: Snapshot, { written }: Pick<Worktree, "written">): string =>
+  hashOf(discounted(files, written, (path) => written[path]?.[1] === null));
+
+export function writtenBetween(before: Snapshot, after: Snapshot, earlier: Worktree["written"]): Worktree["written"] {
+  const original = discounted(before.files, earlier);
+  return Object.fromEntries(
+    differing(before.files, after.files).map((path) => [
+      path,
+      [after.files.get(path) ?? null, original.get(path) ?? null],
+    ]),
+  );
+}
+
+export const partsOf = (files: Files, isTest: (path: string) => boolean): TreeParts => ({
+  code: hashOf([...files].filter(([path]) => !isTest(path))),
+  tests: hashOf([...files].filter(([path]) => isTest(path))),
+});

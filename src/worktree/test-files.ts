@@ -1,0 +1,50 @@
+import { existsSync, readFileSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
+import * as z from "zod";
+
+const testFolder = /(?:^|\/)(?:tests?|specs?|e2e|cypress|testdata|fixtures|integration_test|__\w+__|\w+Tests?)\//;
+const testName = /(?:^|[._-])(?:tests?|spec|cy)[._-]|(?:Tests?|Spec)\.\w+$|\.(?:snap|feature|bats)$/;
+const configName = new RegExp(
+  `^(?:${[
+    String.raw`package\.json|Makefile|justfile|conftest\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|pom\.xml`,
+    String.raw`(?:vitest|vite|jest|karma|playwright|cypress|ava)\.(?:config|conf|setup|workspace)\..+|\.mocharc.*|\.rspec`,
+    String.raw`phpunit\.xml.*|build\.gradle(?:\.kts)?|Rakefile|\.gitignore`,
+  ].join("|")})$`,
+);
+const interpreter = "node|tsx|ts-node|deno(?: run)?|bun(?: run)?|(?:ba|z|da)?sh|python[\\d.]*|ruby|php|perl";
+const script = new RegExp(
+  String.raw`(?:\b(?:${interpreter})(?: +-\S+)* +|(?:^|[;&|(\t]|-c) *)["']?(?=([\w./@-]+))`,
+  "gm",
+);
+const packageJson = z.object({ scripts: z.record(z.string(), z.string()) });
+
+/**
+ * Tells the files that decide what a command checks from the code that it checks: tests and their configuration by
+ * their usual names, and whichever script the command runs, directly or through package.json or a Makefile.
+ */
+export function testFilesOf(root: string, folder: string, argv: readonly string[]): (path: string) => boolean {
+  const cwd = join(root, folder);
+  const line = argv.map((word) => word.replaceAll(`${cwd}/`, "./")).join(" ");
+  const lines = [line, ...indirect(cwd, line)].join("\n");
+  const scripts = new Set([...lines.matchAll(script)].map(([, path = ""]) => relative(root, resolve(cwd, path))));
+  return (path) => scripts.has(path) || hasTestName(path);
+}
+
+export const hasTestName = (path: string): boolean =>
+  testFolder.test(path) || testName.test(basename(path)) || configName.test(basename(path));
+
+function indirect(cwd: string, line: string): string[] {
+  const read = (name: string): string => (existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), "utf8") : "");
+  if (/\bmake\b/.test(line)) return [read("Makefile")];
+  if (!/\b(?:npm|pnpm|yarn|bun)\b/.test(line)) return [];
+  try {
+    const words = line.split(/[\s"']+/).flatMap((word) => [word, `pre${word}`, `post${word}`]);
+    const { scripts } = packageJson.parse(JSON.parse(read("package.json")));
+    return Object.entries(scripts).flatMap(([name, command]) =>
+      words.includes(name) || name.startsWith("test") ? [command] : [],
+    );
+  } catch {
+    // Without readable scripts the command fails by itself, and says why.
+    return [];
+  }
+}

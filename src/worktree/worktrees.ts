@@ -1,0 +1,56 @@
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { basename, dirname, join, relative, resolve, sep } from "node:path";
+import { fail } from "../errors.ts";
+import type { ByRepo, Worktree } from "../ticket/ledger.ts";
+import { type Git, resolveCommit } from "./git.ts";
+import { filesAt, hashOf, takeSnapshot, treeOf } from "./snapshot.ts";
+
+export const realPath = (path: string): string => (existsSync(path) ? realpathSync(path) : resolve(path));
+
+export const isInside = (folder: string, path: string): boolean => relative(folder, path).split(sep)[0] !== "..";
+
+/** The allowed repository that `path` is in. A link or a `..` is followed first, and a nested repository is another one. */
+export async function allowedRepository(git: Git, allowed: readonly string[], path: string): Promise<string> {
+  const roots = allowed.map(realPath);
+  const real = realPath(path);
+  if (!roots.some((root) => isInside(root, real))) fail({ code: "repo_not_allowed", path: real });
+  const top = realPath((await git(real, ["rev-parse", "--show-toplevel"])).trim());
+  return roots.includes(top) ? top : fail({ code: "repo_not_allowed", path: top });
+}
+
+type Request = Readonly<{ repo: string; ticket: string; root: string; from: string }>;
+
+/** A new branch in a worktree of its own, named after the ticket's id and nothing that it says (P6). */
+export async function createWorktree(git: Git, { repo, ticket, root, from }: Request): Promise<Worktree> {
+  const base =
+    (await resolveCommit(git, repo, from)) ??
+    fail({ code: "bad_repository", path: repo, reason: `it has no commit ${from}` });
+  // Another data folder may have had a ticket with the same id. Its branch is not ours to reuse.
+  const numbered = (name: string, number: number): string => (number === 1 ? name : `${name}-${number}`);
+  const firstFree = async (name: string, taken: (name: string) => unknown): Promise<string> => {
+    let number = 1;
+    while (await taken(numbered(name, number))) number++;
+    return numbered(name, number);
+  };
+  const branch = await firstFree(`ticket/${ticket}`, (name) => resolveCommit(git, repo, `refs/heads/${name}`));
+  mkdirSync(join(root, ticket), { recursive: true, mode: 0o700 });
+  const path = await firstFree(join(realPath(root), ticket, basename(repo)), existsSync);
+  await git(repo, ["worktree", "add", "--force", "--quiet", "-b", branch, path, base]);
+  const baseTree = hashOf(await filesAt(git, repo, base));
+  return { repo, path, branch, base, baseTree, tree: baseTree, written: {} };
+}
+
+/** Checks the branch out again where its worktree's folder was removed. */
+export async function restoreWorktree(git: Git, { repo, path, branch }: Worktree): Promise<void> {
+  if (existsSync(path)) return;
+  mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+  await git(repo, ["worktree", "add", "--force", "--quiet", path, branch]);
+}
+
+/** A worktree that was removed, as after a merge, keeps the tree that it last had. */
+export async function currentTrees(git: Git, worktrees: readonly Worktree[]): Promise<ByRepo<string>> {
+  const present = worktrees.filter(({ path }) => existsSync(path));
+  return Object.fromEntries(
+    await Promise.all(present.map(async (each) => [each.repo, treeOf(await takeSnapshot(git, each.path), each)])),
+  );
+}
