@@ -1,7 +1,8 @@
 import { randomUUID } from "node:crypto";
+import { Readable } from "node:stream";
 import type { Settings } from "./config.ts";
 import type { Redact } from "./intake/redact.ts";
-import type { Context } from "./operations/operation.ts";
+import type { Context, Terminal } from "./operations/operation.ts";
 import { Store } from "./store/store.ts";
 import type { Actor } from "./ticket/permissions.ts";
 
@@ -9,8 +10,11 @@ import type { Actor } from "./ticket/permissions.ts";
 export type App = Readonly<{
   settings: Settings;
   store: Store;
-  context(actor: Actor, trigger: string): Context;
+  context(actor: Actor, trigger: string, terminal?: Terminal): Context;
 }>;
+
+/** In Slack, the click of a verified user is itself the confirmation. */
+const noTerminal: Terminal = { confirm: async () => true, echo: () => undefined, input: () => Readable.from([]) };
 
 export async function openApp(settings: Settings, now: () => Date = () => new Date()): Promise<App> {
   const store = await Store.open(settings.home);
@@ -18,9 +22,10 @@ export async function openApp(settings: Settings, now: () => Date = () => new Da
   return {
     settings,
     store,
-    context: (actor, trigger) => ({
+    context: (actor, trigger, terminal = noTerminal) => ({
       store,
-      policy: settings.policy,
+      settings,
+      terminal,
       run: { actor, trigger, runId: randomUUID(), startedAt: now(), now },
       redactor() {
         redactor ??= import("./intake/redact.ts").then(({ createRedactor }) => createRedactor(settings.policy.redact));

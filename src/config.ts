@@ -10,12 +10,26 @@ export type Environment = Readonly<Record<string, string | undefined>>;
 
 export type Policy = Readonly<{
   operators: readonly string[];
+  /** Who may confirm a decision. */
+  owners: readonly string[];
+  /** Absolute paths. Empty allows none. */
+  repositories: readonly string[];
+  /** Names of variables that runs get besides the usual ones. */
+  environment: readonly string[];
   /** Empty leaves channels unrestricted. */
   channels: readonly string[];
   redact: readonly RegExp[];
 }>;
 
-export type Settings = Readonly<{ home: string; policyPath: string; policy: Policy }>;
+export type Settings = Readonly<{
+  home: string;
+  policyPath: string;
+  policy: Policy;
+  /** Where worktrees go: outside the data folder, so that work in one never needs to see it. */
+  worktrees: string;
+  /** The whole environment of git and of recorded runs. */
+  childEnvironment: Environment;
+}>;
 
 export type Transport =
   | Readonly<{ kind: "socket"; appToken: string }>
@@ -62,6 +76,8 @@ const slackId = (first: string, what: string) =>
     .regex(new RegExp(`^[${first}][A-Z0-9_]+$`), `should be ${what}`);
 const users = listOf(slackId("UW", "a Slack member id such as U012AB3CD (profile, then More, then Copy member ID)"));
 
+const paths = listOf(z.string().trim().transform(expandHome));
+
 const pattern = z.string().transform((source, context) => {
   try {
     const compiled = new RegExp(source, "g");
@@ -75,6 +91,14 @@ const pattern = z.string().transform((source, context) => {
 
 const policyFields = {
   operators: users,
+  owners: users,
+  repositories: paths,
+  environment: listOf(
+    z
+      .string()
+      .trim()
+      .regex(/^(?!SLACK_|THREADCASE_)\w+$/i, "should name a variable, and none of Slack's or Threadcase's"),
+  ),
   channels: listOf(slackId("CG", "a channel id such as C012AB3CD (at the foot of the channel's details)")),
   redact: z.preprocess((value) => (typeof value === "string" ? [value] : (value ?? [])), z.array(pattern)),
 };
@@ -88,12 +112,34 @@ export async function loadSettings(env: Environment): Promise<Settings> {
   const file = parse(policyFile, text === undefined ? {} : await parseYaml(text, policyPath), policyPath);
   const override = <Value>(name: string, schema: z.ZodType<Value>): Value | undefined =>
     setting(env, name) === undefined ? undefined : parse(schema, env[name], name);
+  const policy: Policy = {
+    ...file,
+    operators: override("THREADCASE_OPERATORS", users) ?? file.operators,
+    owners: override("THREADCASE_OWNERS", users) ?? file.owners,
+    repositories:
+      override("THREADCASE_REPOS", paths)?.map((path) => resolve(path)) ??
+      file.repositories.map((path) => resolve(home, path)),
+  };
+  const passed = Object.entries(env).filter(([name]) => usualVariables.test(name) || policy.environment.includes(name));
   return {
     home,
     policyPath,
-    policy: { ...file, operators: override("THREADCASE_OPERATORS", users) ?? file.operators },
+    policy,
+    worktrees: resolve(expandHome(setting(env, "THREADCASE_WORKTREES") ?? `${home}-worktrees`)),
+    childEnvironment: { ...Object.fromEntries(passed), THREADCASE_AGENT: "run" },
   };
 }
+
+// What toolchains need in order to find themselves. Anything else could be a credential.
+const usualVariables = new RegExp(
+  `^(?:${[
+    "PATH|HOME|USER|LOGNAME|SHELL|TERM|LANG|LANGUAGE|LC_\\w+|TZ|TMPDIR|TMP|TEMP|CI|NO_COLOR|SYSTEMROOT|PATHEXT|COMSPEC",
+    "XDG_(?:CACHE|CONFIG|DATA)_HOME|(?:JAVA|ANDROID|GRADLE_USER|CARGO|RUSTUP|GEM|VOLTA|PNPM)_HOME|ANDROID_SDK_ROOT",
+    "GO(?:PATH|ROOT|CACHE|MODCACHE)|(?:PYENV|RBENV|FLUTTER|DOTNET)_ROOT|NVM_DIR|DEVELOPER_DIR|VIRTUAL_ENV",
+    "SSL_CERT_(?:FILE|DIR)|NODE_EXTRA_CA_CERTS",
+  ].join("|")})$`,
+  "i",
+);
 
 async function parseYaml(text: string, path: string): Promise<unknown> {
   const { parseDocument } = await import("yaml");

@@ -15,3 +15,15 @@ export function decodeText(bytes: Uint8Array): string {
 
 // Some releases of Node decode this label as Latin-1 unless they stream, which loses curly quotes.
 const windows1252 = (bytes: Uint8Array): string => new TextDecoder("windows-1252").decode(bytes, { stream: true });
+
+/** Collects a stream, and stops as soon as it holds more than `limit` bytes, so that the caller can refuse it quickly. */
+export async function readUpTo(chunks: AsyncIterable<Uint8Array>, limit: number): Promise<Uint8Array> {
+  const read: Uint8Array[] = [];
+  let size = 0;
+  for await (const chunk of chunks) {
+    read.push(chunk);
+    size += chunk.length;
+    if (size > limit) break;
+  }
+  return Buffer.concat(read);
+}

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { fail } from "../errors.ts";
+import { amend } from "../operations/amend.ts";
 import { refresh } from "../operations/capture-live.ts";
 import { draft } from "../operations/draft.ts";
 import { authorised, logRefusal, perform } from "../operations/operation.ts";
@@ -139,7 +140,7 @@ export class Sender {
     const permitted = await authorised(context, "slack.post", name, async () => {
       try {
         await refresh(context, slack, name);
-        return await store.change(name, run, (ticket, stamp) => beginSend(ticket, id, stored, stamp));
+        return await amend(context, name, (ticket, stamp) => beginSend(ticket, id, stored, stamp));
       } catch (error) {
         await store.change(name, run, (ticket, stamp) => cancelConfirmation(ticket, id, stored, stamp));
         throw error;

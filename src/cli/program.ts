@@ -7,7 +7,7 @@ import { catalogue } from "../operations/catalogue.ts";
 import { type Operation, perform } from "../operations/operation.ts";
 import { packageFile } from "../package-files.ts";
 import { commandFor } from "./flags.ts";
-import { printAnswer, printError } from "./output.ts";
+import { printAnswer, printError, terminal } from "./output.ts";
 
 export type SandboxOptions = Readonly<{ port?: string; load?: string }>;
 
@@ -25,7 +25,7 @@ export async function runCli(args: readonly string[], env: Environment, servers:
   const { version, description } = JSON.parse(readFileSync(packageFile("package.json"), "utf8"));
   const program = new Command("threadcase")
     .description(description)
-    .version(version)
+    .version(version, "-V, --version")
     .option("--json", "print one JSON value")
     .configureHelp({ showGlobalOptions: true })
     .configureOutput({ outputError: () => undefined })
@@ -75,7 +75,7 @@ async function runOperation(
   const app = await openApp(await loadSettings(env));
   try {
     const actor = cliActor(env, Boolean(process.stdin.isTTY && process.stderr.isTTY));
-    const context = app.context(actor, `cli:${operation.name.replace(" ", "_")}`);
+    const context = app.context(actor, `cli:${operation.name.replace(" ", "_")}`, terminal);
     printAnswer(operation.answer(await perform(operation, context, input)), asJson);
   } finally {
     app.store.close();

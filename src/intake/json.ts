@@ -1,4 +1,5 @@
 import { fail } from "../errors.ts";
+import { readUpTo } from "../text-file.ts";
 import { type SlackMessage, slackMessage } from "./slack-message.ts";
 
 export const maxJsonBytes = 50 * 2 ** 20;
@@ -6,16 +7,11 @@ const maxNesting = 64;
 
 export const badSource = (source: string, reason: string): never => fail({ code: "bad_source", source, reason });
 
-/** Collects a stream, and stops reading as soon as it is too large. */
 export async function readLimited(chunks: AsyncIterable<Uint8Array>, source: string): Promise<Uint8Array> {
-  const read: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of chunks) {
-    size += chunk.length;
-    if (size > maxJsonBytes) badSource(source, "it is larger than 50 MB. Save only the thread that you need");
-    read.push(chunk);
-  }
-  return Buffer.concat(read);
+  const bytes = await readUpTo(chunks, maxJsonBytes);
+  return bytes.length > maxJsonBytes
+    ? badSource(source, "it is larger than 50 MB. Save only the thread that you need")
+    : bytes;
 }
 
 export function parseJson(text: string, source: string): unknown {

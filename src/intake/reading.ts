@@ -1,11 +1,11 @@
 import { createHash } from "node:crypto";
 import type { Reading } from "../ticket/capture.ts";
 import { compareTs } from "../ticket/identity.ts";
+import { languageOf } from "../ticket/language.ts";
 import type { ReadMessage } from "../ticket/merge-messages.ts";
 import { cutAt, oneLine, printable, shorten } from "../ticket/text.ts";
 import { maxMessages, replyEventType } from "../ticket/thread.ts";
 import { statementsIn } from "./extract.ts";
-import { languageOf } from "./language.ts";
 import { contentOf } from "./message-content.ts";
 import type { Redact } from "./redact.ts";
 import { nameIn, type RawThread, type SlackMessage } from "./slack-message.ts";

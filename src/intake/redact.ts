@@ -10,6 +10,7 @@ const rules: readonly (readonly [RegExp, string])[] = [
     /((?:password|passwd|sandi|secret|token|api_?key)(?:nya)?["']? ?[:=] ?["']?)(?!\[redacted)[^\s"']+/gi,
     "$1[redacted secret]",
   ],
+  [/(--password )(?!\[redacted)\S+/g, "$1[redacted secret]"],
   [/(?<![\w.+-])[\w.+-]+@[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}/gi, "[redacted email]"],
 ];
 

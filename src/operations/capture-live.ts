@@ -17,11 +17,16 @@ export function captureLive(context: Context, slack: SlackReader, address: Messa
 export function refresh(context: Context, slack: SlackReader, name: string): Promise<Captured> {
   const { id, live, channel, rootTs } = context.store.head(name);
   if (!live) fail({ code: "not_live", ticket: id });
-  return readAndSave(context, slack, { channel, ts: rootTs });
+  return readAndSave(context, slack, { channel, ts: rootTs }, id);
 }
 
-async function readAndSave(context: Context, slack: SlackReader, { channel, ts }: MessageAddress): Promise<Captured> {
-  authoriseChannel(context.policy.channels, channel);
+async function readAndSave(
+  context: Context,
+  slack: SlackReader,
+  { channel, ts }: MessageAddress,
+  wanted?: string,
+): Promise<Captured> {
+  authoriseChannel(context.settings.policy.channels, channel);
   if (channel.startsWith("D")) fail({ code: "direct_message" });
   const channelInfo = await slack.channel(channel);
   const { rootTs, messages, truncated } = await wholeThread(slack, channel, ts);
@@ -29,7 +34,7 @@ async function readAndSave(context: Context, slack: SlackReader, { channel, ts }
   const { team, botId } = slack.identity;
   const raw = { team, channel, rootTs, readBy: botId, truncated, permalink, channelInfo, names, messages };
   const reading = toReading(raw, await context.redactor());
-  return context.store.transact(context.run, (transaction) => saveReading(transaction, reading));
+  return context.store.transact(context.run, (transaction) => saveReading(transaction, reading, wanted));
 }
 
 type Thread = Readonly<{ rootTs: string; messages: SlackMessage[]; truncated: boolean }>;

@@ -14,6 +14,7 @@ export const capture = defineOperation({
     channel: z.string().trim().optional().describe("look only in this channel: its name or id"),
   }),
   positional: ["source"],
+  verbatim: ["source", "thread", "channel"],
   // Reading files takes libraries that no other command needs.
   run: async (context, input) => (await import("./import-threads.ts")).importThreads(context, input),
   answer: (imported) => ({

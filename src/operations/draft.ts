@@ -2,9 +2,11 @@ import * as z from "zod";
 import { fail } from "../errors.ts";
 import { composeDraft, draftPreview } from "../render/draft.ts";
 import { draftJson } from "../render/ticket-json.ts";
+import { type Change, chain, type Stamp } from "../ticket/change.ts";
+import { setDetails } from "../ticket/details.ts";
 import { currentDraft, refreshDraft, writeDraft } from "../ticket/drafts.ts";
-import { printable } from "../ticket/text.ts";
 import { type Draft, draftKinds, languages, type Ticket } from "../ticket/ticket.ts";
+import { amend } from "./amend.ts";
 import { ticketName } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -18,23 +20,30 @@ export const draft = defineOperation({
   input: z.strictObject({
     ticket: ticketName,
     text: z.string().optional().describe("your own wording"),
-    kind: z
-      .enum(draftKinds.filter((kind) => kind !== "report"))
-      .optional()
-      .describe("build this kind"),
-    language: z.enum(languages).optional().describe("build it in this language and not the thread's"),
+    kind: z.enum(draftKinds).optional().describe("build this kind; a report needs draft_ready"),
+    language: z.enum(languages).optional().describe("reply in this language from now on"),
     rebuild: z.boolean().default(false).describe("build it again, even over wording that someone wrote"),
   }),
   positional: ["ticket"],
-  async run({ store, run, redactor }, { ticket: name, text, rebuild, ...asked }): Promise<Drafted> {
-    const written = text === undefined ? undefined : (await redactor())(printable(text).trim());
-    const ticket = await store.change(name, run, (before, stamp) => {
-      const wording = composeDraft(before, asked);
-      if (written !== undefined)
-        return writeDraft(before, { ...wording, text: written, origin: "written", backing: [] }, stamp);
-      const replace = rebuild || asked.kind !== undefined || asked.language !== undefined;
-      return (replace ? writeDraft : refreshDraft)(before, wording, stamp);
-    });
+  verbatim: ["kind", "language"],
+  async run(context, { ticket: name, text, rebuild, kind, language }): Promise<Drafted> {
+    const write = (before: Ticket, stamp: Stamp): Change => {
+      const wording = composeDraft(before, kind, stamp.time);
+      if (text !== undefined)
+        return writeDraft(before, { ...wording, text: text.trim(), origin: "written", backing: [] }, stamp);
+      return (rebuild || kind !== undefined || language !== undefined ? writeDraft : refreshDraft)(
+        before,
+        wording,
+        stamp,
+      );
+    };
+    const ticket = await amend(context, name, (before, stamp) =>
+      chain(
+        before,
+        (next) => setDetails(next, { language }),
+        (next) => write(next, stamp),
+      ),
+    );
     return { ticket, draft: currentDraft(ticket) ?? fail({ code: "no_draft", ticket: ticket.id }) };
   },
   answer: (drafted) => ({

@@ -19,7 +19,7 @@ const messagesPerCommit = 500;
 
 export async function importThreads(context: Context, request: Request): Promise<Imported[]> {
   const redact = await context.redactor();
-  const archive = await openSource(request.source, () => process.stdin);
+  const archive = await openSource(request.source, context.terminal.input);
   try {
     const imported: Imported[] = [];
     let batch: Reading[] = [];
@@ -49,7 +49,7 @@ const commit = ({ store, run }: Context, readings: readonly Reading[]): Promise<
 async function choose(
   archive: Archive,
   request: Request,
-  { policy }: Context,
+  { settings: { policy } }: Context,
   redact: Redact,
 ): Promise<ArchivedThread[]> {
   const { source, all, thread } = request;

@@ -1,14 +1,25 @@
 import type * as z from "zod";
-import type { Policy } from "../config.ts";
+import type { Settings } from "../config.ts";
 import { exitStatus, fail, ThreadcaseError } from "../errors.ts";
 import type { Redact } from "../intake/redact.ts";
 import type { Run, Store } from "../store/store.ts";
-import { type Action, authorise } from "../ticket/permissions.ts";
+import { type Action, authorise, isForPeople } from "../ticket/permissions.ts";
+import { printable } from "../ticket/text.ts";
+
+/** What a door lends to an operation. */
+export type Terminal = Readonly<{
+  /** Asks a person whether they mean it. */
+  confirm(question: string): Promise<boolean>;
+  /** Shows work in progress. It is no part of the answer. */
+  echo(text: string): void;
+  input(): AsyncIterable<Uint8Array>;
+}>;
 
 export type Context = Readonly<{
   store: Store;
-  policy: Policy;
+  settings: Settings;
   run: Run;
+  terminal: Terminal;
   /** Loaded on first use: commands that only read never need it. */
   redactor(): Promise<Redact>;
 }>;
@@ -25,6 +36,8 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   input: Input;
   /** The fields that a command line gives by position. A name that ends in `...` takes all the remaining words. */
   positional: readonly string[];
+  /** Paths, commands and references, which must arrive unchanged. All other text is redacted before `run` sees it (P6). */
+  verbatim?: readonly string[];
   run(context: Context, input: z.output<Input>): Result | Promise<Result>;
   answer(result: Result): Answer;
 }>;
@@ -38,13 +51,51 @@ export async function perform<Input extends z.ZodObject, Result>(
   context: Context,
   raw: z.input<Input>,
 ): Promise<Result> {
+  const { name, action, example, verbatim = [] } = operation;
   const { data: input, error } = operation.input.safeParse(raw);
   if (error !== undefined) {
-    const issues = error.issues.map(({ path, message }) => `${String(path[0] ?? "input")}: ${message}`);
-    fail({ code: "bad_usage", reason: `${issues.join("; ")}. Example: threadcase ${operation.example}` });
+    const issues = error.issues.map(({ path, message }) =>
+      path[0] === undefined ? message : `${String(path[0])}: ${message}`,
+    );
+    fail({ code: "bad_usage", reason: `${issues.join("; ")}.\nExample: threadcase ${example}` });
   }
   const ticket = typeof input.ticket === "string" ? input.ticket : undefined;
-  return authorised(context, operation.action, ticket, () => operation.run(context, input));
+  return authorised(context, action, ticket, async () => {
+    if (isForPeople(action)) await asPerson(context, action, `${name} ${ticket ?? ""}`);
+    return operation.run(
+      context,
+      action === "ticket.read" ? input : await redacted(context, input, ["ticket", ...verbatim]),
+    );
+  });
+}
+
+async function redacted<Input extends Record<string, unknown>>(
+  context: Context,
+  input: Input,
+  verbatim: readonly string[],
+): Promise<Input> {
+  const clean = async (value: unknown): Promise<unknown> => {
+    if (Array.isArray(value)) return Promise.all(value.map(clean));
+    // An id holds no secret, and many commands are made of nothing else.
+    return typeof value !== "string" || /^[CEV]\d+$/i.test(value)
+      ? value
+      : (await context.redactor())(printable(value));
+  };
+  const fields = Object.entries(input).map(async ([field, value]) => [
+    field,
+    verbatim.includes(field) ? value : await clean(value),
+  ]);
+  return Object.fromEntries(await Promise.all(fields));
+}
+
+/** For what only a person may do: a program that holds a terminal still has to answer this. */
+export async function asPerson({ run, terminal }: Context, action: Action, what: string): Promise<void> {
+  authorise(run.actor, action);
+  if (
+    !(await terminal.confirm(`Only a person may do this, and it is recorded as yours. Go on with "${what.trim()}"?`))
+  ) {
+    fail({ code: "not_confirmed" });
+  }
 }
 
 /** Checks the permission table, does the work, and logs a refusal once its transaction has rolled back. */
@@ -71,5 +122,12 @@ export async function logRefusal(
   error: unknown,
 ): Promise<void> {
   if (!(error instanceof ThreadcaseError) || exitStatus[error.problem.code] !== 3) return;
-  await store.log(ticket, run, { type: "action.refused", subject: action, result: error.problem.code });
+  const { problem } = error;
+  const result =
+    problem.code === "gate_unmet" ? `${problem.code}:${problem.gaps.map(({ code }) => code)}` : problem.code;
+  await store.log(ticket, run, {
+    type: "action.refused",
+    subject: problem.code === "not_permitted" ? problem.action : action,
+    result,
+  });
 }

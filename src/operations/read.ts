@@ -1,8 +1,10 @@
 import * as z from "zod";
 import { caseFile } from "../render/case-file.ts";
+import { internalReport } from "../render/report.ts";
 import { ticketJson } from "../render/ticket-json.ts";
 import { ticketList } from "../render/ticket-list.ts";
 import type { TicketSummary } from "../ticket/ticket.ts";
+import { lookAtTrees } from "./amend.ts";
 import { limit, ticketName } from "./inputs.ts";
 import { type Answer, defineOperation } from "./operation.ts";
 
@@ -48,7 +50,7 @@ export const show = defineOperation({
   action: "ticket.read",
   input: z.strictObject({ ticket: ticketName }),
   positional: ["ticket"],
-  run: ({ store }, { ticket }) => store.load(ticket),
+  run: (context, { ticket }) => lookAtTrees(context, ticket),
   answer: (ticket) => ({ json: ticketJson(ticket), text: caseFile(ticket) }),
 });
 
@@ -61,4 +63,15 @@ export const events = defineOperation({
   positional: ["ticket"],
   run: ({ store }, { ticket }) => store.events(ticket),
   answer: (logged) => ({ json: { events: logged }, text: logged.map((event) => JSON.stringify(event)).join("\n") }),
+});
+
+export const report = defineOperation({
+  name: "report",
+  summary: "Print the internal report: commands, results and untested scenarios. It is never sent",
+  example: "report T-1",
+  action: "ticket.read",
+  input: z.strictObject({ ticket: ticketName }),
+  positional: ["ticket"],
+  run: async (context, { ticket }) => internalReport(await lookAtTrees(context, ticket)),
+  answer: (text) => ({ json: { report: text }, text }),
 });

@@ -1,6 +1,6 @@
 import type { Transaction } from "../store/store.ts";
 import { blankTicket, capture, type Reading } from "../ticket/capture.ts";
-import { ticketFor } from "../ticket/identity.ts";
+import { ticketsFor } from "../ticket/identity.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 
 export type Captured = Readonly<{
@@ -10,11 +10,17 @@ export type Captured = Readonly<{
   changed: number;
 }>;
 
-/** Makes the thread's ticket, or updates the one that it has. */
-export function saveReading({ onRoot, load, nextId, save, stamp }: Transaction, reading: Reading): Captured {
-  const known = ticketFor(reading, onRoot(reading.rootTs));
-  const before = known && load(known.id);
-  const change = capture(before ?? blankTicket(nextId(), reading, stamp), reading, stamp);
-  const changed = change.events.filter(({ type }) => type.startsWith("message.")).length;
-  return { ticket: save(before, change), created: before === undefined, changed };
+/** Makes the thread's ticket, or updates it and those split from it. Returns the one that is `wanted`, else the first. */
+export function saveReading(
+  { onRoot, load, nextId, save, stamp }: Transaction,
+  reading: Reading,
+  wanted?: string,
+): Captured {
+  const update = (before: Ticket | undefined): Captured => {
+    const change = capture(before ?? blankTicket(nextId(), reading, stamp), reading, stamp);
+    const changed = change.events.filter(({ type }) => type.startsWith("message.")).length;
+    return { ticket: save(before, change), created: before === undefined, changed };
+  };
+  const all = ticketsFor(reading, onRoot(reading.rootTs)).map(({ id }) => update(load(id)));
+  return all.find(({ ticket }) => ticket.id === wanted) ?? all[0] ?? update(undefined);
 }

@@ -1,46 +1,101 @@
+import { isQuick } from "../ticket/closing.ts";
 import { currentDraft, latestRevision, overclaims, type Wording } from "../ticket/drafts.ts";
-import { claimsFix } from "../ticket/fix-claims.ts";
 import { missingDetails } from "../ticket/missing-details.ts";
+import { backingOf, reportable } from "../ticket/standing.ts";
 import { reportersClaims } from "../ticket/thread.ts";
-import type { Claim, Draft, DraftKind, Language, Ticket } from "../ticket/ticket.ts";
+import type { Claim, Draft, DraftKind, Language, Status, Ticket } from "../ticket/ticket.ts";
+import { clause, fitsClient } from "./client-words.ts";
+import { reportParagraphs } from "./draft-report.ts";
 import { en } from "./en.ts";
 import { id } from "./id.ts";
-import type { Phrasebook } from "./phrasebook.ts";
+import type { Phrasebook, Progress } from "./phrasebook.ts";
 import { listed } from "./words.ts";
 
 const phrasebooks: Record<Language, Phrasebook> = { en, id };
 
-export type DraftChoices = Readonly<{ kind?: DraftKind | undefined; language?: Language | undefined }>;
-
 /** A reply that a client could receive unedited: no ledger ids, no commands, nobody's guesses. */
-export function composeDraft(ticket: Ticket, choices: DraftChoices): Wording {
-  const current = currentDraft(ticket);
-  const language = choices.language ?? (current ?? ticket.drafts.at(-1))?.language ?? ticket.language;
+export function composeDraft(ticket: Ticket, asked: DraftKind | undefined, now: string): Wording {
+  const { language } = ticket;
   const say = phrasebooks[language];
-  const answered = ticket.drafts.some(({ state }) => state === "sent");
+  const kind = asked ?? dueKind(ticket);
   const missing = missingDetails(ticket);
-  const kind = choices.kind ?? current?.kind ?? (missing.length > 0 && !answered ? "question" : "update");
+  const questions = [
+    say.pleaseTell,
+    ...(missing.length > 0 ? missing : (["anything"] as const)).map((detail) => `• ${say.ask[detail]}`),
+  ].join("\n");
+  const promise =
+    ticket.promised !== null && ticket.promised >= now.slice(0, 10)
+      ? say.willUpdateBy(new Date(ticket.promised))
+      : undefined;
 
-  const symptom = answered ? undefined : quotableSymptom(ticket);
-  const opening = answered
-    ? [say.greeting, say.stillLooking]
-    : [say.thanksForReport, symptom && say.youReported(symptom.text.replace(/[.!\s]+$/, "")), say.looking];
-  const asks = (missing.length > 0 ? missing : (["anything"] as const)).map((detail) => `• ${say.ask[detail]}`);
-  const paragraphs = [
-    listed(opening, " "),
-    kind === "question" && [say.pleaseTell, ...asks].join("\n"),
-    say.willUpdate,
-  ];
-  return { kind, language, text: listed(paragraphs, "\n\n"), origin: "template", backing: symptom ? [symptom.id] : [] };
+  const verification = reportable(ticket);
+  if (verification !== undefined && kind !== "question") {
+    const text = reportParagraphs({ ticket, verification, language, say, questions, promise }).join("\n\n");
+    return { kind, language, text, origin: "template", backing: backingOf(verification) };
+  }
+  const progress = progressOf(ticket);
+  const symptom = progress === "starting" ? quotableSymptom(ticket, language) : undefined;
+  const hello =
+    hasReplied(ticket) || ticket.closure !== null
+      ? say.greeting
+      : isProblem(ticket)
+        ? say.thanksForReport
+        : say.thanksForQuestion;
+  const opening = listed(
+    [hello, symptom && say.youReported(clause(symptom.text)), verification === undefined && say.progress[progress]],
+    " ",
+  );
+  const closing = ticket.closure === null ? (promise ?? say.willUpdate) : say.anyQuestions;
+  return {
+    kind,
+    language,
+    text: listed([opening, kind === "question" && questions, closing], "\n\n"),
+    origin: "template",
+    backing: symptom ? [symptom.id] : [],
+  };
+}
+
+const hasReplied = ({ drafts }: Ticket): boolean => drafts.some(({ state }) => state === "sent");
+
+/** Someone who only asks how to do something is not asked for logs. */
+const isProblem = (ticket: Ticket): boolean => {
+  const kinds = reportersClaims(ticket).map(({ kind }) => kind);
+  return kinds.includes("symptom") || !kinds.some((kind) => kind === "question" || kind === "proposal");
+};
+
+function dueKind(ticket: Ticket): DraftKind {
+  const current = currentDraft(ticket);
+  const verification = reportable(ticket);
+  // Someone who asked for another kind after the verification gets to keep it.
+  if (verification !== undefined)
+    return current !== undefined && current.revisions[0].time > verification.time ? current.kind : "report";
+  if (ticket.closure !== null) return "update";
+  const early = ["captured", "triaging", "investigating", "blocked"].includes(ticket.status);
+  if (current !== undefined && current.kind !== "report" && (early || current.revisions[0].time >= ticket.updatedAt))
+    return current.kind;
+  return early && !hasReplied(ticket) && isProblem(ticket) && missingDetails(ticket).length > 0 ? "question" : "update";
+}
+
+const progressAt: Partial<Record<Status, Progress>> = {
+  implementing: "changing",
+  verifying: "testing",
+  blocked: "blocked",
+  needs_owner_decision: "deciding",
+};
+
+function progressOf(ticket: Ticket): Progress {
+  const { closure, status, drafts } = ticket;
+  if (drafts.some(({ needsCorrection }) => needsCorrection)) return "mistaken";
+  if (closure !== null && isQuick(closure.as)) return closure.as;
+  return progressAt[status] ?? (hasReplied(ticket) ? "looking" : "starting");
 }
 
 /** The reporter's first complaint, if it can be said back to them as it stands and they have not corrected themselves. */
-function quotableSymptom(ticket: Ticket): Claim | undefined {
+function quotableSymptom(ticket: Ticket, language: Language): Claim | undefined {
   const claims = reportersClaims(ticket);
   const symptom = claims.find(({ kind }) => kind === "symptom");
   if (symptom === undefined || symptom.hedged || claims.some(({ kind }) => kind === "correction")) return undefined;
-  const unfit = symptom.text.length > 160 || /\[redacted|[`@<>]|https?:/.test(symptom.text) || claimsFix(symptom.text);
-  return unfit ? undefined : symptom;
+  return fitsClient(symptom.text, language) ? symptom : undefined;
 }
 
 /** What the operator should know about a draft before sending it. */

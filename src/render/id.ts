@@ -4,8 +4,6 @@ export const id: Phrasebook = {
   thanksForReport: "Halo Kak, terima kasih atas laporannya.",
   greeting: "Halo Kak, ada kabar singkat dari kami.",
   youReported: (words) => `Laporannya sudah kami catat: “${words}”.`,
-  looking: "Saat ini sedang kami periksa.",
-  stillLooking: "Kendala ini masih kami periksa.",
   pleaseTell: "Supaya lebih cepat kami telusuri, boleh dibantu kirimkan:",
   ask: {
     version: "versi aplikasi, serta perangkat atau browser yang dipakai",
@@ -14,4 +12,53 @@ export const id: Phrasebook = {
     anything: "contoh kejadian terbaru, dan kira-kira jam kejadiannya",
   },
   willUpdate: "Kami kabari lagi di sini begitu ada perkembangan.",
+  willUpdateBy: (date) =>
+    `Kami kabari lagi paling lambat ${date.toLocaleDateString("id-ID", { weekday: "long", day: "numeric", month: "long", timeZone: "UTC" })}.`,
+  thanksForQuestion: "Halo Kak, terima kasih sudah menghubungi kami.",
+  progress: {
+    starting: "Saat ini sedang kami periksa.",
+    looking: "Kendala ini masih kami periksa, dan penyebabnya belum bisa kami pastikan.",
+    changing: "Perbaikannya sedang kami kerjakan, tapi belum dites dan belum dirilis.",
+    testing: "Perbaikannya sedang kami tes, dan belum dirilis.",
+    blocked: "Masih ada satu hal yang kami tunggu sebelum bisa melanjutkan pengecekan.",
+    deciding: "Hal ini perlu keputusan dari tim kami, dan sudah kami tanyakan ke penanggung jawabnya.",
+    mistaken:
+      "Kami perlu meralat pesan sebelumnya: hasil yang kami sampaikan ternyata belum bisa dipastikan, jadi sedang kami periksa ulang. Mohon maaf ya.",
+    answered: "Semoga sudah terjawab ya, jadi laporan ini kami tutup dulu.",
+    duplicate: "Kendala yang sama sedang kami tangani dari laporan lain, jadi kami lanjutkan di sana.",
+    wont_fix: "Hal ini sudah kami pertimbangkan, dan untuk saat ini tidak kami ubah.",
+    self_resolved: "Sepertinya kendalanya hilang sendiri tanpa perubahan dari kami, jadi laporan ini kami tutup dulu.",
+    no_response: "Karena belum ada kabar lanjutan, laporan ini kami tutup dulu.",
+  },
+
+  found: {
+    fixed: "Kendalanya berhasil kami reproduksi, dan perbaikannya sudah kami buat.",
+    dependency: "Penyebabnya sudah kami temukan, yaitu pada komponen pihak ketiga yang kami gunakan.",
+    configuration: "Penyebabnya sudah kami temukan, yaitu pada pengaturan.",
+    workaround: "Penyebabnya sudah kami temukan. Perbaikan permanennya belum ada, tapi ada cara sementara.",
+    already_fixed: "Penyebabnya sudah kami temukan, dan versi yang lebih baru sudah memuat perubahan untuk itu.",
+    not_reproduced: "Kami sudah mencoba, tapi sejauh ini kendalanya belum muncul di sisi kami.",
+    owner_decision: "Hal ini sudah kami tanyakan ke penanggung jawabnya, dan sudah ada keputusan.",
+  },
+  because: (explanation) => `Penjelasannya: ${explanation}.`,
+  decided: (words) => `Keputusannya: ${words}.`,
+  tested: (device) =>
+    device === undefined
+      ? "Perbaikannya sudah lolos tes kami"
+      : `Perbaikannya sudah kami coba di ${device} dan berhasil`,
+  notReleased: ", tapi *belum dirilis*.",
+  released: (version) => `, dan sudah dirilis di versi ${version}.`,
+  untested: (scenarios) => `Yang belum kami tes: ${scenarios.join("; ")}.`,
+  untestedSome: "Masih ada beberapa kondisi yang belum kami tes.",
+  meanwhile: (remedy) => `Sementara ini: ${remedy}.`,
+  remedy: (remedy) => `Yang bisa dilakukan: ${remedy}.`,
+  remedyWorks: "Cara ini berhasil saat kami tes.",
+  remedyUnproven: "Kami belum bisa memastikan cara ini berhasil di sisi Kakak.",
+  useLatest: "mohon perbarui ke versi terbaru",
+  triedOn: (environments) => `Kami mencobanya di: ${environments.join("; ")}.`,
+  stillBelieved: "Bukan berarti kendalanya tidak terjadi di sisi Kakak.",
+  pleaseTry: "Boleh dicoba, lalu kabari kami hasilnya?",
+  willTellOfRelease: "Kami kabari di sini begitu perbaikannya dirilis.",
+  thanksForConfirming: "Terima kasih sudah mengonfirmasi hasilnya di sisi Kakak.",
+  anyQuestions: "Kalau ada pertanyaan, silakan balas di sini ya.",
 };

@@ -7,3 +7,18 @@ export const inert = (text: string, length: number): string =>
 /** A quotation that cannot pass for a heading, a list or a code fence. */
 export const quotation = (text: string, length: number): string =>
   `> ${inert(text, length).replace(/^(?:[#>]|[-+*](?= )|[-=_*]{3}|`{3}|~{3})/, "\\$&")}`;
+
+/** A code span that no backtick inside it can end. */
+export function code(text: string, length: number): string {
+  const line = shorten(oneLine(text), length);
+  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return fence.length === 1 ? `\`${line}\`` : `${fence} ${line} ${fence}`;
+}
+
+/** A list item with people's words quoted under it. */
+export const item = (line: string, words: string, length = 240): string[] =>
+  words.trim() === "" ? [`- ${line}`] : [`- ${line}`, `  ${quotation(words, length)}`];
+
+/** Nothing at all where there are no lines. */
+export const section = (heading: string, lines: readonly string[]): string[] =>
+  lines.length === 0 ? [] : ["", `## ${heading}`, ...lines];

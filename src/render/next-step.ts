@@ -1,11 +1,74 @@
 import { currentDraft } from "../ticket/drafts.ts";
+import { gapsTo } from "../ticket/gates.ts";
+import type { Verification } from "../ticket/ledger.ts";
+import { ordinal } from "../ticket/lookup.ts";
+import { latestPass } from "../ticket/proof.ts";
 import { unknownSend } from "../ticket/sends.ts";
-import type { Ticket } from "../ticket/ticket.ts";
+import { standingVerification } from "../ticket/standing.ts";
+import type { Stage, Ticket } from "../ticket/ticket.ts";
+import { findingGaps } from "../ticket/verification.ts";
+import { describeGaps } from "./gaps.ts";
 
+/** The one thing to do now, with its command. It holds ids and Threadcase's own words, never anyone's text. */
 export function nextStep(ticket: Ticket): string {
+  const { id, hold, status } = ticket;
+  const wrong = ticket.drafts.find(({ needsCorrection }) => needsCorrection);
+  if (unknownSend(ticket))
+    return `A reply may or may not have been posted. An operator settles it in \`/ticket status ${id}\`.`;
+  if (wrong)
+    return `${wrong.id} was sent, and its proof no longer holds. Correct it: \`threadcase draft ${id}\`, then \`/ticket send ${id}\`.`;
+  if (hold?.status === "blocked") return `Wait for what is missing, then \`threadcase move ${id} ${hold.from}\`.`;
+  if (hold)
+    return `Wait for ${hold.owner} to answer in the thread. An operator then captures it again and runs \`threadcase owner-said ${id} --message NUMBER\`.`;
+  if (status === "closed") return `Nothing. If it comes back, a person runs \`threadcase reopen ${id}\`.`;
+
+  const verification = standingVerification(ticket);
+  if (verification === undefined) return working[status as Stage](ticket);
+  const [missing] = describeGaps(id, gapsTo(ticket, "draft_ready"));
+  if (missing) return `${verification.id} holds, but this is still missing. ${missing.message} \`${missing.command}\``;
+  return status === "draft_ready" ? finishing(ticket, verification) : `\`threadcase move ${id} draft_ready\``;
+}
+
+const plan = ({ id }: Ticket): string =>
+  `Read the report, and say what you will check first: \`threadcase next ${id} TEXT\`. A person closes a simple question with \`threadcase close ${id} answered\`.`;
+
+function proving(ticket: Ticket): string {
   const { id } = ticket;
-  if (unknownSend(ticket)) return `A reply may or may not have been posted. Settle it in \`/ticket status ${id}\`.`;
+  const lost = ticket.verifications.at(-1);
+  const pass = latestPass(ticket);
+  const changed = ticket.worktrees.some(({ tree, baseTree }) => tree !== baseTree);
+  const stale =
+    lost &&
+    pass &&
+    (ordinal(pass.id) <= (lost.voided?.evidenceCount ?? 0) ||
+      (pass.id === lost.after && findingGaps(ticket, lost).length > 0));
+  if (stale)
+    return `${lost.id} no longer holds. Mend what failed, record a new pass with \`threadcase run ${id} -- COMMAND\`, and verify again.`;
+  return changed && pass !== undefined && pass === ticket.evidence.at(-1)
+    ? `If ${pass.id} shows the fix: \`threadcase verify ${id} --outcome fixed --untested TEXT\`.`
+    : `Make the change in the worktree, with a test that fails without it. Record the test with \`threadcase run ${id} -- COMMAND\`.`;
+}
+
+const working: Record<Stage, (ticket: Ticket) => string> = {
+  captured: plan,
+  triaging: plan,
+  investigating: ({ id }) =>
+    `Do the next check and record it: \`threadcase run ${id} -- COMMAND\`. Then, for a code change, \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`; for any other outcome, \`threadcase verify ${id}\`.`,
+  ready_to_change: ({ id }) => `Get a worktree: \`threadcase start ${id} --repo PATH\`.`,
+  implementing: proving,
+  verifying: proving,
+  draft_ready: proving,
+};
+
+function finishing(ticket: Ticket, { outcome, release, clientWord }: Verification): string {
+  const { id } = ticket;
   const draft = currentDraft(ticket);
-  const reply = draft && ticket.live ? ` ${draft.id} waits for \`/ticket send ${id}\`.` : "";
-  return `Nothing is confirmed yet: try to reproduce the report.${reply}`;
+  const send = ticket.live ? `then \`/ticket send ${id}\`` : "then copy it into the thread";
+  if (draft?.kind === "report" || !ticket.drafts.some(({ kind, state }) => kind === "report" && state === "sent")) {
+    return `Operator: read the reply with \`threadcase draft ${id}\`, ${send}. Agent: nothing more.`;
+  }
+  if (outcome === "fixed" && release === null) return `Operator: once it ships, \`threadcase released ${id} VERSION\`.`;
+  const word =
+    clientWord === null ? `when the client confirms, \`threadcase client-said ${id} --message NUMBER\`; then ` : "";
+  return `Operator: ${word}\`threadcase close ${id}\`.`;
 }

@@ -2,6 +2,7 @@ import type { Problem } from "../errors.ts";
 import { maxDraftLength } from "../ticket/drafts.ts";
 import type { Action, Actor } from "../ticket/permissions.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
+import { describeGaps, type Missing, missingLines } from "./gaps.ts";
 import { columns } from "./ticket-list.ts";
 import { count } from "./words.ts";
 
@@ -49,6 +50,18 @@ const wordings: Wordings = {
   draft_empty: () => "The reply is empty. Write something first.",
   unproven_fix: ({ ticket }) =>
     `The draft says that the problem is fixed, and ${ticket} holds no proof: a failure before, a pass after, and what was not tested. Say only what is known so far.`,
+  gate_unmet: ({ ticket, gaps }) =>
+    [`Refused. ${ticket} still needs:`, ...missingLines(describeGaps(ticket, gaps))].join("\n"),
+  not_on_ticket: ({ ticket, name }) =>
+    `${ticket} has no ${shorten(oneLine(name), 80)}. Ids count within one ticket; \`threadcase show ${ticket} --json\` lists them all.`,
+  tracker_taken: ({ tracker, ticket }) =>
+    `${tracker} is linked to ${ticket}. Take it off with \`threadcase link ${ticket} ${tracker} --remove\` first.`,
+  not_confirmed: () => "Not confirmed, so nothing was done.",
+  repo_not_allowed: ({ path }) =>
+    `${path} is not an allowed repository. A person can add it under \`repositories\` in policy.yml, or to THREADCASE_REPOS.`,
+  bad_repository: ({ path, reason }) => `Cannot work in ${path}: ${reason}.`,
+  bad_file: ({ path, reason }) =>
+    `Cannot keep ${path} as evidence: ${reason}. Give the part that matters as a text file, or describe it in words.`,
   direct_message: () =>
     "Threadcase cannot read direct messages. Forward the message to a channel that it is in, and capture it there.",
   not_in_channel: () =>
@@ -87,7 +100,8 @@ const wordings: Wordings = {
 };
 
 function notPermitted({ role, id }: Actor, action: Action): string {
-  if (role !== "stranger") return `Only a person may do this (${action}). Ask the operator to do it.`;
+  if (role !== "stranger")
+    return `Only a person may do this (${action}), at an interactive terminal or in Slack. Through a pipe or inside a coding agent, the caller is an agent. Ask the operator.`;
   return `You are not a Threadcase operator, so nothing was done. Your user id is ${id}. Whoever runs Threadcase can add it under \`operators\` in policy.yml, or to THREADCASE_OPERATORS, and restart it.`;
 }
 
@@ -95,3 +109,6 @@ export function describeProblem(problem: Problem, door: Door): string {
   const word = wordings[problem.code] as (problem: Problem, command: string) => string;
   return word(problem, commands[door]);
 }
+
+export const missingFor = (problem: Problem | undefined): Missing[] =>
+  problem?.code === "gate_unmet" ? describeGaps(problem.ticket, problem.gaps) : [];

@@ -1,11 +1,15 @@
+import { support } from "../ticket/claims.ts";
 import { latestRevision } from "../ticket/drafts.ts";
+import { resultOf } from "../ticket/evidence.ts";
 import { messagePermalink } from "../ticket/identity.ts";
+import type { Evidence, Origin, Verification } from "../ticket/ledger.ts";
 import { attempts } from "../ticket/sends.ts";
 import type { Claim, Draft, Ticket } from "../ticket/ticket.ts";
+import { nextStep } from "./next-step.ts";
 
 // Scripts depend on these fields, so each is named here and none is passed through from the model.
 
-const claimJson = (claim: Claim): object => ({
+export const claimJson = (ticket: Ticket, claim: Claim): object => ({
   id: claim.id,
   kind: claim.kind,
   hedged: claim.hedged,
@@ -13,15 +17,96 @@ const claimJson = (claim: Claim): object => ({
   text: claim.text,
   source: claim.source,
   source_changed: claim.sourceChanged,
-  evidence: [],
+  evidence: support(ticket, claim).map(({ evidence }) => evidence),
+  links: claim.links,
+  superseded_by: claim.supersededBy,
+  may_replace: claim.replaces,
   added_by: claim.addedBy,
   added_at: claim.addedAt,
 });
 
+function originJson(origin: Origin): object {
+  if (origin.type === "device") return { passed: origin.passed, device: origin.device, build: origin.build };
+  if (origin.type === "message") return { ts: origin.ts };
+  if (origin.type === "file") return { file: origin.name };
+  if (origin.type === "commit") return { repo: origin.repo, commit: origin.sha };
+  if (origin.type === "word") return {};
+  const { argv, repo, folder, place, commit, ending, exitCode, durationMs, trees } = origin;
+  const tree = `${trees[repo]?.code}:${trees[repo]?.tests}`;
+  return {
+    argv,
+    repo,
+    folder,
+    place,
+    commit,
+    tree,
+    ending,
+    exit_code: exitCode,
+    duration_ms: durationMs,
+    result: resultOf(origin),
+  };
+}
+
+export function evidenceJson(evidence: Evidence): object {
+  const { id, kind, basis, state, summary, environment, artifact, actor, time, withdrawal, origin } = evidence;
+  return {
+    id,
+    kind,
+    basis,
+    state,
+    summary,
+    environment,
+    artifact,
+    actor,
+    time,
+    withdrawal,
+    from: origin.type,
+    ...originJson(origin),
+  };
+}
+
+export function verificationJson(verification: Verification): object {
+  const { id, outcome, cause, before, after, attempts, untested, explanation, remedy, release, actor, time, voided } =
+    verification;
+  const standing = { state: voided === null ? "standing" : "void", void_reason: voided?.reason ?? null };
+  const flags = { for_review: verification.forReview, client_word: verification.clientWord };
+  return {
+    id,
+    outcome,
+    ...standing,
+    cause,
+    before,
+    after,
+    attempts,
+    untested,
+    explanation,
+    remedy,
+    release,
+    ...flags,
+    actor,
+    time,
+  };
+}
+
 export function draftJson(draft: Draft): object {
   const { id, kind, state, language, revisions } = draft;
   const { text, backing } = latestRevision(draft);
-  return { id, kind, state, language, text, backing, revision: revisions.length };
+  return {
+    id,
+    kind,
+    state,
+    language,
+    text,
+    backing,
+    revision: revisions.length,
+    needs_correction: draft.needsCorrection,
+  };
+}
+
+function holdJson({ hold }: Ticket): object | null {
+  return hold?.status === "blocked"
+    ? { status: hold.status, from: hold.from, missing: hold.missing, waits_on: hold.waitsOn, until: hold.until }
+    : hold;
 }
 
 export const ticketJson = (ticket: Ticket): object => ({
@@ -29,6 +114,16 @@ export const ticketJson = (ticket: Ticket): object => ({
   key: ticket.key,
   title: ticket.title,
   status: ticket.status,
+  next: nextStep(ticket),
+  next_check: ticket.nextStep,
+  diagnosis: ticket.diagnosis,
+  hold: holdJson(ticket),
+  closure: ticket.closure,
+  priority: ticket.priority,
+  promised: ticket.promised,
+  waiting_on: ticket.waitingOn,
+  trackers: ticket.trackers,
+  related: ticket.related,
   language: ticket.language,
   permalink: ticket.permalink,
   live: ticket.live,
@@ -47,8 +142,11 @@ export const ticketJson = (ticket: Ticket): object => ({
     files: message.files,
     skipped: message.skipped,
   })),
-  claims: ticket.claims.map(claimJson),
-  evidence: [],
+  claims: ticket.claims.map((claim) => claimJson(ticket, claim)),
+  evidence: ticket.evidence.map(evidenceJson),
+  verifications: ticket.verifications.map(verificationJson),
+  reviews: ticket.reviews,
+  worktrees: ticket.worktrees.map(({ repo, path, branch, base }) => ({ repo, path, branch, base })),
   drafts: ticket.drafts.map(draftJson),
   sends: attempts(ticket).map(({ state, draft, revision, actor, postedTs, reason }) => ({
     state,

@@ -16,3 +16,5 @@ export const timeOfTs = (ts: string): string => new Date(Number.parseInt(ts, 10)
 /** The parts that apply, with a separator between them. */
 export const listed = (parts: readonly (string | false | null | undefined)[], separator = ", "): string =>
   parts.filter(Boolean).join(separator);
+
+export const lastPart = (path: string): string => path.split(/[/\\]/).at(-1) ?? path;

@@ -96,9 +96,9 @@ function threadWarnings(ticket: Ticket): string[] {
 
 function claimGroups(ticket: Ticket): Block[] {
   const sources = sourcesOf(ticket);
-  const line = ({ id, text, source }: Claim): string => {
-    const author = words(sources.get(source.ts)?.message.author ?? "", 30);
-    return `>${linked(messagePermalink(ticket, source.ts), id)} ${words(text, claimLength)} — ${author}`;
+  const line = ({ id, text, source, addedBy }: Claim): string => {
+    const author = source.ts === null ? (source.from ?? addedBy) : (sources.get(source.ts)?.message.author ?? "");
+    return `>${linked(source.ts && messagePermalink(ticket, source.ts), id)} ${words(text, claimLength)} — ${words(author, 30)}`;
   };
   return groups.flatMap(([heading, belongs]) => {
     const claims = ticket.claims.filter(belongs);

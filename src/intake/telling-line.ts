@@ -1,0 +1,26 @@
+import { oneLine, shorten } from "../ticket/text.ts";
+
+/** From the lines that say what went wrong down to those that only say that something did. */
+const telling = [
+  /^(?:Caused by: |E {2,}|Uncaught |error: ')?[\w.$]*(?:Error|Exception)\b[^:\n]{0,30}:\s*\S|^E {2,}\S|^panic: /,
+  /\b(?:expected|assert\w*)\b.*\b(?:got|but|actual|received|to (?:be|equal)|failed)\b/i,
+  /\b(?:FATAL|ERROR|CRITICAL|SEVERE|Fatal error)\b|\berror:|^E\//,
+  /^(?:not ok|FAIL(?:ED)?|✖|×|--- FAIL)\W+\S/,
+  /\b(?:error|exception|fail(?:ed|ure|s)?|gagal|refused|denied|timed? ?out)\b/i,
+];
+
+/** The line of a log or a test's output that a person would quote: the failure, or else the last line. */
+export function tellingLine(output: string, failed: boolean): string {
+  const lines = output
+    .split("\n")
+    .map((line) => line.slice(0, 600).replace(/^[\s#]+/, ""))
+    .filter((line) => /[\p{L}\p{N}]/u.test(line));
+  // Node prints the source line that threw, and every runtime prints its frames.
+  const said = lines.filter(
+    (line) => !/^(?:at |File "|throw |raise |npm (?:ERR|error)|Node\.js v|duration_ms)|;$/.test(line),
+  );
+  const found = failed
+    ? telling.map((pattern) => said.find((line) => pattern.test(line))).find(Boolean)
+    : said.findLast((line) => /\bpass/i.test(line));
+  return shorten(oneLine(found ?? said.at(-1) ?? lines.at(-1) ?? ""), 200);
+}

@@ -1,0 +1,165 @@
+import * as z from "zod";
+import { fail } from "../errors.ts";
+import { type Change, chain, unchanged } from "../ticket/change.ts";
+import { claimNamed, ensureHypothesis } from "../ticket/claims.ts";
+import { close as closeRule, reopen as reopenRule } from "../ticket/closing.ts";
+import { relate } from "../ticket/details.ts";
+import { type Closure, type HoldReason, outcomes, quickClosures } from "../ticket/ledger.ts";
+import { ownerToAsk } from "../ticket/owner.ts";
+import { diagnose as diagnoseRule, move as moveRule, planNext, putOnHold } from "../ticket/status.ts";
+import { statuses, type Ticket } from "../ticket/ticket.ts";
+import { amend, type Done, doneAnswer, lookAtTrees } from "./amend.ts";
+import { several, someWords, ticketName, words } from "./inputs.ts";
+import { asPerson, type Context, defineOperation } from "./operation.ts";
+
+export const next = defineOperation({
+  name: "next",
+  summary: "Say what to check or do next, so that anyone can pick the ticket up",
+  example: 'next T-1 "Retry a payment on staging; expect one fee"',
+  action: "ticket.write",
+  input: z.strictObject({ ticket: ticketName, text: someWords.describe("the next step") }),
+  positional: ["ticket", "text..."],
+  run: async (context, { ticket, text }): Promise<Done> => ({
+    ticket: await amend(context, ticket, (before) => planNext(before, text)),
+    said: "The next step is recorded.",
+  }),
+  answer: doneAnswer,
+});
+
+export const diagnose = defineOperation({
+  name: "diagnose",
+  summary: "Name the leading hypothesis, its rivals, and the check that tells them apart",
+  example: 'diagnose T-1 C4 --rival C5 --check "Retry an order that has no voucher"',
+  action: "ticket.write",
+  input: z.strictObject({
+    ticket: ticketName,
+    leading: someWords.describe("a hypothesis: its id, or a new one in words"),
+    rival: several(someWords).describe("another explanation: its id, or a new one in words; repeat for more"),
+    unrivalled: someWords.optional().describe("why there is no other explanation"),
+    check: words.default("").describe("the check that tells them apart"),
+  }),
+  positional: ["ticket", "leading"],
+  async run(context, { ticket: name, leading, rival: rivals, unrivalled = null, check }): Promise<Done> {
+    const ticket = await amend(context, name, (before, stamp) =>
+      chain(
+        before,
+        ...[leading, ...rivals].map((each) => (current: Ticket) => ensureHypothesis(current, each, stamp)),
+        (current) => {
+          const idOf = (each: string): string => claimNamed(current, each).id;
+          return diagnoseRule(current, {
+            leading: idOf(leading),
+            rivals: [...new Set(rivals.map(idOf))],
+            unrivalled,
+            check,
+          });
+        },
+      ),
+    );
+    const { diagnosis } = ticket;
+    return {
+      ticket,
+      said: `${diagnosis?.leading} leads. Rivals: ${diagnosis?.rivals.join(", ") || "none"}.`,
+      fields: { diagnosis },
+    };
+  },
+  answer: doneAnswer,
+});
+
+const closures = z.enum([...quickClosures, ...outcomes]);
+
+const moveInput = z.strictObject({
+  ticket: ticketName,
+  status: z.enum(statuses).describe("where to"),
+  reason: words.optional().describe("why; for blocked, what is missing; for needs_owner_decision, the question"),
+  waitsOn: someWords.default("the operator").describe("for blocked: who it waits on (by default the operator)"),
+  until: someWords.default("what is missing is supplied").describe("for blocked: the condition for going on"),
+  owner: someWords.optional().describe("for needs_owner_decision: their member id, or their name in the thread"),
+});
+
+export const move = defineOperation({
+  name: "move",
+  summary: "Move to a status through every gate on the way. A refusal lists all that is missing",
+  example: 'move T-1 blocked --reason "The server log of 9 March" --waits-on client --until "they send it"',
+  action: "ticket.write",
+  input: moveInput,
+  positional: ["ticket", "status"],
+  verbatim: ["status"],
+  async run(context, input): Promise<Done> {
+    const { ticket: name, status, reason } = input;
+    const wasClosed = context.store.head(name).status === "closed";
+    if (status === "closed" || wasClosed) await asPerson(context, "ticket.close", `move ${name} ${status}`);
+    const ticket = await amend(context, name, (before, stamp): Change => {
+      if (status === "closed") return closeRule(before, closures.safeParse(reason).data, reason || null, stamp);
+      return chain(
+        before,
+        (current) => (wasClosed ? reopenRule(current, reason) : unchanged(current)),
+        (current) =>
+          status === "blocked" || status === "needs_owner_decision"
+            ? putOnHold(current, holdFor(context, current, input))
+            : moveRule(current, status, reason),
+      );
+    });
+    return { ticket, said: "Moved." };
+  },
+  answer: doneAnswer,
+});
+
+function holdFor(
+  { settings }: Context,
+  ticket: Ticket,
+  { status, reason = "", waitsOn, until, owner }: z.output<typeof moveInput>,
+): HoldReason {
+  if (status === "blocked") return { status, missing: reason, waitsOn, until };
+  return { status: "needs_owner_decision", question: reason, owner: ownerToAsk(ticket, owner, settings.policy.owners) };
+}
+
+export const close = defineOperation({
+  name: "close",
+  summary: "Close a ticket: on its verified outcome, or from any status with a plain reason. A person only",
+  example: "close T-1 answered",
+  action: "ticket.close",
+  input: z
+    .strictObject({
+      ticket: ticketName,
+      as: closures.optional().describe("how it ended; by default its verified outcome"),
+      of: ticketName.optional().describe("for duplicate: the ticket that it repeats"),
+      reason: someWords.optional().describe("a note for whoever finds it later"),
+    })
+    .refine(({ as, of }) => of === undefined || as === undefined || as === "duplicate", "--of goes with duplicate"),
+  positional: ["ticket", "as"],
+  verbatim: ["as", "of"],
+  async run(context, { ticket: name, as: asked, of, reason = null }): Promise<Done> {
+    const as: Closure["as"] | undefined = of === undefined ? asked : "duplicate";
+    await lookAtTrees(context, name);
+    const ticket = await context.store.transact(context.run, ({ load, save, stamp }) => {
+      const before = load(name);
+      const closed = save(before, closeRule(before, as, reason, stamp));
+      if (of === undefined) return closed;
+      const original = load(of);
+      if (original.id === closed.id || original.closure?.as === "duplicate") {
+        fail({
+          code: "bad_usage",
+          reason: `${original.id} cannot be the original. Name the ticket on which the work is done.`,
+        });
+      }
+      save(original, relate(original, { type: "duplicated_by", ticket: closed.id }));
+      return save(closed, relate(closed, { type: "duplicate_of", ticket: original.id }));
+    });
+    return { ticket, said: `Closed as ${ticket.closure?.as}.` };
+  },
+  answer: doneAnswer,
+});
+
+export const reopen = defineOperation({
+  name: "reopen",
+  summary: "Open a closed ticket again. Its verification no longer counts. A person only",
+  example: 'reopen T-1 --reason "It happened again on 4.2.1"',
+  action: "ticket.close",
+  input: z.strictObject({ ticket: ticketName, reason: someWords.optional().describe("why") }),
+  positional: ["ticket"],
+  run: async (context, { ticket, reason }): Promise<Done> => ({
+    ticket: await amend(context, ticket, (before) => reopenRule(before, reason)),
+    said: "It is open.",
+  }),
+  answer: doneAnswer,
+});

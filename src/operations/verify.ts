@@ -1,0 +1,214 @@
+import * as z from "zod";
+import { composeDraft } from "../render/draft.ts";
+import { verificationJson } from "../render/ticket-json.ts";
+import { stampOf } from "../store/store.ts";
+import { type Change, chain, type Stamp, unchanged } from "../ticket/change.ts";
+import { claimNamed, ensureHypothesis, judge } from "../ticket/claims.ts";
+import { refreshDraft } from "../ticket/drafts.ts";
+import { demand, type Gap, refuse } from "../ticket/gaps.ts";
+import { type Finding, outcomes } from "../ticket/ledger.ts";
+import { evidenceOf, messageOf, newest } from "../ticket/lookup.ts";
+import { reportable, standingVerification } from "../ticket/standing.ts";
+import { fallBack, workGaps } from "../ticket/status.ts";
+import type { Ticket } from "../ticket/ticket.ts";
+import {
+  completed,
+  markClientConfirmed,
+  markReleased,
+  verifyGaps,
+  verify as verifyRule,
+} from "../ticket/verification.ts";
+import { amend, type Done, doneAnswer, lookAtTrees } from "./amend.ts";
+import { evidenceId, messageName, several, someWords, ticketName, words } from "./inputs.ts";
+import { type Context, defineOperation } from "./operation.ts";
+import { runAndRecord, timeout } from "./work.ts";
+
+const input = z.strictObject({
+  ticket: ticketName,
+  outcome: z.enum(outcomes).describe("what the work came to"),
+  before: evidenceId
+    .optional()
+    .describe("the failure; by default the first of the same command, or a new run on the old code"),
+  after: evidenceId.optional().describe("the pass; for fixed, by default the latest"),
+  untested: several(words).describe("a scenario that was not tested; repeat for more"),
+  cause: someWords.optional().describe("the claim that names the cause or the decision, or the cause in words"),
+  evidence: several(evidenceId).describe("what confirms --cause; for not_reproduced, the attempts"),
+  explain: someWords.max(600).optional().describe("for the client, in their language: why it happened"),
+  remedy: someWords.max(1000).optional().describe("for the client, in their language: what they can do"),
+  forReview: z.boolean().default(false).describe("let a person's review stand in for the failure on the old code"),
+  timeout,
+});
+type Input = z.output<typeof input>;
+
+export const verify = defineOperation({
+  name: "verify",
+  summary: "State the outcome with its proof. It runs the final tests on the old code where that is needed",
+  example: 'verify T-1 --outcome fixed --untested "a real phone"',
+  action: "ticket.write",
+  input,
+  positional: ["ticket"],
+  verbatim: ["outcome"],
+  async run(context, asked): Promise<Done> {
+    let before = await lookAtTrees(context, asked.ticket);
+    demand(before, workGaps(before));
+    const gapsOn = (ticket: Ticket): Gap[] => {
+      const { change, finding } = prepare(ticket, asked, stampOf(context.run));
+      return verifyGaps(change.ticket, finding);
+    };
+    // The tests are run again only once nothing else would refuse the verification.
+    const [only, ...others] = gapsOn(before);
+    if (only?.code === "old_code_run" && others.length === 0)
+      before = await runOnOldCode(context, before, only.about, asked.timeout);
+    const gaps = gapsOn(before);
+    if (gaps.length > 0) await refuseAsFailed(context, before, asked, gaps);
+
+    const ticket = await amend(context, before.id, (current, stamp) => {
+      const { change, finding } = prepare(current, asked, stamp);
+      return chain(
+        current,
+        () => change,
+        (next) => verifyRule(next, finding, stamp),
+        (next) => draftReport(next, stamp),
+      );
+    });
+    const verification = newest(ticket.verifications);
+    return {
+      ticket,
+      said: `${verification.id} is recorded: ${verification.outcome}.`,
+      fields: { verification: verificationJson(verification) },
+    };
+  },
+  answer: doneAnswer,
+});
+
+/** Adds and confirms the cause where the command gave it, so that a configuration answer takes one command. */
+function prepare(ticket: Ticket, asked: Input, stamp: Stamp): { change: Change; finding: Finding } {
+  const { outcome, before = null, after = null, explain = null, remedy = null, evidence, forReview } = asked;
+  const named =
+    outcome === "not_reproduced"
+      ? undefined
+      : (asked.cause ?? (evidence.length > 0 ? ticket.diagnosis?.leading : undefined));
+  const change =
+    named === undefined
+      ? unchanged(ticket)
+      : chain(
+          ticket,
+          (next) => ensureHypothesis(next, named, stamp),
+          (next) =>
+            evidence.length === 0
+              ? unchanged(next)
+              : judge(next, claimNamed(next, named).id, "confirms", evidence, stamp),
+        );
+  const cause = named === undefined ? null : claimNamed(change.ticket, named).id;
+  const untested = asked.untested.filter(Boolean);
+  return {
+    change,
+    finding: completed(change.ticket, {
+      outcome,
+      cause,
+      before,
+      after,
+      attempts: evidence,
+      untested,
+      explanation: explain,
+      remedy,
+      forReview,
+    }),
+  };
+}
+
+async function runOnOldCode(context: Context, ticket: Ticket, pass: string, seconds: number): Promise<Ticket> {
+  const { origin, kind } = evidenceOf(ticket, pass);
+  // A redacted command is no longer the one that ran. The refusal asks for it to be typed again.
+  if (origin.type !== "run" || origin.argv.some((word) => word.includes("[redacted"))) return ticket;
+  context.terminal.echo("Running the final tests on the old code, where they should fail.\n");
+  return runAndRecord(
+    context,
+    ticket,
+    { repo: origin.repo, folder: origin.folder, place: "old_code" },
+    { argv: origin.argv, kind, seconds },
+  );
+}
+
+/** Proof that does not hold moves the ticket back, unless an earlier verification still stands. */
+async function refuseAsFailed(
+  { store, run }: Context,
+  ticket: Ticket,
+  asked: Input,
+  gaps: readonly Gap[],
+): Promise<never> {
+  const faults = gaps.filter(({ code }) => code !== "untested");
+  const evidence = [asked.before, asked.after, ...asked.evidence].filter((id) => id !== undefined);
+  const failed = {
+    type: "verification.failed",
+    subject: asked.outcome,
+    result: faults.map(({ code }) => code).join(),
+    evidence,
+  } as const;
+  if (faults.length > 0) {
+    await store.change(ticket.id, run, (current) =>
+      chain(
+        current,
+        (next) => ({ ticket: next, events: [failed] }),
+        (next) => (standingVerification(next) ? unchanged(next) : fallBack(next, "implementing", evidence)),
+      ),
+    );
+  }
+  return refuse(ticket, gaps);
+}
+
+const draftReport = (ticket: Ticket, stamp: Stamp): Change =>
+  reportable(ticket) === undefined
+    ? unchanged(ticket)
+    : refreshDraft(ticket, composeDraft(ticket, "report", stamp.time), stamp);
+
+export const released = defineOperation({
+  name: "released",
+  summary: "Record that the verified change has reached users. A person only",
+  example: "released T-1 4.2.1",
+  action: "evidence.vouch",
+  input: z.strictObject({ ticket: ticketName, version: someWords.max(100).describe("the version that holds it") }),
+  positional: ["ticket", "version"],
+  async run(context, { ticket: name, version }): Promise<Done> {
+    // The worktree is not looked at: what shipped is what was verified, whatever has happened there since.
+    const ticket = await context.store.change(name, context.run, (current, stamp) =>
+      chain(
+        current,
+        (next) => markReleased(next, version, stamp),
+        (next) => draftReport(next, stamp),
+      ),
+    );
+    return { ticket, said: `Released in ${version}.` };
+  },
+  answer: doneAnswer,
+});
+
+export const clientSaid = defineOperation({
+  name: "client-said",
+  summary: "Record the client's word that it works for them. A person only",
+  example: "client-said T-1 --message 15",
+  action: "evidence.vouch",
+  input: z
+    .strictObject({
+      ticket: ticketName,
+      text: someWords.optional().describe("what they said, and where, if not in the thread"),
+      message: messageName.optional(),
+    })
+    .refine(
+      ({ text, message }) => (text === undefined) !== (message === undefined),
+      "Give either --message or what they said",
+    ),
+  positional: ["ticket", "text..."],
+  verbatim: ["message"],
+  async run(context, { ticket: name, text = "", message }): Promise<Done> {
+    const ticket = await amend(context, name, (current, stamp) =>
+      chain(
+        current,
+        (next) => markClientConfirmed(next, message === undefined ? text : messageOf(next, message), stamp),
+        (next) => draftReport(next, stamp),
+      ),
+    );
+    return { ticket, said: `The client's word is ${newest(ticket.evidence).id}.` };
+  },
+  answer: doneAnswer,
+});

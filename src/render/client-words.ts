@@ -1,0 +1,14 @@
+import { claimsFix } from "../ticket/fix-claims.ts";
+import { fitsLanguage } from "../ticket/language.ts";
+import { oneLine } from "../ticket/text.ts";
+import type { Language } from "../ticket/ticket.ts";
+
+const technical =
+  /\[redacted|[`@<>{}=]|https?:|\b[CEDVT]-?\d+\b|\w\(|\b[a-z]{2,}[A-Z]|\w_\w|\w\.[a-z]{1,4}\b|\s--?[a-z]|(?:^|\s)\.?\/\w|\b[0-9a-f]{7,40}\b|\b(?:npm|git|pytest)\b/;
+
+/** Whether words that were written for the ledger can be said to a client as they stand. */
+export const fitsClient = (text: string, language: Language): boolean =>
+  text.length <= 200 && !technical.test(text) && !claimsFix(text) && fitsLanguage(text, language);
+
+/** Someone's sentence as part of one of ours. */
+export const clause = (text: string): string => oneLine(text).replace(/[.!\s]+$/, "");

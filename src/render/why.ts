@@ -1,0 +1,54 @@
+import { support } from "../ticket/claims.ts";
+import { messagePermalink } from "../ticket/identity.ts";
+import { evidenceOf } from "../ticket/lookup.ts";
+import { reviewsOfFact } from "../ticket/reviews.ts";
+import type { Claim, Ticket } from "../ticket/ticket.ts";
+import { reviewText, sourceText } from "./claims.ts";
+import { evidenceLine } from "./evidence.ts";
+import { item, quotation } from "./markdown.ts";
+import { sourcesOf } from "./sources.ts";
+import { listed, moment, timeOfTs } from "./words.ts";
+
+type Happening = Readonly<{
+  seq: number;
+  time: string;
+  type: string;
+  subject: string;
+  actor: string;
+  trigger: string;
+  result: string;
+  evidence_refs: readonly string[];
+}>;
+
+export function whyText(ticket: Ticket, claim: Claim, events: readonly Happening[]): string {
+  const { id, kind, state, source, links } = claim;
+  const [first] = support(ticket, claim);
+  const since = first && `since ${moment(first.time)}, by ${first.actor}`;
+  const standing = {
+    open: "a claim, not a fact",
+    confirmed: `a fact ${since}`,
+    refuted: `refuted ${since}`,
+    superseded: `superseded by ${claim.supersededBy}`,
+  }[state];
+  const where =
+    source.ts === null ? [] : [`ts ${source.ts}`, moment(timeOfTs(source.ts)), messagePermalink(ticket, source.ts)];
+  const evidence = links.flatMap((link) => {
+    const cited = evidenceOf(ticket, link.evidence);
+    const judged = listed([`${link.stance} it, linked by ${link.actor}`, link.rejected && "rejected by a review"]);
+    return item(`${evidenceLine(ticket, cited)}. It ${judged}`, cited.summary);
+  });
+  const history = events.map(
+    (event) =>
+      `- #${event.seq} ${moment(event.time)} ${listed([event.type, event.subject !== id && event.subject, event.result !== "ok" && event.result, event.evidence_refs.join("+")], " ")} by ${event.actor} (${event.trigger})`,
+  );
+  return [
+    `${ticket.id} ${id} (${kind}) is ${standing}.`,
+    quotation(claim.text, 2000),
+    "",
+    `Source: ${listed([sourceText(claim, sourcesOf(ticket)), ...where])}`,
+    ...(evidence.length === 0 ? ["Evidence: none"] : ["Evidence:", ...evidence]),
+    `${reviewText(state === "confirmed" ? reviewsOfFact(ticket, claim) : ticket.reviews.filter(({ subject }) => subject === id))}.`,
+    "History:",
+    ...history,
+  ].join("\n");
+}
