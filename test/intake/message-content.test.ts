@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { languageOf } from "../../src/intake/language.ts";
 import { contentOf } from "../../src/intake/message-content.ts";
+import { languageOf } from "../../src/ticket/language.ts";
 
 const names = new Map([["U1", "Rina"]]);
 const text = (words: string, style?: object) => ({ type: "text", text: words, style });

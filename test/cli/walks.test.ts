@@ -1,0 +1,97 @@
+import { spawnSync } from "node:child_process";
+import { chmodSync, readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { expect, test } from "vitest";
+import { binary, cli, thread, writeFiles } from "../support/cli.ts";
+import { fixed, report, repository } from "../support/desk.ts";
+
+test("the worked example in docs/ticket-life.md runs as written, and reaches draft_ready in at most 10 commands", () => {
+  const blocks = [...readFileSync("docs/ticket-life.md", "utf8").matchAll(/```sh\n([\s\S]*?)```/g)].map(
+    ([, block]) => block,
+  );
+  const { folder, env } = cli();
+  writeFiles(folder, {
+    "bin/threadcase": `#!/bin/sh\necho "$1" >> "${folder}/commands"\nexec "${process.execPath}" "${binary}" "$@"\n`,
+  });
+  chmodSync(join(folder, "bin/threadcase"), 0o755);
+  const options = {
+    cwd: resolve("."),
+    env: { ...env, TMPDIR: folder, PATH: `${folder}/bin:${env.PATH}` },
+    encoding: "utf8",
+  } as const;
+  const { status, stdout, stderr } = spawnSync("bash", ["-euc", blocks.join("\n")], options);
+
+  expect(status, stderr).toBe(0);
+  expect(stdout).toMatch(/T-1 is draft_ready[\s\S]*belum dirilis/);
+  expect(readFileSync(join(folder, "commands"), "utf8").split("\n").indexOf("verify") + 1).toBeLessThanOrEqual(10);
+});
+
+test("the contract's commands, each spelled out, with a move to every status", () => {
+  const repo = repository();
+  const { json, capture, refused } = cli({ THREADCASE_REPOS: repo });
+  capture(thread(report));
+  const refusal = refused("move", "T-1", "implementing");
+  expect([refusal.status, refusal.missing[0]]).toEqual([
+    3,
+    { code: "next_step", message: "A next step.", command: "threadcase next T-1 TEXT" },
+  ]);
+
+  const { claim } = json("claim", "add", "T-1", "A retry adds the fee", "--kind", "hypothesis");
+  json("next", "T-1", "Retry a payment");
+  json("move", "T-1", "investigating");
+  json("diagnose", "T-1", claim.id, "--rival", "C2", "--check", "Retry without a voucher");
+  json("move", "T-1", "ready_to_change");
+  const { worktree } = json("start", "T-1", "--repo", repo);
+  json("move", "T-1", "implementing");
+  expect(json("run", "T-1", "--", "node", "check.js", "--json").evidence).toMatchObject({ id: "E1", exit_code: 1 });
+  writeFiles(worktree, fixed);
+  json("run", "T-1", "--", "node", "check.js", "--json");
+  json("confirm", "T-1", claim.id, "--evidence", "E1");
+  json("move", "T-1", "verifying");
+  json("verify", "T-1", "--outcome", "fixed", "--before", "E1", "--after", "E2", "--untested", "iOS");
+  expect(json("move", "T-1", "draft_ready").next).toContain("threadcase draft T-1");
+  expect(json("draft", "T-1", "--text", "It is fixed, not released yet.").draft.kind).toBe("report");
+  json("withdraw", "T-1", "E1", "--reason", "Wrong database");
+  expect(json("show", "T-1")).toMatchObject({
+    status: "verifying",
+    drafts: [{ state: "stale" }],
+    evidence: [{ state: "withdrawn" }, { basis: "observed" }],
+  });
+});
+
+test("a configuration answer takes four commands, the draft included", () => {
+  const { json, capture, folder } = cli();
+  writeFiles(folder, { "app.log": "ERROR upload exceeds the 2 MB limit" });
+  capture(thread(["The upload fails."]));
+  json("evidence", "add", "T-1", "--file", "app.log");
+  const finding = [
+    "--cause",
+    "The upload limit is 2 MB",
+    "--evidence",
+    "E1",
+    "--remedy",
+    "Raise it under Settings",
+    "--untested",
+    "Large files",
+  ];
+  expect(json("verify", "T-1", "--outcome", "configuration", ...finding).status).toBe("draft_ready");
+  expect(json("draft", "T-1").draft).toMatchObject({
+    kind: "report",
+    text: expect.stringMatching(/limit is 2 MB[\s\S]*Raise it under Settings/),
+  });
+});
+
+// util-linux's `script` gives the command a terminal.
+test.skipIf(!spawnSync("script", ["--version"], { encoding: "utf8" }).stdout?.includes("util-linux")).each([
+  ["a person who confirms closes a simple question in one command", {}, "y", 0, "closed"],
+  ["a person who declines changes nothing", {}, "n", 3, "captured"],
+  ["an agent with a terminal is still an agent", { CLAUDECODE: "1" }, "y", 3, "captured"],
+])("%s", (_, extra, answer, exit, status) => {
+  const threadcase = cli(extra);
+  threadcase.capture(thread(["Can we add a second admin?"]));
+  const command = `"${process.execPath}" "${binary}" close T-1 answered`;
+  expect(
+    spawnSync("script", ["-qec", command, "/dev/null"], { env: threadcase.env, input: `${answer}\n` }).status,
+  ).toBe(exit);
+  expect(threadcase.json("show", "T-1").status).toBe(status);
+});
