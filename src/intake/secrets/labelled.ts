@@ -1,0 +1,146 @@
+import { after, type Finder, masked, rule } from "./span.ts";
+
+// Secrets that only their label gives away: in settings, in code, on a command line, and in prose.
+
+const passwordWord = "pass(?:word|wd|phrase|code)|pasword|pwd|pswd|(?:kata[ _-]?)?sandi|kata[ _-]?kunci";
+const keyWord =
+  "secret|token|credentials?|(?:api|access|secret|private|server|client|app|auth|signing|encryption|license|master|account|subscription)[ _.-]?key(?:[_-]?(?:id|base))?|" +
+  "(?:php|j)?sess(?:ion)?[_-]?id|session|connect\\.sid|_auth|dsn|salt";
+const appId = "(?:app|application|aplikasi|client|merchant)[ _.-]?id|id (?:app|aplikasi|klien|client)";
+
+const placeholder =
+  /^(?:\$[{(A-Z_]|%[sd(]|\{\{|\{\w+\}$|<[^>]*>?$|[*x•.…_-]+$|\[?(?:null|nil|none|undefined|true|false|string|str|text|required|filtered|hidden)\]?$)/i;
+const expression = /^(?:process\.env|os\.|env[.([]|this\.|self\.|req\.|config\.|await$|new$)|^[a-z_][\w.]*[([]/i;
+const isValue = (value: string): boolean =>
+  !/^["'`]/.test(value) && !value.includes(masked) && !placeholder.test(value) && /[\p{L}\p{N}]/u.test(value);
+
+/** Not a word, a version, a date, a duration or an address. */
+function looksMadeUp(value: string): boolean {
+  if (/^v?\d+(?:\.\d+)+$|^\d{4}-\d\d-\d\d$|^\d{1,3}(?:x|[- ]?[a-z]{1,10})$|^https?:|^\/|^\d{1,3}$/i.test(value))
+    return false;
+  return (
+    value.length >= 4 &&
+    /\d|[a-z][A-Z]|\w[!@#$%^&*+]|^[!@#$%^&*]\w/.test(value) &&
+    !/^(?:iOS|iPhone|iPad|macOS|GitHub|OAuth2?|2FA|WhatsApp)$/i.test(value)
+  );
+}
+
+// What people say *about* a password. Most such words are also caught by their endings or, in Indonesian, beginnings.
+const remark = new RegExp(
+  `^(?:${[
+    "wrong|(?:in)?correct|right|(?:in)?valid|empty|blank|weak|strong|short|long|fine|okay|good|same|different|reset|gone|lost|old|new",
+    "unknown|hidden|broken|forgotten|stolen|sent|there|here|below|above|again|secure|insecure|safe|unsafe|simple|complex|secret|private",
+    "public|optional|mandatory|necessary|error|failure|default|plaintext|mismatch|problem|issue|field|policy|manager|screen|page|today|yesterday",
+    "salah|benar|betul|bener|lupa|kosong|gagal|sama|beda|baru|lama|lemah|kuat|aman|hilang|sudah|belum|tidak|apa|saya|kami|kamu|anda|mereka|dong|sendiri",
+    "expired|kadaluw?arsa|kedaluwarsa|kemarin|sekarang|kembali|panjang|pendek|kepanjangan|kependekan|gimana|bagaimana|kenapa|nggak|enggak|ulang|rahasia",
+    String.raw`\w+(?:ed|ing|ble|ive|ly|ent|ous|tion|less|nya|kan)|(?:di|ter|ber|me[mn]|ke)\w+`,
+  ].join("|")})$`,
+  "i",
+);
+
+const quoted = String.raw`(?<quote>\\{0,7}["'\x60])(?<secret>[^\n]{1,300}?)(?<!\\)\k<quote>`;
+const bare = String.raw`(?<secret>[^\s"'\x60“‘]{0,2000}[^\s"'\x60,;.)}\]\\*])`;
+const assigned = String.raw`[*_]?\\*["']?\]?[ \t]{0,20}(?<sign>=>|:=|[:=](?![:=]))[*_]?[ \t]{0,20}`;
+const endsClause = (match: RegExpExecArray): boolean =>
+  /^[.,;)}]?[ \t]*(?:$|\n|#|(?:ya|kak|yah|and|dan|but|tapi)\b)|^[.,;]/i.test(after(match, 12));
+const isSetting = (match: RegExpExecArray): boolean => /^[^ ]*=[^ ]/.test(match[0]) || /^[A-Z_]{3}/.test(match[0]);
+
+/** `name` with a quoted value, with a bare one, in XML, and as a flag. */
+function setting(
+  label: string,
+  name: string,
+  strong: (value: string, match: RegExpExecArray) => boolean,
+  inQuotes = strong,
+): Finder[] {
+  const key = `(?:${name})(?:-? ?nya)?`;
+  const anyQuoted = (value: string, match: RegExpExecArray): boolean => isValue(value) && inQuotes(value, match);
+  const anyBare = (value: string, match: RegExpExecArray): boolean =>
+    isValue(value) && !expression.test(value) && strong(value, match);
+  return [
+    rule(label, `${key}${assigned}${quoted}`, "i", anyQuoted),
+    rule(label, `${key}${assigned}${bare}`, "i", anyBare),
+    rule(
+      label,
+      String.raw`${key}["']?(?:>| {1,3}(?:android:)?value=["']|["']?,?\s{1,40}["']?value["']?: ?["']?)(?<secret>[^\s<"']{1,500})`,
+      "i",
+      anyQuoted,
+    ),
+    rule(label, String.raw`--[\w-]{0,30}${key} ["']?(?!-)(?<secret>[^\s"']+)`, "i", isValue),
+  ];
+}
+
+const isPassword = (value: string, match: RegExpExecArray): boolean =>
+  looksMadeUp(value) ||
+  isSetting(match) ||
+  (endsClause(match) && (!remark.test(value) || /^(?:secret|rahasia)$/i.test(value)));
+const isKey = (value: string, match: RegExpExecArray): boolean =>
+  (value.length >= 8 && looksMadeUp(value) && !/^[a-z]+(?:[A-Z][a-z]+){1,3}$|^[a-z_]+(?:\.\w+)+$/.test(value)) ||
+  (value.length >= 16 && /^[\w+/=-]+$/.test(value)) ||
+  (value.length >= 4 && /^[A-Z_]{3,}=|^secret/.test(match[0]) && !remark.test(value));
+const isId = (value: string): boolean => value.length >= 5 && /\d/.test(value) && looksMadeUp(value);
+
+const filler =
+  "-?nya|saya|aku|gue|gw|kami|dia|baru|lama|akun|admin|default|sementara|tes|test|testing|staging|prod|production|db|database|wifi|user|login|" +
+  "sih|itu|ini|masih|tetap|sekarang|sudah|udah|pakai|pake|(?:di)?(?:ganti|ubah|reset|set)|ke|now|still|just|new|has|been|changed|the|my|our|kak|kita|klien|client";
+const linker = "is|was|are|to|adalah|yaitu|ialah|jadi|menjadi|[:=]|-{1,2}>?|→";
+// "for the staging account is", "untuk akun tes:"
+const lead = String.raw`(?:-?nya)?(?: {1,3}(?:${filler})){0,5}(?:(?: (?:for|of|on|untuk|utk|buat|di|akun|I|yang|yg)(?: [^\s:]{1,60}){1,5}?)? {0,3}(?<link>(?<= )(?:${linker})(?= )|[:=]))?(?: (?:now|still|just|set to))?(?:\s{1,3}|(?<=[:=]))`;
+const said = (name: string, value: string): string => `(?<![a-z])(?:${name})${lead}${value}`;
+const inMarks = String.raw`["'\x60“‘*_](?<secret>[^\n"'\x60”’*]{3,100}?)["'\x60”’*_](?!\w)`;
+const passwordInProse = `${passwordWord}|pw|pass(?=-? ?nya|\\s?[:=]| is )`;
+
+export const labelled: readonly Finder[] = [
+  ...setting("password", `${passwordWord}|(?<=[_.])(?:pass|pw)|(?<=["'])pass(?=\\\\*["'])`, isPassword, () => true),
+  ...setting(
+    "secret",
+    `${keyWord}|(?<=_)key(?==)`,
+    isKey,
+    (value, match) =>
+      isKey(value, match) || (value.length >= 6 && !/\s/.test(value) && !/^token|^session/i.test(match[0])),
+  ),
+  ...setting("app id", appId, isId),
+
+  rule(
+    "password",
+    said(passwordInProse, inMarks),
+    "i",
+    (value) => isValue(value) && !value.split(" ").some((word) => remark.test(word) && !looksMadeUp(word)),
+  ),
+  rule("password", said(passwordInProse, bare), "i", (value, match) => {
+    const stated = match.groups?.link !== undefined || /nya\b/i.test(match[0]);
+    const plainWord = stated && /^\p{L}{7,}$/u.test(value) && endsClause(match) && !remark.test(value);
+    return (
+      isValue(value) &&
+      !expression.test(value) &&
+      (plainWord || (looksMadeUp(value) && value.length >= (stated ? 4 : 6)))
+    );
+  }),
+  rule(
+    "password",
+    String.raw`\b(?:pass|pw) (?<secret>(?=\S{0,40}\d)(?=\S{0,40}[a-z])[^\s,;]{6,60}[^\s,;.])`,
+    "i",
+    looksMadeUp,
+  ),
+  // "login with rina / Rahasia123"
+  rule(
+    "password",
+    String.raw`\b(?:log ?in|sign in|credentials?|creds|kredensial|akun|account|user(?:name)?)\b[^\n/]{0,60}?\S (?:/|\|) ${bare}`,
+    "i",
+    (value) => looksMadeUp(value) && /[a-z]/i.test(value) && value.length >= 6,
+  ),
+  rule(
+    "password",
+    said(
+      "pin|otp|cvv|cvc|kode (?:otp|verifikasi|akses)|(?:verification|security|otp) code",
+      String.raw`(?<secret>\d{3,8})(?![\w.,]?\d| ?(?:x|kali|times|digits?)\b)`,
+    ),
+    "i",
+  ),
+  rule(
+    "secret",
+    said(keyWord, String.raw`["'\x60]?(?<secret>[\w+/=.-]{15,2000}[\w=])`),
+    "i",
+    (value) => /\d/.test(value) && /[a-z]/i.test(value) && looksMadeUp(value),
+  ),
+  rule("app id", said(appId, String.raw`["'\x60]?(?<secret>[\w:.-]{4,200}\w)`), "i", isId),
+];

@@ -1,0 +1,97 @@
+import { after, before, type Finder, rule } from "./span.ts";
+
+const digitsOf = (value: string): string => value.replace(/\D/g, "");
+
+/** The label before a number says that it is one that an engineer needs. */
+const isReference = (match: RegExpExecArray): boolean =>
+  /\b(?:order|pesanan|invoice|inv|faktur|resi|awb|tracking|trx|transaksi|transaction|ref|reference|referensi|ticket|tiket|sku|build|imei|booking|trace|request)(?:[ _-]?(?:nya|id|no|number|nomor|is))*[\s.:=#"']{0,4}$/i.test(
+    before(match, 40),
+  );
+
+function passesLuhn(digits: string): boolean {
+  const doubled = [0, 2, 4, 6, 8, 1, 3, 5, 7, 9];
+  return (
+    [...digits]
+      .reverse()
+      .reduce((sum, digit, at) => sum + (at % 2 === 1 ? (doubled[Number(digit)] ?? 0) : Number(digit)), 0) %
+      10 ===
+    0
+  );
+}
+
+const cardNumber = /^(?:4\d{15}|4\d{12}|(?:5[1-5]|2[2-7]|35|6[0245])\d{14}|3[47]\d{13})$/;
+// Province, regency and district, then the day of birth (plus 40 for women), month, year and a serial number.
+const nik =
+  /^(?:1[1-9]|21|3[1-6]|5[1-3]|6[1-5]|7[1-6]|8[12]|9[1-6])\d{4}(?:0[1-9]|[1256]\d|[37][01]|4[1-9])(?:0[1-9]|1[0-2])\d{6}$/;
+
+const alone = (pattern: string): string =>
+  String.raw`(?<![A-Za-z0-9#/+-])(?<!\d\.)(?:${pattern})(?![A-Za-z0-9]|[.-]\d)`;
+const between = (value: string, fewest: number, most: number): boolean =>
+  digitsOf(value).length >= fewest && digitsOf(value).length <= most;
+const labelledAs = (names: string, number: string): string =>
+  String.raw`(?<![a-z])(?:${names})(?:-?nya)?(?:[ _](?:saya|aku|kami|dia|is|no|number|nomor|di|ke|at|me|on|adalah|pelanggan|customer)){0,3}[\s.:="'\\]{1,6}(?<secret>${number})(?!\d)`;
+
+export const personal: readonly Finder[] = [
+  rule(
+    "email",
+    String.raw`(?<![\p{L}\p{N}._%+-])_?(?<secret>[\p{L}\p{N}._%+-]{1,100}(?:@|%40)(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,24})(?![a-z0-9])`,
+    "iu",
+    (value, match) => {
+      // A git remote, the host of a connection string, and an image named for its density.
+      const remote = value.startsWith("git@") && /^[:/]/.test(after(match, 1));
+      return (
+        !remote && !/:\/\/(?:[^\s/]*:)?$/.test(before(match, 200)) && !/@\dx\.(?:png|jpe?g|webp|gif|svg)$/i.test(value)
+      );
+    },
+  ),
+
+  rule("NIK", labelledAs("nik|e?-?ktp|kk|npwp|national id", String.raw`\d(?:[ .-]?\d){14,15}`), "i"),
+  rule(
+    "NIK",
+    alone(String.raw`\d{16}|\d{4}(?: \d{4}){3}|\d{6}[ .-]\d{6}[ .-]\d{4}`),
+    "",
+    (value, match) => nik.test(digitsOf(value)) && !isReference(match),
+  ),
+
+  rule("card", labelledAs("card|kartu(?: kredit| debit)?|cc|visa|mastercard", String.raw`\d(?:[ -]?\d){14,15}`), "i"),
+  rule(
+    "card",
+    alone(String.raw`\d{13,16}|\d{4}([ -])\d{4}\1\d{4}\1\d{4}|\d{4}[ -]\d{6}[ -]\d{5}`),
+    "",
+    (value, match) => {
+      const digits = digitsOf(value);
+      return cardNumber.test(digits) && passesLuhn(digits) && !isReference(match);
+    },
+  ),
+
+  rule(
+    "phone",
+    labelledAs(
+      "phone|mobile|tel|telp|telepon|tlp|hp|nohp|wa|whatsapp|msisdn|call|hubungi",
+      String.raw`[+(]{0,2}\d(?:[ ().-]{0,2}\d){7,14}`,
+    ),
+    "i",
+    (value) => !/^\d{4}-\d\d-\d\d|^\d{1,3}(?:\.\d{1,3}){3}$/.test(value),
+  ),
+  rule("phone", String.raw`(?<=wa\.me/)\d{8,15}`),
+  rule(
+    "phone",
+    alone(String.raw`\(?\+[1-9]\d{0,2}\)?(?:[ .-]?\(?\d{1,5}\)?){2,5}`),
+    "",
+    (value) => between(value, 9, 15) && !/^\+\d+\.\d+$/.test(value),
+  ),
+  rule(
+    "phone",
+    alone(
+      String.raw`(?:0|62[ -]?)8[1-9]\d(?:[ .-]?\d){6,9}|\(0\d{2,3}\) ?\d{3,4}[ -]?\d{3,4}|0[2-7]\d{1,2}-\d{3,4}-?\d{3,4}`,
+    ),
+    "",
+    (_, match) => !isReference(match),
+  ),
+  rule(
+    "phone",
+    alone(String.raw`\([2-9]\d\d\) ?\d{3}[ .-]\d{4}|[2-9]\d\d([.-])\d{3}\1\d{4}`),
+    "",
+    (_, match) => !isReference(match),
+  ),
+];

@@ -1,0 +1,31 @@
+import { rules } from "@secretlint/secretlint-rule-preset-recommend";
+import type { Finder, Span } from "./span.ts";
+
+type Report = Readonly<{ range: readonly [number, number] }>;
+type Scanner = Readonly<{
+  meta: Readonly<{ id: string }>;
+  create(context: object, options: object): { file?(source: object): unknown };
+}>;
+
+// filter-comments would let a message switch scanning off, and gcp reads key files. For the addresses that the other
+// two find, our own rule keeps the host, which an engineer needs.
+const leftOut = /-(?:filter-comments|gcp|basicauth|database-connection-string)$/;
+
+let found: Span[] = [];
+
+// The rules are called directly: secretlint's engine is asynchronous, and its profiler keeps memory on every call.
+const context = {
+  sharedOptions: {},
+  createTranslator: () => () => "",
+  report: ({ range: [start, end] }: Report): void => void found.push({ start, end, label: "token" }),
+};
+const scanners = (rules as unknown as readonly Scanner[])
+  .filter(({ meta }) => !leftOut.test(meta.id))
+  .map((each) => each.create(context, {}));
+
+export const secretlint: Finder = (content) => {
+  found = [];
+  for (const scanner of scanners)
+    scanner.file?.({ content, contentType: "text", ext: ".txt", filePath: "message.txt" });
+  return found;
+};

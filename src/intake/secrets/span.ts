@@ -1,0 +1,28 @@
+export type Span = Readonly<{ start: number; end: number; label: string }>;
+export type Finder = (text: string) => Iterable<Span>;
+
+/** Stands for text that is already redacted, so that no rule reads a marker as a value. */
+export const masked = "\ue000";
+
+type Accept = (value: string, match: RegExpExecArray) => boolean;
+
+/**
+ * Finds the group named `secret`, or else the whole match. Every pattern here either bounds its repeats or can start
+ * only where a word does, which keeps the time linear in the input.
+ */
+export function rule(label: string, source: string, flags = "", accept: Accept = () => true): Finder {
+  const pattern = new RegExp(source, `dg${flags}`);
+  return function* (text) {
+    for (const match of text.matchAll(pattern)) {
+      const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
+      if (accept(text.slice(start, end), match)) yield { start, end, label };
+    }
+  };
+}
+
+export const before = ({ input, index }: RegExpExecArray, length: number): string =>
+  input.slice(Math.max(0, index - length), index);
+
+export function after({ input, index, 0: matched }: RegExpExecArray, length: number): string {
+  return input.slice(index + matched.length, index + matched.length + length);
+}

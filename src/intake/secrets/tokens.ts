@@ -1,0 +1,69 @@
+import { type Finder, rule } from "./span.ts";
+
+// Secrets that give themselves away by their shape or by where they stand in a protocol.
+
+const prefixed = [
+  String.raw`(?:xox[a-z]|xapp|xwfp)[-.][\w.-]{10,}[A-Za-z0-9]`,
+  String.raw`(?:gh[pousr]|github_pat|npm|hf|gsk|dop_v1|shp(?:at|ss|ca)|sbp|whsec)_(?=\w{0,40}\d)\w{20,}`,
+  "(?:sk|rk|pk)_(?:live|test|prod)_[A-Za-z0-9]{10,}",
+  String.raw`(?:sk|glpat|pypi|key|GOCSPX)-(?=[\w-]{0,60}\d)[\w-]{20,}`,
+  String.raw`(?:SB-)?(?:Mid|VT)-(?:server|client)-[\w-]{8,}`,
+  String.raw`xnd_(?:public_)?(?:development|production)_[\w+/=]{16,}`,
+  String.raw`AIza[\w-]{30,}|ya29\.[\w.-]{20,}[\w-]|SG\.[\w-]{16,}\.[\w-]{16,}|EAA[A-Za-z0-9]{60,}`,
+  "(?:AKIA|ASIA|AGPA|AIDA|AROA)[A-Z0-9]{16}(?![A-Z0-9])|(?:SK|AC)[0-9a-f]{32}(?![0-9a-f])",
+  String.raw`(?:bot)?\d{8,10}:AA[\w-]{30,}|[\w-]{8,24}:APA91[\w-]{40,}`,
+];
+
+const keyLabel = "(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?";
+const hasVariety = (value: string): boolean => /[\d=+/_]|[a-z][A-Z]/.test(value);
+
+export const tokens: readonly Finder[] = [
+  // A key that was cut off has no END line, so its body is taken for as long as it looks like one.
+  rule(
+    "key",
+    String.raw`-----BEGIN ${keyLabel}-----(?:(?:[^-]|-(?!----)){0,20000}-----END ${keyLabel}-----|(?:[\s>]|\\+[rn]|[A-Za-z0-9+/=]{16,}){0,2000}[A-Za-z0-9+/=]*)`,
+  ),
+  rule("key", String.raw`^(?:[A-Za-z0-9+/=]{40,80}\n){1,120}(?:[A-Za-z0-9+/=]{1,80}\n)?-----END ${keyLabel}-----`, "m"),
+  // Not `\b`: Slack's italics put an underscore straight before a token.
+  rule("token", `(?<![A-Za-z0-9])(?:${prefixed.join("|")})`),
+  rule("token", String.raw`(?<![A-Za-z0-9-])(?<!\w_)eyJ[\w-]{8,}\.[\w-]{8,}(?:\.[\w-]+){0,3}`),
+  rule(
+    "token",
+    String.raw`(?:hooks\.slack\.com/(?:services|workflows|triggers|commands|actions)|discord(?:app)?\.com/api/webhooks)/(?<secret>[\w/-]{12,})`,
+  ),
+
+  rule(
+    "token",
+    String.raw`authorization\\*["']?\s{0,3}(?:=>|[:=])\s{0,3}\\*["']?(?:(?:bearer|basic|token|digest|apikey|key|oauth|bot)[ =]{1,3})?(?<secret>[\w.~+/=:-]{6,})`,
+    "i",
+    hasVariety,
+  ),
+  rule("token", String.raw`\bbearer {1,3}(?<secret>[\w.~+/=-]{11,}[\w=])`, "i", (value) => /\d|[a-z][A-Z]/.test(value)),
+  rule(
+    "token",
+    String.raw`\bBasic (?<secret>(?:[A-Za-z0-9+/]{4}){2,300}(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?)(?![\w/])`,
+    "",
+    (value) => /^[ -~]*:[ -~]+$/.test(atob(value)),
+  ),
+  rule(
+    "cookie",
+    String.raw`\bcookies?\\*["']?\s{0,3}[:= ]\s{0,3}\\*["']?(?<secret>[\w.-]{1,100}=[^\s;"'\\]+(?:; ?[\w.-]{1,100}(?:=[^\s;"'\\]*)?){0,60})`,
+    "i",
+  ),
+
+  // The last `@` ends the password, which may hold one itself.
+  rule("password", String.raw`:\\?/\\?/[^\s:/@"']{0,200}:(?<secret>[^\s/"']{1,200})@(?=[\w[])`),
+  rule("password", String.raw`:\\?/\\?/[^\s:/@"']{1,200}:(?!\d{1,5}/)(?<secret>[^\s@"']{1,100})@(?=[\w[])`),
+  rule("token", String.raw`://(?<secret>[\w-]{20,200})@`),
+  rule(
+    "token",
+    String.raw`[?&](?:[\w-]{0,30}(?:signature|credential)|sig|key|code|auth|sid|jwt|t=xox)=(?<secret>[\w%.~+/=-]{12,})`,
+    "i",
+    hasVariety,
+  ),
+  rule("password", String.raw`\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]?["']?[^\s:"']{0,100}:(?<secret>[^\s"']+)`),
+  rule(
+    "password",
+    String.raw`\b(?:(?:mysql\w{0,8}|mariadb)\b[^\n]{0,200}? -p|(?:sshpass|docker login)\b[^\n]{0,100}? -p ?|redis-cli\b[^\n]{0,200}? -a )["']?(?<secret>[^\s"']+)`,
+  ),
+];
