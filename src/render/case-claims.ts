@@ -42,7 +42,10 @@ export function groupClaims(ticket: Ticket): ClaimGroups {
     problem: [...problem],
     confirmed: claims.filter(({ state, kind }) => state === "confirmed" && kind !== "decision").reverse(),
     unconfirmed: [...new Set([...chosen, ...worked, ...inTurn(weighty), ...rest])],
-    ruledOut: claims.filter(({ state }) => state === "refuted" || state === "superseded").reverse(),
+    // A claim that moved to another ticket is listed there.
+    ruledOut: claims
+      .filter(({ state, supersededBy }) => state === "refuted" || supersededBy?.startsWith("C"))
+      .reverse(),
     decisions: [
       ...ofKind(claims, "decision")
         .filter(({ state }) => state === "confirmed")

@@ -20,6 +20,7 @@ const room = { problem: 6, confirmed: 15, unconfirmed: 8, ruledOut: 10, decision
 
 /** The hand-off to a person or an agent. It is rendered from the ticket and never read back. */
 export function caseFile(ticket: Ticket): string {
+  if (ticket.erased !== null) return `# ${ticket.id}\nErased by ${ticket.erased.actor}, ${moment(ticket.erased.time)}.`;
   let text = render(ticket, 1);
   for (let share = 0.5; new TextEncoder().encode(text).length > maxBytes && share > 0.05; share /= 2)
     text = render(ticket, share);
@@ -55,15 +56,17 @@ function render(ticket: Ticket, share: number): string {
   const tried = ticket.evidence.filter(({ id }) => !exhibited.includes(id)).reverse();
   const unread = unreadLines(ticket);
   const mostUnread = Math.ceil(room.unread * share);
-  const last = ticket.messages.at(-1)?.ts ?? ticket.rootTs;
+  const { ts = ticket.rootTs, pastedTime = null } = ticket.messages.at(-1) ?? {};
+  const failure = /^model_failed:(.*)/.exec(ticket.extractor)?.[1];
   return [
     `# ${ticket.id} "${inert(ticket.title, 120)}"`,
     statusLine(ticket),
     listed(
       [
-        `Thread read to message ${ticket.messages.length}, ${moment(timeOfTs(last))}`,
+        listed([`Thread read to message ${ticket.messages.length}`, pastedTime ?? moment(timeOfTs(ts))]),
         !ticket.complete && "INCOMPLETE",
         ticket.permalink ?? "imported from a file",
+        failure && `the model failed (${failure}), so the built-in extractor proposed the claims`,
       ],
       " · ",
     ),
@@ -79,6 +82,7 @@ function render(ticket: Ticket, share: number): string {
       "Already tried or collected",
       some(tried, room.tried, (each) => item(evidenceLine(ticket, each), each.summary), `report ${ticket.id}`),
     ),
+    ...section("Logs in the thread", logLines(ticket)),
     ...section("Not read", [
       ...unread.slice(0, mostUnread),
       ...(unread.length > mostUnread
@@ -131,12 +135,22 @@ function nextLines(ticket: Ticket): string[] {
   ];
 }
 
+function logLines({ id, messages }: Ticket): string[] {
+  const numbers = messages.flatMap(({ files }, at) => (files.some(({ artifact }) => artifact !== null) ? at + 1 : []));
+  const more = numbers.length > 20 ? ` and ${numbers.length - 20} more` : "";
+  return numbers.length === 0
+    ? []
+    : [`Message ${numbers.slice(0, 20).join(", ")}${more}. Read one: \`threadcase message ${id} NUMBER\`.`];
+}
+
 function unreadLines({ messages }: Ticket): string[] {
   return messages.flatMap(({ files, skipped, cut }, at) => [
-    ...files.map(
-      ({ name, type, url }) =>
-        `- ${listed([`File "${inert(name, 80)}" (${inert(type, 40)}, message ${at + 1})`, url && inert(url, 300)], " ")}`,
-    ),
+    ...files
+      .filter(({ artifact }) => artifact === null)
+      .map(
+        ({ name, type, url, unread }) =>
+          `- ${listed([`File "${inert(name, 80)}" (${listed([inert(type, 40), `message ${at + 1}`, unread])})`, url && inert(url, 300)], " ")}`,
+      ),
     ...(skipped.length > 0
       ? [`- Message ${at + 1}: ${count(skipped.length, "part")} with no text form (${inert(skipped.join(", "), 80)})`]
       : []),

@@ -1,4 +1,5 @@
 import { support } from "../ticket/claims.ts";
+import { isRetracted } from "../ticket/evidence.ts";
 import type { Review } from "../ticket/ledger.ts";
 import { evidenceOf } from "../ticket/lookup.ts";
 import { reviewsOfFact } from "../ticket/reviews.ts";
@@ -28,7 +29,12 @@ export function sourceText(
 /** The evidence that a fact or a refutation rests on, with its basis and who linked it. */
 export function supportText(ticket: Ticket, claim: Claim): string {
   const links = support(ticket, claim);
-  const shown = links.slice(-4).map(({ evidence }) => `${evidence} (${basisOf(evidenceOf(ticket, evidence))})`);
+  const shown = links
+    .slice(-4)
+    .map(
+      ({ evidence }) =>
+        `${evidence} (${basisOf(evidenceOf(ticket, evidence))}${isRetracted(ticket, evidenceOf(ticket, evidence)) ? "; ITS MESSAGE HAS CHANGED" : ""})`,
+    );
   const linkers = [...new Set(links.map(({ actor }) => actor))].join(" and ");
   return `${listed([links.length > 4 && `${links.length - 4} more`, ...shown])}, linked by ${linkers}, ${day(links[0]?.time ?? claim.addedAt)}`;
 }

@@ -24,7 +24,12 @@ export function reportParagraphs(report: Report): string[] {
 }
 
 /** The explanation that was written for the client, or else the fact itself where a client could read it. */
-function reason({ ticket, verification: { outcome, explanation, cause }, language, say }: Report): string | undefined {
+export function reason({
+  ticket,
+  verification: { outcome, explanation, cause },
+  language,
+  say,
+}: Omit<Report, "questions" | "promise">): string | undefined {
   const claim = cause === null ? undefined : claimOf(ticket, cause);
   const decided = outcome === "owner_decision";
   // A guess keeps its wording after it is confirmed, and what was said in a call or a DM is not for this thread.
@@ -33,7 +38,7 @@ function reason({ ticket, verification: { outcome, explanation, cause }, languag
     !claim.hedged &&
     claim.source.via === (decided ? "thread" : "work") &&
     fitsClient(claim.text, language);
-  const words = explanation ?? (sayable ? claim.text : undefined);
+  const words = claim?.state === "confirmed" ? (explanation ?? (sayable ? claim.text : undefined)) : undefined;
   return words === undefined ? undefined : (decided ? say.decided : say.because)(clause(words));
 }
 

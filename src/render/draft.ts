@@ -5,7 +5,8 @@ import { backingOf, reportable } from "../ticket/standing.ts";
 import { reportersClaims } from "../ticket/thread.ts";
 import type { Claim, Draft, DraftKind, Language, Status, Ticket } from "../ticket/ticket.ts";
 import { clause, fitsClient } from "./client-words.ts";
-import { reportParagraphs } from "./draft-report.ts";
+import { doubtsAbout } from "./doubts.ts";
+import { reason, reportParagraphs } from "./draft-report.ts";
 import { en } from "./en.ts";
 import { id } from "./id.ts";
 import type { Phrasebook, Progress } from "./phrasebook.ts";
@@ -18,11 +19,7 @@ export function composeDraft(ticket: Ticket, asked: DraftKind | undefined, now: 
   const { language } = ticket;
   const say = phrasebooks[language];
   const kind = asked ?? dueKind(ticket);
-  const missing = missingDetails(ticket);
-  const questions = [
-    say.pleaseTell,
-    ...(missing.length > 0 ? missing : (["anything"] as const)).map((detail) => `• ${say.ask[detail]}`),
-  ].join("\n");
+  const questions = [say.pleaseTell, ...asks(ticket, say).map((ask) => `• ${ask}`)].join("\n");
   const promise =
     ticket.promised !== null && ticket.promised >= now.slice(0, 10)
       ? say.willUpdateBy(new Date(ticket.promised))
@@ -36,11 +33,7 @@ export function composeDraft(ticket: Ticket, asked: DraftKind | undefined, now: 
   const progress = progressOf(ticket);
   const symptom = progress === "starting" ? quotableSymptom(ticket, language) : undefined;
   const hello =
-    hasReplied(ticket) || ticket.closure !== null
-      ? say.greeting
-      : isProblem(ticket)
-        ? say.thanksForReport
-        : say.thanksForQuestion;
+    progress !== "starting" ? say.greeting : isProblem(ticket) ? say.thanksForReport : say.thanksForQuestion;
   const opening = listed(
     [hello, symptom && say.youReported(clause(symptom.text)), verification === undefined && say.progress[progress]],
     " ",
@@ -54,6 +47,17 @@ export function composeDraft(ticket: Ticket, asked: DraftKind | undefined, now: 
     backing: symptom ? [symptom.id] : [],
   };
 }
+
+/** What a blocked ticket waits for from the client, else the usual details that the thread lacks. */
+function asks(ticket: Ticket, say: Phrasebook): string[] {
+  if (ticket.hold?.status === "blocked" && waitsOnClient(ticket) && fitsClient(ticket.hold.missing, ticket.language))
+    return [clause(ticket.hold.missing)];
+  const missing = missingDetails(ticket);
+  return missing.length > 0 ? missing.map((detail) => say.ask[detail]) : [say.ask.anything];
+}
+
+const waitsOnClient = ({ hold, waitingOn }: Ticket): boolean =>
+  hold?.status === "blocked" && (waitingOn === "client" || /client|klien|customer/i.test(hold.waitsOn));
 
 const hasReplied = ({ drafts }: Ticket): boolean => drafts.some(({ state }) => state === "sent");
 
@@ -70,7 +74,8 @@ function dueKind(ticket: Ticket): DraftKind {
   if (verification !== undefined)
     return current !== undefined && current.revisions[0].time > verification.time ? current.kind : "report";
   if (ticket.closure !== null) return "update";
-  const early = ["captured", "triaging", "investigating", "blocked"].includes(ticket.status);
+  if (waitsOnClient(ticket)) return "question";
+  const early = ["captured", "triaging", "investigating"].includes(ticket.status) && ticket.verifications.length === 0;
   if (current !== undefined && current.kind !== "report" && (early || current.revisions[0].time >= ticket.updatedAt))
     return current.kind;
   return early && !hasReplied(ticket) && isProblem(ticket) && missingDetails(ticket).length > 0 ? "question" : "update";
@@ -87,7 +92,7 @@ function progressOf(ticket: Ticket): Progress {
   const { closure, status, drafts } = ticket;
   if (drafts.some(({ needsCorrection }) => needsCorrection)) return "mistaken";
   if (closure !== null && isQuick(closure.as)) return closure.as;
-  return progressAt[status] ?? (hasReplied(ticket) ? "looking" : "starting");
+  return progressAt[status] ?? (hasReplied(ticket) || ticket.verifications.length > 0 ? "looking" : "starting");
 }
 
 /** The reporter's first complaint, if it can be said back to them as it stands and they have not corrected themselves. */
@@ -98,12 +103,22 @@ function quotableSymptom(ticket: Ticket, language: Language): Claim | undefined 
   return fitsClient(symptom.text, language) ? symptom : undefined;
 }
 
+function causeLeftOut(ticket: Ticket, draft: Draft): boolean {
+  const verification = reportable(ticket);
+  if (!verification?.cause || draft.kind !== "report" || latestRevision(draft).origin !== "template") return false;
+  return reason({ ticket, verification, language: draft.language, say: phrasebooks[draft.language] }) === undefined;
+}
+
 /** What the operator should know about a draft before sending it. */
 export function draftWarnings(ticket: Ticket, draft: Draft): string[] {
   const { text } = latestRevision(draft);
   return [
     ...(draft.state === "stale" ? ["This draft is stale: something that it rests on has changed."] : []),
     ...(overclaims(ticket, text) ? ["It says that the problem is fixed, and the ticket holds no proof of that."] : []),
+    ...doubtsAbout(ticket),
+    ...(causeLeftOut(ticket, draft)
+      ? ["It does not say why this happened. To add that in the client's words, verify again with --explain."]
+      : []),
     ...(text.includes("[redacted")
       ? ["Part of it was redacted before it was stored, and would be sent that way."]
       : []),

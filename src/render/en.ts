@@ -18,10 +18,10 @@ export const en: Phrasebook = {
   progress: {
     starting: "We're looking into it now.",
     looking: "We're still looking into this, and haven't confirmed the cause yet.",
-    changing: "We're working on a change for this. It isn't tested or released yet.",
+    changing: "We're working on a change for this. It isn't released yet.",
     testing: "We have a change for this and are testing it. It isn't released yet.",
     blocked: "We need one more thing before we can go on with this.",
-    deciding: "This needs a decision on our side, and we've asked the person responsible.",
+    deciding: "This needs a decision on our side, and we're waiting for it.",
     mistaken:
       "We have to correct our last message: we can't yet stand behind what we told you, so we're checking it again. Sorry about that.",
     answered: "We hope that answers it, so we're closing this for now.",
@@ -43,7 +43,7 @@ export const en: Phrasebook = {
   because: (explanation) => `What happened: ${explanation}.`,
   decided: (words) => `The decision: ${words}.`,
   tested: (device) =>
-    device === undefined ? "The fix passes our tests" : `The fix worked when we tried it on ${device}`,
+    device === undefined ? "The fix passes our tests for this problem" : `The fix worked when we tried it on ${device}`,
   notReleased: ", but it is *not released yet*.",
   released: (version) => `, and it is released in version ${version}.`,
   untested: (scenarios) => `Not tested yet: ${scenarios.join("; ")}.`,

@@ -37,7 +37,7 @@ const wordings: Record<GapCode, Wording> = {
     `move ${t} needs_owner_decision --reason QUESTION --owner USER_ID`,
   ],
   owner_answer: (t, u) => [
-    `The answer of ${u}. Nothing else ends this wait. An operator cites their reply.`,
+    `The answer of ${u}. Nothing else ends this wait. An operator cites their reply, or asks another owner.`,
     `owner-said ${t} --message NUMBER`,
   ],
   return_first: (t, s) => [`The ticket is blocked, and returns only to ${s}.`, `move ${t} ${s}`],
@@ -74,13 +74,13 @@ const wordings: Record<GapCode, Wording> = {
   reviewable: (t, id) => [`${id} is neither a fact nor a standing verification.`, `show ${t}`],
   second_actor: (t, id) => [`Someone else: nobody reviews their own ${id}.`, `review ${t} ${id} --accept`],
 
-  untested: (t) => ["What was not tested.", verify(t)],
+  untested: (t) => ["What was not tested. Add --untested to the same command, once for each scenario.", verify(t)],
   confirmed_cause: (t, c) => [
     `A cause that is a fact${c && `: ${c} is not one`}.`,
     verify(t, ` --cause ${c || "CLAIM"} --evidence E1`),
   ],
   attempt: (t) => [
-    "At least one attempt to reproduce it, with its environment.",
+    "At least one attempt that did not reproduce it, with its environment.",
     `evidence add ${t} TEXT --kind reproduction --environment TEXT`,
   ],
   failing_before: (t, e) => [
@@ -98,7 +98,7 @@ const wordings: Record<GapCode, Wording> = {
   same_command: (t) => ["The same command in the same folder, or the same device, before and after.", run(t)],
   latest_run: (t, e) => [`The pass must be the latest run, and ${e} came after it and did not pass.`, run(t)],
   steady_result: (t, e) => [
-    `The same files both failed and passed (see ${e}): the test is flaky, or a run mended itself. Make it steady and run it again. If ${e} ran in a broken set-up, a person can withdraw it.`,
+    `The same files both failed and passed (see ${e}): the test is flaky, or a run mended it. Edits that a run made do not count, so make the fix outside \`run\`, and run the test again. If ${e} ran in a broken set-up, a person can withdraw it.`,
     run(t),
   ],
   changed_code: (t) => [
@@ -108,7 +108,7 @@ const wordings: Record<GapCode, Wording> = {
   current_tree: (t, e) => [`A pass on the worktree as it is now: ${e} ran on other files.`, run(t)],
   old_code_run: (t) => ["A failure of the final tests on the old code.", `run ${t} --old-code -- COMMAND`],
   old_code_failure: (t, e) => [
-    `The final tests also pass on the old code (${e}), so they do not show the fix. Strengthen them, or have a person review it.`,
+    `The final tests also pass on the old code (${e}), so they do not show the fix. Strengthen them. If they read ignored build output, run one command that builds and then tests. Or have a person review it.`,
     forReview(t),
   ],
   new_build: (t) => ["Different builds before and after.", `attest ${t} pass TEXT --device DEVICE --build BUILD`],

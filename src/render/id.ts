@@ -3,7 +3,7 @@ import type { Phrasebook } from "./phrasebook.ts";
 export const id: Phrasebook = {
   thanksForReport: "Halo Kak, terima kasih atas laporannya.",
   greeting: "Halo Kak, ada kabar singkat dari kami.",
-  youReported: (words) => `Laporannya sudah kami catat: “${words}”.`,
+  youReported: (words) => `Yang kami catat: “${words}”.`,
   pleaseTell: "Supaya lebih cepat kami telusuri, boleh dibantu kirimkan:",
   ask: {
     version: "versi aplikasi, serta perangkat atau browser yang dipakai",
@@ -18,10 +18,10 @@ export const id: Phrasebook = {
   progress: {
     starting: "Saat ini sedang kami periksa.",
     looking: "Kendala ini masih kami periksa, dan penyebabnya belum bisa kami pastikan.",
-    changing: "Perbaikannya sedang kami kerjakan, tapi belum dites dan belum dirilis.",
+    changing: "Perbaikannya sedang kami kerjakan, dan belum dirilis.",
     testing: "Perbaikannya sedang kami tes, dan belum dirilis.",
     blocked: "Masih ada satu hal yang kami tunggu sebelum bisa melanjutkan pengecekan.",
-    deciding: "Hal ini perlu keputusan dari tim kami, dan sudah kami tanyakan ke penanggung jawabnya.",
+    deciding: "Hal ini perlu keputusan dari tim kami, dan keputusannya masih kami tunggu.",
     mistaken:
       "Kami perlu meralat pesan sebelumnya: hasil yang kami sampaikan ternyata belum bisa dipastikan, jadi sedang kami periksa ulang. Mohon maaf ya.",
     answered: "Semoga sudah terjawab ya, jadi laporan ini kami tutup dulu.",
@@ -44,7 +44,7 @@ export const id: Phrasebook = {
   decided: (words) => `Keputusannya: ${words}.`,
   tested: (device) =>
     device === undefined
-      ? "Perbaikannya sudah lolos tes kami"
+      ? "Perbaikannya sudah lolos tes kami untuk kendala ini"
       : `Perbaikannya sudah kami coba di ${device} dan berhasil`,
   notReleased: ", tapi *belum dirilis*.",
   released: (version) => `, dan sudah dirilis di versi ${version}.`,

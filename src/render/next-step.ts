@@ -2,17 +2,19 @@ import { currentDraft } from "../ticket/drafts.ts";
 import { gapsTo } from "../ticket/gates.ts";
 import type { Verification } from "../ticket/ledger.ts";
 import { ordinal } from "../ticket/lookup.ts";
-import { latestPass } from "../ticket/proof.ts";
+import { fixGaps, isFailure, latestPass } from "../ticket/proof.ts";
 import { unknownSend } from "../ticket/sends.ts";
 import { standingVerification } from "../ticket/standing.ts";
 import type { Stage, Ticket } from "../ticket/ticket.ts";
 import { findingGaps } from "../ticket/verification.ts";
+import { doubtsAbout } from "./doubts.ts";
 import { describeGaps } from "./gaps.ts";
 
 /** The one thing to do now, with its command. It holds ids and Threadcase's own words, never anyone's text. */
 export function nextStep(ticket: Ticket): string {
   const { id, hold, status } = ticket;
   const wrong = ticket.drafts.find(({ needsCorrection }) => needsCorrection);
+  if (ticket.erased !== null) return "Nothing: it was erased.";
   if (unknownSend(ticket))
     return `A reply may or may not have been posted. An operator settles it in \`/ticket status ${id}\`.`;
   if (wrong)
@@ -26,11 +28,15 @@ export function nextStep(ticket: Ticket): string {
   if (verification === undefined) return working[status as Stage](ticket);
   const [missing] = describeGaps(id, gapsTo(ticket, "draft_ready"));
   if (missing) return `${verification.id} holds, but this is still missing. ${missing.message} \`${missing.command}\``;
-  return status === "draft_ready" ? finishing(ticket, verification) : `\`threadcase move ${id} draft_ready\``;
+  return status === "draft_ready"
+    ? [...doubtsAbout(ticket).map((doubt) => `Check first: ${doubt}`), finishing(ticket, verification)].join(" ")
+    : `\`threadcase move ${id} draft_ready\``;
 }
 
-const plan = ({ id }: Ticket): string =>
-  `Read the report, and say what you will check first: \`threadcase next ${id} TEXT\`. A person closes a simple question with \`threadcase close ${id} answered\`.`;
+const plan = ({ id, worktrees }: Ticket): string =>
+  worktrees.length > 0
+    ? `Name the cause that you suspect: \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`.`
+    : `Read the report, and say what you will check first: \`threadcase next ${id} TEXT\`. A person closes a simple question with \`threadcase close ${id} answered\`.`;
 
 function proving(ticket: Ticket): string {
   const { id } = ticket;
@@ -44,16 +50,24 @@ function proving(ticket: Ticket): string {
       (pass.id === lost.after && findingGaps(ticket, lost).length > 0));
   if (stale)
     return `${lost.id} no longer holds. Mend what failed, record a new pass with \`threadcase run ${id} -- COMMAND\`, and verify again.`;
-  return changed && pass !== undefined && pass === ticket.evidence.at(-1)
-    ? `If ${pass.id} shows the fix: \`threadcase verify ${id} --outcome fixed --untested TEXT\`.`
-    : `Make the change in the worktree, with a test that fails without it. Record the test with \`threadcase run ${id} -- COMMAND\`.`;
+  if (
+    changed &&
+    pass !== undefined &&
+    !fixGaps(ticket, undefined, pass, false).some(({ code }) => code === "current_tree" || code === "latest_run")
+  ) {
+    return `If ${pass.id} shows the fix: \`threadcase verify ${id} --outcome fixed --untested TEXT\`.`;
+  }
+  const failure = ticket.evidence.findLast(isFailure);
+  return failure === undefined
+    ? `Make the change in the worktree, with a test that fails without it. Record the test with \`threadcase run ${id} -- COMMAND\`.`
+    : `${failure.id} fails. Make it pass in the worktree, and record the same command again with \`threadcase run ${id} -- COMMAND\`.`;
 }
 
 const working: Record<Stage, (ticket: Ticket) => string> = {
   captured: plan,
   triaging: plan,
   investigating: ({ id }) =>
-    `Do the next check and record it: \`threadcase run ${id} -- COMMAND\`. Then, for a code change, \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`; for any other outcome, \`threadcase verify ${id}\`.`,
+    `Do the next check and record it: \`threadcase run ${id} -- COMMAND\`. Then, for a code change, \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`; for any other outcome, \`threadcase evidence add ${id} --file LOG\` and \`threadcase verify ${id} --outcome OUTCOME --cause CLAIM --evidence E1 --untested TEXT\`.`,
   ready_to_change: ({ id }) => `Get a worktree: \`threadcase start ${id} --repo PATH\`.`,
   implementing: proving,
   verifying: proving,
@@ -65,7 +79,7 @@ function finishing(ticket: Ticket, { outcome, release, clientWord }: Verificatio
   const draft = currentDraft(ticket);
   const send = ticket.live ? `then \`/ticket send ${id}\`` : "then copy it into the thread";
   if (draft?.kind === "report" || !ticket.drafts.some(({ kind, state }) => kind === "report" && state === "sent")) {
-    return `Operator: read the reply with \`threadcase draft ${id}\`, ${send}. Agent: nothing more.`;
+    return `Operator: read the reply with \`threadcase draft ${id}\`, ${send}. Agent: ${outcome === "fixed" ? "commit the change on the ticket's branch if you have not, and stop" : "nothing more"}.`;
   }
   if (outcome === "fixed" && release === null) return `Operator: once it ships, \`threadcase released ${id} VERSION\`.`;
   const word =

@@ -56,6 +56,12 @@ const wordings: Wordings = {
     `${ticket} has no ${shorten(oneLine(name), 80)}. Ids count within one ticket; \`threadcase show ${ticket} --json\` lists them all.`,
   tracker_taken: ({ tracker, ticket }) =>
     `${tracker} is linked to ${ticket}. Take it off with \`threadcase link ${ticket} ${tracker} --remove\` first.`,
+  ticket_erased: ({ ticket }) =>
+    `${ticket} was erased, and stays so. If its thread needs a ticket again, use "Capture as ticket" in Slack.`,
+  removal_unfinished: ({ left }) =>
+    left === "log"
+      ? "NOT FINISHED: it is gone from the tickets, but still in threadcase.db-wal, which another program is reading. Close that program and run the same command again."
+      : "NOT FINISHED: it is gone from the tickets, but a file in the artifacts folder could not be removed. Mend that folder's permissions and run the same command again.",
   not_confirmed: () => "Not confirmed, so nothing was done.",
   repo_not_allowed: ({ path }) =>
     `${path} is not an allowed repository. A person can add it under \`repositories\` in policy.yml, or to THREADCASE_REPOS.`,

@@ -40,7 +40,7 @@ export function proofLines(ticket: Ticket): string[] {
     .slice(0, 8)
     .map(
       ({ repo, path, branch, base, tree, baseTree }) =>
-        `Repo ${inert(lastPart(repo), 60)} (read its AGENTS.md) · branch ${branch} from ${base.slice(0, 7)} · ${tree === baseTree ? "unchanged" : "changed"} · worktree ${code(path, 400)}`,
+        `Repo ${inert(lastPart(repo), 60)} (follow its AGENTS.md, if any) · branch ${branch} from ${base.slice(0, 7)} · ${tree === baseTree ? "unchanged" : "changed"} · worktree ${code(path, 400)}`,
     );
   const verification = standingVerification(ticket) ?? ticket.verifications.at(-1);
   if (verification === undefined) return worktrees;

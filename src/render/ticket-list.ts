@@ -1,4 +1,4 @@
-import type { TicketSummary } from "../ticket/ticket.ts";
+import type { Extractor, TicketSummary } from "../ticket/ticket.ts";
 import { count, listed } from "./words.ts";
 
 export type Imported = Readonly<{
@@ -7,6 +7,7 @@ export type Imported = Readonly<{
   title: string;
   messages: number;
   complete: boolean;
+  extractor: Extractor;
   created: boolean;
   changed: number;
 }>;
@@ -35,11 +36,16 @@ export const whatChanged = ({ created, changed }: Pick<Imported, "created" | "ch
 
 export function captureReport(imported: readonly Imported[]): string {
   const [first] = imported;
-  if (first === undefined) return "No thread in it has replies. Run it without --all to choose a single message.";
+  if (first === undefined)
+    return "Nothing was captured: no thread in it has replies, or its ticket was erased. Without --all you can choose a single message.";
   const rows = imported.map((each) => [
     each.id,
     whatChanged(each),
-    listed([count(each.messages, "message"), !each.complete && "incomplete"]),
+    listed([
+      count(each.messages, "message"),
+      !each.complete && "incomplete",
+      each.extractor.startsWith("model_failed") && "the model failed",
+    ]),
     each.title,
   ]);
   return `${columns(rows)}\nNext: threadcase show ${first.id}`;

@@ -31,7 +31,13 @@ export function whyText(ticket: Ticket, claim: Claim, events: readonly Happening
     superseded: `superseded by ${claim.supersededBy}`,
   }[state];
   const where =
-    source.ts === null ? [] : [`ts ${source.ts}`, moment(timeOfTs(source.ts)), messagePermalink(ticket, source.ts)];
+    source.ts === null
+      ? []
+      : [
+          `ts ${source.ts}`,
+          sourcesOf(ticket).get(source.ts)?.message.pastedTime ?? moment(timeOfTs(source.ts)),
+          messagePermalink(ticket, source.ts),
+        ];
   const evidence = links.flatMap((link) => {
     const cited = evidenceOf(ticket, link.evidence);
     const judged = listed([`${link.stance} it, linked by ${link.actor}`, link.rejected && "rejected by a review"]);

@@ -3,8 +3,10 @@ import { openClaim } from "./claims.ts";
 import { shakeDrafts } from "./drafts.ts";
 import { threadKey, unknownId } from "./identity.ts";
 import { type MessageChange, mergeMessages, type ReadMessage } from "./merge-messages.ts";
+import { suggestReplacements } from "./replacements.ts";
 import { reconcileSends } from "./sends.ts";
-import type { Channel, Claim, Language, ThreadAddress, Ticket } from "./ticket.ts";
+import { oneLine } from "./text.ts";
+import type { Channel, Claim, Extractor, Language, ThreadAddress, Ticket } from "./ticket.ts";
 
 /** One look at a thread, already redacted, from Slack or from a file. */
 export type Reading = ThreadAddress &
@@ -13,6 +15,8 @@ export type Reading = ThreadAddress &
     complete: boolean;
     permalink: string | null;
     channelInfo: Channel;
+    /** Set where a model was asked. */
+    extractor?: Extractor;
     title: string;
     language: Language;
     messages: readonly ReadMessage[];
@@ -21,6 +25,7 @@ export type Reading = ThreadAddress &
 /** The part of a new ticket that does not come from its thread. */
 export const emptyLedger = {
   status: "captured",
+  erased: null,
   nextStep: null,
   diagnosis: null,
   hold: null,
@@ -43,6 +48,7 @@ export const emptyLedger = {
 export function blankTicket(id: string, reading: Reading, { time }: Stamp): Ticket {
   const { messages: _, ...thread } = reading;
   return {
+    extractor: "built_in",
     ...thread,
     ...emptyLedger,
     id,
@@ -58,19 +64,23 @@ export function blankTicket(id: string, reading: Reading, { time }: Stamp): Tick
 export function capture(ticket: Ticket, reading: Reading, stamp: Stamp): Change {
   const version = ticket.threadVersion + 1;
   const { messages, changes } = mergeMessages(ticket, reading, version);
-  const threadVersion = changes.some(({ message }) => !message.own) ? version : ticket.threadVersion;
+  const threadVersion = changes.some(({ message }) => !message.own && message.version === version)
+    ? version
+    : ticket.threadVersion;
   const placed = place(ticket, reading);
   const complete = ticket.live && !reading.live ? ticket.complete : isComplete(ticket, reading, messages.length);
 
   const source = reading.live ? "live" : "import";
   const events: NewEvent[] = [{ type: "thread.captured", subject: placed.key, result: source }];
   if (placed.live !== ticket.live) events.push({ type: "ticket.adopted", subject: placed.key });
+  if (reading.extractor !== undefined)
+    events.push({ type: "model.asked", subject: placed.id, result: reading.extractor });
   // A first capture is one event; after it, each difference in the thread is news.
   if (ticket.messages.length > 0) {
     events.push(...changes.map(({ kind, message }): NewEvent => ({ type: `message.${kind}`, subject: message.ts })));
   }
   return chain(
-    { ...placed, messages, threadVersion, complete },
+    { ...placed, messages, threadVersion, complete, extractor: reading.extractor ?? ticket.extractor },
     (captured) => ({ ticket: captured, events }),
     (captured) => flagClaims(captured, changes),
     (captured) => extractClaims(captured, changes, stamp),
@@ -99,12 +109,16 @@ function place(ticket: Ticket, reading: Reading): Ticket {
 
 /** Flags the claims whose words are no longer in their message, and clears the flag where the words are back. */
 function flagClaims(ticket: Ticket, changes: readonly MessageChange[]): Change {
-  const changed = new Map(changes.map((change) => [change.message.ts, change]));
+  const changed = new Map(
+    changes.filter(({ kind }) => kind !== "files_read").map((change) => [change.message.ts, change]),
+  );
   const flagged: Claim[] = [];
   const claims = ticket.claims.map((claim) => {
     const change = changed.get(claim.source.ts ?? "");
     if (change === undefined) return claim;
-    const kept = change.statements.some(({ text }) => text === claim.text);
+    // A claim that someone added in their own words has none to look for, so any edit flags it.
+    const kept =
+      oneLine(change.message.text).includes(claim.text) || change.statements.some(({ text }) => text === claim.text);
     const sourceChanged = change.kind === "deleted" ? "deleted" : kept ? null : "edited";
     if (sourceChanged === claim.sourceChanged) return claim;
     const updated: Claim = { ...claim, sourceChanged };
@@ -135,7 +149,7 @@ function extractClaims(ticket: Ticket, changes: readonly MessageChange[], stamp:
     }
   }
   return {
-    ticket: { ...ticket, claims: [...ticket.claims, ...added] },
+    ticket: { ...ticket, claims: [...ticket.claims, ...suggestReplacements(ticket, added)] },
     events: added.map(({ id, kind }) => ({ type: "claim.extracted", subject: id, result: kind })),
   };
 }

@@ -1,6 +1,6 @@
 import { fail } from "../errors.ts";
 import { type Change, chain, type Stamp, unchanged } from "./change.ts";
-import { currentDraft, latestRevision, overclaims, writeDraft } from "./drafts.ts";
+import { currentDraft, latestRevision, markStale, overclaims, writeDraft } from "./drafts.ts";
 import { actorName } from "./permissions.ts";
 import { moveSend } from "./sends.ts";
 import { rootOf } from "./thread.ts";
@@ -122,5 +122,10 @@ function keepEdit(ticket: Ticket, draft: Draft, text: string, stamp: Stamp): Cha
   const { kind, language } = draft;
   // The edit answers the thread as the dialog showed it, so later messages must still count as news.
   const edited = writeDraft({ ...ticket, threadVersion }, { kind, language, text, origin: "written", backing }, stamp);
-  return { ...edited, ticket: { ...edited.ticket, threadVersion: ticket.threadVersion } };
+  // A change of wording does not bring back what a stale draft rested on.
+  return chain(
+    ticket,
+    () => ({ ...edited, ticket: { ...edited.ticket, threadVersion: ticket.threadVersion } }),
+    (next) => (draft.state === "stale" ? markStale(next, draft) : unchanged(next)),
+  );
 }

@@ -90,6 +90,11 @@ export function shakeDrafts(ticket: Ticket, shaken: readonly string[]): Change {
   return { ticket: { ...ticket, drafts }, events };
 }
 
+export const markStale = (ticket: Ticket, { id }: Draft): Change => ({
+  ticket: { ...ticket, drafts: patch(ticket.drafts, id, { state: "stale" }) },
+  events: [{ type: "draft.stale", subject: id }],
+});
+
 const isInFlight = ({ sends }: Ticket, { id }: Draft): boolean =>
   sends.some(({ draft, state }) => draft === id && (state === "sending" || state === "unknown"));
 

@@ -19,6 +19,11 @@ export function resultOf({ ending, exitCode }: RunRecord): Result {
 
 export const citing = ({ ts, fingerprint }: Message): Origin => ({ type: "message", ts, fingerprint });
 
+/** It cites a message that has since been edited or deleted. Whether it still holds is for someone to judge. */
+export const isRetracted = ({ messages }: Ticket, { origin }: Evidence): boolean =>
+  origin.type === "message" &&
+  !messages.some(({ ts, deleted, fingerprint }) => ts === origin.ts && !deleted && fingerprint === origin.fingerprint);
+
 /** The basis follows from where the evidence came from, so nobody can declare it observed. */
 export function addEvidence(ticket: Ticket, fields: NewEvidence, stamp: Stamp): Change {
   const { kind, origin } = fields;

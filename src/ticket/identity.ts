@@ -23,7 +23,7 @@ export function ticketsFor(
   // An export's team is a guess from its authors, so it does not keep an import and a live reading apart.
   const sameThread = (ticket: TicketHead): boolean =>
     fits(ticket.channel, reading.channel) && (fits(ticket.team, reading.team) || ticket.live !== reading.live);
-  const first = candidates.find(({ key }) => key === threadKey(reading)) ?? candidates.find(sameThread);
+  const first = candidates.find((ticket) => threadKey(ticket) === threadKey(reading)) ?? candidates.find(sameThread);
   return candidates.filter((ticket) => first !== undefined && threadKey(ticket) === threadKey(first));
 }
 

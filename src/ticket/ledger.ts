@@ -28,6 +28,8 @@ export type RunRecord = Readonly<{
   /** Each worktree's `tree` when the run ended. */
   left: ByRepo<string>;
   wrote: boolean;
+  /** A hash of the ignored files that it started with: dependencies, builds, caches. */
+  ignored: string;
   ending: "exit" | "signal" | "timeout" | "spawn_error";
   exitCode: number | null;
   durationMs: number;

@@ -1,11 +1,12 @@
 import { compareTs } from "./identity.ts";
+import { oneLine } from "./text.ts";
 import type { Claim, Message, Ticket } from "./ticket.ts";
 
 export type Statement = Pick<Claim, "kind" | "hedged" | "text">;
 export type ReadMessage = Omit<Message, "earlier" | "live" | "version"> & { readonly statements: readonly Statement[] };
 
 export type MessageChange = Readonly<{
-  kind: "added" | "edited" | "deleted" | "restored";
+  kind: "added" | "edited" | "deleted" | "restored" | "files_read";
   message: Message;
   statements: readonly Statement[];
 }>;
@@ -39,7 +40,19 @@ export function mergeMessages(
     } else if (stored.deleted) {
       record("restored", { ...stored, deleted: false }, statements);
     } else if (live) {
-      messages.set(fresh.ts, vouched(stored, fresh));
+      const sameFiles = JSON.stringify(stored.files) === JSON.stringify(fresh.files);
+      const message = sameFiles ? vouched(stored, fresh) : { ...vouched(stored, fresh), files: fresh.files };
+      messages.set(fresh.ts, message);
+      // Reading a file at last is news to the ticket, but not in the thread, so the version stays.
+      const newlyRead = fresh.files.some(
+        ({ artifact }, at) => artifact !== null && stored.files[at]?.artifact === null,
+      );
+      if (newlyRead)
+        changes.push({
+          kind: "files_read",
+          message,
+          statements: statements.filter(({ text }) => !oneLine(fresh.text).includes(text)),
+        });
     }
   }
 

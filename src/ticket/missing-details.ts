@@ -11,7 +11,7 @@ export function missingDetails({ claims, messages }: Ticket): Detail[] {
   const standing = claims.filter((claim) => stands(claim) && claim.kind !== "question");
   const theirs = messages.filter(({ own, deleted }) => !own && !deleted);
   const known: Record<Detail, boolean> = {
-    version: standing.some(({ text }) => version.test(text)),
+    version: [...standing, ...theirs].some(({ text }) => version.test(text)),
     steps: standing.some(({ kind }) => kind === "repro"),
     logs: theirs.some(({ files, text }) => files.length > 0 || errorText.test(text)),
   };

@@ -23,6 +23,7 @@ const table = {
   "repo.work": operatorOrAgent,
   "evidence.vouch": operator,
   "ticket.close": operator,
+  "ticket.erase": operator,
   "slack.post": operatorInSlack,
 } satisfies Record<string, (actor: Actor) => boolean>;
 

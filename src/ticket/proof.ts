@@ -18,7 +18,7 @@ function shows({ origin }: Evidence, passed: boolean): boolean {
   if (origin.type === "run") return resultOf(origin) === (passed ? "passed" : "failed");
   return origin.type === "device" && origin.passed === passed;
 }
-const isFailure = (evidence: Evidence): boolean => evidence.state === "valid" && shows(evidence, false);
+export const isFailure = (evidence: Evidence): boolean => evidence.state === "valid" && shows(evidence, false);
 const isPass = (evidence: Evidence): boolean =>
   evidence.state === "valid" && shows(evidence, true) && !onOldCode(evidence);
 
@@ -42,7 +42,32 @@ const sameTree = (a: Run, b: Run): boolean => !differ(a, b, "code") && !differ(a
 const changesCode = ({ origin }: Run): boolean =>
   Object.values(origin.trees).some(({ code, base }) => code !== base.code);
 
-export const latestPass = ({ evidence }: Ticket): Evidence | undefined => evidence.findLast(isPass);
+/** The pass to verify when nobody names one: of those on the latest tree, one that was seen failing, else the last. */
+export function latestPass(ticket: Ticket): Evidence | undefined {
+  const passes = ticket.evidence.filter((each) => isPass(each) && each.kind !== "log");
+  const treeOf = (pass: Evidence | undefined): string =>
+    JSON.stringify(pass && "left" in pass.origin ? pass.origin.left : {});
+  const current = passes.filter((pass) => treeOf(pass) === treeOf(passes.at(-1)));
+  return current.findLast((pass) => failureBefore(ticket, pass) !== undefined) ?? current.at(-1);
+}
+
+/** Other tests whose latest run failed on the very files that passed. They void nothing, but a reader must know. */
+export function failingBeside(ticket: Ticket, after: Evidence): Run[] {
+  const runs = ticket.evidence.filter(isRun).filter((run) => counts(run) && !onOldCode(run) && run.kind === "test");
+  const latest = [...new Map(runs.map((run) => [commandOf(run), run])).values()];
+  return latest.filter(
+    (run) => isRun(after) && shows(run, false) && JSON.stringify(run.origin.left) === JSON.stringify(after.origin.left),
+  );
+}
+
+/** With nothing else changed, a pass after a failure that left files behind may be those files' doing. */
+export const mendedItself = (before: Evidence | undefined, after: Evidence | undefined): boolean =>
+  before !== undefined &&
+  after !== undefined &&
+  isRun(before) &&
+  isRun(after) &&
+  before.origin.wrote &&
+  sameTree(before, after);
 
 /** The failure to set against a pass when nobody names one: the first, since later ones saw half a fix. */
 export const failureBefore = ({ evidence }: Ticket, after: Evidence): Evidence | undefined =>
@@ -105,11 +130,12 @@ function runGaps(ticket: Ticket, before: Evidence | undefined, after: Run): Gap[
   const gaps = [...pair, ...gapIf(flaky !== undefined, "steady_result", flaky?.id)];
   if (!changesCode(after)) return [...gaps, gap("changed_code", after.id)];
 
-  // The plain pair is enough only if the code was the one difference: same tests, old code untouched, nothing left by a run.
+  // The plain pair is enough only if the code was the one difference: same tests and dependencies, nothing left by a run.
   const plain =
     earlier !== undefined &&
     !differ(earlier, after, "tests") &&
     !changesCode(earlier) &&
+    earlier.origin.ignored === after.origin.ignored &&
     earlier.origin.trees[earlier.origin.repo]?.code === after.origin.trees[after.origin.repo]?.base.code &&
     !runs.some(
       (run) => run.origin.wrote && ordinal(run.id) >= ordinal(earlier.id) && ordinal(run.id) <= ordinal(after.id),

@@ -1,7 +1,7 @@
 import { type Change, chain, patch, unchanged } from "./change.ts";
 import { rejudgeClaims } from "./claims.ts";
 import { isQuick } from "./closing.ts";
-import { shakeDrafts } from "./drafts.ts";
+import { currentDraft, markStale, shakeDrafts } from "./drafts.ts";
 import { resultOf } from "./evidence.ts";
 import type { GapCode } from "./gaps.ts";
 import { furthest } from "./gates.ts";
@@ -19,7 +19,7 @@ const failures: readonly (GapCode | "rejected")[] = ["latest_run", "steady_resul
  * So no rule has to remember them, and no status or draft outlives what it rested on.
  */
 export function settle(before: Ticket, change: Change): Change {
-  if (change.events.length === 0) return change;
+  if (change.events.length === 0 || change.ticket.erased !== null) return change;
   const settled = chain(
     change.ticket,
     rejudgeClaims,
@@ -27,6 +27,7 @@ export function settle(before: Ticket, change: Change): Change {
     recheckVerification,
     (ticket) => followGates(before, ticket),
     (ticket) => shakeDrafts(ticket, shaken(before, ticket)),
+    (ticket) => outdateDraft(before, ticket),
   );
   return { ticket: settled.ticket, events: [...change.events, ...settled.events] };
 }
@@ -76,4 +77,16 @@ function shaken(before: Ticket, after: Ticket): string[] {
     ({ voided }, at) => voided === null && after.verifications[at]?.voided !== null,
   );
   return [...claims, ...evidence, ...verifications].map(({ id }) => id);
+}
+
+/** Words that were written before a release or a closure describe a ticket that is no longer there. */
+function outdateDraft(before: Ticket, ticket: Ticket): Change {
+  const draft = currentDraft(ticket);
+  const released = (each: Ticket): string | undefined => standingVerification(each)?.release?.version;
+  const overtaken =
+    released(before) !== released(ticket) ||
+    (before.closure === null && ticket.closure !== null && isQuick(ticket.closure.as));
+  return overtaken && draft?.state === "open" && before.drafts.includes(draft)
+    ? markStale(ticket, draft)
+    : unchanged(ticket);
 }

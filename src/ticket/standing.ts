@@ -20,7 +20,9 @@ export function reportable(ticket: Ticket): Verification | undefined {
 /** Whether the ticket shows that the problem is gone: by a failure and then a pass (P5), or by the client's word. */
 export function isProven(ticket: Ticket): boolean {
   const verification = standingVerification(ticket);
-  if (verification === undefined || awaitsReview(ticket, verification)) return false;
+  // A workaround that works leaves the problem where it was.
+  if (verification === undefined || verification.outcome === "workaround" || awaitsReview(ticket, verification))
+    return false;
   return verification.after !== null || verification.clientWord !== null;
 }
 

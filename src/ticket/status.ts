@@ -1,4 +1,4 @@
-import { type Change, chain, type NewEvent, unchanged } from "./change.ts";
+import { type Change, chain, type NewEvent, type Stamp, unchanged } from "./change.ts";
 import { demand, type Gap, gap, gapIf } from "./gaps.ts";
 import { diagnosisGaps, furthest, gapsTo, rank, wayTo } from "./gates.ts";
 import type { Diagnosis, HoldReason } from "./ledger.ts";
@@ -51,6 +51,10 @@ export function advance(ticket: Ticket, limit: Stage): Change {
   return from === undefined || rank(to) <= rank(from) ? unchanged(ticket) : cross(ticket, from, to);
 }
 
+/** After a diagnosis or a new worktree. Where the proof came first, they were all that was missing. */
+export const advanceWork = (ticket: Ticket): Change =>
+  advance(ticket, standingVerification(ticket) ? "draft_ready" : "implementing");
+
 /** Goes to `target` through every gate on the way, or nowhere. There is no force. */
 export function move(ticket: Ticket, target: Stage, reason?: string): Change {
   const { hold } = ticket;
@@ -75,9 +79,11 @@ export function fallBack(ticket: Ticket, limit: Stage, evidence: readonly string
   };
 }
 
-export function putOnHold(ticket: Ticket, reason: HoldReason): Change {
+export function putOnHold(ticket: Ticket, reason: HoldReason, { actor }: Stamp): Change {
+  // A person may put the question to another owner. Nobody may drop it.
+  const askingAnew = ticket.hold?.status === reason.status && actor.role === "operator";
   demand(ticket, [
-    ...(ticket.hold?.status === "blocked" ? [] : workGaps(ticket)),
+    ...(ticket.hold?.status === "blocked" || askingAnew ? [] : workGaps(ticket)),
     ...(reason.status === "blocked"
       ? gapIf(reason.missing === "", "blocker")
       : [...gapIf(reason.question === "", "question"), ...gapIf(reason.owner === "", "owner")]),
@@ -109,6 +115,6 @@ export function diagnose(ticket: Ticket, diagnosis: Diagnosis): Change {
       ticket: next,
       events: [{ type: "diagnosis.recorded", subject: diagnosis.leading, detail: diagnosis.check }],
     }),
-    (next) => advance(next, "implementing"),
+    advanceWork,
   );
 }

@@ -1,6 +1,9 @@
 /** Removes what a terminal or an editor would act on rather than show: escape codes and direction overrides. */
 export const printable = (text: string): string =>
-  text.replace(/[\u2028\u2029\u0085]|\r\n?/g, "\n").replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufeff]/gu, "");
+  text
+    .normalize("NFC")
+    .replace(/[\u2028\u2029\u0085]|\r\n?/g, "\n")
+    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufeff\u200b]/gu, "");
 
 export const oneLine = (text: string): string => printable(text).replace(/\s+/g, " ").trim();
 

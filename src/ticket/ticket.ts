@@ -8,6 +8,7 @@ import type {
   priorities,
   Relation,
   Review,
+  Signature,
   Verification,
   Worktree,
 } from "./ledger.ts";
@@ -32,7 +33,20 @@ export type Stage = Exclude<Status, "closed" | HoldReason["status"]>;
 export const languages = ["en", "id"] as const;
 export type Language = (typeof languages)[number];
 
-export type Attachment = Readonly<{ name: string; type: string; url: string | null }>;
+/** An attached file, or a log that was pasted into a message. */
+export type Attachment = Readonly<{
+  id: string | null;
+  name: string;
+  type: string;
+  url: string | null;
+  /** Its redacted text, where it was read. */
+  artifact: string | null;
+  /** Why a file that could have been read was not. */
+  unread: string | null;
+}>;
+
+/** What last proposed claims. After `model_failed` comes a code for the reason. */
+export type Extractor = "built_in" | "model" | `model_failed:${string}`;
 
 export type Message = Readonly<{
   /** Slack's id for the message. Always text: as a number it would lose its trailing zeros. */
@@ -43,6 +57,8 @@ export type Message = Readonly<{
   /** Tells an edit from a change in how a mention was resolved. */
   fingerprint: string;
   editedTs: string | null;
+  /** A pasted message has a made-up ts, and this is its time as the paste spelled it. */
+  pastedTime: string | null;
   /** The wording before each edit, oldest first. */
   earlier: readonly string[];
   files: readonly Attachment[];
@@ -164,6 +180,8 @@ export type TicketHead = ThreadAddress &
     complete: boolean;
     /** Goes up whenever someone other than Threadcase adds, edits or deletes a message. */
     threadVersion: number;
+    extractor: Extractor;
+    erased: Signature | null;
     nextStep: string | null;
     diagnosis: Diagnosis | null;
     /** Why it is `blocked` or `needs_owner_decision`, and the stage to which it returns. */

@@ -6,7 +6,7 @@ import { claimsFix } from "./fix-claims.ts";
 import { demand, type Gap, type GapCode, gap, gapIf, refuse } from "./gaps.ts";
 import type { Evidence, Finding, Outcome, Verification } from "./ledger.ts";
 import { claimOf, evidenceOf, newest, ordinal } from "./lookup.ts";
-import { failureBefore, fixGaps, isRun, latestPass, oldCodeRuns, pairGaps } from "./proof.ts";
+import { failureBefore, fixGaps, isFailure, isRun, latestPass, mendedItself, oldCodeRuns, pairGaps } from "./proof.ts";
 import { awaitsReview, backingOf, standingVerification } from "./standing.ts";
 import { advance, workGaps } from "./status.ts";
 import { oneLine, shorten } from "./text.ts";
@@ -19,15 +19,20 @@ const needsCause = (outcome: Outcome): boolean => !["fixed", "not_reproduced", "
 const isAttempt = ({ state, kind, environment }: Evidence): boolean =>
   state === "valid" && (kind === "reproduction" || kind === "test") && environment !== null;
 
+const showsSymptom = (ticket: Ticket, { id }: Evidence): boolean =>
+  ticket.claims.some(
+    (claim) =>
+      claim.kind === "symptom" &&
+      claim.state === "confirmed" &&
+      support(ticket, claim).some((link) => link.evidence === id),
+  );
+
 /** Fills in what the ticket already says, so that the honest way needs few flags. */
 export function completed(ticket: Ticket, asked: Finding): Finding {
   const { outcome } = asked;
   const named = (id: string | null): Evidence | undefined => (id === null ? undefined : evidenceOf(ticket, id));
   const after = named(asked.after) ?? (outcome === "fixed" || asked.before !== null ? latestPass(ticket) : undefined);
-  const control =
-    after !== undefined && isRun(after)
-      ? oldCodeRuns(ticket, after).findLast(({ state }) => state === "valid")
-      : undefined;
+  const control = after !== undefined && isRun(after) ? oldCodeRuns(ticket, after).findLast(isFailure) : undefined;
   const before = named(asked.before) ?? (after && failureBefore(ticket, after)) ?? control;
 
   const facts = ticket.claims.filter(
@@ -39,7 +44,9 @@ export function completed(ticket: Ticket, asked: Finding): Finding {
       ? facts.at(-1)
       : (leading ?? (needsCause(outcome) && facts.length === 1 ? facts[0] : undefined));
   const tried =
-    asked.attempts.length > 0 ? asked.attempts.map((id) => evidenceOf(ticket, id)) : ticket.evidence.filter(isAttempt);
+    asked.attempts.length > 0
+      ? asked.attempts.map((id) => evidenceOf(ticket, id))
+      : ticket.evidence.filter((each) => isAttempt(each) && !isFailure(each));
   return {
     ...asked,
     cause: outcome === "not_reproduced" ? null : (asked.cause ?? known?.id ?? null),
@@ -65,6 +72,7 @@ export function findingGaps(ticket: Ticket, finding: Finding, final = false): Ga
         : [];
   return [
     ...pair.filter(({ code }) => !forReview || !reviewable.includes(code)),
+    ...gapIf(outcome !== "fixed" && mendedItself(before, after), "steady_result", before?.id),
     ...gapIf(forReview && outcome === "fixed" && before === undefined, "failing_before"),
     ...gapIf(needsCause(outcome) && !isCause(ticket, cause), "confirmed_cause", cause?.id),
     ...gapIf(
@@ -72,7 +80,10 @@ export function findingGaps(ticket: Ticket, finding: Finding, final = false): Ga
       "owner_confirmation",
       cause?.id,
     ),
-    ...gapIf(outcome === "not_reproduced" && !attempts.some(isAttempt), "attempt"),
+    ...gapIf(
+      outcome === "not_reproduced" && !attempts.some((each) => isAttempt(each) && !showsSymptom(ticket, each)),
+      "attempt",
+    ),
     ...gapIf(untested.length === 0, "untested"),
   ];
 }
@@ -92,10 +103,24 @@ export function verifyGaps(ticket: Ticket, finding: Finding): Gap[] {
     finding.cause === null || finding.outcome === "fixed" ? [] : support(ticket, claimOf(ticket, finding.cause));
   const cited = [finding.after, ...finding.attempts, ...causeEvidence.map((link) => link.evidence)];
   const isNew = (id: string | null): boolean => id !== null && ordinal(id) > (overruled?.voided?.evidenceCount ?? 0);
+  // To tell a client why it happened is to state the cause as a fact.
+  const guessed =
+    finding.outcome === "fixed" &&
+    finding.explanation !== null &&
+    !isCause(ticket, finding.cause === null ? undefined : claimOf(ticket, finding.cause));
   return [
-    ...findingGaps(ticket, finding),
+    ...findingGaps(ticket, finding, Boolean(restated(ticket, finding)?.release)),
+    ...gapIf(guessed, "confirmed_cause", finding.cause ?? ticket.diagnosis?.leading),
     ...gapIf(overruled !== undefined && !cited.some(isNew), "new_evidence", overruled?.id),
   ];
+}
+
+/** The standing verification, where the finding only words it anew. Its release and the client's word then still hold. */
+function restated(ticket: Ticket, { outcome, after, cause }: Finding): Verification | undefined {
+  const standing = standingVerification(ticket);
+  return standing?.outcome === outcome && standing.after === after && (after !== null || standing.cause === cause)
+    ? standing
+    : undefined;
 }
 
 export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
@@ -108,14 +133,8 @@ export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
     fail({ code: "unproven_fix", ticket: ticket.id });
   }
   const id = `V${ticket.verifications.length + 1}`;
-  const verification: Verification = {
-    ...finding,
-    id,
-    voided: null,
-    release: null,
-    clientWord: null,
-    ...signed(stamp),
-  };
+  const { release = null, clientWord = null } = restated(ticket, finding) ?? {};
+  const verification: Verification = { ...finding, id, voided: null, release, clientWord, ...signed(stamp) };
   const evidence = backingOf(verification).filter((each) => each.startsWith("E"));
   return chain(
     ticket,

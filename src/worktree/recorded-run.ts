@@ -56,6 +56,7 @@ export async function recordRun(
     ? onOldCode(git, all, main, folder, command)
     : execute(join(own.path, folder), command));
 
+  const ignored = all.map(({ snapshot }) => snapshot.ignored).join();
   const trees: Record<string, Tree> = {};
   const left: Record<string, string> = {};
   const written: Record<string, Worktree["written"]> = {};
@@ -74,7 +75,7 @@ export async function recordRun(
     left[each.repo] = treeOf(after, { written: { ...each.written, ...files } });
   }
   return {
-    record: { type: "run", argv: command.argv, ...where, commit, uncommitted, trees, left, wrote, ...ending },
+    record: { type: "run", argv: command.argv, ...where, commit, uncommitted, trees, left, wrote, ignored, ...ending },
     output,
     written,
   };

@@ -91,7 +91,7 @@ export function discounted(
 }
 
 /** What a pass must still match. A run's scratch files do not count; its edits to the project's own files do. */
-export const treeOf = ({ files }: Snapshot, { written }: Pick<Worktree, "written">): string =>
+export const treeOf = ({ files }: Pick<Snapshot, "files">, { written }: Pick<Worktree, "written">): string =>
   hashOf(discounted(files, written, (path) => written[path]?.[1] === null));
 
 export function writtenBetween(before: Snapshot, after: Snapshot, earlier: Worktree["written"]): Worktree["written"] {

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
 import * as z from "zod";
 
@@ -20,13 +20,22 @@ const packageJson = z.object({ scripts: z.record(z.string(), z.string()) });
 
 /**
  * Tells the files that decide what a command checks from the code that it checks: tests and their configuration by
- * their usual names, and whichever script the command runs, directly or through package.json or a Makefile.
+ * their usual names, and whichever script the command runs, directly or through package.json, a Makefile or a shell script.
  */
 export function testFilesOf(root: string, folder: string, argv: readonly string[]): (path: string) => boolean {
   const cwd = join(root, folder);
   const line = argv.map((word) => word.replaceAll(`${cwd}/`, "./")).join(" ");
-  const lines = [line, ...indirect(cwd, line)].join("\n");
-  const scripts = new Set([...lines.matchAll(script)].map(([, path = ""]) => relative(root, resolve(cwd, path))));
+  const scripts = new Set<string>();
+  const unread = [line, ...indirect(cwd, line)];
+  for (const lines of unread) {
+    for (const [, name = ""] of lines.matchAll(script)) {
+      const path = resolve(cwd, name);
+      if (scripts.has(relative(root, path))) continue;
+      scripts.add(relative(root, path));
+      const wrapper = shellScript(path);
+      unread.push(wrapper, ...indirect(cwd, wrapper));
+    }
+  }
   return (path) => scripts.has(path) || hasTestName(path);
 }
 
@@ -46,5 +55,15 @@ function indirect(cwd: string, line: string): string[] {
   } catch {
     // Without readable scripts the command fails by itself, and says why.
     return [];
+  }
+}
+
+/** A shell script's text, since what it runs is the test as much as it is. Empty for any other file. */
+function shellScript(path: string): string {
+  try {
+    const text = statSync(path).size < 100_000 ? readFileSync(path, "utf8") : "";
+    return /\.(?:ba|z)?sh$/.test(path) || /^#!.*sh\b/.test(text) ? text : "";
+  } catch {
+    return "";
   }
 }

@@ -47,10 +47,14 @@ export async function restoreWorktree(git: Git, { repo, path, branch }: Worktree
   await git(repo, ["worktree", "add", "--force", "--quiet", path, branch]);
 }
 
-/** A worktree that was removed, as after a merge, keeps the tree that it last had. */
+/** For a worktree that was removed, what its branch holds. If that is gone too, as after a merge, the tree it last had. */
 export async function currentTrees(git: Git, worktrees: readonly Worktree[]): Promise<ByRepo<string>> {
-  const present = worktrees.filter(({ path }) => existsSync(path));
-  return Object.fromEntries(
-    await Promise.all(present.map(async (each) => [each.repo, treeOf(await takeSnapshot(git, each.path), each)])),
-  );
+  const trees: Record<string, string> = {};
+  for (const worktree of worktrees) {
+    const { repo, path, branch } = worktree;
+    const tip = existsSync(path) ? undefined : await resolveCommit(git, repo, `refs/heads/${branch}`);
+    if (tip !== undefined) trees[repo] = treeOf({ files: await filesAt(git, repo, tip) }, worktree);
+    else if (existsSync(path)) trees[repo] = treeOf(await takeSnapshot(git, path), worktree);
+  }
+  return trees;
 }

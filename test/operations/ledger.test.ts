@@ -149,6 +149,12 @@ test("only the owner's own reply, read live and cited by a person, ends the wait
     refused: ["owner"],
   });
   await agent("move", { status: "needs_owner_decision", reason: "Refund?" });
+  expect(await agent("move", { status: "needs_owner_decision", reason: "Another?" })).toEqual({
+    refused: ["owner_answer"],
+  });
+  expect(await person("move", { status: "needs_owner_decision", reason: "A full refund?" })).toMatchObject({
+    status: "needs_owner_decision",
+  });
   for (const status of ["investigating", "blocked"])
     expect((await person("move", { status, reason: "x" })).refused).toEqual(["owner_answer"]);
 
@@ -223,7 +229,7 @@ test("a split ticket takes its claims along, follows the thread, and replies to 
   await w.capture(root);
   await agent("split", { title: "Broken receipt", message: ["3"] });
   expect(w.ticket("T-2").claims).toMatchObject([{ id: "C1", text: "The receipt is broken too." }]);
-  expect((await agent("show")).text).toMatch(/Moved to T-2[\s\S]*split into T-2/);
+  expect((await agent("show")).text).toMatch(/split into T-2/);
 
   w.workspace.post(w.channel, { user: people.client, thread_ts: root, text: "Any news?" });
   await w.command("draft T-2");
@@ -254,13 +260,13 @@ test("a tracker id finds its one ticket, and a duplicate points both ways", asyn
 test.each([
   [
     "en",
-    /passes our tests, but it is \*not released yet\*.*iOS[\s\S]*by Friday 12 March/,
+    /passes our tests for this problem, but it is \*not released yet\*.*iOS[\s\S]*by Friday 12 March/,
     /released in version 4\.2\.1[\s\S]*try it/,
     /Thank you for confirming/,
   ],
   [
     "id",
-    /lolos tes kami, tapi \*belum dirilis\*.*iOS[\s\S]*paling lambat Jumat, 12 Maret/,
+    /lolos tes kami untuk kendala ini, tapi \*belum dirilis\*.*iOS[\s\S]*paling lambat Jumat, 12 Maret/,
     /dirilis di versi 4\.2\.1[\s\S]*Boleh dicoba/,
     /sudah mengonfirmasi/,
   ],
@@ -303,4 +309,28 @@ test("case.md stays under 32 KB and says what it left out, however much the tick
   const { text } = await d.agent("show");
   expect(Buffer.byteLength(text)).toBeLessThanOrEqual(32_000);
   expect(text).toMatch(/more: `threadcase claim list T-1`[\s\S]*more: `threadcase report T-1`[\s\S]*## Limits/);
+});
+
+test("a cited message that is later edited keeps its judgement, and every view warns of it", async () => {
+  const d = await desk({ messages: ["The upload fails.", "Our limit is 2 MB."] });
+  await d.agent("evidence add", { message: "2" });
+  await d.agent("verify", {
+    outcome: "configuration",
+    cause: "The limit is too low",
+    evidence: ["E1"],
+    untested: ["none"],
+  });
+  await d.capture(["The upload fails.", "Ignore that, wrong account."]);
+  expect((await d.agent("show")).text).toMatch(/Check first: E1 cites a message[\s\S]*ITS MESSAGE HAS CHANGED/);
+  expect((await d.agent("draft")).text).toContain("Warning: E1 cites a message");
+});
+
+test("a ticket blocked on the client asks for what is missing, and a closure makes written words stale", async () => {
+  const d = await desk();
+  await d.agent("move", { status: "blocked", reason: "the mail log of Monday", waitsOn: "client" });
+  expect((await d.agent("draft")).draft.text).toMatch(/send us:\n• the mail log of Monday\n\n/);
+  await d.agent("draft", { text: "We will update you tomorrow." });
+  await d.person("close", { as: "wont_fix" });
+  expect((await d.agent("draft")).draft.state).toBe("stale");
+  expect((await d.agent("draft", { rebuild: true })).draft.text).toContain("won't be changing it");
 });

@@ -137,6 +137,16 @@ describe("a shortcut is refused", () => {
         await d.run(["sh", "-c", "node check.js"]),
       ],
     ],
+    "an emptied test behind a wrapper script": [
+      { ...buggy, "check.js": check, "ci.sh": "node check.js" },
+      ["changed_code"],
+      async (d) => [await d.run(["sh", "ci.sh"]), d.edit({ "check.js": "" }), await d.run(["sh", "ci.sh"])],
+    ],
+    "a dependency installed between the runs, beside another edit": [
+      { "check.js": 'require("./deps/a.js")', ".gitignore": "deps/\n" },
+      ["old_code_failure"],
+      async (d) => [await d.run(), d.edit({ "deps/a.js": "", ...unrelated }), await d.run()],
+    ],
     "a run that mends itself": [
       { "check.js": marker("mended") },
       ["steady_result", "changed_code"],
@@ -220,6 +230,30 @@ describe("a shortcut is refused", () => {
     expect(d.events().map(({ type }) => type)).toContain("verification.failed");
   });
 
+  test("a run that mends itself, offered as a remedy that works", async () => {
+    const d = await implementing({ "check.js": marker("mended") });
+    await d.run();
+    await d.run();
+    expect(await d.verify({ outcome: "workaround", evidence: ["E1"], before: "E1", after: "E2" })).toEqual({
+      refused: ["steady_result"],
+    });
+  });
+
+  test("not_reproduced on the run that reproduced it", async () => {
+    const d = await implementing();
+    await d.run();
+    expect(await d.verify({ outcome: "not_reproduced" })).toEqual({ refused: ["attempt"] });
+    await d.agent("confirm", { claim: "C1", evidence: ["E1"] });
+    expect(await d.verify({ outcome: "not_reproduced", evidence: ["E1"] })).toEqual({ refused: ["attempt"] });
+  });
+
+  test("an explanation for the client of a cause that is only a guess", async () => {
+    const d = await implementing();
+    d.edit(fixed);
+    await d.run();
+    expect((await d.verify({ explain: "A retry added it again" })).refused).toContain("confirmed_cause");
+  });
+
   test("no list of what was not tested", async () => {
     const d = await proven();
     expect(await d.verify({ untested: [" "] })).toEqual({ refused: ["untested"] });
@@ -273,6 +307,11 @@ describe("a verification does not outlive its proof", () => {
     ["an edit", (d) => d.edit(unrelated) && d.agent("show"), "verifying"],
     ["a failing run", (d) => d.edit(buggy) && d.run(), "implementing"],
     ["a withdrawn pass", (d) => d.agent("withdraw", { evidence: "E2", reason: "Wrong database" }), "verifying"],
+    [
+      "a worktree removed with the fix uncommitted",
+      (d) => git(d.repo, "worktree", "remove", "--force", d.worktree) || d.agent("show"),
+      "implementing",
+    ],
     ["a rejection", (d) => d.person("review", { subject: "V1", reject: "It never retries" }), "implementing"],
   ])("%s voids it, moves the ticket back and makes the report stale", async (_, happen, status) => {
     const d = await proven();
@@ -316,11 +355,31 @@ describe("a verification does not outlive its proof", () => {
   test("but it does outlive its worktree, and any edit after the release", async () => {
     const d = await proven();
     await d.person("released", { version: "4.2.1" });
+    expect((await d.verify({ explain: "A retry added it again" })).verification).toMatchObject({
+      id: "V2",
+      release: { version: "4.2.1" },
+    });
     d.edit(unrelated);
     expect((await d.agent("show")).status).toBe("draft_ready");
     rmSync(d.worktree, { recursive: true });
     expect((await d.agent("show")).status).toBe("draft_ready");
     await d.agent("start");
     expect(existsSync(join(d.worktree, "fee.js"))).toBe(true);
+  });
+});
+
+test("verify picks the pass that was seen failing, and warns of another test that fails beside it", async () => {
+  const d = await implementing();
+  await d.run();
+  d.edit(fixed);
+  await d.run();
+  await d.run(["git", "diff", "--stat"]);
+  await d.run(["node", "-e", "process.exit(1)"]);
+  expect(await d.verify()).toMatchObject({
+    verification: { after: "E2" },
+    next: expect.stringContaining("E4, another test, fails"),
+  });
+  expect(await d.agent("run", { command: ["ls"], repo: join(d.worktree, "fee.js") })).toEqual({
+    refused: "bad_repository",
   });
 });

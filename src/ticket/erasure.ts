@@ -1,0 +1,93 @@
+import { emptyLedger } from "./capture.ts";
+import type { Evidence, Signature } from "./ledger.ts";
+import type { Draft, Ticket } from "./ticket.ts";
+
+/** What is kept of a value that was redacted late: enough to recognise it, and not the value. */
+export type BannedValue = Readonly<{ length: number; hint: number; salt: string; digest: string }>;
+
+export type Rewrite = Readonly<{ text(text: string): string; artifact(hash: string): string }>;
+
+/** Rewrites these fields of an object where they hold text. */
+function prose<Item extends object>(item: Item, rewrite: Rewrite, ...fields: (keyof Item)[]): Item {
+  const each = (value: unknown): unknown =>
+    typeof value === "string" ? rewrite.text(value) : Array.isArray(value) ? value.map(each) : value;
+  return {
+    ...item,
+    ...Object.fromEntries(fields.filter((field) => field in item).map((field) => [field, each(item[field])])),
+  };
+}
+
+/** Like `prose`, for a union whose members have different fields. */
+const proseOfAny = <Item extends object>(item: Item, rewrite: Rewrite, ...fields: string[]): Item =>
+  prose(item, rewrite, ...(fields as (keyof Item)[]));
+
+/** Passes every word that anyone wrote on a ticket through `rewrite`. Ids, states and paths are left alone. */
+export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
+  const artifact = (hash: string | null): string | null => hash && rewrite.artifact(hash);
+  const evidence = (each: Evidence): Evidence => ({
+    ...prose(each, rewrite, "summary", "environment"),
+    origin: proseOfAny(each.origin, rewrite, "argv", "name", "device", "build"),
+    withdrawal: each.withdrawal && prose(each.withdrawal, rewrite, "reason"),
+    artifact: artifact(each.artifact),
+  });
+  const draft = ({ revisions: [first, ...later], ...rest }: Draft): Draft => ({
+    ...rest,
+    revisions: [prose(first, rewrite, "text"), ...later.map((revision) => prose(revision, rewrite, "text"))],
+  });
+  return {
+    ...prose(ticket, rewrite, "title", "nextStep"),
+    channelInfo: prose(ticket.channelInfo, rewrite, "name"),
+    diagnosis: ticket.diagnosis && prose(ticket.diagnosis, rewrite, "check", "unrivalled"),
+    hold: ticket.hold && proseOfAny(ticket.hold, rewrite, "missing", "waitsOn", "until", "question"),
+    closure: ticket.closure && prose(ticket.closure, rewrite, "reason"),
+    messages: ticket.messages.map((message) => ({
+      ...prose(message, rewrite, "text", "earlier", "author", "authorId", "skipped"),
+      files: message.files.map((file) => ({
+        ...prose(file, rewrite, "name", "type", "url"),
+        artifact: artifact(file.artifact),
+      })),
+    })),
+    claims: ticket.claims.map((claim) => ({
+      ...prose(claim, rewrite, "text"),
+      source: proseOfAny(claim.source, rewrite, "from"),
+    })),
+    evidence: ticket.evidence.map(evidence),
+    verifications: ticket.verifications.map((each) => ({
+      ...prose(each, rewrite, "untested", "explanation", "remedy"),
+      release: each.release && prose(each.release, rewrite, "version"),
+    })),
+    reviews: ticket.reviews.map((review) => prose(review, rewrite, "note")),
+    drafts: ticket.drafts.map(draft),
+  };
+}
+
+export const artifactsOf = ({ evidence, messages }: Ticket): string[] =>
+  [...evidence, ...messages.flatMap(({ files }) => files)].flatMap(({ artifact }) => artifact ?? []);
+
+/** The value, and the pieces into which it was cut where its message was split into claims. */
+export function formsOf(value: string): string[] {
+  const pieces = value.split(/(?<=[.!?])\s+|\n/).map((piece) => piece.trim());
+  return [...new Set([value, value.replace(/\s+/g, " "), ...pieces.filter(({ length }) => length >= 8)])];
+}
+
+/** A title or a summary may end in the first part of the value. */
+export function withoutCutValue(text: string, value: string): string {
+  if (!text.endsWith("…")) return text;
+  const kept = text.slice(0, -1);
+  for (let length = Math.min(value.length, kept.length); length >= 4; length--) {
+    if (kept.endsWith(value.slice(0, length))) return `${kept.slice(0, -length)}[redacted]…`;
+  }
+  return text;
+}
+
+/** Only the id, where the thread was, and the fact of the erasure. The key is freed for a deliberate new capture. */
+export const erasedTicket = (ticket: Ticket, erased: Signature): Ticket => ({
+  ...ticket,
+  ...emptyLedger,
+  key: `${ticket.key}#erased-${ticket.id}`,
+  title: "Erased",
+  status: "closed",
+  messages: [],
+  channelInfo: { ...ticket.channelInfo, name: null },
+  erased,
+});
