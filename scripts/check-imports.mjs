@@ -44,7 +44,7 @@ function* faultsOf(file, source) {
     yield "calls fetch outside the guard";
 }
 
-const mayFetch = ["slack-api/guard.ts"];
+const mayFetch = ["slack-api/guard.ts", "intake/model.ts"];
 
 function moduleFault(part, target) {
   const [targetPart] = target.split("/");

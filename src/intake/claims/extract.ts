@@ -1,34 +1,124 @@
-import type { Statement } from "../ticket/merge-messages.ts";
-import type { ClaimKind } from "../ticket/ticket.ts";
+import { languageOf } from "../../ticket/language.ts";
+import type { ReadMessage, Statement } from "../../ticket/merge-messages.ts";
+import { oneLine, shorten } from "../../ticket/text.ts";
+import type { ClaimKind } from "../../ticket/ticket.ts";
+import type { Part } from "../pasted-logs.ts";
+import { tellingLine } from "../telling-line.ts";
+import { classify, type Leaning } from "./classify.ts";
+import { cues } from "./cues.ts";
+import { complaintIn, type Sentence, sentencesIn } from "./sentences.ts";
+import { wordsOf } from "./words.ts";
 
-const smallTalk =
-  /^(?:(?:hi|hello|halo|pagi|thanks?|you|makasih|terima kasih|ok|oke|siap|sip|team|tim|kak|ya|\+1)\W*)+$/i;
-const hedge = /\b(?:i think|maybe|probably|might|seems?|kayaknya|mungkin|sepertinya)\b/i;
+/** A redacted message, cut into prose, logs and code, before its claims are proposed. */
+export type Unlabelled = Omit<ReadMessage, "statements"> & Readonly<{ parts: readonly Part[]; fromApp: boolean }>;
 
-/** The first cue that matches decides. */
-const cues: readonly (readonly [ClaimKind, RegExp])[] = [
-  ["question", /\?$/],
-  ["correction", /^(?:correction|actually|sorry|ralat|koreksi|maaf)\b/i],
-  ["decision", /\b(?:decided|decision|diputuskan|keputusan)/i],
-  ["hypothesis", /\b(?:because|caused|the cause|i think|probably|karena|gara-gara|kayaknya|mungkin)\b/i],
-  ["proposal", /\b(?:we could|we should|let's|suggest|sebaiknya|usul|gimana kalau)\b/i],
-  ["repro", /^(?:steps|to reproduce|langkah)/i],
-  ["expected", /\b(?:expected|should be|seharusnya|harusnya)\b/i],
+const maxClaimLength = 1000;
+
+/** The labels of a bug report's template, alone on a line or before their text. */
+const headings: readonly (readonly [ClaimKind, RegExp])[] = [
+  [
+    "repro",
+    /^(?:steps(?: to repro\w*)?|(?:how )?to repro\w*|repro\w*(?: steps)?|langkah(?:-langkah)?(?:nya| \w+)?|cara (?:repro\w*|mengulang\w*))$/i,
+  ],
+  ["expected", /^(?:expect\w+(?: \w+)?|ekspektasi\w*|(?:hasil )?yang diharapkan|(?:se)?harusnya)$/i],
   [
     "symptom",
-    /\b(?:error|fail\w*|crash\w*|can't|cannot|doesn't|broken|twice|gagal|dua kali|(?:tidak|gak|nggak) bisa)\b/i,
+    /^(?:actual(?: \w+)?|observed(?: \w+)?|problem|issue|aktual|kenyataan\w*|kendala\w*|masalah\w*|yang terjadi)$/i,
   ],
-  ["environment", /\b(?:version|versi|android|ios|chrome|production|staging)\b/i],
+  ["environment", /^(?:env\w*|device|browser|os|platform|(?:app )?versi(?:on)?(?: aplikasi)?|perangkat|lingkungan)$/i],
 ];
 
-export function statementsIn(text: string): Statement[] {
-  return text
-    .split(/(?<=[.!?])\s+|\n/)
-    .map((sentence) => sentence.trim())
-    .filter((sentence) => /\p{L}/u.test(sentence) && !(sentence.length < 40 && smallTalk.test(sentence)))
-    .map((sentence) => ({
-      kind: cues.find(([, cue]) => cue.test(sentence))?.[0] ?? "note",
-      hedged: hedge.test(sentence),
-      text: sentence,
-    }));
+/** Proposes each message's claims, from its words and from its place in the thread. */
+export function withClaims(messages: readonly Unlabelled[]): ReadMessage[] {
+  const opening = messages.find(({ parts }) => parts.some(({ text }) => text.trim() !== ""));
+  let previous: ReadMessage | undefined;
+  return messages.map((each) => {
+    const { parts, fromApp, ...message } = each;
+    const byReporter = message.authorId === opening?.authorId;
+    const leaning: Leaning = {
+      // A thread opens with its problem, with nothing yet to correct. Colleagues more often explain than complain.
+      ...(each === opening ? { symptom: fromApp ? 1.5 : 0.3, correction: -0.5 } : { hypothesis: byReporter ? 0 : 0.2 }),
+      ...(previous?.authorId !== message.authorId && answering(previous)),
+    };
+    const read = { ...message, statements: parts.flatMap((part) => statementsIn(part, leaning)) };
+    if (read.statements.length > 0) previous = read;
+    return read;
+  });
+}
+
+/** "4.2.0" says little, until one knows that the message before it asked for the version. */
+function answering(previous: ReadMessage | undefined): Leaning {
+  const asked = previous?.statements.findLast(({ kind }) => kind === "question");
+  const text = wordsOf(asked?.text ?? "").join(" ");
+  if (
+    /\b(?:which|what|apa|berapa|mana)\b/.test(text) &&
+    /\b(?:version|versi|device|browser|hp|perangkat|os)\b/.test(text)
+  )
+    return { environment: 1.5 };
+  return cues.steps.test(text) && /\b(?:steps|langkah|repro\w*)\b/.test(text) ? { repro: 1.5 } : {};
+}
+
+function statementsIn({ type, text: content }: Part, leaning: Leaning): Statement[] {
+  if (type === "code") return [];
+  if (type === "log") {
+    const line = tellingLine(content, true);
+    const fails = /error|exception|fatal|panic|^E\//i.test(line) || cues.fault.test(wordsOf(line).join(" "));
+    return line === "" ? [] : [{ kind: fails ? "symptom" : "note", hedged: false, text: line }];
+  }
+  const lines = new Map<number, Statement[]>();
+  let under: ClaimKind | undefined;
+  let first = false;
+  for (const sentence of sentencesIn(content)) {
+    const heading = headingOf(sentence);
+    // A heading covers the list under it, or else the one line under it.
+    if (heading?.alone) under = heading.kind;
+    else if (!first && !sentence.listed) under = undefined;
+    first = heading?.alone ?? false;
+    if (first) continue;
+    const statements = lines.get(sentence.line) ?? [];
+    statements.push(...labelled(sentence.text, heading?.kind ?? under, leaning));
+    lines.set(sentence.line, statements);
+  }
+  const whole = oneLine(content);
+  return [...lines.values()].flatMap((statements) => withoutFragments(statements, whole));
+}
+
+function labelled(sentence: string, given: ClaimKind | undefined, leaning: Leaning): Statement[] {
+  const { label, hedged } = classify(sentence, leaning);
+  const kind = given ?? label;
+  if (kind === "smalltalk") return [];
+  const text = shorten(sentence, maxClaimLength);
+  const complaint = kind === "question" ? complaintIn(text) : undefined;
+  return [
+    { kind, hedged, text },
+    ...(complaint === undefined ? [] : [{ kind: "symptom", hedged, text: complaint } as const]),
+  ];
+}
+
+/** Indonesian chat ends a sentence where a comma would do. A scrap such as "Tolong dicek." stays with its neighbour. */
+function withoutFragments(statements: readonly Statement[], whole: string): readonly Statement[] {
+  if (
+    statements.length < 2 ||
+    statements.length > 20 ||
+    languageOf(
+      statements.map(({ text }) => text),
+      [],
+    ) !== "id"
+  )
+    return statements;
+  const isScrap = ({ kind, text }: Statement): boolean => kind === "note" && wordsOf(text).length <= 6;
+  const joined: Statement[] = [];
+  for (const statement of statements) {
+    const last = joined.at(-1);
+    const text = `${last?.text} ${statement.text}`;
+    if (last === undefined || isScrap(last) === isScrap(statement) || !whole.includes(text)) joined.push(statement);
+    else joined[joined.length - 1] = { ...(isScrap(last) ? statement : last), text };
+  }
+  return joined;
+}
+
+function headingOf({ text }: Sentence): { kind: ClaimKind; alone: boolean } | undefined {
+  const [, label = "", rest] = /^[#*_ ]*([^:*_]{2,30})[*_]*(?::[*_]*(.*))?$/.exec(text) ?? [];
+  const kind = headings.find(([, pattern]) => pattern.test(label.trim()))?.[0];
+  return kind && { kind, alone: !rest?.trim() };
 }

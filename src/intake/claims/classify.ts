@@ -1,0 +1,99 @@
+import { type ClaimKind, claimKinds } from "../../ticket/ticket.ts";
+import { type cues, hedge } from "./cues.ts";
+import { featuresOf } from "./features.ts";
+import trained from "./weights.json" with { type: "json" };
+import { wordsOf } from "./words.ts";
+
+export const labels = [...claimKinds, "smalltalk"] as const;
+export type Label = (typeof labels)[number];
+
+/** Added to a kind's score by the sentence's place in its thread. One point is worth about one weak cue. */
+export type Leaning = Partial<Record<ClaimKind, number>>;
+
+// In hundredths, one for each label. `npm run train` makes them from the sentences in training/.
+const weights = new Map<string, readonly number[]>(Object.entries(trained));
+
+type Cue = keyof typeof cues;
+
+const complaints: readonly Cue[] = ["fault", "cannot", "problem"];
+
+/** A kind that none of its cues speaks for must win clearly. On unfamiliar text, the weights alone guess too boldly. */
+const grounds: Partial<Record<Label, readonly Cue[]>> = {
+  symptom: [...complaints, "wrong", "theProblem"],
+  expected: ["should", "must", "spec", "wish"],
+  repro: ["steps", "condition", "actions"],
+  environment: ["platform", "setting"],
+  hypothesis: ["cause", "because", "theory", "guess"],
+  proposal: ["suggest", "could", "you", "remedy"],
+  correction: ["retract", "earlier", "actually"],
+  decision: ["decide", "settled"],
+  question: ["ask", "asking", "askingAtEnd"],
+  smalltalk: ["courtesy"],
+};
+const groundless = -150;
+const complaint = 150;
+
+const suggestion =
+  /^(?:\w+ )?(?:how about|what if|why not|why do not we|bagaimana kalau|kenapa tidak (?:kita|coba)|apa (?:tidak )?sebaiknya)\b/;
+const wondering =
+  /^(?:\w+ )?(?:could (?:it|this|that) be|might (?:it|this) be|maybe|perhaps|i (?:am )?guess\w*|mungkin|jangan jangan|sepertinya|apa (?:mungkin|karena))\b/;
+
+export function classify(sentence: string, leaning: Leaning = {}): { label: Label; hedged: boolean } {
+  const words = wordsOf(sentence);
+  const text = words.join(" ");
+  const features = featuresOf(words);
+  const has = (...names: readonly Cue[]): boolean => names.some((name) => features.includes(`cue:${name}`));
+  const rows = features.flatMap((feature) => (weights.has(feature) ? [weights.get(feature) ?? []] : []));
+  // Someone who names a fault, and neither a cure for it nor that it is gone, is first of all reporting it.
+  const complains =
+    has(...complaints) &&
+    !has(
+      "remedy",
+      "suggest",
+      "working",
+      "doing",
+      "steps",
+      "retract",
+      "earlier",
+      "decide",
+      "cause",
+      "theory",
+      "should",
+      "wish",
+    ) &&
+    !(features.includes("opens:action") && has("actions"));
+
+  const ranked = labels.map((label, at) => {
+    const learned = rows.reduce((sum, row) => sum + (row[at] ?? 0), 0);
+    const place = label === "smalltalk" ? 0 : 100 * (leaning[label] ?? 0);
+    const ground = has(...(grounds[label] ?? [])) || label === "note" ? 0 : groundless;
+    return { label, score: learned + place + ground + (label === "symptom" && complains ? complaint : 0) };
+  });
+  const { label: best } = ranked.reduce((a, b) => (b.score > a.score ? b : a));
+  const hedged = hedge.test(text);
+
+  if (words.length === 0) return { label: "smalltalk", hedged };
+  if (suggestion.test(text)) return { label: "proposal", hedged };
+  if (hasQuestionMark(sentence) || asksInWords(text, best)) {
+    const stays =
+      ((best === "hypothesis" || best === "proposal") && wondering.test(text)) ||
+      (best === "smalltalk" && /\b(?:how (?:are you|\S+ it going)|apa kabar)\b/.test(text));
+    return { label: stays ? best : "question", hedged };
+  }
+  // A claim too many costs a glance, and one too few loses what somebody said.
+  const tooMuch =
+    best === "smalltalk" &&
+    (words.length > 14 || has(...complaints, "working") || words.some((word) => /^[A-Z]/.test(word)));
+  return { label: tooMuch ? "note" : best, hedged };
+}
+
+/** Chat often leaves the question mark out. In "tidak tahu kenapa" the question word asks nothing. */
+const asksInWords = (text: string, best: Label): boolean =>
+  best !== "correction" &&
+  best !== "smalltalk" &&
+  /(?<!(?:tahu|entah|cek|lihat|tanya|bingung|itu|sebab) )\b(?:apakah|kenapa(?! ?$)|bagaimana|berapa|kapan(?! saja)|siapa(?! saja)|(?:di|ke|sampai) mana(?! saja)|bisakah|adakah|ada apa|i (?:was |am )?wonder(?:ing)? (?:wh[aoyei]\w*(?<!whether)|how)|^(?:kak )?apa)\b/.test(
+    text,
+  );
+
+const hasQuestionMark = (sentence: string): boolean =>
+  /\?[^\p{L}\p{N}]*$/u.test(sentence.slice(-60).replace(/:[a-z_]+:|@\S+$/g, ""));

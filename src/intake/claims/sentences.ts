@@ -1,0 +1,104 @@
+import { oneLine } from "../../ticket/text.ts";
+import { cues } from "./cues.ts";
+import { wordsOf } from "./words.ts";
+
+export type Sentence = Readonly<{ text: string; line: number; listed: boolean }>;
+
+const abbreviation =
+  /(?:^|[\s(])(?:e\.?g|i\.?e|vs|etc|cf|approx|no|mr|mrs|ms|dr|bpk|sdr|pt|jl|rp|tgl|ver|v|dll|dsb|a\.n|\d{1,2})\.$/i;
+const bullet = /^\s*(?:[•◦▪*-]|\d{1,2}[.)])\s+/;
+const addressee = "team|all|everyone|guys|folks|there|support|tim|semua|kak|min|admin|mas|mbak|pak|bu|gan|@\\S+";
+const greeting = new RegExp(
+  String.raw`^(?:(?:(?:hi|hello|hey|halo|hallo|hai|dear|permisi|good (?:morning|afternoon|evening)|selamat (?:pagi|siang|sore|malam))\b|(?:morning|pagi|siang|sore|malam)(?= ?,| (?:${addressee})\b))(?: (?:${addressee})(?![\w-])){0,3}[\s,!:.–—-]+){1,3}`,
+  "i",
+);
+const expectation = /^(?:(?:but|tapi|padahal) )?(?:(?:it|they) should|i expected|(?:se)?harusnya)/i;
+
+/** One statement at a time, in the author's own words. A quotation is someone else's words, and is left out. */
+export function sentencesIn(prose: string): Sentence[] {
+  const lines = prose.split("\n");
+  const own = lines.filter((line) => !line.startsWith(">"));
+  // Where nothing else is said, the quotation is the message.
+  const spoken = own.some((line) => /\p{L}/u.test(line)) ? own : lines.map((line) => line.replace(/^>+ ?/, ""));
+  return spoken.flatMap((line, at) => {
+    const text = oneLine(line.replace(bullet, ""));
+    return rejoined(split(text))
+      .flatMap(clauses)
+      .map((each) => ({ text: each.replace(greeting, "") || each, line: at, listed: bullet.test(line) }));
+  });
+}
+
+function split(line: string): string[] {
+  const sentences: string[] = [];
+  let start = 0;
+  let inCode = false;
+  let inQuotes = false;
+  const paired = (mark: string): boolean => line.split(mark).length % 2 === 1;
+  const [codePaired, quotesPaired] = [paired("`"), paired('"')];
+  for (const { 0: mark, index } of line.matchAll(/[`"]|(?<![.!?])[.!?]+[)*_]*(?= )/g)) {
+    const end = index + mark.length;
+    if (mark === "`") inCode = codePaired && !inCode;
+    else if (mark === '"') inQuotes = quotesPaired && !inQuotes;
+    else if (
+      !inCode &&
+      !inQuotes &&
+      !isAbbreviated(line.slice(Math.max(start, end - 12), end), line.slice(end + 1, end + 2))
+    ) {
+      sentences.push(line.slice(start, end).trim());
+      start = end;
+    }
+  }
+  return [...sentences, line.slice(start).trim()].filter((sentence) => /[\p{L}\p{N}]/u.test(sentence));
+}
+
+/** "It began at 10. Then it stopped" does end a sentence; "1. open 2. pay" does not. */
+const isAbbreviated = (before: string, next: string): boolean =>
+  abbreviation.test(before) &&
+  !(/\d\.$|etc\.$|no\.$/i.test(before) && /\p{Lu}/u.test(next) && before.trim().length > 3);
+
+const complains = (text: string): boolean =>
+  [cues.fault, cues.wrong, cues.cannot].some((cue) => cue.test(wordsOf(text).join(" ")));
+const asks = (text: string): boolean => [cues.ask, cues.asking].some((cue) => cue.test(wordsOf(text).join(" ")));
+
+/** Indonesian chat breaks a sentence before "padahal" or "dan" as often as not. The rest belongs to what it follows. */
+function rejoined(sentences: readonly string[]): string[] {
+  const whole: string[] = [];
+  for (const sentence of sentences) {
+    const goesOn =
+      /^(?:padahal|pdhl|dan|sedangkan|sampai|sampe|sejak|yang|yg)\b/i.test(sentence) &&
+      /[^?]$/.test(whole.at(-1) ?? "") &&
+      (whole.at(-1) ?? "").length < 300;
+    whole.push(goesOn ? `${whole.pop()} ${sentence}` : sentence);
+  }
+  return whole;
+}
+
+/** "It fails, can you check?" is a symptom and a question. "It shows 0, but it should show 5" also says what was expected. */
+function clauses(sentence: string): string[] {
+  const parts = sentence.length > 400 ? [] : sentence.split(/(?<=\S ?[,;]) /);
+  for (let at = 1; at < parts.length; at++) {
+    const [first, second] = [
+      parts
+        .slice(0, at)
+        .join(" ")
+        .replace(/ ?[,;]$/, ""),
+      parts.slice(at).join(" "),
+    ];
+    // "When it fails, it should retry" is one statement.
+    const dependent = /^(?:if|when|after|once|on|in|for|as|since|because|kalau|kalo|klo|jika|saat|setelah)\b/i.test(
+      first,
+    );
+    if (dependent || first.split(" ").length < 3 || second.split(" ").length < 2) continue;
+    const reportThenMore = complains(first) && !asks(first) && (expectation.test(second) || asks(parts[at] ?? ""));
+    const questionThenReport = cues.asking.test(wordsOf(first).join(" ")) && !asks(second) && complains(second);
+    if (reportThenMore || questionThenReport) return [first, second];
+  }
+  return [sentence];
+}
+
+/** "Kenapa saldo saya tidak masuk?" is how a problem is usually reported. This is the part that reports it. */
+export function complaintIn(question: string): string | undefined {
+  const sides = question.split(/\b(?:kenapa|knp|knpa|napa|mengapa|kok|koq|ko)\b(?: ya)?/i);
+  const side = sides.length > 1 ? sides.findLast(complains) : undefined;
+  return side?.replace(/^[\s,]+/, "").replace(/(?<![\s?,])[\s?,]+$/, "");
+}
