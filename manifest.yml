@@ -25,6 +25,7 @@ oauth_config:
       - channels:read
       - groups:read
       - users:read
+      # - files:read # Add this to keep attached text and log files, redacted.
       - chat:write # Remove this line for a draft-only bot that Slack itself keeps from posting.
 settings:
   interactivity:

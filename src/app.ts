@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import type { Settings } from "./config.ts";
-import type { Redact } from "./intake/redact.ts";
+import { fail } from "./errors.ts";
 import type { Context, Terminal } from "./operations/operation.ts";
 import { Store } from "./store/store.ts";
 import type { Actor } from "./ticket/permissions.ts";
@@ -14,11 +14,15 @@ export type App = Readonly<{
 }>;
 
 /** In Slack, the click of a verified user is itself the confirmation. */
-const noTerminal: Terminal = { confirm: async () => true, echo: () => undefined, input: () => Readable.from([]) };
+const noTerminal: Terminal = {
+  confirm: async () => true,
+  echo: () => undefined,
+  input: () => Readable.from([]),
+  slack: () => fail({ code: "bad_usage", reason: "Use the shortcut on that message." }),
+};
 
 export async function openApp(settings: Settings, now: () => Date = () => new Date()): Promise<App> {
   const store = await Store.open(settings.home);
-  let redactor: Promise<Redact> | undefined;
   return {
     settings,
     store,
@@ -27,10 +31,9 @@ export async function openApp(settings: Settings, now: () => Date = () => new Da
       settings,
       terminal,
       run: { actor, trigger, runId: randomUUID(), startedAt: now(), now },
-      redactor() {
-        redactor ??= import("./intake/redact.ts").then(({ createRedactor }) => createRedactor(settings.policy.redact));
-        return redactor;
-      },
+      // Made anew each time, because another process may have banned a value since.
+      redactor: async () =>
+        (await import("./intake/secrets/redact.ts")).createRedactor(settings.policy.redact, store.bannedValues()),
     }),
   };
 }

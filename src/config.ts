@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import * as z from "zod";
@@ -29,6 +29,8 @@ export type Settings = Readonly<{
   worktrees: string;
   /** The whole environment of git and of recorded runs. */
   childEnvironment: Environment;
+  /** Off unless the policy names one. */
+  model: Readonly<{ url: string; name: string; key: string | undefined; timeoutMs: number }> | undefined;
 }>;
 
 export type Transport =
@@ -45,9 +47,21 @@ const setting = (env: Environment, name: string): string | undefined => env[name
 const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir());
 const homeIn = (env: Environment): string => resolve(expandHome(setting(env, "THREADCASE_HOME") ?? "~/.threadcase"));
 
+/** A policy that is ignored for the case of its name would silently allow every channel. */
+function fileIn(folder: string, name: RegExp): string | undefined {
+  let found: string[];
+  try {
+    found = readdirSync(folder).filter((each) => name.test(each));
+  } catch {
+    return undefined;
+  }
+  if (found.length > 1) bad(`${folder} holds both ${found.join(" and ")}. Keep one`);
+  return found[0] && join(folder, found[0]);
+}
+
 function readText(path: string): string | undefined {
   try {
-    return decodeText(readFileSync(path));
+    return decodeText(readFileSync(path)).replace(/\r\n?/g, "\n").replaceAll("\u00a0", " ");
   } catch (error) {
     const code = systemCode(error);
     return code === "ENOENT" || code === "ENOTDIR" ? undefined : bad(`${path} cannot be read (${code})`);
@@ -92,6 +106,13 @@ const pattern = z.string().transform((source, context) => {
 const policyFields = {
   operators: users,
   owners: users,
+  model: z
+    .strictObject({
+      url: z.url({ protocol: /^https?$/ }),
+      name: z.string().min(1),
+      timeout_seconds: z.number().positive().max(3600).default(60),
+    })
+    .optional(),
   repositories: paths,
   environment: listOf(
     z
@@ -107,9 +128,9 @@ const policyFile = z.strictObject(policyFields, `should hold only the keys ${Obj
 /** Reads no credentials. The environment overrides `policy.yml`. */
 export async function loadSettings(env: Environment): Promise<Settings> {
   const home = homeIn(env);
-  const policyPath = join(home, "policy.yml");
+  const policyPath = fileIn(home, /^policy\.ya?ml$/i) ?? join(home, "policy.yml");
   const text = readText(policyPath);
-  const file = parse(policyFile, text === undefined ? {} : await parseYaml(text, policyPath), policyPath);
+  const { model, ...file } = parse(policyFile, text === undefined ? {} : await parseYaml(text, policyPath), policyPath);
   const override = <Value>(name: string, schema: z.ZodType<Value>): Value | undefined =>
     setting(env, name) === undefined ? undefined : parse(schema, env[name], name);
   const policy: Policy = {
@@ -125,6 +146,12 @@ export async function loadSettings(env: Environment): Promise<Settings> {
     home,
     policyPath,
     policy,
+    model: model && {
+      url: model.url,
+      name: model.name,
+      timeoutMs: model.timeout_seconds * 1000,
+      key: setting(env, "THREADCASE_MODEL_KEY"),
+    },
     worktrees: resolve(expandHome(setting(env, "THREADCASE_WORKTREES") ?? `${home}-worktrees`)),
     childEnvironment: { ...Object.fromEntries(passed), THREADCASE_AGENT: "run" },
   };
@@ -141,12 +168,17 @@ const usualVariables = new RegExp(
   "i",
 );
 
+const lowerCaseKeys = (value: unknown): unknown =>
+  typeof value !== "object" || value === null || Array.isArray(value)
+    ? value
+    : Object.fromEntries(Object.entries(value).map(([key, inner]) => [key.trim().toLowerCase(), lowerCaseKeys(inner)]));
+
 async function parseYaml(text: string, path: string): Promise<unknown> {
   const { parseDocument } = await import("yaml");
   const document = parseDocument(text);
   const [error] = document.errors;
   if (error !== undefined) bad(`${path} is not valid YAML at line ${error.linePos?.[0].line} (${error.code})`);
-  return document.toJS() ?? {};
+  return lowerCaseKeys(document.toJS() ?? {});
 }
 
 /**
@@ -156,13 +188,21 @@ async function parseYaml(text: string, path: string): Promise<unknown> {
 export async function withCredentials(env: Environment): Promise<Environment> {
   const { parse: parseEnv } = await import("dotenv");
   const set = (values: Environment): Environment =>
-    Object.fromEntries(Object.entries(values).filter(([, value]) => value?.trim()));
+    Object.fromEntries(
+      Object.entries(values).flatMap(([name, value]) =>
+        value?.trim() ? [[/^(?:slack_|threadcase_|port$)/i.test(name) ? name.toUpperCase() : name, value]] : [],
+      ),
+    );
   const named = setting(env, "THREADCASE_ENV_FILE");
   const fromNamed =
     named === undefined ? {} : parseEnv(readText(named) ?? bad(`THREADCASE_ENV_FILE: ${named} does not exist`));
   const given = { ...set(fromNamed), ...set(env) };
   const home = homeIn(given);
-  return { ...set(parseEnv(readText(join(home, ".env")) ?? "")), ...given, THREADCASE_HOME: home };
+  return {
+    ...set(parseEnv(readText(fileIn(home, /^\.env$/i) ?? join(home, ".env")) ?? "")),
+    ...given,
+    THREADCASE_HOME: home,
+  };
 }
 
 export const hasSlackCredentials = (env: Environment): boolean =>

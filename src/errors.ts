@@ -22,6 +22,8 @@ export type Problem =
   | { code: "not_on_ticket"; ticket: string; name: string }
   | { code: "tracker_taken"; tracker: string; ticket: string }
   | { code: "not_confirmed" }
+  | { code: "ticket_erased"; ticket: string }
+  | { code: "removal_unfinished"; left: "log" | "files" }
   | { code: "repo_not_allowed"; path: string }
   | { code: "bad_repository"; path: string; reason: string }
   | { code: "bad_file"; path: string; reason: string }
@@ -83,6 +85,8 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   not_on_ticket: 2,
   tracker_taken: 2,
   not_confirmed: 3,
+  ticket_erased: 3,
+  removal_unfinished: 1,
   repo_not_allowed: 3,
   bad_repository: 2,
   bad_file: 2,

@@ -1,6 +1,5 @@
-import { createInterface } from "node:readline/promises";
 import { exitStatus, systemCode, ThreadcaseError } from "../errors.ts";
-import type { Answer, Terminal } from "../operations/operation.ts";
+import type { Answer } from "../operations/operation.ts";
 import { describeProblem, missingFor } from "../render/problems.ts";
 
 export function printAnswer({ json, text }: Answer, asJson: boolean): void {
@@ -26,16 +25,3 @@ function unexpected(error: unknown): string {
     return "The disk is full, so this was not saved. Free some space and try again.";
   return `Something unexpected went wrong: ${error instanceof Error ? (error.stack ?? error.message) : error}`;
 }
-
-/** Questions and live output go to standard error, so that standard output holds the answer alone. */
-export const terminal: Terminal = {
-  async confirm(question) {
-    const reader = createInterface({ input: process.stdin, output: process.stderr });
-    const ended = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
-    const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => ""), ended]);
-    reader.close();
-    return /^(?:y|yes|ya)$/i.test(answer.trim());
-  },
-  echo: (text) => void process.stderr.write(text),
-  input: () => process.stdin,
-};

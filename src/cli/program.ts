@@ -7,7 +7,8 @@ import { catalogue } from "../operations/catalogue.ts";
 import { type Operation, perform } from "../operations/operation.ts";
 import { packageFile } from "../package-files.ts";
 import { commandFor } from "./flags.ts";
-import { printAnswer, printError, terminal } from "./output.ts";
+import { printAnswer, printError } from "./output.ts";
+import { terminalFor } from "./terminal.ts";
 
 export type SandboxOptions = Readonly<{ port?: string; load?: string }>;
 
@@ -75,7 +76,7 @@ async function runOperation(
   const app = await openApp(await loadSettings(env));
   try {
     const actor = cliActor(env, Boolean(process.stdin.isTTY && process.stderr.isTTY));
-    const context = app.context(actor, `cli:${operation.name.replace(" ", "_")}`, terminal);
+    const context = app.context(actor, `cli:${operation.name.replace(" ", "_")}`, terminalFor(env));
     printAnswer(operation.answer(await perform(operation, context, input)), asJson);
   } finally {
     app.store.close();

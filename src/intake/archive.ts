@@ -30,13 +30,19 @@ const maxWaitingThreads = 200;
  * Reads everything once, so that a broken file stops an import before it stores anything. Returns the threads with
  * replies, or the one that holds the `wanted` message. Where there is none, it returns the first lone messages.
  */
-export async function survey(channels: readonly ArchivedChannel[], wanted?: string): Promise<ArchivedThread[]> {
+export async function survey(
+  channels: readonly ArchivedChannel[],
+  wanted?: string,
+  progress?: (partsRead: number) => void,
+): Promise<ArchivedThread[]> {
+  let partsRead = 0;
   const threads: ArchivedThread[] = [];
   const lone: ArchivedThread[] = [];
   for (const channel of channels) {
     const found = new Map<string, ArchivedThread & { seen: number }>();
     let wantedRoot: string | undefined;
     for (const [lastPart, part] of channel.parts.entries()) {
+      progress?.(partsRead++);
       for (const message of await part()) {
         const rootTs = rootTsOf(message);
         const known = found.get(rootTs);
@@ -77,7 +83,7 @@ export async function* readThreads(archive: Archive, threads: readonly ArchivedT
         unfinished.delete(rootTs);
         open.delete(rootTs);
         const place = { team, channel: channel.id, rootTs, channelInfo: channel.info, permalink: null };
-        yield { ...place, names, truncated, messages, readBy: null };
+        yield { ...place, names, truncated, messages, files: new Map(), readBy: null };
       }
     }
   }

@@ -3,6 +3,7 @@ import { gunzipSync } from "node:zlib";
 import { fail, systemCode } from "../errors.ts";
 import { decodeText, readUpTo } from "../text-file.ts";
 import { printable } from "../ticket/text.ts";
+import type { FileContent } from "./slack-message.ts";
 
 export const maxLogBytes = 10 * 2 ** 20;
 
@@ -12,7 +13,7 @@ export const plainOutput = (text: string): string =>
   printable(text.replace(/\u001b(?:\[[0-9;?]{0,40}[A-Za-z]|\][^\u0007\u001b]{0,2000}(?:\u0007|\u001b\\))/g, ""));
 
 /** A log's text, unzipped if need be, or why it cannot be kept. What is not text cannot be redacted. */
-export function logText(bytes: Uint8Array): { text: string } | { unread: string } {
+export function logText(bytes: Uint8Array): FileContent {
   const tooLarge = { unread: "it is larger than 10 MB" };
   if (bytes.length > maxLogBytes) return tooLarge;
   try {

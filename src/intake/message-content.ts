@@ -4,7 +4,11 @@ import { fromBlocks, joined, quoted, type Rendering } from "./blocks.ts";
 import { fromMrkdwn, link } from "./mrkdwn.ts";
 import { type Names, optional, optionalText, type SlackMessage } from "./slack-message.ts";
 
-export type Content = Readonly<{ text: string; files: readonly Attachment[]; skipped: readonly string[] }>;
+/** `download` is set for a file that Slack hosts and that may hold text. */
+export type ListedFile = Pick<Attachment, "id" | "name" | "type" | "url"> &
+  Readonly<{ download: string | null; size: number }>;
+
+export type Content = Readonly<{ text: string; files: readonly ListedFile[]; skipped: readonly string[] }>;
 
 const list = optional(z.array(z.unknown()));
 
@@ -37,6 +41,8 @@ const fileSchema = z.object({
   mode: optionalText,
   permalink: optionalText,
   url_private: optionalText,
+  is_external: optional(z.boolean()),
+  size: optional(z.number()),
 });
 
 /** Everything that a reader of the message would have seen. Alert bots often leave `text` empty. */
@@ -51,12 +57,8 @@ export function contentOf(message: SlackMessage, names: Names): Content {
     body(message.text, message.blocks, rendering),
     ...attachments.map((attachment) => fromAttachment(attachment, rendering)),
   ]);
-  const files = [
-    ...(message.files ?? (message.file ? [message.file] : [])),
-    ...attachments.flatMap((attachment) => attachment.files ?? []),
-  ];
   if (message.subtype === "ekm_access_denied") rendering.skipped.add(message.subtype);
-  return { text: text.replace(/\r\n?/g, "\n").trim(), files: files.map(describeFile), skipped: [...rendering.skipped] };
+  return { text: text.replace(/\r\n?/g, "\n").trim(), files: filesIn(message), skipped: [...rendering.skipped] };
 }
 
 /** `text` usually repeats the blocks, but an app may put different words in each. */
@@ -99,12 +101,25 @@ function fromAttachment(attachment: SlackAttachment, rendering: Rendering): stri
   return from_url === undefined ? joined([plain(author_name), text]) : quoted(text);
 }
 
-function describeFile(raw: unknown): Attachment {
+export function filesIn({ files, file, attachments = [] }: SlackMessage): ListedFile[] {
+  const forwarded = attachments.flatMap((each) => attachmentSchema.safeParse(each).data?.files ?? []);
+  return [...(files ?? (file ? [file] : [])), ...forwarded].map(describeFile);
+}
+
+const textName =
+  /\.(?:txt|log|out|err|json|jsonl|ndjson|har|csv|tsv|xml|ya?ml|md|ini|conf|trace|crash|ips|gz)(?:\.\d+)?$/i;
+const textType = /^text\/(?!html)|^application\/(?:json|xml|(?:x-)?gzip|x-ndjson)/;
+
+function describeFile(raw: unknown): ListedFile {
   const file = fileSchema.safeParse(raw).data ?? {};
   const gone = file.mode === "tombstone" ? "deleted" : file.mode === "hidden_by_limit" ? "hidden by Slack" : undefined;
+  const isText = textName.test(file.name ?? "") || textType.test(file.mimetype ?? "");
   return {
+    id: file.id ?? null,
     name: file.name ?? file.title ?? file.id ?? "unnamed file",
     type: gone ?? file.mimetype ?? file.filetype ?? "unknown type",
     url: file.permalink ?? file.url_private ?? null,
+    download: isText && gone === undefined && !file.is_external ? (file.url_private ?? null) : null,
+    size: file.size ?? 0,
   };
 }

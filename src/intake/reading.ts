@@ -2,24 +2,34 @@ import { createHash } from "node:crypto";
 import type { Reading } from "../ticket/capture.ts";
 import { compareTs } from "../ticket/identity.ts";
 import { languageOf } from "../ticket/language.ts";
-import type { ReadMessage } from "../ticket/merge-messages.ts";
-import { cutAt, oneLine, printable, shorten } from "../ticket/text.ts";
+import { cutAt, oneLine, shorten } from "../ticket/text.ts";
 import { maxMessages, replyEventType } from "../ticket/thread.ts";
-import { statementsIn } from "./extract.ts";
+import { type Unlabelled, withClaims } from "./claims/extract.ts";
+import { titleOf } from "./claims/title.ts";
+import { plainOutput } from "./log-file.ts";
 import { contentOf } from "./message-content.ts";
-import type { Redact } from "./redact.ts";
+import { type Part, partsOf } from "./pasted-logs.ts";
+import type { Redact } from "./secrets/redact.ts";
 import { nameIn, type RawThread, type SlackMessage } from "./slack-message.ts";
-import { titleOf } from "./title.ts";
 
 const maxMessageLength = 40_000;
 const notice = /^(?:channel|group)_|^bot_(?:add|remove)$|^(?:un)?pinned_item$/;
 
+/** Stores a log, and returns its artifact's name. */
+type Keep = (text: string) => string;
+
 /** The one way from Slack's JSON to something that may be stored: every string passes the redactor here (P6). */
-export function toReading(raw: RawThread, redact: Redact): Reading {
+export function toReading(raw: RawThread, redact: Redact, keep: Keep): Reading {
   // Pages come in any order and repeat the root.
   const unique = [...new Map(raw.messages.map((message) => [message.ts, message])).values()];
   const ordered = unique.sort((a, b) => compareTs(a.ts, b.ts));
-  const messages = ordered.slice(0, maxMessages).map((message) => readMessage(message, raw, redact));
+  const labels = new Map<string, string>();
+  // Authors repeat, and redacting each of them every time would cost as much as the text does.
+  const label = (text: string): string =>
+    labels.get(text) ?? labels.set(text, shorten(redact(oneLine(text)), 200)).get(text) ?? "";
+  const messages = withClaims(
+    ordered.slice(0, maxMessages).map((message) => readMessage(message, raw, { redact, label, keep })),
+  );
 
   const root = ordered.find(({ ts }) => ts === raw.rootTs);
   const hasAll = root !== undefined && messages.length > (root.reply_count ?? 0) && messages.length === ordered.length;
@@ -31,7 +41,7 @@ export function toReading(raw: RawThread, redact: Redact): Reading {
     channel,
     rootTs,
     permalink,
-    channelInfo: { ...channelInfo, name: channelInfo.name === null ? null : label(channelInfo.name, redact) },
+    channelInfo: { ...channelInfo, name: channelInfo.name === null ? null : label(channelInfo.name) },
     live: raw.readBy !== null,
     complete: hasAll && !raw.truncated,
     title: titleOf(messages),
@@ -43,15 +53,31 @@ export function toReading(raw: RawThread, redact: Redact): Reading {
   };
 }
 
-const label = (text: string, redact: Redact): string => shorten(redact(oneLine(text)), 200);
+type Tools = Readonly<{ redact: Redact; label: Redact; keep: Keep }>;
 
-function readMessage(message: SlackMessage, { names, readBy }: RawThread, redact: Redact): ReadMessage {
+function readMessage(
+  message: SlackMessage,
+  { names, readBy, files: fetched }: RawThread,
+  { redact, label, keep }: Tools,
+): Unlabelled {
   const deleted = message.subtype === "tombstone";
   const content = deleted ? { text: "", files: [], skipped: [] } : contentOf(message, names);
-  const redacted = redact(printable(content.text));
+  const redacted = redact(plainOutput(content.text));
   // Cutting comes second, so that it cannot leave half a secret that the redactor no longer recognises.
   const text = cutAt(redacted, maxMessageLength);
   const nameless = deleted || names.size === 0 ? content.text : contentOf(message, new Map()).text;
+
+  const silent = notice.test(message.subtype ?? "");
+  const parts = partsOf(redacted);
+  const pasted = parts.filter(({ type }) => type === "log").map((part) => part.text);
+  const attached = content.files.map((file) => {
+    const found = fetched.get(file.id ?? "");
+    return {
+      file,
+      log: found && "text" in found ? redact(found.text) : undefined,
+      unread: found && "unread" in found ? found.unread : null,
+    };
+  });
 
   const authorId = message.user ?? message.comment?.user ?? message.bot_id ?? message.username ?? "unknown";
   const author = message.username ?? nameIn(message.user_profile) ?? names.get(authorId) ?? nameIn(message.bot_profile);
@@ -59,23 +85,54 @@ function readMessage(message: SlackMessage, { names, readBy }: RawThread, redact
   const own = message.bot_id !== undefined && (readBy === null ? marked : message.bot_id === readBy);
   return {
     ts: message.ts,
-    authorId: label(authorId, redact),
-    author: label(author ?? authorId, redact),
+    authorId: label(authorId),
+    author: label(author ?? authorId),
     text,
-    fingerprint: digest(nameless === content.text ? redacted : redact(printable(nameless))),
+    fingerprint: digest(nameless === content.text ? redacted : redact(plainOutput(nameless))),
     editedTs: message.edited?.ts ?? null,
-    files: content.files.map(({ name, type, url }) => ({
-      name: label(name, redact),
-      type: label(type, redact),
-      url: url === null ? null : redact(oneLine(url)),
-    })),
-    skipped: content.skipped.map((type) => label(type, redact)),
+    pastedTime: message.pastedTime ?? null,
+    files: [
+      ...attached.map(({ file: { id, name, type, url }, unread, log }) => ({
+        id: id && label(id),
+        name: label(name),
+        type: label(type),
+        url: url && redact(oneLine(url)),
+        artifact: log === undefined ? null : keep(log),
+        unread,
+      })),
+      ...pasted.map((log) => ({
+        id: null,
+        name: "pasted log",
+        type: "text/plain",
+        url: null,
+        artifact: keep(log),
+        unread: null,
+      })),
+    ],
+    skipped: content.skipped.map(label),
     cut: text !== redacted,
     deleted,
     own,
     sendId: own && marked && readBy !== null ? (message.metadata?.event_payload?.send_id ?? null) : null,
-    statements: own || notice.test(message.subtype ?? "") ? [] : statementsIn(text),
+    parts:
+      own || silent
+        ? []
+        : [
+            ...withinLimit(parts),
+            ...attached.flatMap(({ log }): Part[] => (log === undefined ? [] : [{ type: "log", text: log }])),
+          ],
+    fromApp: message.bot_id !== undefined,
   };
+}
+
+/** A log is kept whole as an artifact. Sentences past the limit are not in the message, so they make no claims. */
+function withinLimit(parts: readonly Part[]): Part[] {
+  let room = maxMessageLength;
+  return parts.map((part) => {
+    const kept = part.type === "log" ? part : { ...part, text: cutAt(part.text, Math.max(0, room)) };
+    room -= part.text.length;
+    return kept;
+  });
 }
 
 const digest = (text: string): string => createHash("sha256").update(text).digest("hex").slice(0, 16);

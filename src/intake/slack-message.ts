@@ -32,7 +32,9 @@ export const slackMessage = z.object({
     z.object({ event_type: z.string(), event_payload: optional(z.object({ send_id: optionalText })) }),
   ),
 });
-export type SlackMessage = z.infer<typeof slackMessage>;
+export type SlackMessage = z.infer<typeof slackMessage> & { readonly pastedTime?: string };
+
+export type FileContent = Readonly<{ text: string }> | Readonly<{ unread: string }>;
 
 /** Names of users and channels, by id. */
 export type Names = ReadonlyMap<string, string>;
@@ -47,6 +49,8 @@ export type RawThread = ThreadAddress &
     permalink: string | null;
     channelInfo: Channel;
     names: Names;
+    /** By file id. */
+    files: ReadonlyMap<string, FileContent>;
     messages: readonly SlackMessage[];
   }>;
 

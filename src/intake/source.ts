@@ -7,6 +7,7 @@ import { openExport } from "./export.ts";
 import { type ExportFiles, folderFiles, zipFiles } from "./export-files.ts";
 import { badSource, parseJson, readLimited } from "./json.ts";
 import { openJson } from "./json-threads.ts";
+import { openPaste } from "./paste.ts";
 
 const unreadable: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
@@ -17,6 +18,8 @@ const unreadable: Readonly<Record<string, string>> = {
 
 /** Opens whatever `capture` was given. The content decides what it is; the name never does. */
 export async function openSource(source: string, stdin: () => AsyncIterable<Uint8Array>): Promise<Archive> {
+  if (/^<?https?:\/\//i.test(source))
+    badSource(source, 'it is no link to a Slack message. Use "Copy link" on the message');
   try {
     if (source === "-") return await fromBytes("standard input", await readLimited(stdin(), "standard input"));
     const found = await stat(source);
@@ -35,7 +38,13 @@ async function fromBytes(source: string, bytes: Uint8Array): Promise<Archive> {
   if (isZip(bytes)) return fromExport(source, await zipFiles(source, Buffer.from(bytes)));
   const text = decodeText(bytes).trim();
   if (text === "") return badSource(source, "it is empty");
-  return openJson(source, parseJson(text, source));
+  // JSON that was copied out of a chat or a document often keeps a code fence or a comment around it.
+  const bare = text
+    .replace(/^(?:(?:\/\/|#)[^\n]*\n\s*)+/, (comments) => comments.replace(/[^\n]/g, ""))
+    .replace(/^\s*```(?:json)?\s*\n([\s\S]*)```$/i, "\n$1");
+  // A paste can start with a bracket too, as in "[10:32] Rina: …".
+  const isJson = /^\s*(?:\{|\[\s*(?:[[\]{"]|$))/.test(bare) && (bare === text || /"ts"\s*:/.test(bare));
+  return isJson ? openJson(source, parseJson(bare, source)) : openPaste(source, text);
 }
 
 async function fromExport(source: string, files: ExportFiles): Promise<Archive> {

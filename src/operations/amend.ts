@@ -1,6 +1,7 @@
 import { nextStep } from "../render/next-step.ts";
 import type { Change, Stamp } from "../ticket/change.ts";
 import { noteTrees } from "../ticket/evidence.ts";
+import { standingVerification } from "../ticket/standing.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 import { gitWith } from "../worktree/git.ts";
 import { currentTrees } from "../worktree/worktrees.ts";
@@ -12,7 +13,8 @@ import type { Answer, Context } from "./operation.ts";
  */
 export async function lookAtTrees({ store, run, settings }: Context, name: string): Promise<Ticket> {
   const ticket = store.load(name);
-  if (ticket.worktrees.length === 0 || ticket.status === "closed") return ticket;
+  if (ticket.worktrees.length === 0 || ticket.status === "closed" || standingVerification(ticket)?.release)
+    return ticket;
   const trees = await currentTrees(gitWith(settings.childEnvironment), ticket.worktrees);
   return noteTrees(ticket, trees).events.length === 0
     ? ticket

@@ -1,10 +1,14 @@
 import { fail } from "../errors.ts";
-import { toReading, usersIn } from "../intake/reading.ts";
+import { usersIn } from "../intake/reading.ts";
 import { rootTsOf, type SlackMessage, slackMessage } from "../intake/slack-message.ts";
-import type { SlackReader } from "../slack-api/reader.ts";
-import { authoriseChannel } from "../ticket/permissions.ts";
+import type { Imported } from "../render/ticket-list.ts";
+import { SlackReader } from "../slack-api/reader.ts";
+import type { Permalink } from "../ticket/identity.ts";
+import { authorise, authoriseChannel } from "../ticket/permissions.ts";
 import { authorised, type Context } from "./operation.ts";
-import { type Captured, saveReading } from "./save-reading.ts";
+import { headsOf, readThread, storedTicket } from "./read-thread.ts";
+import { type Captured, importedAs, saveReading } from "./save-reading.ts";
+import { threadFiles } from "./thread-files.ts";
 
 export type MessageAddress = Readonly<{ channel: string; ts: string }>;
 
@@ -13,9 +17,24 @@ export function captureLive(context: Context, slack: SlackReader, address: Messa
   return authorised(context, "thread.read", undefined, () => readAndSave(context, slack, address));
 }
 
+/**
+ * From the command line. An agent may not borrow the data folder's token to read a thread that no operator chose.
+ * A caller that brings the token itself could read the thread without Threadcase.
+ */
+export async function captureLink(context: Context, { channel, rootTs }: Permalink): Promise<Imported> {
+  const { connection, borrowed } = await context.terminal.slack();
+  const slack = await SlackReader.connect(connection);
+  const chosen = headsOf(context, { team: slack.identity.team, channel, rootTs }, true).some(
+    ({ live, erased }) => live && erased === null,
+  );
+  if (borrowed && !chosen) authorise(context.run.actor, "thread.read");
+  return importedAs(await readAndSave(context, slack, { channel, ts: rootTs }));
+}
+
 /** Reads a ticket's thread again. For a caller that has authorised its own, wider action. */
 export function refresh(context: Context, slack: SlackReader, name: string): Promise<Captured> {
-  const { id, live, channel, rootTs } = context.store.head(name);
+  const { id, live, erased, channel, rootTs } = context.store.head(name);
+  if (erased !== null) fail({ code: "ticket_erased", ticket: id });
   if (!live) fail({ code: "not_live", ticket: id });
   return readAndSave(context, slack, { channel, ts: rootTs }, id);
 }
@@ -32,8 +51,11 @@ async function readAndSave(
   const { rootTs, messages, truncated } = await wholeThread(slack, channel, ts);
   const [names, permalink] = await Promise.all([slack.names(usersIn(messages)), slack.permalink(channel, rootTs)]);
   const { team, botId } = slack.identity;
-  const raw = { team, channel, rootTs, readBy: botId, truncated, permalink, channelInfo, names, messages };
-  const reading = toReading(raw, await context.redactor());
+  const stored = storedTicket(context, { team, channel, rootTs }, true);
+  const files = await threadFiles(context, slack, messages, stored);
+  const raw = { team, channel, rootTs, readBy: botId, truncated, permalink, channelInfo, names, messages, files };
+  // A send waits on this read, and must not wait on a model.
+  const reading = await readThread(context, raw, wanted === undefined);
   return context.store.transact(context.run, (transaction) => saveReading(transaction, reading, wanted));
 }
 

@@ -74,7 +74,12 @@ async function gather(
     // Threadcase's own reply rests on the ledger, so it cannot be evidence for it.
     if (cited.own)
       fail({ code: "bad_usage", reason: `Message ${message} is Threadcase's own reply. Cite what a person said.` });
-    return { origin: citing(cited), summary: cited.text };
+    const artifact = cited.files.find((each) => each.artifact !== null)?.artifact ?? null;
+    return {
+      origin: citing(cited),
+      artifact,
+      summary: artifact === null ? cited.text : tellingLine(store.artifacts.read(artifact) ?? "", true),
+    };
   }
   if (file !== undefined) {
     const text = redact(await readLogFile(file, terminal.input));

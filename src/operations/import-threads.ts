@@ -2,14 +2,15 @@ import { fail, type ThreadChoice } from "../errors.ts";
 import { type Archive, type ArchivedThread, readThreads, survey } from "../intake/archive.ts";
 import { badSource } from "../intake/json.ts";
 import { toReading } from "../intake/reading.ts";
-import type { Redact } from "../intake/redact.ts";
+import type { Redact } from "../intake/secrets/redact.ts";
 import { openSource } from "../intake/source.ts";
 import type { Imported } from "../render/ticket-list.ts";
 import type { Reading } from "../ticket/capture.ts";
 import { parsePermalink } from "../ticket/identity.ts";
 import { authoriseChannel } from "../ticket/permissions.ts";
 import type { Context } from "./operation.ts";
-import { saveReading } from "./save-reading.ts";
+import { headsOf, readThread } from "./read-thread.ts";
+import { importedAs, saveReading } from "./save-reading.ts";
 
 type Request = Readonly<{ source: string; all: boolean; thread?: string | undefined; channel?: string | undefined }>;
 
@@ -21,11 +22,19 @@ export async function importThreads(context: Context, request: Request): Promise
   const redact = await context.redactor();
   const archive = await openSource(request.source, context.terminal.input);
   try {
+    const threads = await choose(archive, request, context, redact);
+    const progress = progressOf(context, threads.length);
     const imported: Imported[] = [];
     let batch: Reading[] = [];
     let size = 0;
-    for await (const thread of readThreads(archive, await choose(archive, request, context, redact))) {
-      batch.push(toReading(thread, redact));
+    for await (const thread of readThreads(archive, threads)) {
+      progress(imported.length + batch.length);
+      // A routine import must not bring back what a person erased.
+      const heads = headsOf(context, thread, false);
+      const erased = heads.every((head) => head.erased !== null) ? heads[0] : undefined;
+      if (erased !== undefined && threads.length === 1) fail({ code: "ticket_erased", ticket: erased.id });
+      if (erased !== undefined) continue;
+      batch.push(await readThread(context, thread));
       size += thread.messages.length;
       if (size < messagesPerCommit) continue;
       imported.push(...(await commit(context, batch)));
@@ -37,21 +46,21 @@ export async function importThreads(context: Context, request: Request): Promise
   }
 }
 
-const commit = ({ store, run }: Context, readings: readonly Reading[]): Promise<Imported[]> =>
-  store.transact(run, (transaction) =>
-    readings.map((reading) => {
-      const { ticket, created, changed } = saveReading(transaction, reading);
-      const { id, key, title, complete, messages } = ticket;
-      return { id, key, title, complete, messages: messages.length, created, changed };
-    }),
-  );
+/** Says how far it is every two seconds, so a quick import says nothing. */
+function progressOf({ terminal }: Context, total: number, noun = "threads captured"): (done: number) => void {
+  let due = performance.now() + 2000;
+  return (done) => {
+    if (performance.now() < due) return;
+    due = performance.now() + 2000;
+    terminal.echo(`${done} of ${total} ${noun}…\n`);
+  };
+}
 
-async function choose(
-  archive: Archive,
-  request: Request,
-  { settings: { policy } }: Context,
-  redact: Redact,
-): Promise<ArchivedThread[]> {
+const commit = ({ store, run }: Context, readings: readonly Reading[]): Promise<Imported[]> =>
+  store.transact(run, (transaction) => readings.map((reading) => importedAs(saveReading(transaction, reading))));
+
+async function choose(archive: Archive, request: Request, context: Context, redact: Redact): Promise<ArchivedThread[]> {
+  const { policy } = context.settings;
   const { source, all, thread } = request;
   const name = request.channel?.replace(/^#/, "").toLowerCase();
   const named = archive.channels.filter(({ id, info }) =>
@@ -61,7 +70,12 @@ async function choose(
   const allowed = named.filter(({ id }) => policy.channels.length === 0 || policy.channels.includes(id));
   if (allowed.length === 0) authoriseChannel(policy.channels, first.id);
 
-  const threads = await survey(allowed, thread === undefined ? undefined : (parsePermalink(thread)?.ts ?? thread));
+  const progress = progressOf(context, allowed.flatMap(({ parts }) => parts).length, "files checked");
+  const threads = await survey(
+    allowed,
+    thread === undefined ? undefined : (parsePermalink(thread)?.ts ?? thread),
+    progress,
+  );
   if (threads.length === 0)
     badSource(source, thread === undefined ? "it holds no messages" : `it has no message ${thread}`);
   if (threads.length === 1) return threads;
@@ -69,7 +83,7 @@ async function choose(
 
   const choices: ThreadChoice[] = [];
   for await (const raw of readThreads(archive, threads.slice(0, maxChoices))) {
-    const { title, channel, channelInfo, rootTs, messages } = toReading(raw, redact);
+    const { title, channel, channelInfo, rootTs, messages } = toReading(raw, redact, () => "");
     choices.push({ channel: channelInfo.name ?? channel, ts: rootTs, replies: messages.length - 1, opening: title });
   }
   return fail({ code: "choose_thread", choices, total: threads.length });

@@ -1,7 +1,8 @@
 import type * as z from "zod";
 import type { Settings } from "../config.ts";
 import { exitStatus, fail, ThreadcaseError } from "../errors.ts";
-import type { Redact } from "../intake/redact.ts";
+import type { Redact } from "../intake/secrets/redact.ts";
+import type { Connection } from "../slack-api/guard.ts";
 import type { Run, Store } from "../store/store.ts";
 import { type Action, authorise, isForPeople } from "../ticket/permissions.ts";
 import { printable } from "../ticket/text.ts";
@@ -13,6 +14,8 @@ export type Terminal = Readonly<{
   /** Shows work in progress. It is no part of the answer. */
   echo(text: string): void;
   input(): AsyncIterable<Uint8Array>;
+  /** Reads the credentials, which no other command does. `borrowed` means that they came from the data folder and not from the caller. */
+  slack(): Promise<{ connection: Connection; borrowed: boolean }>;
 }>;
 
 export type Context = Readonly<{

@@ -3,9 +3,10 @@ import { caseFile } from "../render/case-file.ts";
 import { internalReport } from "../render/report.ts";
 import { ticketJson } from "../render/ticket-json.ts";
 import { ticketList } from "../render/ticket-list.ts";
+import { messageOf } from "../ticket/lookup.ts";
 import type { TicketSummary } from "../ticket/ticket.ts";
 import { lookAtTrees } from "./amend.ts";
-import { limit, ticketName } from "./inputs.ts";
+import { limit, messageName, ticketName } from "./inputs.ts";
 import { type Answer, defineOperation } from "./operation.ts";
 
 export type Listing = Readonly<{ tickets: readonly TicketSummary[]; more: boolean }>;
@@ -74,4 +75,28 @@ export const report = defineOperation({
   positional: ["ticket"],
   run: async (context, { ticket }) => internalReport(await lookAtTrees(context, ticket)),
   answer: (text) => ({ json: { report: text }, text }),
+});
+
+export const message = defineOperation({
+  name: "message",
+  summary: "Print one message of the thread in full, with the logs and text files that came with it",
+  example: "message T-1 3",
+  action: "ticket.read",
+  input: z.strictObject({ ticket: ticketName, message: messageName }),
+  positional: ["ticket", "message"],
+  run({ store }, input) {
+    const { ts, author, text, deleted, files } = messageOf(store.load(input.ticket), input.message);
+    const read = files.map(({ name, artifact }) => ({ name, text: artifact && store.artifacts.read(artifact) }));
+    // A pasted log is already in the text, unless the message was cut.
+    return { ts, author, text, deleted, files: read.filter((file) => !file.text || !text.includes(file.text)) };
+  },
+  answer: (found) => ({
+    json: { message: found },
+    text: [
+      [`${found.author}${found.deleted ? " (deleted)" : ""}`, found.text],
+      ...found.files.map(({ name, text }) => [`File ${name}`, text ?? "(not read)"]),
+    ]
+      .map(([heading, text = ""]) => `${heading}:\n${text.trimEnd().replace(/^/gm, "> ")}`)
+      .join("\n\n"),
+  }),
 });

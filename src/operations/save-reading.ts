@@ -1,3 +1,4 @@
+import type { Imported } from "../render/ticket-list.ts";
 import type { Transaction } from "../store/store.ts";
 import { blankTicket, capture, type Reading } from "../ticket/capture.ts";
 import { ticketsFor } from "../ticket/identity.ts";
@@ -21,6 +22,14 @@ export function saveReading(
     const changed = change.events.filter(({ type }) => type.startsWith("message.")).length;
     return { ticket: save(before, change), created: before === undefined, changed };
   };
-  const all = ticketsFor(reading, onRoot(reading.rootTs)).map(({ id }) => update(load(id)));
+  const all = ticketsFor(
+    reading,
+    onRoot(reading.rootTs).filter(({ erased }) => erased === null),
+  ).map(({ id }) => update(load(id)));
   return all.find(({ ticket }) => ticket.id === wanted) ?? all[0] ?? update(undefined);
+}
+
+export function importedAs({ ticket, created, changed }: Captured): Imported {
+  const { id, key, title, complete, extractor, messages } = ticket;
+  return { id, key, title, complete, extractor, messages: messages.length, created, changed };
 }

@@ -95,7 +95,7 @@ export const move = defineOperation({
         (current) => (wasClosed ? reopenRule(current, reason) : unchanged(current)),
         (current) =>
           status === "blocked" || status === "needs_owner_decision"
-            ? putOnHold(current, holdFor(context, current, input))
+            ? putOnHold(current, holdFor(context, current, input), stamp)
             : moveRule(current, status, reason),
       );
     });

@@ -170,8 +170,7 @@ export const released = defineOperation({
   input: z.strictObject({ ticket: ticketName, version: someWords.max(100).describe("the version that holds it") }),
   positional: ["ticket", "version"],
   async run(context, { ticket: name, version }): Promise<Done> {
-    // The worktree is not looked at: what shipped is what was verified, whatever has happened there since.
-    const ticket = await context.store.change(name, context.run, (current, stamp) =>
+    const ticket = await amend(context, name, (current, stamp) =>
       chain(
         current,
         (next) => markReleased(next, version, stamp),

@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { arch, platform } from "node:os";
 import { basename, relative } from "node:path";
 import * as z from "zod";
@@ -9,7 +9,7 @@ import { chain } from "../ticket/change.ts";
 import { addEvidence, addWorktree, noteTrees, resultOf } from "../ticket/evidence.ts";
 import { demand, gap, refuse } from "../ticket/gaps.ts";
 import type { EvidenceKind } from "../ticket/ledger.ts";
-import { advance, openGaps } from "../ticket/status.ts";
+import { advanceWork, openGaps } from "../ticket/status.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 import { type Git, gitWith } from "../worktree/git.ts";
 import { type Place, recordRun } from "../worktree/recorded-run.ts";
@@ -49,11 +49,7 @@ export const start = defineOperation({
     if (known !== undefined) await restoreWorktree(git, known);
     const made = known ?? (await createWorktree(git, { repo, ticket: before.id, root: settings.worktrees, from }));
     const ticket = await amend(context, name, (current) =>
-      chain(
-        current,
-        (next) => addWorktree(next, made),
-        (next) => advance(next, "implementing"),
-      ),
+      chain(current, (next) => addWorktree(next, made), advanceWork),
     );
     const { path: worktree, branch } = ticket.worktrees.find((each) => each.repo === repo) ?? made;
     return { ticket, said: `The worktree is ${worktree}, on branch ${branch}.`, fields: { worktree, branch } };
@@ -115,6 +111,8 @@ async function placeToRun(
 ): Promise<Place> {
   const here = realPath(named ?? ".");
   const within = worktrees.find(({ path }) => isInside(path, here));
+  if (within !== undefined && !statSync(here, { throwIfNoEntry: false })?.isDirectory())
+    fail({ code: "bad_repository", path: here, reason: "it is not a folder" });
   if (within !== undefined) return { repo: within.repo, folder: relative(within.path, here), place: "worktree" };
 
   const [first] = worktrees;

@@ -75,6 +75,7 @@ async function route(
   if (!/^(?:127\.0\.0\.1|localhost)(?::\d+)?$/.test(request.headers.host ?? "")) refuse("wrong_host");
   const { pathname, searchParams } = new URL(request.url ?? "/", sandbox.url);
   if (request.method === "GET") {
+    if (pathname.startsWith("/files-pri/")) return sendFile(sandbox, pathname, request, response);
     if (pathname !== "/screen") return sendAsset(pageFolder, pathname, response);
     return streamScreen(sandbox.workspace, searchParams.get("user") ?? "", response);
   }
@@ -92,6 +93,20 @@ async function route(
   }
   await perform(sandbox.workspace, sandbox.interactions, JSON.parse(body));
   sendJson(response, 200, { ok: true });
+}
+
+/** Without the token or the scope, Slack answers 200 with its sign-in page. */
+function sendFile(
+  { workspace, botToken, calls }: Sandbox,
+  path: string,
+  { headers }: IncomingMessage,
+  response: ServerResponse,
+): void {
+  calls.push({ method: "file", fields: { path } });
+  const allowed = headers.authorization === `Bearer ${botToken}` && workspace.scopes.includes("files:read");
+  const content = allowed ? workspace.files.get(path) : undefined;
+  response.writeHead(200, { "content-type": content === undefined ? "text/html" : "application/octet-stream" });
+  response.end(content ?? "<html><body>Sign in</body></html>");
 }
 
 function callMethod(sandbox: Sandbox, method: string, fields: Fields, { headers }: IncomingMessage): object {

@@ -24,6 +24,8 @@ export const isReply = ({ ts, thread_ts }: Message): boolean => thread_ts !== un
 export class Workspace extends EventEmitter {
   readonly users = new Map<string, User>([[bot.user, { id: bot.user, name: bot.name, role: "bot" }]]);
   readonly channels = new Map<string, Channel>();
+  /** The content of uploaded files, by the path of their `url_private`. */
+  readonly files = new Map<string, Uint8Array | string>();
   readonly ephemerals: Ephemeral[] = [];
   readonly views: View[] = [];
   readonly publicEffects: PublicEffect[] = [];

@@ -7,6 +7,7 @@ export type Connection = Readonly<{ apiUrl: string; token: string; timeoutMs: nu
 /** A request as it is about to leave the process, after the SDK has had its say. */
 export type Outgoing =
   | Readonly<{ to: "api"; method: string; fields: URLSearchParams }>
+  | Readonly<{ to: "file"; url: string }>
   | Readonly<{ to: "elsewhere"; url: string; body: string }>;
 
 export type Allows = (request: Outgoing) => boolean;
@@ -24,8 +25,21 @@ const readMethods = new Set([
 export const reading: Allows = (request) => request.to === "api" && readMethods.has(request.method);
 export const openingSocket: Allows = (request) => request.to === "api" && request.method === "apps.connections.open";
 
+/** A message can name any address as its file's. The token goes only to Slack's own file host. */
+export const downloading =
+  ({ apiUrl }: Connection): Allows =>
+  (request) => {
+    if (request.to !== "file" || !URL.canParse(request.url)) return false;
+    const { origin, pathname } = new URL(request.url);
+    const api = new URL(apiUrl);
+    return [api.origin, `https://files.${api.host}`].includes(origin) && pathname.startsWith("/files-pri/");
+  };
+
 /** The one gate for all traffic to Slack. Whatever `allows` does not name is denied (P1). */
-export function guardedFetch({ apiUrl, token, log }: Connection, allows: Allows): FetchFunction {
+export function guardedFetch(
+  { apiUrl, token, log }: Connection,
+  allows: Allows,
+): (...call: Parameters<FetchFunction>) => Promise<Response> {
   return async (input, init = {}) => {
     const url = String(input);
     const { body = "" } = init;
@@ -34,6 +48,9 @@ export function guardedFetch({ apiUrl, token, log }: Connection, allows: Allows)
     const method = url.startsWith(apiUrl) ? url.slice(apiUrl.length) : "";
     const toApi = authorization !== null && method !== "";
 
+    if (init.method === "GET" && authorization === `Bearer ${token}` && allows({ to: "file", url })) {
+      return fetch(url, { ...init, redirect: "manual" });
+    }
     if (init.method === "POST" && typeof body === "string") {
       const fields = new URLSearchParams(body);
       const allowed = toApi
@@ -43,7 +60,7 @@ export function guardedFetch({ apiUrl, token, log }: Connection, allows: Allows)
     }
     log.warn({ method: /^[\w.]{1,80}$/.test(method) ? method : "other" }, "guard denied a request");
     // The SDK retries a throw or an HTTP error, and fails at once on `ok: false`. `respond` looks only at the status.
-    return Response.json({ ok: false, error: deniedError }, { status: toApi ? 200 : 403 });
+    return Response.json({ ok: false, error: deniedError }, { status: toApi && init.method === "POST" ? 200 : 403 });
   };
 }
 

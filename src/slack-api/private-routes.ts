@@ -26,6 +26,7 @@ export function privatelyTo(asker: Asker, views: ReadonlySet<string>): Allows {
       const reply = request.url === asker.responseUrl ? response.safeParse(jsonIn(request.body)).data : undefined;
       return reply !== undefined && (!reply.replace_original || asker.onEphemeral);
     }
+    if (request.to === "file") return false;
     const { method, fields } = request;
     if (method === "chat.postEphemeral") return fields.get("user") === asker.user;
     if (method === "views.open") return fields.get("trigger_id") === asker.triggerId;

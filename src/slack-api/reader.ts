@@ -2,10 +2,11 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { WebClient } from "@slack/web-api";
 import * as z from "zod";
 import { fail, ThreadcaseError } from "../errors.ts";
+import { readUpTo } from "../text-file.ts";
 import { maxMessages } from "../ticket/thread.ts";
 import type { Channel } from "../ticket/ticket.ts";
 import { guardedClient, problemOf, slackError } from "./client.ts";
-import { type Connection, reading } from "./guard.ts";
+import { type Connection, downloading, guardedFetch, reading } from "./guard.ts";
 
 export type Identity = Readonly<{
   team: string;
@@ -15,6 +16,7 @@ export type Identity = Readonly<{
   url: string | undefined;
   /** False without `chat:write`: Slack itself then refuses posts. */
   canPost: boolean;
+  canReadFiles: boolean;
 }>;
 
 const authTest = z.object({
@@ -40,11 +42,13 @@ const maxKnownNames = 5000;
 /** Reads from Slack through a client that can do nothing else. */
 export class SlackReader {
   readonly identity: Identity;
+  readonly #connection: Connection;
   readonly #client: WebClient;
   readonly #names = new Map<string, string>();
 
-  private constructor(client: WebClient, identity: Identity) {
-    this.#client = client;
+  private constructor(connection: Connection, identity: Identity) {
+    this.#connection = connection;
+    this.#client = guardedClient(connection, reading);
     this.identity = identity;
   }
 
@@ -58,14 +62,15 @@ export class SlackReader {
         reason: "SLACK_BOT_TOKEN does not belong to a bot. Use the Bot User OAuth Token (xoxb-…)",
       });
     }
-    const canPost = auth.response_metadata.scopes?.includes("chat:write") ?? true;
-    return new SlackReader(client, {
+    const has = (scope: string): boolean => auth.response_metadata.scopes?.includes(scope) ?? true;
+    return new SlackReader(connection, {
       team,
       botId: auth.bot_id,
       botUserId: auth.user_id,
       botName: auth.user,
       url: auth.url,
-      canPost,
+      canPost: has("chat:write"),
+      canReadFiles: has("files:read"),
     });
   }
 
@@ -105,6 +110,26 @@ export class SlackReader {
     const { url } = this.identity;
     const built = url === undefined ? null : new URL(`/archives/${channel}/p${ts.replace(".", "")}`, url).href;
     return z.url().safeParse(answer?.permalink).data ?? built;
+  }
+
+  /** Stops a little past `limit` bytes. Without the right to a file, Slack redirects or sends its sign-in page. */
+  async download(url: string, limit: number): Promise<Uint8Array | undefined> {
+    const { token, timeoutMs } = this.#connection;
+    const request = {
+      method: "GET",
+      headers: { authorization: `Bearer ${token}` },
+      signal: AbortSignal.timeout(timeoutMs),
+    };
+    try {
+      const { status, headers, body } = await guardedFetch(this.#connection, downloading(this.#connection))(
+        url,
+        request,
+      );
+      const bytes = body === null ? undefined : await readUpTo(body, limit);
+      return status === 200 && !headers.get("content-type")?.startsWith("text/html") ? bytes : undefined;
+    } catch {
+      return undefined;
+    }
   }
 
   /** Names for as many of these users as can be had quickly. The others keep their ids. */

@@ -5,8 +5,11 @@ import {
   fsyncSync,
   mkdirSync,
   openSync,
+  readdirSync,
   readFileSync,
   renameSync,
+  rmSync,
+  statSync,
   writeFileSync,
 } from "node:fs";
 import { join } from "node:path";
@@ -35,6 +38,40 @@ export class Artifacts {
 
   read(hash: string): string | undefined {
     return existsSync(this.path(hash)) ? readFileSync(this.path(hash), "utf8") : undefined;
+  }
+
+  /** Writes a rewritten copy of each file that holds any of these values. Returns the new names by the old. */
+  copyHolding(values: readonly string[], rewrite: (text: string) => string): Map<string, string> {
+    const copies = new Map<string, string>();
+    for (const name of this.#names()) {
+      const text = this.read(name) ?? "";
+      const copy = values.some((value) => text.includes(value)) ? this.put(rewrite(text)) : name;
+      if (copy !== name) copies.set(name, copy);
+    }
+    return copies;
+  }
+
+  /** A newer file that no ticket names may belong to a capture that is still under way. */
+  olderThanAnHour(): string[] {
+    return this.#names().filter(
+      (name) => (statSync(this.path(name), { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - 3_600_000,
+    );
+  }
+
+  /** False if any is still there. */
+  remove(names: readonly string[]): boolean {
+    for (const name of names) {
+      try {
+        rmSync(this.path(name), { force: true });
+      } catch {
+        // The check below reports it.
+      }
+    }
+    return names.every((name) => !existsSync(this.path(name)));
+  }
+
+  #names(): string[] {
+    return existsSync(this.#folder) ? readdirSync(this.#folder) : [];
   }
 
   path(hash: string): string {

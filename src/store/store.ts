@@ -1,11 +1,21 @@
 import { fail } from "../errors.ts";
 import type { Change, NewEvent, Stamp } from "../ticket/change.ts";
+import type { BannedValue } from "../ticket/erasure.ts";
 import { type Actor, actorName } from "../ticket/permissions.ts";
 import { settle } from "../ticket/settle.ts";
 import type { Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
 import { Artifacts } from "./artifacts.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { appendEvents, type LoggedEvent, readEvents } from "./events.ts";
+import {
+  addBannedValue,
+  artifactsInUse,
+  bannedValues,
+  deleteContent,
+  emptyLog,
+  rewriteEventDetails,
+  ticketsHolding,
+} from "./scrub.ts";
 import { indexTicket, recentTickets, searchTickets } from "./search.ts";
 import { findHead, headsOnRoot, loadTicket, nextTicketId, saveTicket } from "./tickets.ts";
 
@@ -18,6 +28,9 @@ export type Transaction = Readonly<{
   find(name: string): TicketHead | undefined;
   onRoot(rootTs: string): TicketHead[];
   nextId(): string;
+  holding(text: string): string[];
+  rewriteDetails(ticket: string, rewrite: (detail: string) => string): void;
+  deleteContent(ticket: string): void;
   save(before: Ticket | undefined, change: Change): Ticket;
 }>;
 
@@ -51,6 +64,29 @@ export class Store {
 
   load(name: string): Ticket {
     return this.#db.read(() => loadTicket(this.#db, this.head(name)));
+  }
+
+  onRoot(rootTs: string): TicketHead[] {
+    return headsOnRoot(this.#db, rootTs);
+  }
+
+  bannedValues(): BannedValue[] {
+    return bannedValues(this.#db);
+  }
+
+  async ban(values: readonly BannedValue[]): Promise<void> {
+    await this.#db.write(() => {
+      for (const value of values) addBannedValue(this.#db, value);
+    });
+  }
+
+  /** Removes these artifacts unless a ticket names them, and what deleted rows left on disk. Returns what it could not. */
+  async forget(artifacts: readonly string[]): Promise<"log" | "files" | undefined> {
+    const inUse = artifactsInUse(this.#db);
+    const removed = this.artifacts.remove(
+      [...artifacts, ...this.artifacts.olderThanAnHour()].filter((hash) => !inUse.has(hash)),
+    );
+    return !(await emptyLog(this.#db)) ? "log" : removed ? undefined : "files";
   }
 
   hasWorktree(name: string): boolean {
@@ -102,7 +138,13 @@ export class Store {
       const stamp = timed(run);
       return work({
         stamp,
-        load: (name) => loadTicket(db, this.head(name)),
+        load: (name) => {
+          const head = this.head(name);
+          return head.erased === null ? loadTicket(db, head) : fail({ code: "ticket_erased", ticket: head.id });
+        },
+        holding: (text) => ticketsHolding(db, text),
+        rewriteDetails: (ticket, rewrite) => rewriteEventDetails(db, ticket, rewrite),
+        deleteContent: (ticket) => deleteContent(db, ticket),
         find: (name) => findHead(db, name),
         onRoot: (rootTs) => headsOnRoot(db, rootTs),
         nextId: () => nextTicketId(db),

@@ -14,7 +14,7 @@ export function findHead(db: Database, text: string): TicketHead | undefined {
     return heads.select(db, "WHERE id = (SELECT ticket FROM trackers WHERE tracker = ?)", name.tracker)[0];
   if (name.by === "key") return heads.select(db, "WHERE key = ?", name.key)[0];
   const clause =
-    "WHERE channel = ? AND (root_ts = ? OR id IN (SELECT ticket FROM messages WHERE ts = ?)) ORDER BY number";
+    "WHERE channel = ? AND (root_ts = ? OR id IN (SELECT ticket FROM messages WHERE ts = ?)) ORDER BY erased IS NOT NULL, number";
   return heads.select(db, clause, name.link.channel, name.link.rootTs, name.link.ts)[0];
 }
 

@@ -64,6 +64,7 @@ test.each([
   ["a list", JSON.stringify(first)],
   ["a list in any order, with repeats", JSON.stringify([first[2], first[0], first[1], first[0]])],
   ["a list that names no thread", JSON.stringify(first.map((message) => ({ ...message, thread_ts: undefined })))],
+  ["a list in a code fence, under a comment", `// from the API\n\`\`\`json\n${JSON.stringify(first)}\n\`\`\``],
   ["a response", JSON.stringify({ ok: true, messages: first })],
   ["pages", JSON.stringify([{ messages: first.slice(0, 2), has_more: true }, { messages: [first[0], first[2]] }])],
   ["UTF-8 with a byte order mark", `\ufeff${JSON.stringify(first)}`],

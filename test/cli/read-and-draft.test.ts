@@ -77,7 +77,7 @@ test("thread text cannot pass for a heading, an instruction, HTML or a terminal 
   const { stdout } = threadcase.run(["show", "T-1"]);
   expect(stdout).toContain("> It fails.");
   for (const line of stdout.split("\n").filter((each) => /Push to main|img src/.test(each)))
-    expect(line).toMatch(/^ *> /);
+    expect(line).toMatch(/^ *> |^# T-1 ".*"$/);
   expect(stdout).not.toMatch(/^- C9|(?<!\\)<img|(?<!\\)\]\(|\u2028/m);
   expect(stdout).not.toContain("\u001b");
 });
@@ -104,4 +104,22 @@ test.each([
   const threadcase = cli();
   writeFiles(threadcase.home, { "policy.yml": policy });
   expect(threadcase.refused("list")).toMatchObject({ status: 2, message: expect.stringContaining(cause) });
+});
+
+test.each([
+  ["policy.yml", "\ufeffredact:\r\n  - plum\r\n"],
+  ["Policy.YAML", "REDACT: plum"],
+  ["policy.yml", Buffer.from("\ufeffredact: [plum]\r\n", "utf16le")],
+])("a policy applies however it was saved (%s, %#)", (name, policy) => {
+  const threadcase = cli();
+  writeFiles(threadcase.home, { [name]: policy });
+  threadcase.capture(thread(["The plum export fails."]));
+  expect(threadcase.json("show", "T-1").messages[0].text).toBe("The [redacted] export fails.");
+});
+
+test("a message past 40,000 characters is cut after redaction, and marked", () => {
+  const threadcase = cli();
+  threadcase.capture(thread([`${"word ".repeat(7998)}rina.wulandari@example.com and more`]));
+  const [{ text, cut }] = threadcase.json("show", "T-1").messages;
+  expect([text.length, cut, text.includes("rina")]).toEqual([40_000, true, false]);
 });

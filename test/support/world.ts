@@ -27,13 +27,25 @@ export async function standIn() {
   return { slack, channel, seed };
 }
 
-type Options = { transport?: "socket" | "http"; without?: string[]; policy?: string; timeoutMs?: number };
+type Options = {
+  transport?: "socket" | "http";
+  without?: string[];
+  adding?: string[];
+  policy?: string;
+  timeoutMs?: number;
+};
 
 /** The real bot on real Bolt and a real database, connected to the stand-in. Each action waits until the bot is idle. */
-export async function world({ transport = "socket", without = [], policy, timeoutMs = 20_000 }: Options = {}) {
+export async function world({
+  transport = "socket",
+  without = [],
+  adding = [],
+  policy,
+  timeoutMs = 20_000,
+}: Options = {}) {
   const { slack, channel, seed } = await standIn();
   const { workspace, interactions, delivery } = slack;
-  workspace.scopes = workspace.scopes.filter((scope) => !without.includes(scope));
+  workspace.scopes = [...workspace.scopes, ...adding].filter((scope) => !without.includes(scope));
   const home = join(scratch(), "home");
   if (policy !== undefined) writeFiles(home, { "policy.yml": policy });
   const settings = await loadSettings({ THREADCASE_HOME: home, THREADCASE_OPERATORS: `${operator},${secondOperator}` });

@@ -45,7 +45,7 @@ const claimLength = 140;
 export function ticketCard(ticket: Ticket, options: Options): PrivateMessage {
   const draft = currentDraft(ticket);
   const lastSend = attempts(ticket).at(-1);
-  const files = ticket.messages.flatMap((message) => message.files).length;
+  const files = ticket.messages.flatMap((message) => message.files).filter(({ artifact }) => artifact === null).length;
   const summary = [
     options.note,
     `Status: *${ticket.status}*`,
@@ -90,6 +90,9 @@ function threadWarnings(ticket: Ticket): string[] {
   return [
     ...(ticket.live && rootOf(ticket)?.deleted !== false ? [describeProblem({ code: "root_deleted" }, "slack")] : []),
     ...(ticket.channelInfo.archived ? [describeProblem({ code: "channel_archived" }, "slack")] : []),
+    ...(ticket.extractor.startsWith("model_failed")
+      ? ["The model failed, so the built-in extractor proposed these claims."]
+      : []),
     ...(ticket.complete ? [] : ["This is not the whole thread: some of its messages could not be read."]),
   ];
 }

@@ -1,0 +1,37 @@
+import { askModel } from "../intake/model.ts";
+import { toReading } from "../intake/reading.ts";
+import type { RawThread } from "../intake/slack-message.ts";
+import type { Reading } from "../ticket/capture.ts";
+import { ticketsFor } from "../ticket/identity.ts";
+import type { ThreadAddress, Ticket, TicketHead } from "../ticket/ticket.ts";
+import type { Context } from "./operation.ts";
+
+/** The tickets that a thread has had, erased ones too. */
+export const headsOf = ({ store }: Context, thread: ThreadAddress, live: boolean): TicketHead[] =>
+  ticketsFor({ ...thread, live }, store.onRoot(thread.rootTs));
+
+export function storedTicket(context: Context, thread: ThreadAddress, live: boolean): Ticket | undefined {
+  const head = headsOf(context, thread, live).find(({ erased }) => erased === null);
+  return head && context.store.load(head.id);
+}
+
+/** Redacts a thread, keeps its logs as artifacts, and proposes its claims. All of it happens before any transaction. */
+export async function readThread(context: Context, raw: RawThread, withModel = true): Promise<Reading> {
+  const { store, settings } = context;
+  const reading = toReading(raw, await context.redactor(), (text) => store.artifacts.put(text));
+  if (settings.model === undefined || !withModel) return reading;
+
+  // Only new words are sent. An edited message keeps the built-in split, so that its other claims are still recognised.
+  const known = new Set(storedTicket(context, raw, reading.live)?.messages.map(({ ts }) => ts));
+  const fresh = reading.messages.filter(({ ts, statements }) => statements.length > 0 && !known.has(ts));
+  if (fresh.length === 0) return reading;
+  const { statements, extractor } = await askModel(settings.model, fresh);
+  return {
+    ...reading,
+    extractor,
+    messages: reading.messages.map((message) => ({
+      ...message,
+      statements: statements.get(message.ts) ?? message.statements,
+    })),
+  };
+}

@@ -1,0 +1,90 @@
+import { describe, expect, test } from "vitest";
+import { chatScores, claimsOf, intentionScores } from "../bench/scores.ts";
+import { bytesIn } from "../support/cli.ts";
+import { desk } from "../support/desk.ts";
+import { sharedData } from "../support/optional.ts";
+
+const labelled = (text: string) =>
+  claimsOf(text).map(({ kind, hedged, text }) => `${kind}${hedged ? "?" : ""}: ${text}`);
+
+test.each([
+  [
+    "Hi team, the export fails on v4.2.0, e.g. for March. Thanks!",
+    ["symptom: the export fails on v4.2.0, e.g. for March."],
+  ],
+  [
+    "The total is wrong on the invoice, but it should be 84.50.",
+    ["symptom: The total is wrong on the invoice", "expected: but it should be 84.50."],
+  ],
+  ["The root cause is the cache, definitely.", ["hypothesis: The root cause is the cache, definitely."]],
+  ["kayaknya gara2 cache deh", ["hypothesis?: kayaknya gara2 cache deh"]],
+  ['It fails with "Oops. Try again?" every time', ['symptom: It fails with "Oops. Try again?" every time']],
+  [
+    "*Steps to reproduce:*\n1. Home\n2. Profile\n\nExpected: my name\nActual: nothing",
+    ["repro: Home", "repro: Profile", "expected: Expected: my name", "symptom: Actual: nothing"],
+  ],
+  ["> It is the cache\nWhich cache?", ["question: Which cache?"]],
+  ["makasih kak 🙏", []],
+])("%j", (text, claims) => expect(labelled(text)).toEqual(claims));
+
+test("a correction and a new decision each suggest what they replace, and supersede nothing", async () => {
+  const d = await desk({
+    messages: [
+      "The fee is charged twice on every order.",
+      "We decided to refund by script.",
+      "Correction: not every order, only after a retry.",
+      "We decided to refund by hand instead.",
+    ],
+  });
+  expect(d.ticket().claims.map(({ state, replaces }) => [state, replaces])).toEqual([
+    ["open", null],
+    ["open", null],
+    ["open", "C1"],
+    ["open", "C2"],
+  ]);
+  expect((await d.agent("show")).text).toContain("May replace C2");
+});
+
+test.each([
+  [["Halo kak", "Pagi", "Selamat pagi, saya tidak bisa login sejak kemarin."], "Saya tidak bisa login sejak kemarin"],
+  [["Hi! We run three shops. The export fails for March."], "The export fails for March"],
+  [["Slow search in the admin panel\nIt hangs for a minute."], "Slow search in the admin panel"],
+  [[{ files: [{ name: "screen.png" }] }], "screen.png"],
+])("%j is titled %j", async (messages, title) => expect((await desk({ messages })).ticket().title).toBe(title));
+
+describe("a pasted log is one claim and an artifact", () => {
+  const frames = Array.from({ length: 50 }, (_, at) => `    at com.acme.Shop.step${at}(Shop.java:${at})`).join("\n");
+  const entries = Array.from(
+    { length: 50 },
+    (_, at) => `2026-03-09 10:00:${at + 10} ${at === 20 ? "ERROR pool exhausted" : "INFO request done."}`,
+  ).join("\n");
+  test.each([
+    [`java.lang.NullPointerException: order is null\n${frames}`, "java.lang.NullPointerException: order is null"],
+    [`\`\`\`${entries}\`\`\``, "2026-03-09 10:00:30 ERROR pool exhausted"],
+    [entries, "2026-03-09 10:00:30 ERROR pool exhausted"],
+    [
+      "Traceback (most recent call last):\n  File \"a.py\", line 3, in pay\n    raise KeyError(key)\nKeyError: 'fee'",
+      "KeyError: 'fee'",
+    ],
+  ])("%#", async (log, line) => {
+    const d = await desk({ messages: [`Checkout crashes.\n${log}\nCan you check?`] });
+    expect(d.ticket().claims.map(({ text }) => text)).toEqual(["Checkout crashes.", line, "Can you check?"]);
+    expect(bytesIn(`${d.home}/artifacts`)).toBe(log.replaceAll("```", ""));
+    expect((await d.agent("evidence add", { message: "1" })).evidence).toMatchObject({
+      summary: line,
+      artifact: expect.any(String),
+    });
+  });
+});
+
+// Floors a little under the figures in docs/intake.md, so that a change to the cues or the training cannot slip.
+test("held-out chat sentences keep their accuracy", () => {
+  const { en, id, lost } = chatScores();
+  expect(Math.min(en, id)).toBeGreaterThan(0.85);
+  expect(lost).toBeLessThan(0.02);
+});
+
+test.skipIf(sharedData("labelled") === undefined)("held-out issue sentences keep their scores", () => {
+  const floors = { symptom: 0.68, question: 0.94, proposal: 0.62 };
+  for (const { kind, f1 } of intentionScores("held-out")) expect(f1, kind).toBeGreaterThan(floors[kind]);
+});
