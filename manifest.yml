@@ -6,15 +6,22 @@ features:
   bot_user:
     display_name: Threadcase
     always_online: false
+  app_home:
+    home_tab_enabled: true
+    messages_tab_enabled: false
   shortcuts:
     - name: Capture as ticket
       type: message
       callback_id: capture_as_ticket
       description: Keep this thread as a ticket. Only you see the result.
+    - name: Cite on a ticket
+      type: message
+      callback_id: cite_message
+      description: Use this message as evidence, or as the owner's answer. Only you see the result.
   slash_commands:
     - command: /ticket
       description: Work on a captured ticket
-      usage_hint: status | draft | send | list | help
+      usage_hint: status | draft | send | list | search | help
       should_escape: true
 oauth_config:
   scopes:
@@ -28,6 +35,9 @@ oauth_config:
       # - files:read # Add this to keep attached text and log files, redacted.
       - chat:write # Remove this line for a draft-only bot that Slack itself keeps from posting.
 settings:
+  event_subscriptions:
+    bot_events:
+      - app_home_opened
   interactivity:
     is_enabled: true
   socket_mode_enabled: true

@@ -5,6 +5,7 @@ import * as z from "zod";
 import { fail, systemCode } from "./errors.ts";
 import { decodeText } from "./text-file.ts";
 import type { Actor } from "./ticket/permissions.ts";
+import { type Language, languages } from "./ticket/ticket.ts";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -19,6 +20,12 @@ export type Policy = Readonly<{
   /** Empty leaves channels unrestricted. */
   channels: readonly string[];
   redact: readonly RegExp[];
+  /** What the workspace calls `/ticket`. */
+  command: string;
+  /** Of the interface in Slack, for people who have not chosen one. Without it, their Slack locale decides. */
+  language: Language | undefined;
+  /** Between two reads that look for new replies. Zero turns polling off. */
+  pollSeconds: number;
 }>;
 
 export type Settings = Readonly<{
@@ -44,7 +51,7 @@ export const processEnvironment = (): Environment => ({ ...process.env });
 
 const bad = (reason: string): never => fail({ code: "bad_settings", reason });
 const setting = (env: Environment, name: string): string | undefined => env[name]?.trim() || undefined;
-const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir());
+export const expandHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, homedir());
 const homeIn = (env: Environment): string => resolve(expandHome(setting(env, "THREADCASE_HOME") ?? "~/.threadcase"));
 
 /** A policy that is ignored for the case of its name would silently allow every channel. */
@@ -103,7 +110,24 @@ const pattern = z.string().transform((source, context) => {
   return z.NEVER;
 });
 
+const commandName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .transform((name) => name.replace(/^\/?/, "/"))
+  .pipe(z.string().regex(/^\/[a-z0-9_-]{1,31}$/, "should be a slash command such as /ticket"));
+
 const policyFields = {
+  command: commandName.default("/ticket"),
+  language: z.string().toLowerCase().pipe(z.enum(languages)).optional(),
+  poll_seconds: z
+    .number()
+    .min(0)
+    .refine(
+      (seconds) => seconds === 0 || seconds >= 2,
+      "should be 0, or at least 2 to leave Slack's allowance to people",
+    )
+    .default(5),
   operators: users,
   owners: users,
   model: z
@@ -125,16 +149,27 @@ const policyFields = {
 };
 const policyFile = z.strictObject(policyFields, `should hold only the keys ${Object.keys(policyFields).join(", ")}`);
 
+/** Why these values could not stand in `policy.yml`, if they could not. */
+export const policyProblem = (values: object): string | undefined =>
+  policyFile.safeParse(values).error?.issues.map(({ message }) => `It ${message}.`)[0];
+
 /** Reads no credentials. The environment overrides `policy.yml`. */
 export async function loadSettings(env: Environment): Promise<Settings> {
   const home = homeIn(env);
   const policyPath = fileIn(home, /^policy\.ya?ml$/i) ?? join(home, "policy.yml");
   const text = readText(policyPath);
-  const { model, ...file } = parse(policyFile, text === undefined ? {} : await parseYaml(text, policyPath), policyPath);
+  const {
+    model,
+    poll_seconds: pollSeconds,
+    ...file
+  } = parse(policyFile, text === undefined ? {} : await parseYaml(text, policyPath), policyPath);
   const override = <Value>(name: string, schema: z.ZodType<Value>): Value | undefined =>
     setting(env, name) === undefined ? undefined : parse(schema, env[name], name);
   const policy: Policy = {
     ...file,
+    pollSeconds,
+    language: file.language,
+    command: override("THREADCASE_COMMAND", commandName) ?? file.command,
     operators: override("THREADCASE_OPERATORS", users) ?? file.operators,
     owners: override("THREADCASE_OWNERS", users) ?? file.owners,
     repositories:

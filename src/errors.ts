@@ -22,6 +22,7 @@ export type Problem =
   | { code: "not_on_ticket"; ticket: string; name: string }
   | { code: "tracker_taken"; tracker: string; ticket: string }
   | { code: "not_confirmed" }
+  | { code: "question_changed" }
   | { code: "ticket_erased"; ticket: string }
   | { code: "removal_unfinished"; left: "log" | "files" }
   | { code: "repo_not_allowed"; path: string }
@@ -85,6 +86,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   not_on_ticket: 2,
   tracker_taken: 2,
   not_confirmed: 3,
+  question_changed: 3,
   ticket_erased: 3,
   removal_unfinished: 1,
   repo_not_allowed: 3,

@@ -37,7 +37,7 @@ async function runBot(env: Environment, announce: (bot: Bot) => void): Promise<v
     if (!bot.identity.canPost) say(describeProblem({ code: "draft_only" }, "cli"));
     if (app.settings.policy.operators.length === 0) {
       say(
-        `Nobody is an operator yet. Type /ticket in Slack to see your user id, and add it to ${app.settings.policyPath}.`,
+        `Nobody is an operator yet. Type ${app.settings.policy.command} in Slack to see your user id, and add it to ${app.settings.policyPath}.`,
       );
     }
     await stopped;
@@ -76,6 +76,7 @@ export async function sandbox({ port = "0", load }: SandboxOptions): Promise<voi
     const env = {
       THREADCASE_HOME: home,
       THREADCASE_OPERATORS: people.operator,
+      THREADCASE_OWNERS: people.owner,
       THREADCASE_LOG_LEVEL: "warn",
       SLACK_API_URL: slack.apiUrl,
       SLACK_BOT_TOKEN: slack.botToken,

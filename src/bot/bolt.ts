@@ -39,6 +39,10 @@ export class GuardedBolt extends App {
     await (this.#receiver instanceof SocketModeReceiver ? this.#receiver.client.disconnect() : this.stop());
   }
 
+  get isBusy(): boolean {
+    return this.#working.size > 0;
+  }
+
   /** Resolves once every request that has arrived is dealt with. */
   async idle(): Promise<void> {
     while (this.#working.size > 0) await Promise.allSettled(this.#working);

@@ -15,30 +15,32 @@ const routes = {
     .catch(undefined),
 };
 
-const asker = (user: string, body: { trigger_id?: string; response_url?: string }, onEphemeral = false): Asker => ({
+const asker = (user: string, body: { trigger_id?: string; response_url?: string }, on: Partial<Asker> = {}): Asker => ({
   user,
   triggerId: body.trigger_id,
   responseUrl: body.response_url,
-  onEphemeral,
+  onEphemeral: false,
+  viewId: undefined,
+  ...on,
 });
 
-export type Clicked = Readonly<{ channel: string; ts: string; direct: boolean }>;
+export type Clicked = Readonly<{ channel: string; rootTs: string; ts: string; text: string; direct: boolean }>;
 
 export const shortcutPayload = z
   .object({
     ...routes,
     user: withId,
     channel: withId.extend({ name: text }),
-    message: z.object({ ts: z.string(), thread_ts: text }),
+    message: z.object({ ts: z.string(), thread_ts: text, text }),
   })
   .transform((body): Incoming<Clicked> => {
-    const { ts, thread_ts: rootTs = ts } = body.message;
+    const { ts, thread_ts: rootTs = ts, text: said = "" } = body.message;
     const channel = body.channel.id;
     return {
       asker: asker(body.user.id, body),
       // Someone who clicked a reply has the thread open. On a root, an ephemeral in the thread could go unseen.
       place: { channel, threadTs: rootTs === ts ? undefined : rootTs },
-      input: { channel, ts: rootTs, direct: /^(?:directmessage$|mpdm-)/.test(body.channel.name ?? "") },
+      input: { channel, rootTs, ts, text: said, direct: /^(?:directmessage$|mpdm-)/.test(body.channel.name ?? "") },
     };
   });
 
@@ -52,35 +54,59 @@ export const commandPayload = z
     }),
   );
 
-export const buttonPayload = z
+const choice = z
+  .object({ value: z.string().nullish(), selected_option: z.object({ value: z.string() }).nullish() })
+  .transform((each) => each.selected_option?.value ?? each.value ?? "");
+
+/** A control's value is its verb, then its ticket, then whatever else the verb needs. */
+export type Pressed = Readonly<{ words: readonly string[]; onHome: boolean }>;
+
+export const controlPayload = z
   .object({
     ...routes,
     user: withId,
     channel: withId.optional(),
     container: z.object({ is_ephemeral: z.boolean().optional(), thread_ts: text }).optional(),
-    actions: z.tuple([z.object({ value: z.string().default("") })], z.unknown()),
+    view: withId.extend({ type: z.string() }).optional(),
+    actions: z.tuple([choice], z.unknown()),
   })
   .transform(
-    (body): Incoming<string> => ({
-      asker: asker(body.user.id, body, body.container?.is_ephemeral),
-      place: body.channel && { channel: body.channel.id, threadTs: body.container?.thread_ts },
-      input: body.actions[0].value,
+    ({ view, container, channel, ...body }): Incoming<Pressed> => ({
+      asker: asker(body.user.id, body, {
+        onEphemeral: container?.is_ephemeral ?? false,
+        viewId: view?.type === "modal" ? view.id : undefined,
+      }),
+      place: channel && { channel: channel.id, threadTs: container?.thread_ts },
+      input: { words: body.actions[0].split(" "), onHome: view?.type === "home" },
     }),
   );
 
-/** `typed` is undefined where the view reports no text field at all, and empty where the field was cleared. */
-export type Submitted = Readonly<{ metadata: string; typed: string | undefined }>;
+/** `values` has each input by its block's id. One that was left blank is empty. */
+export type Submitted = Readonly<{ metadata: string; values: Readonly<Record<string, string>> }>;
 
-const values = z.record(z.string(), z.record(z.string(), z.object({ value: z.string().nullish() })));
+export const viewPayload = z
+  .object({
+    user: withId,
+    view: z.object({
+      id: text,
+      private_metadata: z.string().default(""),
+      state: z.object({ values: z.record(z.string(), z.record(z.string(), choice)) }).optional(),
+    }),
+  })
+  .transform(({ user, view }): Incoming<Submitted> => {
+    const values = Object.entries(view.state?.values ?? {}).map(([block, inputs]) => [
+      block,
+      Object.values(inputs).join(""),
+    ]);
+    return {
+      asker: asker(user.id, {}, { viewId: view.id }),
+      place: undefined,
+      input: { metadata: view.private_metadata, values: Object.fromEntries(values) },
+    };
+  });
 
-export const viewPayload = (field: string): z.ZodType<Incoming<Submitted>> =>
-  z
-    .object({
-      user: withId,
-      view: z.object({ private_metadata: z.string().default(""), state: z.object({ values }).optional() }),
-    })
-    .transform(({ user, view }) => {
-      const input = view.state?.values[field]?.[field];
-      const typed = input === undefined ? undefined : (input.value ?? "");
-      return { asker: asker(user.id, {}), place: undefined, input: { metadata: view.private_metadata, typed } };
-    });
+export const homePayload = z
+  .object({ event: z.object({ user: z.string(), tab: text }) })
+  .transform(
+    ({ event }): Incoming<boolean> => ({ asker: asker(event.user, {}), place: undefined, input: event.tab === "home" }),
+  );

@@ -1,43 +1,95 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "../app.ts";
 import { ThreadcaseError } from "../errors.ts";
 import { loggable } from "../log.ts";
 import type { Context } from "../operations/operation.ts";
-import { describeProblem } from "../render/problems.ts";
+import { english, type Ui } from "../render/slack/en.ts";
+import { indonesian } from "../render/slack/id.ts";
 import type { Connection } from "../slack-api/guard.ts";
 import type { SlackReader } from "../slack-api/reader.ts";
-import { Replier } from "../slack-api/replier.ts";
+import { type PrivateMessage, Replier } from "../slack-api/replier.ts";
 import type { Actor } from "../ticket/permissions.ts";
+import type { Language } from "../ticket/ticket.ts";
 import type { Incoming } from "./payloads.ts";
-import { notice } from "./views/blocks.ts";
+import { modal, notice } from "./views/blocks.ts";
+import { Visibility } from "./visibility.ts";
 
 export type Services = Readonly<{ app: App; connection: Connection; slack: SlackReader }>;
 
 /** One thing that one person did in Slack. */
-export type Request = Services & Readonly<{ context: Context; reply: Replier }>;
+export type Request = Services & Readonly<{ context: Context; reply: Replier; ui: Ui; visibility: Visibility }>;
 
-export function requestFor(services: Services, trigger: string, { asker, place }: Incoming<unknown>): Request {
-  const { app, connection } = services;
+export const system: Actor = { role: "system", door: "slack", id: "threadcase" };
+
+export const uiIn = (language: Language, { settings }: App): Ui =>
+  ({ en: english, id: indonesian })[language](settings.policy.command);
+
+/** Needs no network, so it can come before an ack. `inChannel` is a channel that the person is known to be in. */
+export function requestFor(
+  services: Services,
+  trigger: string,
+  { asker, place }: Incoming<unknown>,
+  inChannel = place?.channel,
+): Request {
+  const { app, connection, slack } = services;
+  const { operators, language: workspaceLanguage } = app.settings.policy;
   // Installing the app or owning its token makes nobody an operator. Only the policy does.
-  const role = app.settings.policy.operators.includes(asker.user) ? "operator" : "stranger";
-  const actor: Actor = { role, door: "slack", id: asker.user };
-  return { ...services, context: app.context(actor, `slack:${trigger}`), reply: new Replier(connection, asker, place) };
+  const actor: Actor = {
+    role: operators.includes(asker.user) ? "operator" : "stranger",
+    door: "slack",
+    id: asker.user,
+  };
+  const language =
+    app.store.desk.languageOf(asker.user) ??
+    workspaceLanguage ??
+    (/^i[dn]\b/.test(slack.knownLocale(asker.user) ?? "") ? "id" : "en");
+  return {
+    ...services,
+    context: app.context(actor, `slack:${trigger}`),
+    reply: new Replier(connection, asker, place),
+    ui: uiIn(language, app),
+    visibility: new Visibility(services, asker.user, inChannel),
+  };
+}
+
+/** Looks a person's locale up the first time, but never for long: a click allows a dialog for only three seconds. */
+export async function learnLocale({ slack }: Services, user: string): Promise<void> {
+  if (slack.knownLocale(user) === undefined)
+    await Promise.race([slack.names([user]), sleep(500, undefined, { ref: false })]);
 }
 
 /** Words a failure for the person, and logs it without its prose. */
-export function explain({ connection, context }: Request, error: unknown): string {
+export function explain({ connection, context, ui }: Request, error: unknown): string {
   const { runId, trigger } = context.run;
   const expected = error instanceof ThreadcaseError;
   connection.log[expected ? "info" : "error"]({ run_id: runId, trigger, ...loggable(error) }, "request ended early");
-  return expected
-    ? describeProblem(error.problem, "slack")
-    : `Something unexpected went wrong. \`/ticket status\` shows where the ticket stands, and Threadcase's log has run ${runId}.`;
+  if (!expected) return ui.unexpected(runId);
+  const { problem } = error;
+  if (problem.code === "gate_unmet")
+    return [ui.refused(problem.ticket), ...problem.gaps.map((gap) => `• ${ui.gap(problem.ticket, gap)}`)].join("\n");
+  // The example under a usage error is for the command line.
+  return ui.problem(problem).replace(/\nExample: .*$/s, "");
 }
 
-/** However the work ends, the person hears of it. */
+/** Shows a message where the person is looking: in their open dialog, or else as an ephemeral. */
+export async function show({ reply, ui }: Request, message: PrivateMessage): Promise<void> {
+  if (!(await reply.update(modal(ui, "Threadcase", message.blocks)))) await reply.replace(message);
+}
+
+/** Opens a dialog at once, to be filled when the work is done. False, and the person is told, when Slack refuses. */
+export async function openDialog({ reply, ui }: Request): Promise<boolean> {
+  if (reply.hasDialog || (await reply.open(modal(ui, "Threadcase", notice(ui.working).blocks)))) return true;
+  await reply.tell(notice(ui.noDialog));
+  return false;
+}
+
+/** However the work ends, the person hears of it. A card that they clicked stays as it is. */
 export async function answering(request: Request, work: () => Promise<void>): Promise<void> {
   try {
     await work();
   } catch (error) {
-    await request.reply.tell(notice(explain(request, error)));
+    const message = notice(explain(request, error));
+    if (!(await request.reply.update(modal(request.ui, "Threadcase", message.blocks))))
+      await request.reply.tell(message);
   }
 }

@@ -20,10 +20,10 @@ import { sendById, settleSend, unknownSend } from "../ticket/sends.ts";
 import { printable } from "../ticket/text.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 import type { Submitted } from "./payloads.ts";
-import { answering, explain, type Request } from "./request.ts";
+import { answering, explain, openDialog, type Request } from "./request.ts";
 import { reconcile } from "./unknown-sends.ts";
 import { notice } from "./views/blocks.ts";
-import { confirmationModal, messageModal } from "./views/send-modal.ts";
+import { confirmationModal, replyField } from "./views/send-modal.ts";
 import { sendOutcome } from "./views/send-outcome.ts";
 
 type Confirmed = Readonly<{ ticket: string; id: string; text: string }>;
@@ -39,51 +39,39 @@ export class Sender {
   readonly #submitting = new Set<string>();
 
   async ask(request: Request, name: string): Promise<void> {
-    const { context, slack, reply } = request;
-    const ticket = await authorised(context, "slack.post", name, async () => {
-      const stored = context.store.load(name);
-      if (!slack.identity.canPost) fail({ code: "draft_only" });
-      if (unknownSend(stored) === undefined) sendableDraft(stored);
+    const { context, slack, reply, ui, visibility } = request;
+    const { store, run } = context;
+    const checked = await authorised(context, "slack.post", name, async () => {
+      // Where the stored ticket alone rules a send out, the answer needs no dialog. It is given only to someone who may see it.
+      const stored = store.load(name);
+      try {
+        if (!slack.identity.canPost) fail({ code: "draft_only" });
+        if (unknownSend(stored) === undefined) sendableDraft(stored);
+      } catch (error) {
+        await visibility.ticket(name);
+        throw error;
+      }
       return stored;
     });
-    const doubt = unknownSend(ticket);
-    if (doubt !== undefined) return this.#report(request, ticket, doubt.id);
+    const doubt = unknownSend(checked);
+    // The click allows a dialog for three seconds, and asking Slack anything can take longer.
+    if (doubt === undefined && !(await openDialog(request))) return;
+    await visibility.ticket(name);
+    if (doubt !== undefined) return this.#report(request, checked, doubt.id);
 
-    // The click allows a dialog for three seconds, and reading the thread can take longer.
-    const view = await reply.open(messageModal(`Reading the thread of ${ticket.id}…`));
-    if (view === undefined) {
-      return reply.tell(
-        notice(`Slack did not open the dialog, so nothing was sent. Type \`/ticket send ${ticket.id}\` again.`),
-      );
-    }
-    try {
-      await this.#fillDialog(request, ticket.id, view);
-    } catch (error) {
-      const reason = explain(request, error);
-      if (!(await reply.update(view, messageModal(reason)))) await reply.tell(notice(reason));
-    }
-  }
-
-  async #fillDialog({ context, slack, reply }: Request, name: string, view: string): Promise<void> {
-    const { store, run } = context;
     const id = randomUUID();
-    await perform(draft, context, { ticket: name });
-    const ticket = await authorised(context, "slack.post", name, async () => {
-      await refresh(context, slack, name);
-      return store.change(name, run, (current, stamp) => openConfirmation(current, id, stamp));
+    await perform(draft, context, { ticket: checked.id });
+    const ticket = await authorised(context, "slack.post", checked.id, async () => {
+      await refresh(context, slack, checked.id);
+      return store.change(checked.id, run, (current, stamp) => openConfirmation(current, id, stamp));
     });
-    await store.focusOn(run.actor, name);
+    await store.desk.lookedAt(run.actor, ticket);
 
     const send = sendById(ticket, id);
     for (const [old, { expiresAt }] of this.#waiting) if (expiresAt < ticket.updatedAt) this.#waiting.delete(old);
-    this.#waiting.set(id, { reply, expiresAt: send.expiresAt });
-    if (!(await reply.update(view, confirmationModal(ticket, send, slack.identity.botName)))) {
-      await reply.tell(
-        notice(
-          `The dialog was closed or could not be filled, so nothing was sent. Type \`/ticket send ${name}\` again.`,
-        ),
-      );
-    }
+    this.#waiting.set(id, { reply: reply.withoutDialog(), expiresAt: send.expiresAt });
+    if (!(await reply.update(confirmationModal(ui, ticket, send, slack.identity.botName))))
+      await reply.tell(notice(ui.noDialog));
   }
 
   async submit(submitted: Request, dialog: Submitted, acknowledge: Acknowledge): Promise<void> {
@@ -99,7 +87,9 @@ export class Sender {
       return;
     }
     this.#submitting.add(confirmed.id);
-    const reply = this.#waiting.get(confirmed.id)?.reply ?? submitted.reply.at(context.store.head(confirmed.ticket));
+    const reply =
+      this.#waiting.get(confirmed.id)?.reply ??
+      submitted.reply.withoutDialog({ channel: context.store.head(confirmed.ticket).channel });
     const request = { ...submitted, reply };
     try {
       await acknowledge();
@@ -120,14 +110,14 @@ export class Sender {
   #check(
     { context: { store, run }, slack }: Request,
     name: string | undefined,
-    { metadata: id, typed }: Submitted,
+    { metadata: id, values }: Submitted,
   ): Confirmed {
     authorise(run.actor, "slack.post");
     if (!slack.identity.canPost) fail({ code: "draft_only" });
     const ticket = store.load(name ?? fail({ code: "confirmation_invalid" }));
     const { draft: shown } = checkConfirmation(ticket, id, stampOf(run));
     if (this.#submitting.has(id)) fail({ code: "send_in_progress", ticket: ticket.id });
-    const text = printable(typed ?? latestRevision(shown).text).trim();
+    const text = printable(values[replyField] ?? latestRevision(shown).text).trim();
     checkDraftText(text);
     return { ticket: ticket.id, id, text };
   }
@@ -156,6 +146,6 @@ export class Sender {
 
   async #report(request: Request, ticket: Ticket, id: string): Promise<void> {
     const settled = sendById(ticket, id).state === "unknown" ? await reconcile(request, ticket.id) : ticket;
-    await request.reply.tell(sendOutcome(settled, sendById(settled, id)));
+    await request.reply.tell(sendOutcome(request.ui, settled, sendById(settled, id)));
   }
 }

@@ -1,17 +1,16 @@
-import { fail } from "../errors.ts";
 import { loggable } from "../log.ts";
 import { refresh } from "../operations/capture-live.ts";
 import { authorised } from "../operations/operation.ts";
-import type { Actor } from "../ticket/permissions.ts";
 import { decideSend, interruptSends, sendById } from "../ticket/sends.ts";
 import type { Ticket } from "../ticket/ticket.ts";
-import type { Request, Services } from "./request.ts";
+import { type Request, type Services, show, system } from "./request.ts";
 import { sendOutcome } from "./views/send-outcome.ts";
 
-const system: Actor = { role: "system", door: "slack", id: "threadcase" };
-
 /** Looks in the thread for the id of a send in doubt. Reading the thread is what settles it. */
-export async function reconcile({ context, slack, connection }: Omit<Request, "reply">, name: string): Promise<Ticket> {
+export async function reconcile(
+  { context, slack, connection }: Services & Pick<Request, "context">,
+  name: string,
+): Promise<Ticket> {
   try {
     return (await refresh(context, slack, name)).ticket;
   } catch (error) {
@@ -33,13 +32,18 @@ export async function reconcileAll(services: Services, tickets: readonly string[
 }
 
 /** The buttons under a send of unknown outcome. `posted` is the person's verdict; undefined only looks again. */
-export async function settleByHand(request: Request, id: string, posted: boolean | undefined): Promise<void> {
-  const { context, reply } = request;
-  const name = context.store.ticketOfSend(id);
+export async function settleByHand(
+  request: Request,
+  name: string,
+  id: string,
+  posted: boolean | undefined,
+): Promise<void> {
+  const { context, ui } = request;
   const ticket = await authorised(context, "slack.post", name, async () => {
-    const looked = await reconcile(request, name ?? fail({ code: "confirmation_invalid" }));
-    if (posted === undefined) return looked;
-    return context.store.change(looked.id, context.run, (current) => decideSend(current, id, posted));
+    const looked = await reconcile(request, name);
+    return posted === undefined
+      ? looked
+      : context.store.change(name, context.run, (current) => decideSend(current, id, posted));
   });
-  await reply.replace(sendOutcome(ticket, sendById(ticket, id)));
+  await show(request, sendOutcome(ui, ticket, sendById(ticket, id)));
 }

@@ -4,9 +4,11 @@ import { openApp } from "../app.ts";
 import { cliActor, type Environment, loadSettings } from "../config.ts";
 import { ThreadcaseError } from "../errors.ts";
 import { catalogue } from "../operations/catalogue.ts";
-import { type Operation, perform } from "../operations/operation.ts";
+import { type Operation, performOn } from "../operations/operation.ts";
 import { packageFile } from "../package-files.ts";
+import type { Actor } from "../ticket/permissions.ts";
 import { commandFor } from "./flags.ts";
+import type { InitOptions } from "./init.ts";
 import { printAnswer, printError } from "./output.ts";
 import { terminalFor } from "./terminal.ts";
 
@@ -37,11 +39,15 @@ export async function runCli(args: readonly string[], env: Environment, servers:
     for (const operation of operations)
       addOperation(program, operation, (input) => runOperation(operation, input, env, asJson));
   }
+  let status = 0;
+  addSetUp(program, env, asJson, () => {
+    status = 2;
+  });
   addServers(program, servers);
 
   try {
     await program.parseAsync(args, { from: "user" });
-    return 0;
+    return status;
   } catch (error) {
     if (!(error instanceof CommanderError)) return printError(error, asJson);
     if (error.exitCode === 0) return 0;
@@ -75,16 +81,44 @@ async function runOperation(
 ): Promise<void> {
   const app = await openApp(await loadSettings(env));
   try {
-    const actor = cliActor(env, Boolean(process.stdin.isTTY && process.stderr.isTTY));
+    const actor = actorIn(env);
     const context = app.context(actor, `cli:${operation.name.replace(" ", "_")}`, terminalFor(env));
-    printAnswer(operation.answer(await perform(operation, context, input)), asJson);
+    printAnswer(operation.answer(await performOn(operation, context, input)), asJson);
   } finally {
     app.store.close();
   }
 }
 
+const example = (line: string): ["after", string] => ["after", `\nExample:\n  threadcase ${line}`];
+const actorIn = (env: Environment): Actor => cliActor(env, Boolean(process.stdin.isTTY && process.stderr.isTTY));
+
+/** These two are no operations, because they must work where the policy or the database does not yet. */
+function addSetUp(program: Command, env: Environment, asJson: boolean, onUnhealthy: () => void): void {
+  program.commandsGroup("Set up:");
+  program
+    .command("init")
+    .description("Walk through set-up: the Slack app, its tokens, the operator, channels and repositories")
+    .option("--draft-only", "leave out chat:write, so that Slack itself keeps the bot from posting")
+    .option("--files", "add files:read, to keep attached logs")
+    .addHelpText(...example("init"))
+    .action(async (options: InitOptions) =>
+      printAnswer(await (await import("./init.ts")).init(env, options, actorIn(env).role === "operator"), asJson),
+    );
+  program
+    .command("doctor")
+    .description(
+      "Check the policy, database, tokens, scopes and channels, and say how to mend each. Exits 2 on a problem",
+    )
+    .option("--live <link>", "also check how Slack reads this thread. Nothing is posted")
+    .addHelpText(...example("doctor"))
+    .action(async ({ live }: { live?: string }) => {
+      const answer = await (await import("./doctor.ts")).doctor(env, live);
+      printAnswer(answer, asJson);
+      if (!answer.healthy) onUnhealthy();
+    });
+}
+
 function addServers(program: Command, servers: Servers): void {
-  const example = (line: string): ["after", string] => ["after", `\nExample:\n  threadcase ${line}`];
   program.commandsGroup("Run the bot:");
   program
     .command("serve")

@@ -7,7 +7,7 @@ import type { Permalink } from "../ticket/identity.ts";
 import { authorise, authoriseChannel } from "../ticket/permissions.ts";
 import { authorised, type Context } from "./operation.ts";
 import { headsOf, readThread, storedTicket } from "./read-thread.ts";
-import { type Captured, importedAs, saveReading } from "./save-reading.ts";
+import { type Captured, importedAs, type Saving, saveReading } from "./save-reading.ts";
 import { threadFiles } from "./thread-files.ts";
 
 export type MessageAddress = Readonly<{ channel: string; ts: string }>;
@@ -32,18 +32,23 @@ export async function captureLink(context: Context, { channel, rootTs }: Permali
 }
 
 /** Reads a ticket's thread again. For a caller that has authorised its own, wider action. */
-export function refresh(context: Context, slack: SlackReader, name: string): Promise<Captured> {
+export function refresh(
+  context: Context,
+  slack: SlackReader,
+  name: string,
+  { onlyIfChanged = false } = {},
+): Promise<Captured> {
   const { id, live, erased, channel, rootTs } = context.store.head(name);
   if (erased !== null) fail({ code: "ticket_erased", ticket: id });
   if (!live) fail({ code: "not_live", ticket: id });
-  return readAndSave(context, slack, { channel, ts: rootTs }, id);
+  return readAndSave(context, slack, { channel, ts: rootTs }, { wanted: id, onlyIfChanged });
 }
 
 async function readAndSave(
   context: Context,
   slack: SlackReader,
   { channel, ts }: MessageAddress,
-  wanted?: string,
+  saving: Saving = {},
 ): Promise<Captured> {
   authoriseChannel(context.settings.policy.channels, channel);
   if (channel.startsWith("D")) fail({ code: "direct_message" });
@@ -55,8 +60,8 @@ async function readAndSave(
   const files = await threadFiles(context, slack, messages, stored);
   const raw = { team, channel, rootTs, readBy: botId, truncated, permalink, channelInfo, names, messages, files };
   // A send waits on this read, and must not wait on a model.
-  const reading = await readThread(context, raw, wanted === undefined);
-  return context.store.transact(context.run, (transaction) => saveReading(transaction, reading, wanted));
+  const reading = await readThread(context, raw, saving.wanted === undefined);
+  return context.store.transact(context.run, (transaction) => saveReading(transaction, reading, saving));
 }
 
 type Thread = Readonly<{ rootTs: string; messages: SlackMessage[]; truncated: boolean }>;

@@ -1,6 +1,6 @@
 import { capture } from "./capture.ts";
 import { claimAdd, claimLabel, claimList, claimSupersede, confirm, refute, review, why } from "./claims.ts";
-import { draft } from "./draft.ts";
+import { discard, draft, replied } from "./draft.ts";
 import { attest, evidenceAdd, evidenceShow, ownerSaid, withdraw } from "./evidence.ts";
 import { erase, redact } from "./forget.ts";
 import type { Operation } from "./operation.ts";
@@ -27,7 +27,7 @@ export const catalogue: Readonly<Record<string, readonly Operation[]>> = {
     ownerSaid,
   ],
   "Investigate and prove": [next, diagnose, start, run, attest, verify, move],
-  "Reply and finish": [draft, report, released, clientSaid, close, reopen],
+  "Reply and finish": [draft, discard, replied, report, released, clientSaid, close, reopen],
   Organise: [set, link, split],
   "Remove content": [redact, erase],
 };

@@ -4,9 +4,10 @@ import { composeDraft, draftPreview } from "../render/draft.ts";
 import { draftJson } from "../render/ticket-json.ts";
 import { type Change, chain, type Stamp } from "../ticket/change.ts";
 import { setDetails } from "../ticket/details.ts";
-import { currentDraft, refreshDraft, writeDraft } from "../ticket/drafts.ts";
+import { currentDraft, refreshDraft, retireDraft, writeDraft } from "../ticket/drafts.ts";
+import type { Action } from "../ticket/permissions.ts";
 import { type Draft, draftKinds, languages, type Ticket } from "../ticket/ticket.ts";
-import { amend } from "./amend.ts";
+import { amend, type Done, doneAnswer } from "./amend.ts";
 import { ticketName } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
@@ -51,3 +52,34 @@ export const draft = defineOperation({
     text: draftPreview(drafted.ticket, drafted.draft),
   }),
 });
+
+const retiring = (name: string, state: "sent" | "discarded", action: Action, summary: string) =>
+  defineOperation({
+    name,
+    summary,
+    example: `${name} T-1`,
+    action,
+    input: z.strictObject({
+      ticket: ticketName,
+      draft: z.string().toUpperCase().optional().describe("do it only if this is still the current draft"),
+    }),
+    positional: ["ticket", "draft"],
+    async run(context, input): Promise<Done> {
+      const ticket = await amend(context, input.ticket, (before) => retireDraft(before, input.draft, state));
+      return { ticket, said: `The draft is ${state === "sent" ? "recorded as sent by hand" : state}.` };
+    },
+    answer: doneAnswer,
+  });
+
+export const discard = retiring(
+  "discard",
+  "discarded",
+  "ticket.write",
+  "Drop the current draft. It stays in the ticket's history",
+);
+export const replied = retiring(
+  "replied",
+  "sent",
+  "evidence.vouch",
+  "Record that you gave the current draft's reply yourself. A person only",
+);

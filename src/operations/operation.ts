@@ -49,10 +49,18 @@ export const defineOperation = <Input extends z.ZodObject, Result>(
   operation: Operation<Input, Result>,
 ): Operation<Input, Result> => operation;
 
-export async function perform<Input extends z.ZodObject, Result>(
+/** For input that the caller built itself, and that the compiler can therefore check. */
+export const perform = <Input extends z.ZodObject, Result>(
   operation: Operation<Input, Result>,
   context: Context,
-  raw: z.input<Input>,
+  input: z.input<Input>,
+): Promise<Result> => performOn(operation, context, input);
+
+/** Parses what came from outside, checks the permission table, redacts, and runs. */
+export async function performOn<Input extends z.ZodObject, Result>(
+  operation: Operation<Input, Result>,
+  context: Context,
+  raw: unknown,
 ): Promise<Result> {
   const { name, action, example, verbatim = [] } = operation;
   const { data: input, error } = operation.input.safeParse(raw);

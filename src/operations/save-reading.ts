@@ -11,15 +11,20 @@ export type Captured = Readonly<{
   changed: number;
 }>;
 
+/** `onlyIfChanged` keeps a poll that found nothing out of the event log. */
+export type Saving = Readonly<{ wanted?: string; onlyIfChanged?: boolean }>;
+
 /** Makes the thread's ticket, or updates it and those split from it. Returns the one that is `wanted`, else the first. */
 export function saveReading(
   { onRoot, load, nextId, save, stamp }: Transaction,
   reading: Reading,
-  wanted?: string,
+  { wanted, onlyIfChanged }: Saving = {},
 ): Captured {
   const update = (before: Ticket | undefined): Captured => {
     const change = capture(before ?? blankTicket(nextId(), reading, stamp), reading, stamp);
     const changed = change.events.filter(({ type }) => type.startsWith("message.")).length;
+    if (onlyIfChanged && before !== undefined && change.events.length === 1)
+      return { ticket: before, created: false, changed };
     return { ticket: save(before, change), created: before === undefined, changed };
   };
   const all = ticketsFor(

@@ -1,11 +1,12 @@
 import { isQuick } from "../ticket/closing.ts";
 import { currentDraft, latestRevision, overclaims, type Wording } from "../ticket/drafts.ts";
+import { waitsOnClient } from "../ticket/inbox.ts";
 import { missingDetails } from "../ticket/missing-details.ts";
 import { backingOf, reportable } from "../ticket/standing.ts";
 import { reportersClaims } from "../ticket/thread.ts";
 import type { Claim, Draft, DraftKind, Language, Status, Ticket } from "../ticket/ticket.ts";
+import { type Caution, cautionText, doubtsAbout } from "./cautions.ts";
 import { clause, fitsClient } from "./client-words.ts";
-import { doubtsAbout } from "./doubts.ts";
 import { reason, reportParagraphs } from "./draft-report.ts";
 import { en } from "./en.ts";
 import { id } from "./id.ts";
@@ -55,9 +56,6 @@ function asks(ticket: Ticket, say: Phrasebook): string[] {
   const missing = missingDetails(ticket);
   return missing.length > 0 ? missing.map((detail) => say.ask[detail]) : [say.ask.anything];
 }
-
-const waitsOnClient = ({ hold, waitingOn }: Ticket): boolean =>
-  hold?.status === "blocked" && (waitingOn === "client" || /client|klien|customer/i.test(hold.waitsOn));
 
 const hasReplied = ({ drafts }: Ticket): boolean => drafts.some(({ state }) => state === "sent");
 
@@ -110,19 +108,16 @@ function causeLeftOut(ticket: Ticket, draft: Draft): boolean {
 }
 
 /** What the operator should know about a draft before sending it. */
-export function draftWarnings(ticket: Ticket, draft: Draft): string[] {
+export function draftCautions(ticket: Ticket, draft: Draft): Caution[] {
   const { text } = latestRevision(draft);
-  return [
-    ...(draft.state === "stale" ? ["This draft is stale: something that it rests on has changed."] : []),
-    ...(overclaims(ticket, text) ? ["It says that the problem is fixed, and the ticket holds no proof of that."] : []),
-    ...doubtsAbout(ticket),
-    ...(causeLeftOut(ticket, draft)
-      ? ["It does not say why this happened. To add that in the client's words, verify again with --explain."]
-      : []),
-    ...(text.includes("[redacted")
-      ? ["Part of it was redacted before it was stored, and would be sent that way."]
-      : []),
-  ];
+  const own = {
+    stale: draft.state === "stale",
+    unproven: overclaims(ticket, text),
+    no_cause: causeLeftOut(ticket, draft),
+    redacted: text.includes("[redacted"),
+  };
+  const codes = (Object.keys(own) as (keyof typeof own)[]).filter((code) => own[code]);
+  return [...codes.map((code) => ({ code, about: draft.id })), ...doubtsAbout(ticket)];
 }
 
 export function draftPreview(ticket: Ticket, draft: Draft): string {
@@ -133,7 +128,7 @@ export function draftPreview(ticket: Ticket, draft: Draft): string {
   const heading = `${ticket.id} ${draft.id}, revision ${draft.revisions.length} (${draft.kind}, ${draft.language}). Not sent.`;
   const notes = [
     backing.length > 0 && `Rests on: ${backing.join(", ")}`,
-    ...draftWarnings(ticket, draft).map((each) => `Warning: ${each}`),
+    ...draftCautions(ticket, draft).map((each) => `Warning: ${cautionText(each)}`),
   ];
   return [heading, text, listed([...notes, next], "\n")].join("\n\n");
 }

@@ -7,7 +7,7 @@ import { unknownSend } from "../ticket/sends.ts";
 import { standingVerification } from "../ticket/standing.ts";
 import type { Stage, Ticket } from "../ticket/ticket.ts";
 import { findingGaps } from "../ticket/verification.ts";
-import { doubtsAbout } from "./doubts.ts";
+import { cautionText, doubtsAbout } from "./cautions.ts";
 import { describeGaps } from "./gaps.ts";
 
 /** The one thing to do now, with its command. It holds ids and Threadcase's own words, never anyone's text. */
@@ -21,7 +21,7 @@ export function nextStep(ticket: Ticket): string {
     return `${wrong.id} was sent, and its proof no longer holds. Correct it: \`threadcase draft ${id}\`, then \`/ticket send ${id}\`.`;
   if (hold?.status === "blocked") return `Wait for what is missing, then \`threadcase move ${id} ${hold.from}\`.`;
   if (hold)
-    return `Wait for ${hold.owner} to answer in the thread. An operator then captures it again and runs \`threadcase owner-said ${id} --message NUMBER\`.`;
+    return `Wait for ${hold.owner} to answer in their Threadcase Home in Slack. If they reply in the thread, an operator captures it again and runs \`threadcase owner-said ${id} --message NUMBER\`.`;
   if (status === "closed") return `Nothing. If it comes back, a person runs \`threadcase reopen ${id}\`.`;
 
   const verification = standingVerification(ticket);
@@ -29,7 +29,10 @@ export function nextStep(ticket: Ticket): string {
   const [missing] = describeGaps(id, gapsTo(ticket, "draft_ready"));
   if (missing) return `${verification.id} holds, but this is still missing. ${missing.message} \`${missing.command}\``;
   return status === "draft_ready"
-    ? [...doubtsAbout(ticket).map((doubt) => `Check first: ${doubt}`), finishing(ticket, verification)].join(" ")
+    ? [
+        ...doubtsAbout(ticket).map((doubt) => `Check first: ${cautionText(doubt)}`),
+        finishing(ticket, verification),
+      ].join(" ")
     : `\`threadcase move ${id} draft_ready\``;
 }
 

@@ -10,7 +10,9 @@ import { count } from "./words.ts";
 export type Door = "slack" | "cli";
 const commands = { slack: "/ticket", cli: "threadcase" } satisfies Record<Door, string>;
 
-type Wordings = { [Code in Problem["code"]]: (problem: Extract<Problem, { code: Code }>, command: string) => string };
+export type Wordings = {
+  [Code in Problem["code"]]: (problem: Extract<Problem, { code: Code }>, command: string) => string;
+};
 
 const sendAgain = (ticket: string): string => `Type \`/ticket send ${ticket}\` again`;
 
@@ -62,6 +64,7 @@ const wordings: Wordings = {
     left === "log"
       ? "NOT FINISHED: it is gone from the tickets, but still in threadcase.db-wal, which another program is reading. Close that program and run the same command again."
       : "NOT FINISHED: it is gone from the tickets, but a file in the artifacts folder could not be removed. Mend that folder's permissions and run the same command again.",
+  question_changed: () => "This question has changed, or is already answered. Open your Threadcase Home again.",
   not_confirmed: () => "Not confirmed, so nothing was done.",
   repo_not_allowed: ({ path }) =>
     `${path} is not an allowed repository. A person can add it under \`repositories\` in policy.yml, or to THREADCASE_REPOS.`,

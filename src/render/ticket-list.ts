@@ -31,7 +31,7 @@ export function ticketList(tickets: readonly TicketSummary[], more: boolean): st
   return more ? `${rows}\nThere are more than these ${tickets.length}. Raise --limit to see them.` : rows;
 }
 
-export const whatChanged = ({ created, changed }: Pick<Imported, "created" | "changed">): string =>
+const whatChanged = ({ created, changed }: Pick<Imported, "created" | "changed">): string =>
   created ? "new" : changed === 0 ? "unchanged" : `${count(changed, "message")} changed`;
 
 export function captureReport(imported: readonly Imported[]): string {

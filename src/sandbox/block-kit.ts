@@ -18,6 +18,20 @@ const button = z.strictObject({
   value: z.string().min(1).max(2000).optional(),
   style: z.enum(["primary", "danger"]).optional(),
 });
+const option = z.strictObject({ text: plain(75), value: z.string().min(1).max(75) });
+const select = z
+  .strictObject({
+    type: z.literal("static_select"),
+    action_id: id,
+    placeholder: plain(150).optional(),
+    options: z.array(option).min(1).max(100),
+    initial_option: option.optional(),
+  })
+  .refine(
+    ({ options, initial_option: initial }) =>
+      initial === undefined || options.some(({ value }) => value === initial.value),
+    "initial_option is no option",
+  );
 const textInput = z.strictObject({
   type: z.literal("plain_text_input"),
   action_id: id,
@@ -44,7 +58,7 @@ const block = z.discriminatedUnion("type", [
   kind("context", { elements: z.array(text(3000)).min(1).max(10) }),
   kind("actions", {
     elements: z
-      .array(button)
+      .array(z.union([button, select]))
       .min(1)
       .max(25)
       .refine((all) => distinct(all.map((each) => each.action_id)), "action_id repeats"),
@@ -55,7 +69,8 @@ const block = z.discriminatedUnion("type", [
     block_id: id,
     label: plain(2000),
     hint: plain(2000).optional(),
-    element: textInput,
+    optional: z.boolean().optional(),
+    element: z.union([textInput, select]),
   }),
 ]);
 const blocks = (max: number) =>
@@ -109,3 +124,6 @@ export function modalView(value: unknown): ViewDefinition {
   const valid = checked(view, value, "invalid_arguments");
   return Buffer.byteLength(JSON.stringify(valid)) > maxViewBytes ? refuse("view_too_large") : valid;
 }
+
+export const homeBlocks = (value: unknown): Block[] =>
+  checked(z.strictObject({ type: z.literal("home"), blocks: blocks(100) }), value, "invalid_arguments").blocks;

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { modalView } from "./block-kit.ts";
 import type { Delivery } from "./delivery.ts";
 import type { Grants } from "./grants.ts";
-import type { Button, Ephemeral, View } from "./model.ts";
+import type { Ephemeral, Home, Pressable, View } from "./model.ts";
 import { viewJson } from "./web-api.ts";
 import { bot, refuse, team, type Workspace } from "./workspace.ts";
 
@@ -14,10 +14,20 @@ const viewAck = z
   })
   .optional();
 
-export const buttonsOf = ({ blocks }: Pick<Ephemeral, "blocks">): Button[] =>
-  blocks.flatMap((block) =>
-    block.type === "actions" ? block.elements : block.type === "section" ? (block.accessory ?? []) : [],
-  );
+export type Source = Ephemeral | View | Home;
+
+export function buttonsOf(source: Source): Pressable[] {
+  const { blocks } = "definition" in source ? source.definition : source;
+  return blocks
+    .flatMap((block) =>
+      block.type === "actions" ? block.elements : block.type === "section" ? (block.accessory ?? []) : [],
+    )
+    .flatMap((each): Pressable[] =>
+      each.type === "button"
+        ? [each]
+        : each.options.map((option) => ({ ...option, type: each.type, action_id: each.action_id })),
+    );
+}
 
 /** What a person can do to the app. Each builds Slack's payload, delivers it, and acts on the ack as Slack does. */
 export class Interactions {
@@ -62,14 +72,44 @@ export class Interactions {
   }
 
   /** A click on an ephemeral message brings no `message`, only the button's own value. */
-  async click(user: string, source: Ephemeral, button: Button): Promise<void> {
-    const { channel, id, threadTs } = source;
+  async click(user: string, source: Source, { type, action_id, text, value }: Pressable): Promise<void> {
+    const action = {
+      type,
+      action_id,
+      block_id: "block",
+      ...(type === "button" ? { text, value } : { selected_option: { text, value } }),
+    };
+    const where =
+      "channel" in source
+        ? {
+            channel: this.#channelJson(source.channel),
+            container: { type: "message", message_ts: source.id, thread_ts: source.threadTs, is_ephemeral: true },
+            response_url: this.#grants.responseUrl({ user, channel: source.channel, source }),
+          }
+        : {
+            container: { type: "view", view_id: source.id },
+            view: "definition" in source ? viewJson(source) : { id: source.id, type: "home" },
+          };
     await this.#delivery.deliver("interactive", {
       ...this.#interaction("block_actions", user),
-      channel: this.#channelJson(channel),
-      container: { type: "message", message_ts: id, channel_id: channel, thread_ts: threadTs, is_ephemeral: true },
-      actions: [{ ...button, block_id: "block", action_ts: this.#workspace.newTs() }],
-      response_url: this.#grants.responseUrl({ user, channel, source }),
+      ...where,
+      actions: [action],
+    });
+  }
+
+  async openHome(user: string): Promise<void> {
+    const event = {
+      type: "app_home_opened",
+      user,
+      channel: `D${user}`,
+      tab: "home",
+      event_ts: this.#workspace.newTs(),
+    };
+    await this.#delivery.deliver("events_api", {
+      type: "event_callback",
+      team_id: team.id,
+      api_app_id: bot.app,
+      event,
     });
   }
 
@@ -77,13 +117,22 @@ export class Interactions {
   async submit(user: string, view: View, typed: Readonly<Record<string, string>> = {}): Promise<void> {
     const inputs = view.definition.blocks.filter((block) => block.type === "input");
     const values = inputs.map(({ block_id, element }) => {
-      const value = (typed[block_id] ?? element.initial_value) || null;
-      return [block_id, { [element.action_id]: { type: element.type, value } }];
+      const { type, action_id } = element;
+      if (type === "plain_text_input")
+        return [block_id, { [action_id]: { type, value: (typed[block_id] ?? element.initial_value) || null } }];
+      const chosen = typed[block_id] ?? element.initial_option?.value;
+      return [
+        block_id,
+        { [action_id]: { type, selected_option: element.options.find(({ value }) => value === chosen) ?? null } },
+      ];
     });
     const submitted = { ...viewJson(view), state: { values: Object.fromEntries(values) } };
     const payload = { ...this.#interaction("view_submission", user), view: submitted, response_urls: [] };
+    const { hash } = view;
     const ack = viewAck.parse(await this.#delivery.deliver("interactive", payload));
 
+    // Slack applies an ack before any later call. Here the two travel apart, and the call can win.
+    if (ack?.response_action === "update" && view.hash !== hash) return;
     if (ack?.response_action === "errors") view.errors = ack.errors;
     else if (ack?.response_action === "update")
       Object.assign(view, { definition: modalView(ack.view), hash: this.#workspace.newTs() });

@@ -1,6 +1,11 @@
 // The shapes that the stand-in and its page share.
 
-export type User = Readonly<{ id: string; name: string; role: "operator" | "colleague" | "client" | "bot" | "guest" }>;
+export type User = Readonly<{
+  id: string;
+  name: string;
+  locale?: string;
+  role: "operator" | "owner" | "colleague" | "client" | "bot" | "guest";
+}>;
 
 export type Channel = {
   readonly id: string;
@@ -14,6 +19,23 @@ export type Channel = {
 export type TextObject = Readonly<{ type: "plain_text" | "mrkdwn"; text: string; verbatim?: boolean }>;
 
 export type Button = Readonly<{ type: "button"; action_id: string; text: TextObject; value?: string; style?: string }>;
+export type Option = Readonly<{ text: TextObject; value: string }>;
+export type Select = Readonly<{
+  type: "static_select";
+  action_id: string;
+  placeholder?: TextObject;
+  options: Option[];
+  initial_option?: Option;
+}>;
+
+/** A button, or one option of a menu: the least that a person can press. */
+export type Pressable = Readonly<{
+  type: "button" | "static_select";
+  action_id: string;
+  text: TextObject;
+  value?: string;
+}>;
+
 export type TextInput = Readonly<{
   type: "plain_text_input";
   action_id: string;
@@ -26,9 +48,16 @@ export type Block =
   | Readonly<{ type: "header"; text: TextObject }>
   | Readonly<{ type: "section"; text?: TextObject; fields?: TextObject[]; accessory?: Button }>
   | Readonly<{ type: "context"; elements: TextObject[] }>
-  | Readonly<{ type: "actions"; elements: Button[] }>
+  | Readonly<{ type: "actions"; elements: (Button | Select)[] }>
   | Readonly<{ type: "divider" }>
-  | Readonly<{ type: "input"; block_id: string; label: TextObject; hint?: TextObject; element: TextInput }>;
+  | Readonly<{
+      type: "input";
+      block_id: string;
+      label: TextObject;
+      hint?: TextObject;
+      optional?: boolean;
+      element: TextInput | Select;
+    }>;
 
 /** A message in Slack's own JSON. Fields that the stand-in does not know are passed through. */
 export type Message = {
@@ -72,6 +101,8 @@ export type View = {
   errors: Readonly<Record<string, string>>;
 };
 
+export type Home = Readonly<{ id: string; user: string; blocks: readonly Block[] }>;
+
 /** Something that the app made visible to anyone but the person who asked. */
 export type PublicEffect = Readonly<{
   via: string;
@@ -88,5 +119,6 @@ export type Screen = Readonly<{
   channels: readonly (Channel & { botIsMember: boolean; messages: readonly Message[] })[];
   ephemerals: readonly Ephemeral[];
   view: View | undefined;
+  home: Home | undefined;
   publicPosts: number;
 }>;

@@ -2,17 +2,19 @@ import { readFile } from "node:fs/promises";
 import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import * as z from "zod";
-import { buttonsOf, type Interactions } from "./interactions.ts";
+import { buttonsOf, type Interactions, type Source } from "./interactions.ts";
 import { bot, refuse, type Workspace } from "./workspace.ts";
 
 const inChannel = { user: z.string(), channel: z.string() };
 const act = z.discriminatedUnion("type", [
-  z.object({ type: z.literal("shortcut"), ...inChannel, ts: z.string() }),
+  z.object({ type: z.literal("shortcut"), ...inChannel, ts: z.string(), callback: z.string() }),
+  z.object({ type: z.literal("edit"), ...inChannel, ts: z.string(), text: z.string() }),
+  z.object({ type: z.literal("home"), user: z.string() }),
   z.object({ type: z.literal("say"), ...inChannel, text: z.string().trim().min(1), threadTs: z.string().optional() }),
   z.object({
     type: z.literal("click"),
     user: z.string(),
-    ephemeral: z.string(),
+    source: z.string(),
     action: z.string(),
     value: z.string().optional(),
   }),
@@ -28,11 +30,22 @@ export async function perform(workspace: Workspace, interactions: Interactions, 
     items.find((item) => item.id === id && item.user === done.user) ?? refuse("not_found");
   switch (done.type) {
     case "shortcut":
-      return interactions.shortcut(done.user, done.channel, done.ts);
+      return interactions.shortcut(done.user, done.channel, done.ts, done.callback);
+    case "home":
+      return interactions.openHome(done.user);
+    case "edit":
+      // As in Slack, emptying a message deletes it.
+      if (workspace.find(done.channel, done.ts)?.user !== done.user) refuse("cant_update_message");
+      return done.text.trim() === ""
+        ? workspace.remove(done.channel, done.ts)
+        : workspace.edit(done.channel, done.ts, escaped(done.text));
     case "say":
       return say(workspace, interactions, done);
     case "click": {
-      const source = own(workspace.ephemerals, done.ephemeral);
+      const source = own<Source>(
+        [...workspace.ephemerals, ...workspace.views, ...workspace.homes.values()],
+        done.source,
+      );
       const button = buttonsOf(source).find(
         ({ action_id, value }) => action_id === done.action && value === done.value,
       );
@@ -45,6 +58,8 @@ export async function perform(workspace: Workspace, interactions: Interactions, 
   }
 }
 
+const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
+
 async function say(
   workspace: Workspace,
   interactions: Interactions,
@@ -54,8 +69,7 @@ async function say(
   const slackbot = (answer: string): void => workspace.whisper(user, channel, threadTs, answer, []);
   const [command = ""] = text.split(/\s/);
   if (!command.startsWith("/")) {
-    const escaped = text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
-    workspace.post(channel, { user, text: escaped, thread_ts: threadTs });
+    workspace.post(channel, { user, text: escaped(text), thread_ts: threadTs });
   } else if (threadTs !== undefined) {
     slackbot("Slack does not offer an app's commands inside threads. Type it in the channel's box.");
   } else if (command === "/invite") {

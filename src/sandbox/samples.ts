@@ -14,7 +14,7 @@ export const people = {
 const users: readonly User[] = [
   { id: people.operator, name: "Dewi", role: "operator" },
   { id: people.colleague, name: "Budi", role: "colleague" },
-  { id: people.owner, name: "Sari", role: "colleague" },
+  { id: people.owner, name: "Sari", role: "owner" },
   { id: people.client, name: "Rina", role: "client" },
   { id: people.otherClient, name: "Maya", role: "client" },
 ];

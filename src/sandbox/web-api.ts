@@ -1,4 +1,4 @@
-import { messageBlocks, modalView } from "./block-kit.ts";
+import { homeBlocks, messageBlocks, modalView } from "./block-kit.ts";
 import type { Grants } from "./grants.ts";
 import type { Channel, Message, View } from "./model.ts";
 import { bot, isReply, refuse, team, type Workspace } from "./workspace.ts";
@@ -122,10 +122,35 @@ export const methods: Readonly<Record<string, Method>> = {
     return { channel: { id, name, ...flags, is_member: members.includes(bot.user) } };
   },
 
+  "conversations.members"({ workspace }, fields) {
+    const { kind, members } = visible(workspace, fields.channel);
+    need(workspace, `${scopeFamily[kind]}:read`);
+    const start = Number(fields.cursor ?? 0);
+    const end = start + Math.min(workspace.paging.size, Number(fields.limit ?? 100));
+    return {
+      members: members.slice(start, end),
+      response_metadata: { next_cursor: end < members.length ? String(end) : "" },
+    };
+  },
+
+  "views.publish"({ workspace }, { user_id: user = "", view }) {
+    workspace.homes.set(user, { id: `home-${user}`, user, blocks: homeBlocks(json(view)) });
+    workspace.emit("change");
+    return {};
+  },
+
   "users.info"({ workspace }, fields) {
     need(workspace, "users:read");
-    const { id, name } = workspace.users.get(fields.user ?? "") ?? refuse("user_not_found");
-    return { user: { id, name: name.toLowerCase(), real_name: name, profile: { display_name: name } } };
+    const { id, name, locale = "en-US" } = workspace.users.get(fields.user ?? "") ?? refuse("user_not_found");
+    return {
+      user: {
+        id,
+        name: name.toLowerCase(),
+        real_name: name,
+        profile: { display_name: name },
+        ...(fields.include_locale === "true" && { locale }),
+      },
+    };
   },
 
   "chat.getPermalink"({ workspace, url }, fields) {

@@ -1,5 +1,5 @@
 import { EventEmitter } from "node:events";
-import type { Block, Channel, Ephemeral, Message, PublicEffect, Screen, User, View } from "./model.ts";
+import type { Block, Channel, Ephemeral, Home, Message, PublicEffect, Screen, User, View } from "./model.ts";
 
 export const team = { id: "T0SANDBOX", domain: "sandbox" } as const;
 export const bot = { id: "B0THREADCASE", user: "U0THREADCASE", app: "A0THREADCASE", name: "Threadcase" } as const;
@@ -28,6 +28,7 @@ export class Workspace extends EventEmitter {
   readonly files = new Map<string, Uint8Array | string>();
   readonly ephemerals: Ephemeral[] = [];
   readonly views: View[] = [];
+  readonly homes = new Map<string, Home>();
   readonly publicEffects: PublicEffect[] = [];
   scopes = [
     "commands",
@@ -151,6 +152,7 @@ export class Workspace extends EventEmitter {
       })),
       ephemerals: this.ephemerals.filter((ephemeral) => ephemeral.user === user),
       view: this.views.findLast((view) => view.user === user),
+      home: this.homes.get(user),
       publicPosts: this.publicEffects.length,
     };
   }

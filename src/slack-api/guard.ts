@@ -18,6 +18,7 @@ const readMethods = new Set([
   "auth.test",
   "chat.getPermalink",
   "conversations.info",
+  "conversations.members",
   "conversations.replies",
   "users.info",
 ]);

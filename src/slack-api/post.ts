@@ -1,6 +1,6 @@
 import { WebAPIRateLimitedError } from "@slack/web-api";
 import type { PostOutcome } from "../ticket/sends.ts";
-import { escapeSlack } from "../ticket/slack-text.ts";
+import { asPosted } from "../ticket/slack-text.ts";
 import { replyEventType } from "../ticket/thread.ts";
 import type { Send } from "../ticket/ticket.ts";
 import { guardedClient, slackError } from "./client.ts";
@@ -32,7 +32,7 @@ export async function postOnce(connection: Connection, send: Send, text: string)
   const message = {
     channel: send.channel,
     thread_ts: send.threadTs,
-    text: escapeSlack(text),
+    text: asPosted(text),
     parse: "none",
     link_names: false,
     unfurl_links: false,

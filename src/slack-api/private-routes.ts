@@ -8,6 +8,8 @@ export type Asker = Readonly<{
   responseUrl: string | undefined;
   /** The request is a click on an ephemeral message, which may therefore be replaced. */
   onEphemeral: boolean;
+  /** The dialog that the request came from. */
+  viewId: string | undefined;
 }>;
 
 const content = { text: z.string().optional(), blocks: z.array(z.unknown()).optional() };
@@ -30,7 +32,9 @@ export function privatelyTo(asker: Asker, views: ReadonlySet<string>): Allows {
     const { method, fields } = request;
     if (method === "chat.postEphemeral") return fields.get("user") === asker.user;
     if (method === "views.open") return fields.get("trigger_id") === asker.triggerId;
-    return method === "views.update" && views.has(fields.get("view_id") ?? "") && !fields.has("external_id");
+    if (method === "views.publish") return fields.get("user_id") === asker.user;
+    const view = fields.get("view_id") ?? "";
+    return method === "views.update" && (views.has(view) || view === asker.viewId) && !fields.has("external_id");
   };
 }
 

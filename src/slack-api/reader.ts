@@ -6,7 +6,7 @@ import { readUpTo } from "../text-file.ts";
 import { maxMessages } from "../ticket/thread.ts";
 import type { Channel } from "../ticket/ticket.ts";
 import { guardedClient, problemOf, slackError } from "./client.ts";
-import { type Connection, downloading, guardedFetch, reading } from "./guard.ts";
+import { type Connection, downloading, guardedFetch, openingSocket, reading } from "./guard.ts";
 
 export type Identity = Readonly<{
   team: string;
@@ -17,6 +17,8 @@ export type Identity = Readonly<{
   /** False without `chat:write`: Slack itself then refuses posts. */
   canPost: boolean;
   canReadFiles: boolean;
+  /** Undefined where Slack did not list them. */
+  scopes: readonly string[] | undefined;
 }>;
 
 const authTest = z.object({
@@ -44,6 +46,7 @@ export class SlackReader {
   readonly identity: Identity;
   readonly #connection: Connection;
   readonly #client: WebClient;
+  readonly #locales = new Map<string, string>();
   readonly #names = new Map<string, string>();
 
   private constructor(connection: Connection, identity: Identity) {
@@ -70,18 +73,23 @@ export class SlackReader {
       botName: auth.user,
       url: auth.url,
       canPost: has("chat:write"),
+      scopes: auth.response_metadata.scopes,
       canReadFiles: has("files:read"),
     });
   }
 
   /** Every page of a thread, in whatever order Slack gives them. A failed page fails the whole read. */
-  async messages(channel: string, ts: string): Promise<{ messages: unknown[]; truncated: boolean }> {
+  async messages(
+    channel: string,
+    ts: string,
+    { retries = maxRetries } = {},
+  ): Promise<{ messages: unknown[]; truncated: boolean }> {
     const messages = new Map<string, unknown>();
     const cursors = new Set<string>();
     let cursor: string | undefined;
     for (;;) {
       const request = { channel, ts, cursor, limit: 200, include_all_metadata: true };
-      const answer = page.parse(await patiently(() => this.#client.conversations.replies(request)));
+      const answer = page.parse(await patiently(() => this.#client.conversations.replies(request), retries));
       for (const message of answer.messages) messages.set(message.ts, message);
       cursor = answer.response_metadata.next_cursor;
       if (!cursor || cursors.has(cursor) || messages.size > maxMessages) {
@@ -103,6 +111,39 @@ export class SlackReader {
       external: channel === undefined ? null : Boolean(channel.is_ext_shared || channel.is_pending_ext_shared),
       archived: channel?.is_archived ?? false,
     };
+  }
+
+  /** Undefined where Slack did not say. */
+  async isMember(channel: string, user: string): Promise<boolean | undefined> {
+    let cursor: string | undefined;
+    for (let pages = 0; pages < 50; pages++) {
+      const answer = await this.#client.conversations.members({ channel, cursor, limit: 1000 }).catch(() => undefined);
+      if (answer?.members === undefined) return undefined;
+      cursor = answer.response_metadata?.next_cursor;
+      if (answer.members.includes(user) || !cursor) return answer.members.includes(user);
+    }
+    return undefined;
+  }
+
+  /** One page as Slack gives it, for checking what Slack really does. */
+  async page(
+    channel: string,
+    ts: string,
+    limit: number,
+    cursor?: string,
+  ): Promise<{ ts: string[]; cursor: string | undefined }> {
+    const answer = page.parse(
+      await patiently(() => this.#client.conversations.replies({ channel, ts, limit, cursor })),
+    );
+    return {
+      ts: answer.messages.map((message) => message.ts),
+      cursor: answer.response_metadata.next_cursor || undefined,
+    };
+  }
+
+  /** Known once `names` has looked the user up. */
+  knownLocale(user: string): string | undefined {
+    return this.#locales.get(user);
   }
 
   async permalink(channel: string, ts: string): Promise<string | null> {
@@ -134,12 +175,15 @@ export class SlackReader {
 
   /** Names for as many of these users as can be had quickly. The others keep their ids. */
   async names(users: readonly string[]): Promise<Map<string, string>> {
-    if (this.#names.size > maxKnownNames) this.#names.clear();
-    const queue = users.filter((id) => !this.#names.has(id)).slice(0, maxNameLookups);
+    if (this.#names.size > maxKnownNames) for (const known of [this.#names, this.#locales]) known.clear();
+    const queue = users
+      .filter((id) => !this.#names.has(id) && this.identity.scopes?.includes("users:read") !== false)
+      .slice(0, maxNameLookups);
     const lookUp = async (): Promise<void> => {
       for (let id = queue.shift(); id !== undefined; id = queue.shift()) {
         try {
-          const { user } = await this.#client.users.info({ user: id });
+          const { user } = await this.#client.users.info({ user: id, include_locale: true });
+          this.#locales.set(id, z.object({ locale: z.string() }).safeParse(user).data?.locale ?? "");
           this.#names.set(id, user?.profile?.display_name || user?.real_name || user?.name || id);
         } catch (error) {
           if (slackError(error) === "user_not_found") this.#names.set(id, id);
@@ -153,7 +197,7 @@ export class SlackReader {
 }
 
 /** Reading twice is harmless, so a read waits out a short rate limit or outage. A person is told about a long one. */
-async function patiently<Answer>(call: () => Promise<Answer>): Promise<Answer> {
+async function patiently<Answer>(call: () => Promise<Answer>, retries = maxRetries): Promise<Answer> {
   for (let attempt = 0; ; attempt++) {
     try {
       return await call();
@@ -161,8 +205,13 @@ async function patiently<Answer>(call: () => Promise<Answer>): Promise<Answer> {
       const problem = problemOf(error);
       const outage = problem.code === "slack_unreachable" ? 0.1 * (attempt + 1) : Number.POSITIVE_INFINITY;
       const seconds = problem.code === "rate_limited" ? problem.seconds : outage;
-      if (attempt === maxRetries || seconds > longestWaitSeconds) throw new ThreadcaseError(problem, { cause: error });
+      if (attempt === retries || seconds > longestWaitSeconds) throw new ThreadcaseError(problem, { cause: error });
       await sleep(seconds * 1000);
     }
   }
+}
+
+/** Asks for a socket's address, which proves the token, and does not connect to it. */
+export async function checkAppToken(connection: Connection): Promise<void> {
+  await patiently(() => guardedClient(connection, openingSocket).apps.connections.open());
 }

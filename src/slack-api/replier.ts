@@ -15,17 +15,23 @@ export class Replier {
   readonly #place: Place | undefined;
   readonly #views = new Set<string>();
   readonly #allows: Allows;
+  #dialog: string | undefined;
 
   constructor(connection: Connection, asker: Asker, place: Place | undefined) {
     this.#connection = connection;
     this.#asker = asker;
     this.#place = place;
+    this.#dialog = asker.viewId;
     this.#allows = privatelyTo(asker, this.#views);
   }
 
-  /** The same person, answered in a channel, for a request that came from none. */
-  at({ channel }: Place): Replier {
-    return new Replier(this.#connection, this.#asker, { channel });
+  /** The same person, answered by ephemeral, after their dialog has closed. */
+  withoutDialog(place = this.#place): Replier {
+    return new Replier(this.#connection, { ...this.#asker, viewId: undefined }, place);
+  }
+
+  get hasDialog(): boolean {
+    return this.#dialog !== undefined;
   }
 
   /**
@@ -44,17 +50,27 @@ export class Replier {
     if (!this.#asker.onEphemeral || !(await this.#respond(message, true))) await this.tell(message);
   }
 
-  /** The new modal's id, or undefined when Slack refused, as it does three seconds after the click. */
-  async open(view: types.ModalView): Promise<string | undefined> {
+  /** False when Slack refused, as it does three seconds after the click. */
+  async open(view: types.ModalView): Promise<boolean> {
     const trigger_id = this.#asker.triggerId ?? "";
-    const id = (await this.#attempt((client) => client.views.open({ trigger_id, view })))?.view?.id;
-    if (id !== undefined) this.#views.add(id);
-    return id;
+    this.#dialog = (await this.#attempt((client) => client.views.open({ trigger_id, view })))?.view?.id;
+    if (this.#dialog !== undefined) this.#views.add(this.#dialog);
+    return this.hasDialog;
   }
 
-  /** False when the modal is gone. */
-  async update(viewId: string, view: types.ModalView): Promise<boolean> {
-    return (await this.#attempt((client) => client.views.update({ view_id: viewId, view }))) !== undefined;
+  /** Changes the dialog that this request opened or came from. False when there is none, or it is gone. */
+  async update(view: types.ModalView): Promise<boolean> {
+    const view_id = this.#dialog;
+    return (
+      view_id !== undefined && (await this.#attempt((client) => client.views.update({ view_id, view }))) !== undefined
+    );
+  }
+
+  /** Sets this person's own Home tab. */
+  async publish(blocks: types.KnownBlock[]): Promise<void> {
+    await this.#attempt((client) =>
+      client.views.publish({ user_id: this.#asker.user, view: { type: "home", blocks } }),
+    );
   }
 
   async #postEphemeral(message: PrivateMessage): Promise<boolean> {

@@ -7,6 +7,7 @@ import type { Database } from "./database.ts";
 /** Children first, for the foreign keys. */
 const contentTables = [
   "focus",
+  "seen",
   "trackers",
   "sends",
   "drafts",

@@ -1,7 +1,9 @@
-import type { Ticket, TicketSummary } from "../ticket/ticket.ts";
+import { keywordsOf } from "../ticket/language.ts";
+import type { Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
 import type { Database } from "./database.ts";
+import { heads } from "./tables.ts";
 
-const summary = "id, key, tickets.title, status, updated_at AS updatedAt";
+const summary = "id, key, channel, tickets.title, status, updated_at AS updatedAt";
 
 export const recentTickets = (db: Database, limit: number): TicketSummary[] =>
   db.sql<TicketSummary>(`SELECT ${summary} FROM tickets ORDER BY updated_at DESC, number DESC LIMIT ?`).all(limit);
@@ -16,6 +18,23 @@ export function searchTickets(db: Database, words: string, limit: number): Ticke
   return db
     .sql<TicketSummary>(`SELECT ${summary} FROM (${best}) AS best JOIN tickets ON number = best.rowid ORDER BY score`)
     .all(query, limit);
+}
+
+/** Earlier tickets on other threads whose titles share at least two telling words with this one's, the closest first. */
+export function similarTickets(db: Database, ticket: Ticket): TicketHead[] {
+  const keywords = keywordsOf(ticket.title);
+  if (keywords.length < 2) return [];
+  const best = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT 50";
+  const clause = `WHERE number IN (${best}) AND number < (SELECT number FROM tickets WHERE id = ?) AND root_ts != ?`;
+  const shared = ({ title }: TicketHead): number => keywordsOf(title).filter((word) => keywords.includes(word)).length;
+  const found = heads.select(
+    db,
+    clause,
+    `title: (${keywords.map((word) => `"${word}"*`).join(" OR ")})`,
+    ticket.id,
+    ticket.rootTs,
+  );
+  return found.filter((head) => shared(head) >= 2).sort((a, b) => shared(b) - shared(a));
 }
 
 const searchable = ({ messages, claims, trackers }: Ticket): string =>

@@ -1,11 +1,11 @@
 import { fail } from "../errors.ts";
 import type { Change, NewEvent, Stamp } from "../ticket/change.ts";
 import type { BannedValue } from "../ticket/erasure.ts";
-import { type Actor, actorName } from "../ticket/permissions.ts";
 import { settle } from "../ticket/settle.ts";
 import type { Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
 import { Artifacts } from "./artifacts.ts";
 import { type Database, openDatabase } from "./database.ts";
+import { Desk } from "./desk.ts";
 import { appendEvents, type LoggedEvent, readEvents } from "./events.ts";
 import {
   addBannedValue,
@@ -16,7 +16,7 @@ import {
   rewriteEventDetails,
   ticketsHolding,
 } from "./scrub.ts";
-import { indexTicket, recentTickets, searchTickets } from "./search.ts";
+import { indexTicket, recentTickets, searchTickets, similarTickets } from "./search.ts";
 import { findHead, headsOnRoot, loadTicket, nextTicketId, saveTicket } from "./tickets.ts";
 
 /** One request by one actor. Each write made for it is stamped with the time of that write. */
@@ -43,10 +43,12 @@ export const stampOf = ({ actor, trigger, runId, now }: Run): Stamp => ({
 
 export class Store {
   readonly artifacts: Artifacts;
+  readonly desk: Desk;
   readonly #db: Database;
 
   private constructor(db: Database, home: string) {
     this.artifacts = new Artifacts(home);
+    this.desk = new Desk(db);
     this.#db = db;
   }
 
@@ -56,6 +58,14 @@ export class Store {
 
   close(): void {
     this.#db.close();
+  }
+
+  isSound(): boolean {
+    try {
+      return this.#db.sql<{ quick_check: string }>("PRAGMA quick_check(1)").get()?.quick_check === "ok";
+    } catch {
+      return false;
+    }
   }
 
   head(name: string): TicketHead {
@@ -101,6 +111,10 @@ export class Store {
     return searchTickets(this.#db, words, limit);
   }
 
+  similar(ticket: Ticket): TicketHead[] {
+    return similarTickets(this.#db, ticket);
+  }
+
   events(name: string | undefined): LoggedEvent[] {
     return readEvents(this.#db, name === undefined ? undefined : this.head(name).id);
   }
@@ -112,15 +126,6 @@ export class Store {
   ticketsWithSendsInDoubt(): string[] {
     const rows = this.#db.sql<{ ticket: string }>("SELECT ticket FROM sends WHERE state IN ('sending', 'unknown')");
     return rows.all().map(({ ticket }) => ticket);
-  }
-
-  focusOf(actor: Actor): string | undefined {
-    return this.#db.sql<{ ticket: string }>("SELECT ticket FROM focus WHERE actor = ?").get(actorName(actor))?.ticket;
-  }
-
-  async focusOn(actor: Actor, ticket: string): Promise<void> {
-    if (this.focusOf(actor) === ticket) return;
-    await this.#db.write(() => this.#db.sql("REPLACE INTO focus VALUES (?, ?)").run(actorName(actor), ticket));
   }
 
   /** Loads the ticket, applies a pure rule, settles its consequences, and writes the new state with its events, all or nothing. */

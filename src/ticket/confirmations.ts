@@ -16,8 +16,10 @@ export function sendableDraft(ticket: Ticket): Draft {
   if (ticket.sends.some(({ state }) => state === "unknown")) fail({ code: "send_unknown", ticket: id });
   const draft = currentDraft(ticket);
   if (draft !== undefined) return draft;
-  const sent = ticket.drafts.findLast(({ state }) => state === "sent");
-  return fail(sent ? { code: "already_sent", ticket: id, draft: sent.id } : { code: "no_draft", ticket: id });
+  const last = ticket.drafts.at(-1);
+  return fail(
+    last?.state === "sent" ? { code: "already_sent", ticket: id, draft: last.id } : { code: "no_draft", ticket: id },
+  );
 }
 
 /** Call these on a ticket that was just refreshed. Under a deleted root, Slack would post to the whole channel. */

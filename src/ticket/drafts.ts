@@ -3,7 +3,7 @@ import { type Change, type NewEvent, patch, type Stamp, unchanged } from "./chan
 import { claimsFix } from "./fix-claims.ts";
 import { demand, gapIf } from "./gaps.ts";
 import { actorName } from "./permissions.ts";
-import { escapeSlack } from "./slack-text.ts";
+import { asPosted } from "./slack-text.ts";
 import { backingOf, isProven, reportable, standingVerification } from "./standing.ts";
 import type { Draft, Revision, Ticket } from "./ticket.ts";
 
@@ -20,7 +20,7 @@ export const currentDraft = ({ drafts }: Ticket): Draft | undefined =>
 
 export function checkDraftText(text: string): void {
   if (text.trim() === "") fail({ code: "draft_empty" });
-  const { length } = escapeSlack(text);
+  const { length } = asPosted(text);
   if (length > maxDraftLength) fail({ code: "draft_too_long", length });
 }
 
@@ -116,3 +116,25 @@ function replace(ticket: Ticket, old: Draft | undefined, draft: Draft): Change {
   const others = old === undefined ? ticket.drafts : patch(ticket.drafts, old.id, { state: "replaced" });
   return { ticket: { ...ticket, drafts: [...others, draft] }, events };
 }
+
+/** Ends the current draft without a post: a person gave that reply in their own words, or it is not wanted. */
+export function retireDraft(ticket: Ticket, id: string | undefined, state: "sent" | "discarded"): Change {
+  const draft = currentDraft(ticket);
+  if (draft === undefined || (id !== undefined && id !== draft.id)) fail({ code: "no_draft", ticket: ticket.id });
+  if (isInFlight(ticket, draft)) fail({ code: "send_unknown", ticket: ticket.id });
+  const drafts = state === "sent" ? afterReply(ticket, draft.id) : patch(ticket.drafts, draft.id, { state });
+  return {
+    ticket: { ...ticket, drafts },
+    events: [{ type: state === "sent" ? "draft.sent_by_hand" : "draft.discarded", subject: draft.id }],
+  };
+}
+
+/** That draft is out, and stands as the correction of any earlier one. */
+export const afterReply = ({ drafts }: Ticket, id: string): Draft[] =>
+  drafts.map((draft) =>
+    draft.id === id
+      ? { ...draft, state: "sent" }
+      : draft.needsCorrection
+        ? { ...draft, needsCorrection: false }
+        : draft,
+  );

@@ -27,7 +27,8 @@ export const isRetracted = ({ messages }: Ticket, { origin }: Evidence): boolean
 /** The basis follows from where the evidence came from, so nobody can declare it observed. */
 export function addEvidence(ticket: Ticket, fields: NewEvidence, stamp: Stamp): Change {
   const { kind, origin } = fields;
-  if (origin.type === "device" || kind === "owner_confirmation") authorise(stamp.actor, "evidence.vouch");
+  if (origin.type === "device" || kind === "owner_confirmation")
+    authorise(stamp.actor, stamp.actor.role === "owner" ? "decision.answer" : "evidence.vouch");
   const result = origin.type === "run" ? resultOf(origin) : undefined;
   const evidence: Evidence = {
     id: `E${ticket.evidence.length + 1}`,

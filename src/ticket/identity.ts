@@ -3,6 +3,8 @@ import type { ThreadAddress, TicketHead } from "./ticket.ts";
 /** Stands in a key for an id that an imported file does not hold. */
 export const unknownId = "unknown";
 
+export const isSlackChannel = (channel: string): boolean => /^[A-Z][A-Z0-9_]+$/.test(channel);
+
 export const threadKey = ({ team, channel, rootTs }: ThreadAddress): string => `${team}:${channel}:${rootTs}`;
 
 /** Orders Slack timestamps without turning them into floats, which cannot hold all their digits. */

@@ -36,3 +36,11 @@ export function fitsLanguage(text: string, language: Language): boolean {
   const lean = leaning([text]);
   return lean === 0 ? language === "en" || text.split(/\s+/).length <= 3 : lean > 0 === (language === "id");
 }
+
+/** The beginnings of a text's telling words, so that "export" meets "exports" and "ongkir" meets "ongkirnya". */
+export function keywordsOf(text: string): string[] {
+  const telling = (text.toLowerCase().match(/\p{L}{3,}/gu) ?? []).filter(
+    (word) => !indonesian.has(word) && !english.has(word),
+  );
+  return [...new Set(telling.map((word) => word.replace(/(?<=...)(?:nya|ing|ed|s)$/, "").slice(0, 6)))];
+}

@@ -2,11 +2,12 @@ import { type Change, chain, type Stamp, unchanged } from "./change.ts";
 import { addClaim, judge, relabel } from "./claims.ts";
 import { addEvidence, citing } from "./evidence.ts";
 import { demand, gapIf } from "./gaps.ts";
+import type { Origin } from "./ledger.ts";
 import { claimOf, newest } from "./lookup.ts";
 import { enter } from "./status.ts";
 import { oneLine, shorten } from "./text.ts";
 import { stands } from "./thread.ts";
-import type { Message, Ticket } from "./ticket.ts";
+import type { Claim, Message, Ticket } from "./ticket.ts";
 
 /** The owner to ask: the one named, by id or as the thread shows them, or the only one there is. Empty if there is none. */
 export function ownerToAsk(ticket: Ticket, named: string | undefined, owners: readonly string[]): string {
@@ -37,10 +38,30 @@ export function citeOwner(ticket: Ticket, { message, decision, owners }: Answer,
         ? own[0]
         : own.find(({ kind }) => kind === "decision")
       : claimOf(ticket, decision);
-  const source = { via: "thread", ts: message.ts } as const;
+  return decide(ticket, { text, known, origin: citing(message), source: { via: "thread", ts: message.ts } }, stamp);
+}
+
+/** The owner's own answer to the question that waits for them. It was not said in the thread, so no draft quotes it. */
+export function ownerAnswers(ticket: Ticket, text: string, stamp: Stamp): Change {
+  const { hold } = ticket;
+  demand(
+    ticket,
+    gapIf(hold?.status !== "needs_owner_decision" || hold.owner !== stamp.actor.id || text === "", "owner_answer"),
+  );
+  return decide(
+    ticket,
+    { text, known: undefined, origin: { type: "word" }, source: { via: "dm", ts: null, from: stamp.actor.id } },
+    stamp,
+  );
+}
+
+type Decision = Readonly<{ text: string; known: Claim | undefined; origin: Origin; source: Claim["source"] }>;
+
+function decide(ticket: Ticket, { text, known, origin, source }: Decision, stamp: Stamp): Change {
+  const hold = ticket.hold?.status === "needs_owner_decision" ? ticket.hold : undefined;
   return chain(
     ticket,
-    (next) => addEvidence(next, { kind: "owner_confirmation", summary: text, origin: citing(message) }, stamp),
+    (next) => addEvidence(next, { kind: "owner_confirmation", summary: shorten(oneLine(text), 400), origin }, stamp),
     (next) =>
       known
         ? relabel(next, known.id, { kind: "decision" })

@@ -2,14 +2,14 @@ import { fail } from "../errors.ts";
 
 /** The door decides who the actor is; no argument can. */
 export type Actor = Readonly<{
-  role: "operator" | "agent" | "stranger" | "system";
+  role: "operator" | "owner" | "agent" | "stranger" | "system";
   door: "slack" | "cli";
   id: string;
 }>;
 
 export const actorName = ({ role, id }: Actor): string => `${role}:${id}`;
 
-export const isPerson = (name: string): boolean => name.startsWith("operator:");
+export const isPerson = (name: string): boolean => /^(?:operator|owner):/.test(name);
 
 const operator = ({ role }: Actor): boolean => role === "operator";
 const operatorOrAgent = (actor: Actor): boolean => operator(actor) || actor.role === "agent";
@@ -24,6 +24,7 @@ const table = {
   "evidence.vouch": operator,
   "ticket.close": operator,
   "ticket.erase": operator,
+  "decision.answer": ({ role, door }) => role === "owner" && door === "slack",
   "slack.post": operatorInSlack,
 } satisfies Record<string, (actor: Actor) => boolean>;
 

@@ -1,6 +1,7 @@
 import { fail } from "../errors.ts";
 import { type Change, chain, patch, unchanged } from "./change.ts";
-import type { Draft, Send, Ticket } from "./ticket.ts";
+import { afterReply } from "./drafts.ts";
+import type { Send, Ticket } from "./ticket.ts";
 
 export type PostOutcome =
   | Readonly<{ state: "sent"; postedTs: string; reason: "outside_thread" | null }>
@@ -18,13 +19,7 @@ export const sendById = ({ sends }: Ticket, id: string): Send =>
 export const unknownSend = ({ sends }: Ticket): Send | undefined => sends.find(({ state }) => state === "unknown");
 
 export function moveSend(ticket: Ticket, send: Send, fields: Partial<Send> & Pick<Send, "state">): Change {
-  const afterSend = (draft: Draft): Draft =>
-    draft.id === send.draft
-      ? { ...draft, state: "sent" }
-      : draft.needsCorrection
-        ? { ...draft, needsCorrection: false }
-        : draft;
-  const drafts = fields.state === "sent" ? ticket.drafts.map(afterSend) : ticket.drafts;
+  const drafts = fields.state === "sent" ? afterReply(ticket, send.draft) : ticket.drafts;
   return {
     ticket: { ...ticket, drafts, sends: patch(ticket.sends, send.id, fields) },
     events: [{ type: `send.${fields.state}`, subject: send.draft, result: fields.reason ?? "ok" }],

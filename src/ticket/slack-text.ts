@@ -4,3 +4,10 @@ export const escapeSlack = (text: string): string =>
 
 export const unescapeSlack = (text: string): string =>
   text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+
+/** A reply as it is previewed and posted. Slack's own parsing is off in both, so addresses are made links here. */
+export const asPosted = (text: string): string =>
+  text
+    .split(/(https?:\/\/[^\s<>|`]*[^\s<>|`.,;:!?)\]'"”*_~])/)
+    .map((part, at) => (at % 2 === 0 ? escapeSlack(part) : `<${escapeSlack(part)}>`))
+    .join("");

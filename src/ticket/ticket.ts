@@ -129,7 +129,7 @@ export type Draft = Readonly<{
   id: string;
   kind: DraftKind;
   language: Language;
-  state: "open" | "stale" | "sent" | "replaced";
+  state: "open" | "stale" | "sent" | "replaced" | "discarded";
   /** It was sent, and something that it rested on has since been withdrawn. The next reply clears this. */
   needsCorrection: boolean;
   /** Oldest first, and never edited. A revision's number is its position, from 1. */
@@ -209,4 +209,4 @@ export type Ticket = TicketHead &
     sends: readonly Send[];
   }>;
 
-export type TicketSummary = Pick<TicketHead, "id" | "key" | "title" | "status" | "updatedAt">;
+export type TicketSummary = Pick<TicketHead, "id" | "key" | "channel" | "title" | "status" | "updatedAt">;

@@ -17,6 +17,10 @@ test("status, list, draft and help each answer in private", async () => {
     ["list", "2 tickets"],
     ["help", "/ticket send T-1"],
     ["frobnicate", "is not a command"],
+    ["sned T-1", "Did you mean `/ticket send T-1`?"],
+    ["kirim", "Did you mean `/ticket send`?"],
+    ["\u00a01", "T-1 The export fails"],
+    ["search ‘import’", "1 ticket"],
     ["status T-99", "/ticket list"],
     ["send T-99", "There is no ticket"],
   ]) {
@@ -54,7 +58,7 @@ test("a draft written at the command line survives a new capture, and is shown a
 test("an import cannot send until a live capture adopts it", async () => {
   const w = await world();
   const messages = ["The export fails.", "Looking."];
-  cli({ THREADCASE_HOME: w.home }).capture(thread(messages));
+  cli({ THREADCASE_HOME: w.home }).capture({ channel: w.channel, messages: thread(messages) });
   await w.command("send T-1");
   expect(w.told()).toContain("imported from a file");
 

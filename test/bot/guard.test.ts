@@ -2,10 +2,18 @@ import { readFileSync } from "node:fs";
 import { WebClient } from "@slack/web-api";
 import { describe, expect, test } from "vitest";
 import { buttonsOf } from "../../src/sandbox/interactions.ts";
+import { callers } from "../support/desk.ts";
 import { sharedData } from "../support/optional.ts";
 import { operator, stranger, transports, world } from "../support/world.ts";
 
-const allowListed = ["auth.test", "chat.getPermalink", "conversations.info", "conversations.replies", "users.info"];
+const allowListed = [
+  "auth.test",
+  "chat.getPermalink",
+  "conversations.info",
+  "conversations.members",
+  "conversations.replies",
+  "users.info",
+];
 
 function sdkMethods(group: object, prefix = "") {
   return Object.entries(group).flatMap(([name, value]) => {
@@ -47,20 +55,57 @@ describe.each(transports)("over %s, nothing becomes public from", (transport) =>
     expect([w.posts, w.workspace.views]).toEqual([[], []]);
   });
 
-  test("any button, whoever presses it", async () => {
+  test("any button, menu or form, whoever presses it", async () => {
     const w = await world({ transport });
-    await w.confirming();
+    const { agent } = callers(w.app);
+    const { interactions } = w.slack;
+    const root = await w.confirming();
     w.faults.add({ method: "chat.postMessage", failure: { kind: "reset" } });
     await w.submit("Edited.");
-    for (const text of ["list", "draft", "status"]) await w.command(text);
-    const offered = w.workspace.ephemerals.flatMap((source) => buttonsOf(source).map((button) => ({ source, button })));
-    expect(new Set(offered.map(({ button }) => button.action_id)).size).toBe(7);
+    await w.capture(w.seed(["The import fails."])[0]);
+    await agent("evidence add", { ticket: "T-2", file: "-", stdin: "ERROR too large" });
+    await agent("verify", {
+      ticket: "T-2",
+      outcome: "configuration",
+      cause: "A limit",
+      evidence: ["E1"],
+      untested: ["none"],
+    });
+    await agent("move", { ticket: "T-2", status: "needs_owner_decision", reason: "Raise it?", owner: operator });
+    await w.capture(w.seed(["The sync fails."])[0]);
+    await w.click("Discard");
+    await w.click("Answered");
+    for (const text of ["list", "draft T-1", "status T-1", "status T-2", ""]) await w.command(text);
+    await w.homeOf();
+    await w.settled(interactions.shortcut(operator, w.channel, root, "cite_message"));
 
-    const invented = { source: offered[0].source, button: { ...offered[0].button, action_id: "confirm_send" } };
-    for (const { source, button } of [...offered, invented]) {
-      for (const user of [stranger, operator]) await w.settled(w.slack.interactions.click(user, { ...source }, button));
+    // Presses every control that any surface offers, and submits every form that this opens, until nothing new appears.
+    const pressed = new Set<string>();
+    const waiting = [];
+    const collect = async () => {
+      for (const view of w.workspace.views.filter(({ definition }) => definition.submit)) {
+        expect(view.definition.callback_id).not.toBe("confirm_send");
+        const inputs = view.definition.blocks.filter(({ type }) => type === "input");
+        const typed = Object.fromEntries(
+          inputs.map(({ block_id, element }) => [block_id, element.options?.[0].value ?? "send"]),
+        );
+        for (const user of [stranger, operator]) await w.settled(interactions.submit(user, { ...view }, typed));
+      }
+      for (const source of [...w.workspace.ephemerals, ...w.workspace.views.splice(0), ...w.workspace.homes.values()]) {
+        for (const button of buttonsOf(source).filter(({ value }) => !pressed.has(value) && pressed.add(value)))
+          waiting.push({ source: { ...source }, button });
+      }
+    };
+    await collect();
+    waiting.push({ source: waiting[0].source, button: { ...waiting[0].button, value: "send T-1" } });
+    for (const { source, button } of waiting) {
+      for (const user of [stranger, operator]) await w.settled(interactions.click(user, { ...source }, button));
+      await collect();
     }
-    expect([w.posts, w.workspace.views]).toEqual([[], []]);
+    expect([...new Set([...pressed].map((value) => value.split(" ")[0]))].sort().join(" ")).toBe(
+      "answer case claims close copy discard draft form inbox language look_again rebuild refresh reopen replied status was_not_posted was_posted",
+    );
+    expect(w.posts).toEqual([]);
   });
 
   test("say, respond, or an in_channel ack", async () => {

@@ -18,6 +18,9 @@ test.skipIf(schema === undefined)("the manifest is valid against Slack's schema"
 test("it asks for exactly the scopes that the tests run with, none for a user, and no message events", () => {
   expect(Object.keys(manifest.oauth_config.scopes)).toEqual(["bot"]);
   expect(manifest.oauth_config.scopes.bot.toSorted()).toEqual(new Workspace().scopes.toSorted());
-  expect(manifest.settings.event_subscriptions).toBeUndefined();
-  expect(manifest.features.shortcuts).toMatchObject([{ type: "message", callback_id: "capture_as_ticket" }]);
+  expect(manifest.settings.event_subscriptions).toEqual({ bot_events: ["app_home_opened"] });
+  expect(manifest.features.shortcuts).toMatchObject([
+    { type: "message", callback_id: "capture_as_ticket" },
+    { type: "message", callback_id: "cite_message" },
+  ]);
 });

@@ -28,7 +28,9 @@ const steps = fc.array(
       },
       8,
     ),
-    step("click", { user: anyone, pick: fc.nat(5) }, 4),
+    step("click", { user: anyone, pick: fc.nat(40) }, 5),
+    step("fillForm", { user: anyone }),
+    step("home", { user: anyone }),
     step("capture", { user: anyone }),
     step("reply"),
     step("agentDraft"),
@@ -62,6 +64,7 @@ test.each(transports)(
       const dialogs = [];
       w.faults.clear();
       w.workspace.ephemerals.length = 0;
+      w.workspace.views.length = 0;
       await w.capture(root);
 
       const actions = {
@@ -93,12 +96,18 @@ test.each(transports)(
             : undefined;
         },
         async click({ user, pick }) {
-          const offered = w.workspace.ephemerals.flatMap((source) =>
-            buttonsOf(source).map((button) => ({ source, button })),
+          const offered = [...w.workspace.homes.values(), ...w.workspace.ephemerals, ...w.workspace.views].flatMap(
+            (source) => buttonsOf(source).map((button) => ({ source, button })),
           );
           const { source, button } = offered.at(-1 - pick) ?? offered[0] ?? {};
           if (button !== undefined) await w.settled(interactions.click(user, { ...source }, button));
         },
+        async fillForm({ user }) {
+          const form = w.workspace.views.findLast(({ definition }) => definition.callback_id === "ticket_form");
+          if (form !== undefined)
+            await w.settled(interactions.submit(user, form, { text: "send", reason: "lanjutkan", version: "1" }));
+        },
+        home: async ({ user }) => void (await w.homeOf(user)),
         capture: ({ user }) => w.capture(root, user),
         reply: () => void w.workspace.post(w.channel, { user: stranger, thread_ts: root, text: "continue" }),
         async agentDraft() {
@@ -127,7 +136,7 @@ test.each(transports)(
         ),
       ).toEqual([]);
     });
-    await fc.assert(holds, { seed: transport === "socket" ? 20_260_310 : 20_260_311, numRuns: 30 });
+    await fc.assert(holds, { seed: transport === "socket" ? 20_260_310 : 20_260_311, numRuns: 50 });
     // The sequences must reach the send, or the property would hold by doing nothing.
     expect(w.posts.length).toBeGreaterThan(15);
   },

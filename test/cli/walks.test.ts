@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { binary, cli, thread, writeFiles } from "../support/cli.ts";
 import { fixed, report, repository } from "../support/desk.ts";
+import { hasScript } from "../support/optional.ts";
 
 test("the worked example in docs/ticket-life.md runs as written, and reaches draft_ready in at most 10 commands", () => {
   const blocks = [...readFileSync("docs/ticket-life.md", "utf8").matchAll(/```sh\n([\s\S]*?)```/g)].map(
@@ -81,8 +82,7 @@ test("a configuration answer takes four commands, the draft included", () => {
   });
 });
 
-// util-linux's `script` gives the command a terminal.
-test.skipIf(!spawnSync("script", ["--version"], { encoding: "utf8" }).stdout?.includes("util-linux")).each([
+test.skipIf(!hasScript).each([
   ["a person who confirms closes a simple question in one command", {}, "y", 0, "closed"],
   ["a person who declines changes nothing", {}, "n", 3, "captured"],
   ["an agent with a terminal is still an agent", { CLAUDECODE: "1" }, "y", 3, "captured"],

@@ -1,25 +1,79 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { sandboxPage } from "../support/browser.ts";
 import { browserPath } from "../support/optional.ts";
 
-test.skipIf(browserPath === undefined)(
-  "in Chromium: capture, read the private draft, send, and the client sees only the reply",
-  async () => {
-    const { page, type, shows } = await sandboxPage();
-    await page.getByRole("button", { name: "# support-tokokita" }).click();
-    await page.locator("#channel").getByRole("button", { name: "Capture as ticket" }).click();
-    await shows(".ephemeral").toMatch(/Only visible to you[\s\S]*T-1[\s\S]*Halo Kak/);
+async function withTicket() {
+  const found = await sandboxPage();
+  const { page, shows } = found;
+  const press = (name: string, within = "body") =>
+    page.locator(within).getByRole("button", { name, exact: true }).first().click();
+  async function become(label: string) {
+    await page.getByLabel("You are").selectOption({ label });
+    await press("# support-tokokita");
+  }
+  await press("# support-tokokita");
+  await press("Capture as ticket", "#channel");
+  await shows(".ephemeral").toMatch(/Only visible to you[\s\S]*T-1[\s\S]*Halo Kak/);
+  return { ...found, press, become };
+}
 
+describe.skipIf(browserPath === undefined)("in Chromium", () => {
+  test("capture, review, draft and send; the client sees nothing until the send", async () => {
+    const { page, type, shows, press, become } = await withTicket();
+    await page.getByRole("button", { name: /Review claims/ }).click();
+    await press("Review", "dialog");
+    await page.getByLabel("Verdict").selectOption({ label: "Confirm it" });
+    await page.getByLabel("what you saw yourself").fill("Two fee rows in order 1841");
+    await press("Save");
+    await shows("dialog").toMatch(/Facts\s+C1 .*E1, attested/);
+    await press("Close", "dialog");
+    await type("/ticket draft");
+    await shows(".ephemeral").toContain("I replied myself");
+
+    await become("Rina (client)");
+    await expect.poll(() => page.locator(".ephemeral").count()).toBe(0);
+    expect(await page.locator("#thread").innerText()).not.toContain("Threadcase");
+    await page.getByLabel("Reply in thread").fill("Ada kabar?");
+    await page.keyboard.press("Enter");
+    await shows("#thread .message").toContain("Ada kabar?");
+
+    await become("Dewi (operator)");
     await type("/ticket send");
     await page.getByLabel("Reply (D1)").fill("Kami cek dulu ya <b>Kak</b>.");
-    await shows("dialog").toContain("shared externally");
+    await shows("dialog").toMatch(/shared externally[\s\S]*Ada kabar\?/);
     await shows("#counter").toMatch(/: 0$/);
-    await page.getByRole("button", { name: "Send to thread" }).click();
+    await press("Send to thread");
     await shows("#counter").toMatch(/: 1$/);
-    await shows(".ephemeral").toContain("Sent D1");
-
-    await page.getByLabel("You are").selectOption({ label: "Rina (client)" });
-    await expect.poll(() => page.locator(".ephemeral").count()).toBe(0);
+    await become("Rina (client)");
     await shows("#thread .message").toContain("Kami cek dulu ya <b>Kak</b>.");
-  },
-);
+  });
+
+  test("an owner answers in their Home, and edits and deletes their own messages", async () => {
+    const { page, type, shows, press, become } = await withTicket();
+    await page.getByLabel("More…").selectOption({ label: "Move" });
+    await page.locator("dialog select").selectOption("needs_owner_decision");
+    await page.getByLabel("for an owner, the question").fill("Refund by hand?");
+    await press("Save");
+    await shows("dialog").toContain("Wait for the owner");
+    await press("Close", "dialog");
+
+    await become("Sari (owner)");
+    await press("Threadcase Home");
+    await press("Answer");
+    await page.locator("dialog textarea").fill("Yes, by hand");
+    await press("Save");
+    await shows("dialog").toContain("Your decision is recorded");
+    await press("Close", "dialog");
+    await shows(".home").toContain("No question waits");
+    page.once("dialog", (prompt) => void prompt.accept("Tunggu dulu"));
+    await press("Edit", "#thread");
+    await shows("#thread").toContain("Tunggu dulu (edited)");
+    await press("Delete", "#thread");
+    await shows("#thread").not.toContain("Tunggu dulu");
+
+    await become("Dewi (operator)");
+    await type("/ticket status T-1");
+    await shows(".ephemeral").toMatch(/Facts\s+C\d+ Yes, by hand/);
+    await shows("#counter").toMatch(/: 0$/);
+  });
+});

@@ -41,7 +41,10 @@ test("a row that is not in `sending` is no permit", async () => {
 test("a private reply reaches only the person who asked, by the routes that came with the request", async () => {
   const { slack, channel, connection } = await connected();
   const [responseUrl, someoneElses] = [operator, stranger].map((user) => slack.grants.responseUrl({ user, channel }));
-  const allows = privatelyTo({ user: operator, triggerId: "mine", responseUrl, onEphemeral: false }, new Set(["V1"]));
+  const allows = privatelyTo(
+    { user: operator, triggerId: "mine", responseUrl, onEphemeral: false, viewId: undefined },
+    new Set(["V1"]),
+  );
   const client = guardedClient(connection, allows);
   const send = guardedFetch(connection, allows);
   const respond = (url, change) =>

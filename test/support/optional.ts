@@ -1,3 +1,4 @@
+import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { delimiter, join, resolve } from "node:path";
 
@@ -11,3 +12,7 @@ export const browserPath = [
   ...["chromium", "chromium-browser", "google-chrome"].flatMap(onPath),
   "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
 ].find(existsSync);
+
+/** util-linux's `script` gives a command a terminal. */
+export const hasScript =
+  spawnSync("script", ["--version"], { encoding: "utf8" }).stdout?.includes("util-linux") ?? false;

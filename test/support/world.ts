@@ -47,7 +47,8 @@ export async function world({
   const { workspace, interactions, delivery } = slack;
   workspace.scopes = [...workspace.scopes, ...adding].filter((scope) => !without.includes(scope));
   const home = join(scratch(), "home");
-  if (policy !== undefined) writeFiles(home, { "policy.yml": policy });
+  // Tests poll by hand, so that no read comes at a time of its own.
+  writeFiles(home, { "policy.yml": `poll_seconds: 0\n${policy ?? ""}` });
   const settings = await loadSettings({ THREADCASE_HOME: home, THREADCASE_OPERATORS: `${operator},${secondOperator}` });
   const app = await openApp(settings, () => new Date(workspace.now()));
 
@@ -92,8 +93,16 @@ export async function world({
     dialog: (user = operator) => JSON.stringify(modal(user) ?? "nothing"),
     click(label: string, user = operator) {
       const labelled = (message) => buttonsOf(message).find(({ text }) => text.text === label);
-      const source = seenBy(user).findLast(labelled);
+      const source = [workspace.homes.get(user), ...seenBy(user), modal(user)].findLast(
+        (each) => each && labelled(each),
+      );
       return settled(interactions.click(user, source, labelled(source)));
+    },
+    fill: (typed: object, user = operator) => settled(interactions.submit(user, modal(user), typed)),
+    dismiss: (user = operator) => settled(interactions.close(user, modal(user))),
+    async homeOf(user = operator) {
+      await settled(interactions.openHome(user));
+      return JSON.stringify(workspace.homes.get(user));
     },
     /** A captured thread, with the send dialog open. */
     async confirming(messages: (string | object)[] = ["The export fails with a blank page.", "Looking."]) {

@@ -1,12 +1,33 @@
 import type { types } from "@slack/bolt";
+import type { Ui } from "../../render/slack/en.ts";
 import type { PrivateMessage } from "../../slack-api/replier.ts";
 import { escapeSlack } from "../../ticket/slack-text.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 
 export type Block = types.KnownBlock;
 
-export type ButtonId =
-  "show_status" | "refresh_ticket" | "show_draft" | "rebuild_draft" | "look_again" | "was_posted" | "was_not_posted";
+export type Verb =
+  | "inbox"
+  | "answer"
+  | "status"
+  | "refresh"
+  | "claims"
+  | "case"
+  | "form"
+  | "close"
+  | "reopen"
+  | "draft"
+  | "rebuild"
+  | "language"
+  | "copy"
+  | "discard"
+  | "replied"
+  | "look_again"
+  | "was_posted"
+  | "was_not_posted";
+
+/** A label, and what pressing it does: a verb, its ticket, and whatever else the verb needs. */
+export type Control = readonly [label: string, verb: Verb, ...words: (string | number)[]];
 
 /** Escapes, then cuts to `length` as Slack counts it, never inside an entity. */
 export const escaped = (text: string, length: number): string =>
@@ -16,7 +37,9 @@ export const escaped = (text: string, length: number): string =>
 export const words = (text: string, length: number): string => escaped(oneLine(text), length);
 
 export const linked = (url: string | null, label: string): string =>
-  url === null ? label : `<${escapeSlack(url).replaceAll("|", "%7C")}|${label}>`;
+  url === null || url.length > 400 || !/^https?:\/\/\S+$/.test(url)
+    ? label
+    : `<${escapeSlack(url).replaceAll("|", "%7C")}|${label}>`;
 
 export const plain = (text: string): types.PlainTextElement => ({ type: "plain_text", text, emoji: false });
 
@@ -29,13 +52,63 @@ export const footnote = (text: string): Block => ({ type: "context", elements: [
 export const divider: Block = { type: "divider" };
 export const warning = (text: string): Block => section(`:warning: ${escaped(text, 2900)}`);
 
-export const button = (id: ButtonId, label: string, value: string): types.Button => ({
-  type: "button",
-  action_id: id,
-  text: plain(label),
+/** Text exactly as it is, with no formatting. */
+export const literal = (text: string): Block => ({ type: "section", text: plain(text) });
+
+export const option = (label: string, value: string): types.PlainTextOption => ({
+  text: plain(shorten(oneLine(label), 75)),
   value,
 });
-export const actions = (...elements: types.Button[]): Block => ({ type: "actions", elements });
+
+export const controlPrefix = "ticket:";
+
+export const button = ([label, ...value]: Control): types.Button => ({
+  type: "button",
+  action_id: `${controlPrefix}${value.join(":")}`,
+  text: plain(label),
+  value: value.join(" "),
+});
+
+export const menu = (id: string, placeholder: string, controls: readonly Control[]): types.StaticSelect => ({
+  type: "static_select",
+  action_id: `${controlPrefix}${id}`,
+  placeholder: plain(placeholder),
+  options: controls.map(([label, ...value]) => option(label, value.join(" "))),
+});
+
+export const actions = (...elements: (types.Button | types.StaticSelect)[]): Block => ({ type: "actions", elements });
+
+/** One page of `items`, and the row that leads to the others. */
+export function paged<Item>(
+  ui: Ui,
+  items: readonly Item[],
+  size: number,
+  asked: number,
+  turn: (label: string, page: number) => Control,
+  ...also: Control[]
+): { shown: Item[]; foot: Block[] } {
+  const pages = Math.max(1, Math.ceil(items.length / size));
+  const page = Math.min(asked, pages);
+  const controls = [
+    ...(page > 1 ? [turn(ui.previous, page - 1)] : []),
+    ...(page < pages ? [turn(ui.next, page + 1)] : []),
+    ...also,
+  ];
+  return {
+    shown: items.slice((page - 1) * size, page * size),
+    foot: [
+      ...(pages > 1 ? [footnote(ui.page(page, pages))] : []),
+      ...(controls.length > 0 ? [actions(...controls.map(button))] : []),
+    ],
+  };
+}
+
+export const modal = (ui: Ui, title: string, blocks: Block[]): types.ModalView => ({
+  type: "modal",
+  title: plain(shorten(title, 24)),
+  close: plain(ui.close),
+  blocks,
+});
 
 /** A message of Threadcase's own words, which may name things that people typed. */
 export function notice(text: string): PrivateMessage {

@@ -1,14 +1,37 @@
-import type { Block, Button, TextObject } from "../model.ts";
+import type { Block, Button, Select, TextObject } from "../model.ts";
 import { element } from "./dom.ts";
 import { mrkdwn, type NameOf } from "./mrkdwn.ts";
 
-export type Surface = Readonly<{ nameOf: NameOf; click(button: Button): void }>;
+export type Surface = Readonly<{ nameOf: NameOf; click(action: string, value: string | undefined): void }>;
 
 export function drawBlock(block: Block, { nameOf, click }: Surface): HTMLElement {
   const text = ({ type, text: content }: TextObject): HTMLElement =>
-    type === "mrkdwn" ? mrkdwn(content, nameOf) : element("div", { className: "text" }, content);
+    type === "mrkdwn" ? mrkdwn(content, nameOf) : element("div", { className: "plain" }, content);
   const button = (each: Button): HTMLElement =>
-    element("button", { type: "button", className: each.style ?? "", onclick: () => click(each) }, each.text.text);
+    element(
+      "button",
+      { type: "button", className: each.style ?? "", onclick: () => click(each.action_id, each.value) },
+      each.text.text,
+    );
+  const select = ({ options, placeholder, initial_option }: Select): HTMLSelectElement => {
+    const choices = options.map(
+      ({ text: label, value }) => new Option(label.text, value, false, value === initial_option?.value),
+    );
+    return element(
+      "select",
+      { ariaLabel: placeholder?.text ?? null },
+      new Option(placeholder?.text ?? "", ""),
+      ...choices,
+    );
+  };
+  const menu = (each: Select): HTMLElement => {
+    const node = select(each);
+    node.onchange = () => {
+      if (node.value !== "") click(each.action_id, node.value);
+      node.value = "";
+    };
+    return node;
+  };
 
   switch (block.type) {
     case "header":
@@ -20,21 +43,34 @@ export function drawBlock(block: Block, { nameOf, click }: Surface): HTMLElement
     case "context":
       return element("div", { className: "context" }, ...block.elements.map(text));
     case "actions":
-      return element("div", { className: "actions" }, ...block.elements.map(button));
+      return element(
+        "div",
+        { className: "actions" },
+        ...block.elements.map((each) => (each.type === "button" ? button(each) : menu(each))),
+      );
     case "divider":
       return element("hr", {});
     case "input": {
-      const { initial_value = "", max_length = 3000, multiline } = block.element;
-      const field = element("textarea", {
-        name: block.block_id,
-        value: initial_value,
-        maxLength: max_length,
-        rows: multiline ? 9 : 1,
-      });
+      const input = block.element;
+      const field =
+        input.type === "static_select"
+          ? select(input)
+          : element("textarea", {
+              value: input.initial_value ?? "",
+              maxLength: input.max_length ?? 3000,
+              rows: input.multiline ? Math.max(3, (input.initial_value?.length ?? 0) / 35) : 1,
+            });
+      Object.assign(field, { name: block.block_id, required: !block.optional });
       return element(
         "div",
         { className: "input" },
-        element("label", {}, element("b", {}, block.label.text), field),
+        element(
+          "label",
+          {},
+          element("b", {}, block.label.text),
+          block.optional && element("small", {}, "(optional)"),
+          field,
+        ),
         element("p", { className: "error", role: "alert", id: `error-${block.block_id}` }),
         block.hint && element("div", { className: "context" }, block.hint.text),
       );

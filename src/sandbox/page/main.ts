@@ -1,14 +1,19 @@
 import type { Ephemeral, Message, Screen } from "../model.ts";
+import { drawBlock, type Surface } from "./blocks.ts";
 import { type Child, element, find } from "./dom.ts";
 import { drawEphemeral, drawMessage } from "./messages.ts";
 import { drawModal } from "./modal.ts";
+import { decoded } from "./mrkdwn.ts";
 
 const switcher = find<HTMLSelectElement>("#user");
 const status = find("#connection");
 const welcome = status.textContent;
 
 /** What the viewer has open. A permalink opens its thread. */
-const looking: { user: string; channel?: string; thread?: string } = { user: "U0DEWI", ...placeOf(location.href) };
+const looking: { user: string; channel?: string; thread?: string; home?: boolean } = {
+  user: "U0DEWI",
+  ...placeOf(location.href),
+};
 let screen: Screen | undefined;
 let stream: EventSource | undefined;
 
@@ -57,7 +62,7 @@ function fill(pane: HTMLElement, key: string, items: readonly (readonly [string,
   if (grew) pane.lastElementChild?.scrollIntoView({ block: "nearest" });
 }
 
-function draw({ users, channels, ephemerals, view, publicPosts }: Screen): void {
+function draw({ users, channels, ephemerals, view, home, publicPosts }: Screen): void {
   const channel = channels.find(({ id }) => id === looking.channel) ?? channels[0];
   if (channel === undefined) return;
   const roots = channel.messages.filter(({ ts, thread_ts = ts }) => thread_ts === ts);
@@ -69,9 +74,33 @@ function draw({ users, channels, ephemerals, view, publicPosts }: Screen): void 
   const nameOf = (id: string): string => users.find((user) => user.id === id)?.name ?? id;
   const control = (label: string, onclick: () => void): HTMLElement =>
     element("button", { type: "button", onclick }, label);
+  const surface = (source: string | undefined): Surface => ({
+    nameOf,
+    click: (action, value) => act({ type: "click", source, action, value }),
+  });
   const message = (each: Message, more?: Child) => {
-    const capture = control("Capture as ticket", () => act({ type: "shortcut", ts: each.ts }));
-    return [each.ts, drawMessage(each, nameOf, more, capture)] as const;
+    const { ts, user, text = "" } = each;
+    const shortcut = (label: string, callback: string): HTMLElement =>
+      control(label, () => act({ type: "shortcut", ts, callback }));
+    const edit = (): void => {
+      const edited = prompt("Edit message", decoded(text));
+      if (edited !== null) act({ type: "edit", ts, text: edited });
+    };
+    const own =
+      user === looking.user
+        ? [control("Edit", edit), control("Delete", () => act({ type: "edit", ts, text: "" }))]
+        : [];
+    return [
+      ts,
+      drawMessage(
+        each,
+        nameOf,
+        more,
+        shortcut("Capture as ticket", "capture_as_ticket"),
+        shortcut("Cite on a ticket", "cite_message"),
+        ...own,
+      ),
+    ] as const;
   };
   const opener = ({ ts }: Message): HTMLElement => {
     const replies = inThread(ts).length - 1;
@@ -79,29 +108,40 @@ function draw({ users, channels, ephemerals, view, publicPosts }: Screen): void 
       look({ thread: ts }),
     );
   };
-  const whisper = (each: Ephemeral) => {
-    const click = ({ action_id, value }: { action_id: string; value?: string }): void =>
-      act({ type: "click", ephemeral: each.id, action: action_id, value });
-    return [each.id, drawEphemeral(each, { nameOf, click })] as const;
-  };
+  const whisper = (each: Ephemeral) => [each.id, drawEphemeral(each, surface(each.id))] as const;
   const whispers = (thread: string | undefined) =>
     ephemerals.filter((each) => each.channel === channel.id && each.threadTs === thread).map(whisper);
 
-  fill(find("#channel"), channel.id, [...roots.map((root) => message(root, opener(root))), ...whispers(undefined)]);
+  const homeBlocks = element(
+    "div",
+    { className: "home" },
+    ...(home?.blocks ?? []).map((block) => drawBlock(block, surface(home?.id))),
+  );
+  if (looking.home) fill(find("#channel"), "home", [["", homeBlocks]]);
+  else
+    fill(find("#channel"), channel.id, [...roots.map((root) => message(root, opener(root))), ...whispers(undefined)]);
+  find("#channel-form").hidden = Boolean(looking.home);
   fill(find("#thread"), `${looking.thread}`, [
     ...inThread(looking.thread).map((each) => message(each)),
     ...whispers(looking.thread),
   ]);
 
   const notes = [channel.external && "shared with a client", !channel.botIsMember && "Threadcase is not a member"];
-  find("#channel-title").replaceChildren(`# ${channel.name}`, element("small", {}, notes.filter(Boolean).join(" · ")));
+  find("#channel-title").replaceChildren(
+    ...(looking.home
+      ? ["Threadcase: Home"]
+      : [`# ${channel.name}`, element("small", {}, notes.filter(Boolean).join(" · "))]),
+  );
+  const entry = (label: string, current: boolean, onclick: () => void): HTMLElement =>
+    Object.assign(control(label, onclick), { ariaCurrent: String(current) });
   find("#channels").replaceChildren(
     ...channels.map(({ id, name }) =>
-      Object.assign(
-        control(`# ${name}`, () => look({ channel: id })),
-        { ariaCurrent: String(id === channel.id) },
-      ),
+      entry(`# ${name}`, id === channel.id && !looking.home, () => look({ channel: id, home: false })),
     ),
+    entry("Threadcase Home", Boolean(looking.home), () => {
+      act({ type: "home" });
+      look({ home: true });
+    }),
   );
   const playable = users.filter(({ role }) => role !== "bot" && role !== "guest");
   if (switcher.length === 0)
@@ -111,8 +151,7 @@ function draw({ users, channels, ephemerals, view, publicPosts }: Screen): void 
     className: publicPosts > 0 ? "posted" : "",
   });
   drawModal(view, {
-    nameOf,
-    click: () => undefined,
+    ...surface(view?.id),
     submit: ({ id }, typed) => act({ type: "submit", view: id, typed }),
     close: ({ id }) => act({ type: "close", view: id }),
   });
@@ -128,13 +167,13 @@ for (const pane of ["channel", "thread"]) {
   };
 }
 switcher.onchange = () => {
-  looking.user = switcher.value;
+  Object.assign(looking, { user: switcher.value, home: false });
   connect();
 };
 document.onclick = (event) => {
   const link = event.target instanceof Element ? event.target.closest("a") : null;
   if (link?.origin !== location.origin) return;
   event.preventDefault();
-  look(placeOf(link.href));
+  look({ ...placeOf(link.href), home: false });
 };
 connect();

@@ -35,7 +35,11 @@ function fill(view: View, controls: Controls): void {
     event.preventDefault();
     controls.submit(
       view,
-      Object.fromEntries([...form.querySelectorAll("textarea")].map(({ name, value }) => [name, value])),
+      Object.fromEntries(
+        [...form.querySelectorAll<HTMLTextAreaElement | HTMLSelectElement>("textarea, select")].map(
+          ({ name, value }) => [name, value],
+        ),
+      ),
     );
   };
   dialog.oncancel = () => controls.close(view);

@@ -4,10 +4,21 @@ const emoji: Readonly<Record<string, string>> = {
   warning: "⚠️",
   white_check_mark: "✅",
   x: "❌",
+  speech_balloon: "💬",
+  thought_balloon: "💭",
+  scales: "⚖️",
+  question: "❓",
+  paperclip: "📎",
+  mag: "🔍",
+  alarm_clock: "⏰",
+  memo: "📝",
+  point_right: "👉",
+  hourglass: "⌛",
   pray: "🙏",
   rotating_light: "🚨",
 };
-const decoded = (text: string): string => text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
+export const decoded = (text: string): string =>
+  text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 
 export type NameOf = (id: string) => string;
 

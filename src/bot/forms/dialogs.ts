@@ -1,0 +1,160 @@
+import * as z from "zod";
+import { fail, ThreadcaseError } from "../../errors.ts";
+import { fromMrkdwn } from "../../intake/mrkdwn.ts";
+import { refresh } from "../../operations/capture-live.ts";
+import { authorised } from "../../operations/operation.ts";
+import { answerAsOwner, questionMark } from "../../operations/owner-answer.ts";
+import { headsOf } from "../../operations/read-thread.ts";
+import type { Ui } from "../../render/slack/en.ts";
+import { authoriseChannel } from "../../ticket/permissions.ts";
+import { shorten } from "../../ticket/text.ts";
+import { publishHome } from "../inbox.ts";
+import type { Clicked, Submitted } from "../payloads.ts";
+import { explain, openDialog, type Request, show } from "../request.ts";
+import { loadTicket, showStatus } from "../tickets.ts";
+import { type Block, modal, notice, plain, section, warning, words } from "../views/blocks.ts";
+import { type Field, inputBlock, type Values } from "./fields.ts";
+import type { Form } from "./form.ts";
+import { cite, citeElsewhere, claim, evidence, note, phone, reviewVerification } from "./ledger.ts";
+import { details, diagnose, duplicate, move, released, split, verify } from "./progress.ts";
+
+export const formId = "ticket_form";
+
+const forms = {
+  cite,
+  citeElsewhere,
+  claim,
+  details,
+  diagnose,
+  duplicate,
+  evidence,
+  move,
+  note,
+  phone,
+  released,
+  reviewVerification,
+  split,
+  verify,
+} satisfies Record<string, Form>;
+export type FormName = keyof typeof forms;
+
+const addressSchema = z.object({
+  form: z.string(),
+  ticket: z.string(),
+  about: z.string(),
+  inChannel: z.string().optional(),
+});
+type Address = z.infer<typeof addressSchema>;
+
+/** The metadata of a form is the bot's own, signed by Slack along with the rest of the request. */
+export const addressIn = ({ metadata }: Submitted): Address => addressSchema.parse(JSON.parse(metadata));
+
+function formNamed(name: string): Form {
+  return Object.hasOwn(forms, name)
+    ? forms[name as FormName]
+    : fail({ code: "bad_usage", reason: "There is no such form. Open the ticket again." });
+}
+
+type Refusal = Readonly<{ reason: string; typed: Values }>;
+
+async function draw(
+  { ui, reply, visibility }: Request,
+  address: Address,
+  intro: Block[],
+  fields: Field[],
+  refusal?: Refusal,
+): Promise<void> {
+  const title =
+    ui.form[
+      (address.form === "citeElsewhere" ? "cite" : address.form) as Exclude<FormName, "citeElsewhere"> | "answer"
+    ];
+  const blocks = [
+    ...(refusal ? [warning(refusal.reason)] : []),
+    ...intro,
+    ...fields.flatMap((field) => inputBlock(field, refusal?.typed)),
+  ];
+  const private_metadata = JSON.stringify({ ...address, inChannel: visibility.inChannel });
+  await reply.update({
+    ...modal(ui, title, blocks),
+    callback_id: formId,
+    private_metadata,
+    submit: plain(ui.save),
+    close: plain(ui.cancel),
+  });
+}
+
+export async function openForm(request: Request, address: Address, refusal?: Refusal): Promise<void> {
+  const form = formNamed(address.form);
+  const opened = { ui: request.ui, ticket: await loadTicket(request, address.ticket), about: address.about };
+  await draw(request, address, form.intro?.(opened) ?? [], form.fields(opened), refusal);
+}
+
+/** A refusal shows the form again, with what is missing above what the person typed. */
+export async function submitForm(request: Request, submitted: Submitted): Promise<void> {
+  const { context, visibility, ui } = request;
+  const address = addressIn(submitted);
+  const values = Object.fromEntries(
+    Object.entries(submitted.values).flatMap(([name, value]) => (value.trim() === "" ? [] : [[name, value.trim()]])),
+  );
+  if (address.form === "answer") return takeAnswer(request, address, values.decision ?? "");
+
+  await authorised(context, "ticket.read", undefined, () => undefined);
+  const ticket = await loadTicket(request, (await visibility.ticket(address.ticket)).id);
+  try {
+    await formNamed(address.form).submit({ context, visibility, ticket, about: address.about, values });
+  } catch (error) {
+    if (!(error instanceof ThreadcaseError)) throw error;
+    return openForm(request, address, { reason: explain(request, error), typed: values });
+  }
+  const shown = address.form === "citeElsewhere" ? (values.ticket ?? ticket.id) : ticket.id;
+  await showStatus(request, shown, `:white_check_mark: ${ui.saved}`);
+}
+
+/** The second shortcut. A message of a ticket's thread is cited as itself; any other, on the ticket last worked on. */
+export async function citeMessage(request: Request, { channel, rootTs, ts, text }: Clicked): Promise<void> {
+  const { context, slack, visibility } = request;
+  await authorised(context, "thread.read", undefined, () =>
+    authoriseChannel(context.settings.policy.channels, channel),
+  );
+  if (!(await openDialog(request))) return;
+  const focus = context.store.desk.focusOf(context.run.actor);
+  const onThread = headsOf(context, { team: slack.identity.team, channel, rootTs }, true).filter(
+    ({ live, erased }) => live && erased === null,
+  );
+  const own = onThread.find(({ id }) => id === focus) ?? onThread[0];
+  const { id: ticket } = await visibility.ticket(own?.id ?? focus ?? fail({ code: "no_current_ticket" }));
+  if (own !== undefined) {
+    await refresh(context, slack, ticket);
+    return openForm(request, { form: "cite", ticket, about: ts });
+  }
+  const said = shorten((await context.redactor())(fromMrkdwn(text, new Map())), 240);
+  return openForm(request, {
+    form: "citeElsewhere",
+    ticket,
+    about: `${said} (${(await slack.permalink(channel, ts)) ?? channel})`,
+  });
+}
+
+/** An owner need not be an operator, and sees only the title and the question that was put to them. */
+export async function askOwner(request: Request, name: string): Promise<void> {
+  const { context, visibility, ui } = request;
+  const [ticket] = await visibility.filter(
+    context.store.desk.waitingForOwner(context.run.actor.id).filter(({ id }) => id === name),
+  );
+  if (ticket?.hold?.status !== "needs_owner_decision") return fail({ code: "question_changed" });
+  const intro = [section(`*${ticket.id}* ${words(ticket.title, 200)}\n>${words(ticket.hold.question, 2500)}`)];
+  await draw(
+    request,
+    { form: "answer", ticket: ticket.id, about: questionMark(ticket.hold.question) },
+    intro,
+    decisionField(ui),
+  );
+}
+
+const decisionField = (ui: Ui): Field[] => [{ name: "decision", label: ui.form.decision, long: true }];
+
+async function takeAnswer(request: Request, { ticket, about }: Address, decision: string): Promise<void> {
+  await answerAsOwner(request.context, { ticket, asked: about, decision });
+  await show(request, notice(request.ui.form.thanks));
+  await publishHome(request);
+}

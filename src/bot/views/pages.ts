@@ -1,0 +1,54 @@
+import { caseFile } from "../../render/case-file.ts";
+import type { Ui } from "../../render/slack/en.ts";
+import { listed } from "../../render/words.ts";
+import type { PrivateMessage } from "../../slack-api/replier.ts";
+import type { Claim, Ticket } from "../../ticket/ticket.ts";
+import { button, header, literal, paged, section } from "./blocks.ts";
+import { claimQuoter } from "./card.ts";
+
+const claimsPerPage = 15;
+const partLength = 2900;
+
+export function claimsPage(ui: Ui, ticket: Ticket, page: number): PrivateMessage {
+  const { id } = ticket;
+  const quote = claimQuoter(ui, ticket, 300);
+  const { shown, foot } = paged(ui, ticket.claims, claimsPerPage, page, (label, to) => [label, "claims", id, to], [
+    ui.back,
+    "status",
+    id,
+  ]);
+  const row = (claim: Claim) => {
+    const { kind, state, supersededBy, replaces, sourceChanged } = claim;
+    const notes = [
+      listed([ui.claimState[state], supersededBy], ": "),
+      replaces && ui.card.mayReplace(replaces),
+      sourceChanged && ui.card.sourceChanged,
+    ];
+    const text = section(`${listed([`*${ui.kind[kind]}*`, ...notes], " · ")}\n${quote(claim)}`);
+    return state === "superseded"
+      ? text
+      : { ...text, accessory: button([ui.card.review, "form", id, "claim", claim.id]) };
+  };
+  return {
+    text: id,
+    blocks: [
+      header(`${id} ${ticket.title}`),
+      ...(shown.length > 0 ? shown.map(row) : [section(ui.card.noClaims)]),
+      ...foot,
+    ],
+  };
+}
+
+export function caseFilePage(ui: Ui, ticket: Ticket, page: number): PrivateMessage {
+  const parts = [""];
+  for (const line of caseFile(ticket).split("\n")) {
+    if (`${parts.at(-1)}${line}`.length >= partLength) parts.push("");
+    parts[parts.length - 1] += `${line.slice(0, partLength)}\n`;
+  }
+  const { shown, foot } = paged(ui, parts, 3, page, (label, to) => [label, "case", ticket.id, to], [
+    ui.back,
+    "status",
+    ticket.id,
+  ]);
+  return { text: ticket.id, blocks: [...shown.map(literal), ...foot] };
+}

@@ -1,0 +1,166 @@
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import {
+  type Environment,
+  loadSettings,
+  type Settings,
+  slackSettings,
+  transportSettings,
+  withCredentials,
+} from "../config.ts";
+import { fail, ThreadcaseError } from "../errors.ts";
+import { createLog } from "../log.ts";
+import type { Answer } from "../operations/operation.ts";
+import { describeProblem } from "../render/problems.ts";
+import { checkAppToken, SlackReader } from "../slack-api/reader.ts";
+import { Store } from "../store/store.ts";
+import { parsePermalink } from "../ticket/identity.ts";
+import { authoriseChannel } from "../ticket/permissions.ts";
+import { type Finding, liveFindings } from "./doctor-live.ts";
+
+const without: Readonly<Record<string, readonly [Finding["state"], string]>> = {
+  commands: ["problem", "the shortcuts and the command cannot work"],
+  "channels:history": ["problem", "no thread in a public channel can be read"],
+  "channels:read": ["problem", "tickets show only inside their own channel"],
+  "groups:history": ["note", "no thread in a private channel can be read"],
+  "groups:read": ["note", "private tickets show only inside their own channel"],
+  "users:read": ["note", "people appear as ids"],
+  "chat:write": ["note", "Threadcase is draft-only"],
+  "files:read": ["note", "attached logs are not read"],
+};
+
+/** Checks the set-up from the data folder outwards, and says how to mend each fault. It posts nothing. */
+export async function doctor(given: Environment, live: string | undefined): Promise<Answer & { healthy: boolean }> {
+  const findings: Finding[] = [];
+  /** A check that fails is a finding, and the checks that depend on it are left out. */
+  const attempt = async <Result>(
+    check: string,
+    work: () => Promise<Result> | Result,
+    ok: (result: Result) => string,
+  ): Promise<Result | undefined> => {
+    try {
+      const result = await work();
+      findings.push({ check, state: "ok", message: ok(result) });
+      return result;
+    } catch (error) {
+      if (!(error instanceof ThreadcaseError)) throw error;
+      findings.push({ check, state: "problem", message: describeProblem(error.problem, "cli") });
+      return undefined;
+    }
+  };
+
+  const env = await withCredentials(given);
+  const settings = await attempt(
+    "policy",
+    () => loadSettings(env),
+    ({ policyPath }) => (existsSync(policyPath) ? policyPath : `${policyPath} is absent, so the defaults apply`),
+  );
+  const used =
+    settings &&
+    (await attempt(
+      "database",
+      () => channelsInUse(settings),
+      () => join(settings.home, "threadcase.db"),
+    ));
+  if (settings !== undefined) findings.push(...localFindings(settings));
+
+  const connect = async () => {
+    const connection = { ...slackSettings(env), log: createLog("silent") };
+    return { connection, slack: await SlackReader.connect(connection) };
+  };
+  const bot = await attempt(
+    "bot token",
+    connect,
+    ({ slack: { identity } }) => `@${identity.botName} in workspace ${identity.team}`,
+  );
+  const transport = async (): Promise<string> => {
+    const chosen = transportSettings(env);
+    if (chosen.kind === "http")
+      return `HTTP on port ${chosen.port}. Only a request from Slack can check the signing secret`;
+    if (bot !== undefined) await checkAppToken({ ...bot.connection, token: chosen.appToken });
+    return "Socket Mode";
+  };
+  await attempt("transport", transport, String);
+
+  if (bot !== undefined) {
+    const { slack } = bot;
+    findings.push(...scopeFindings(slack.identity.scopes));
+    for (const channel of new Set([...(settings?.policy.channels ?? []), ...(used ?? [])])) {
+      const membership = async (): Promise<void> => {
+        if (!(await slack.isMember(channel, slack.identity.botUserId))) fail({ code: "not_in_channel" });
+      };
+      await attempt(`channel ${channel}`, membership, () => "the bot is a member");
+    }
+    const probe = (): Promise<Finding[]> => {
+      const link =
+        parsePermalink(live ?? "") ??
+        fail({ code: "bad_usage", reason: '--live takes a link to a message. Use "Copy link" on it.' });
+      authoriseChannel(settings?.policy.channels ?? [], link.channel);
+      return liveFindings(slack, link);
+    };
+    if (live !== undefined)
+      findings.push(...((await attempt("live read", probe, () => "the bot token reads this thread")) ?? []));
+  }
+
+  const healthy = findings.every(({ state }) => state !== "problem");
+  const lines = findings.map(
+    ({ check, state, message }) => `${(state === "problem" ? "PROBLEM" : state).padEnd(8)}${check}: ${message}`,
+  );
+  return { healthy, json: { healthy, findings }, text: lines.join("\n") };
+}
+
+async function channelsInUse({ home }: Settings): Promise<string[]> {
+  const store = await Store.open(home);
+  try {
+    if (!store.isSound())
+      fail({ code: "storage_unusable", path: join(home, "threadcase.db"), reason: "SQLITE_CORRUPT" });
+    return store.desk
+      .openTickets(100)
+      .filter(({ live }) => live)
+      .map(({ channel }) => channel);
+  } finally {
+    store.close();
+  }
+}
+
+function localFindings({ home, policyPath, policy }: Settings): Finding[] {
+  const problem = (check: string, message: string): Finding => ({ check, state: "problem", message });
+  const readable = [home, join(home, ".env")].filter((path) => existsSync(path) && (statSync(path).mode & 0o077) !== 0);
+  return [
+    ...readable.map((path) => problem("permissions", `Other users can read ${path}. Run: chmod go-rwx ${path}`)),
+    ...(policy.operators.length === 0
+      ? [
+          problem(
+            "operators",
+            `Nobody may use the bot. Run \`threadcase init\`, or add your member id to ${policyPath}.`,
+          ),
+        ]
+      : []),
+    ...policy.repositories
+      .filter((path) => !existsSync(join(path, ".git")))
+      .map((path) => problem("repositories", `${path} is not a git repository. Correct it in ${policyPath}.`)),
+  ];
+}
+
+function scopeFindings(scopes: readonly string[] | undefined): Finding[] {
+  if (scopes === undefined) return [{ check: "scopes", state: "note", message: "Slack did not list them" }];
+  const missing = Object.entries(without).filter(([scope]) => !scopes.includes(scope));
+  const extra = scopes.filter((scope) => !(scope in without));
+  return [
+    { check: "scopes", state: "ok", message: scopes.filter((scope) => scope in without).join(", ") },
+    ...missing.map(([scope, [state, effect]]) => ({
+      check: "scopes",
+      state,
+      message: `Without ${scope}, ${effect}. To change that, add it under OAuth & Permissions and reinstall.`,
+    })),
+    ...(extra.length > 0
+      ? [
+          {
+            check: "scopes",
+            state: "note",
+            message: `Threadcase never uses ${extra.join(", ")}. Remove them.`,
+          } as const,
+        ]
+      : []),
+  ];
+}

@@ -1,0 +1,179 @@
+import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { Writable } from "node:stream";
+import { parseDocument } from "yaml";
+import {
+  type Environment,
+  expandHome,
+  loadSettings,
+  policyProblem,
+  slackSettings,
+  transportSettings,
+  withCredentials,
+} from "../config.ts";
+import { fail, ThreadcaseError } from "../errors.ts";
+import type { Answer } from "../operations/operation.ts";
+import { packageFile } from "../package-files.ts";
+import { describeProblem } from "../render/problems.ts";
+import { decodeText } from "../text-file.ts";
+
+export type InitOptions = Readonly<{ draftOnly?: boolean; files?: boolean }>;
+
+/** A link that opens Slack's "create an app" page with the manifest filled in. */
+function creationLink(command: string, { draftOnly, files }: InitOptions): string {
+  const manifest = parseDocument(readFileSync(packageFile("manifest.yml"), "utf8")).toJS();
+  const scopes: string[] = manifest.oauth_config.scopes.bot;
+  manifest.oauth_config.scopes.bot = [
+    ...scopes.filter((scope) => !draftOnly || scope !== "chat:write"),
+    ...(files ? ["files:read"] : []),
+  ];
+  manifest.features.slash_commands[0].command = command;
+  return `https://api.slack.com/apps?new_app=1&manifest_json=${encodeURIComponent(JSON.stringify(manifest))}`;
+}
+
+/** Without a person at the terminal it only prints the link: an agent may not write the policy. */
+export async function init(env: Environment, options: InitOptions, isPerson: boolean): Promise<Answer> {
+  const { home, policyPath, policy } = await loadSettings(env);
+  const envPath = join(home, ".env");
+  if (!isPerson) {
+    const link = creationLink(policy.command, options);
+    const rest = `Run \`threadcase init\` at a terminal for the rest, or write ${envPath} and ${policyPath} as docs/slack.md says.`;
+    return { json: { link, env: envPath, policy: policyPath }, text: `Create the Slack app here:\n${link}\n${rest}` };
+  }
+
+  const { ask, tell, close } = dialogue();
+  try {
+    const known = await withCredentials(env);
+    const command = await ask("The slash command's name", policy.command, (value) => policyProblem({ command: value }));
+    const draftOnly = options.draftOnly ?? /^n/i.test(await ask("May it post replies that you confirm? (y/n)", "y"));
+    tell(
+      `\n1. Create the app, then choose Install to Workspace:\n${creationLink(command.replace(/^\/?/, "/"), { ...options, draftOnly })}\n`,
+    );
+    tell("2. Paste its tokens. They are not shown. Leave them empty while the app awaits approval.");
+    const token = await ask(
+      "Bot User OAuth Token, under OAuth & Permissions",
+      known.SLACK_BOT_TOKEN ?? "",
+      (value) => refusal(() => slackSettings({ SLACK_BOT_TOKEN: value })),
+      true,
+    );
+    const appToken = await ask(
+      "App-level token with connections:write, under Basic Information",
+      known.SLACK_APP_TOKEN ?? "",
+      (value) => refusal(() => transportSettings({ SLACK_APP_TOKEN: value })),
+      true,
+    );
+
+    tell("\n3. Say who and where. Separate several with commas.");
+    const list = async (
+      key: "operators" | "channels" | "repositories",
+      question: string,
+      check = (value: string) => policyProblem({ [key]: value }),
+    ): Promise<string[]> => items(await ask(question, policy[key].join(", "), check));
+    const operators = await list("operators", "Your Slack member id (profile, then More, then Copy member ID)");
+    const channels = await list("channels", "Ids of the channels that may be captured (empty for any)");
+    const repositories = (await list("repositories", "Repositories that tickets may work in", notRepository)).map(
+      (path) => resolve(expandHome(path)),
+    );
+
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    // Comments and other keys in the two files stay as they are.
+    const document = parseDocument(textOf(policyPath));
+    for (const [key, value] of Object.entries({ command, operators, channels, repositories })) document.set(key, value);
+    writePrivately(policyPath, String(document));
+    const tokens = Object.entries({ SLACK_BOT_TOKEN: token, SLACK_APP_TOKEN: appToken }).filter(
+      ([, value]) => value !== "",
+    );
+    const others = textOf(envPath)
+      .split(/\r?\n/)
+      .filter(
+        (line) =>
+          line !== "" &&
+          !tokens.some(([name]) =>
+            line
+              .replace(/^\s*export /, "")
+              .trim()
+              .toUpperCase()
+              .startsWith(name),
+          ),
+      );
+    writePrivately(envPath, [...others, ...tokens.map((pair) => pair.join("=")), ""].join("\n"));
+  } finally {
+    close();
+  }
+  const next =
+    "Next: type /invite @Threadcase in each support channel (clients there will see that), then run `threadcase doctor` and `threadcase serve`.";
+  return { json: { env: envPath, policy: policyPath }, text: `\nSaved ${policyPath} and ${envPath}.\n${next}` };
+}
+
+const items = (value: string): string[] =>
+  value
+    .split(",")
+    .map((each) => each.trim())
+    .filter(Boolean);
+const textOf = (path: string): string => (existsSync(path) ? decodeText(readFileSync(path)) : "");
+
+function notRepository(value: string): string | undefined {
+  const wrong = items(value).find((path) => !existsSync(join(expandHome(path), ".git")));
+  return wrong && `${wrong} is not the top folder of a git repository.`;
+}
+
+function refusal(check: () => unknown): string | undefined {
+  try {
+    check();
+    return undefined;
+  } catch (error) {
+    if (error instanceof ThreadcaseError) return describeProblem(error.problem, "cli");
+    throw error;
+  }
+}
+
+function writePrivately(path: string, text: string): void {
+  writeFileSync(`${path}.new`, text, { mode: 0o600, flush: true });
+  chmodSync(`${path}.new`, 0o600);
+  renameSync(`${path}.new`, path);
+}
+
+type Dialogue = Readonly<{
+  /** Asks until `objection` has none. An empty answer keeps `current`. */
+  ask(
+    question: string,
+    current: string,
+    objection?: (answer: string) => string | undefined,
+    secret?: boolean,
+  ): Promise<string>;
+  tell(line: string): void;
+  close(): void;
+}>;
+
+function dialogue(): Dialogue {
+  let muted = false;
+  const output = new Writable({
+    write(chunk, _, done) {
+      if (!muted) process.stderr.write(chunk);
+      done();
+    },
+  });
+  const reader = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
+  const lines = reader[Symbol.asyncIterator]();
+  const tell = (line: string): void => void process.stderr.write(`${line}\n`);
+  return {
+    tell,
+    close: () => reader.close(),
+    async ask(question, current, objection, secret = false) {
+      for (;;) {
+        reader.setPrompt(`${question}${current && ` [${secret ? "keep the current one" : current}]`}: `);
+        reader.prompt();
+        muted = secret;
+        const { value, done } = await lines.next();
+        muted = false;
+        if (secret) tell("");
+        if (done) fail({ code: "not_confirmed" });
+        const answer = String(value).trim() || current;
+        const wrong = answer === "" ? undefined : objection?.(answer);
+        if (wrong === undefined) return answer;
+        tell(wrong);
+      }
+    },
+  };
+}

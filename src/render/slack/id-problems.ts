@@ -1,0 +1,114 @@
+import type { Problem } from "../../errors.ts";
+import type { GapCode } from "../../ticket/gaps.ts";
+import { oneLine, shorten } from "../../ticket/text.ts";
+import { describeProblem, type Wordings } from "../problems.ts";
+
+const again = (command: string, ticket: string): string => `Ketik \`${command} send ${ticket}\` lagi`;
+
+// Only what can happen in Slack. Problems of files, settings and repositories are for the command line, in English.
+const wordings: Partial<Wordings> = {
+  bad_usage: ({ reason }) => `Isiannya belum benar. ${reason}`,
+  ticket_not_found: ({ name }, command) =>
+    `Tidak ada tiket "${shorten(oneLine(name), 80)}". \`${command} list\` menampilkan tiket yang ada.`,
+  no_current_ticket: (_, command) =>
+    `Anda belum mengerjakan tiket. Sebutkan salah satu, misalnya \`${command} status T-1\`, atau pilih "Capture as ticket" pada sebuah pesan.`,
+  not_permitted: ({ actor }) =>
+    `Anda bukan operator Threadcase, jadi tidak ada yang dilakukan. User id Anda ${actor.id}. Pengelola Threadcase dapat menambahkannya di bawah \`operators\` dalam policy.yml, lalu memulai ulang.`,
+  channel_not_allowed: ({ channel }) =>
+    `Kebijakan tidak mengizinkan channel ${channel}. Tambahkan id-nya di bawah \`channels\` dalam policy.yml.`,
+  storage_busy: () =>
+    "Program lain mengunci basis data selama 30 detik, jadi tidak ada yang tersimpan. Tutup program itu dan coba lagi.",
+  draft_too_long: ({ length }) =>
+    `Balasannya ${length} karakter menurut hitungan Slack (& dihitung 5, < dan > masing-masing 4). Pendekkan menjadi 3.000.`,
+  draft_empty: () => "Balasannya kosong. Tulis sesuatu dulu.",
+  not_on_ticket: ({ ticket, name }) =>
+    `${ticket} tidak memiliki ${shorten(oneLine(name), 80)}. Periksa nomornya di daftar klaim.`,
+  tracker_taken: ({ tracker, ticket }) => `${tracker} sudah tertaut ke ${ticket}. Lepaskan dulu dari tiket itu.`,
+  ticket_erased: ({ ticket }) =>
+    `${ticket} sudah dihapus permanen. Jika utasnya perlu tiket lagi, pilih "Capture as ticket".`,
+  question_changed: () => "Pertanyaan ini sudah berubah atau sudah dijawab. Buka lagi Home Threadcase Anda.",
+  direct_message: () =>
+    "Threadcase tidak dapat membaca pesan langsung. Teruskan pesannya ke channel tempat Threadcase berada, lalu catat di sana.",
+  not_in_channel: () =>
+    "Threadcase tidak ada di channel ini. Undang dengan `/invite @Threadcase` (semua anggota channel akan melihatnya), lalu coba lagi.",
+  channel_archived: () =>
+    "Channel ini diarsipkan, jadi tidak bisa menerima postingan. Buka arsipnya, atau salin drafnya dan balas di tempat lain.",
+  root_deleted: () =>
+    "Pesan pertama utas ini sudah dihapus, dan Slack akan menampilkan balasan ke seluruh channel. Catat utas lain, atau balas sendiri.",
+  rate_limited: ({ seconds }) =>
+    `Batas permintaan Slack tercapai, dan tidak ada yang berubah. Coba lagi dalam ${seconds} detik.`,
+  missing_scope: ({ scope }) =>
+    `Aplikasi Slack belum memiliki ${scope}. Tambahkan di OAuth & Permissions, pasang ulang aplikasinya, lalu coba lagi.`,
+  slack_refused: ({ error }) =>
+    `Slack menolak permintaannya (${error}). Periksa token, pengaturan channel, dan izin aplikasi, lalu coba lagi.`,
+  slack_unreachable: () => "Slack tidak menjawab, dan tidak ada yang berubah. Periksa koneksi, lalu coba lagi.",
+  draft_only: () =>
+    "Threadcase berjalan dalam mode draf saja: aplikasinya tidak memiliki scope `chat:write`. Salin drafnya dan balas sendiri, atau tambahkan scope itu dan mulai ulang.",
+  not_live: ({ ticket }) =>
+    `${ticket} diimpor dari berkas, jadi Threadcase belum melihat utasnya di Slack. Pilih "Capture as ticket" pada utas itu dulu.`,
+  no_draft: ({ ticket }, command) => `${ticket} belum punya draf. Buat dengan \`${command} draft ${ticket}\`.`,
+  already_sent: ({ ticket, draft }, command) =>
+    `${draft} sudah dikirim, dan draf hanya dikirim sekali. Mulai balasan berikutnya dengan \`${command} draft ${ticket}\`.`,
+  send_in_progress: ({ ticket }, command) =>
+    `Balasan ${ticket} sedang dikirim. Lihat hasilnya dengan \`${command} status ${ticket}\`.`,
+  send_unknown: ({ ticket }, command) =>
+    `Belum diketahui apakah balasan terakhir ${ticket} sampai ke Slack. Lihat utasnya, lalu pastikan di \`${command} status ${ticket}\`.`,
+  confirmation_invalid: (_, command) =>
+    `Konfirmasi ini sudah terpakai atau bukan milik Anda, dan tidak mengirim apa pun. Ketik \`${command} send\` untuk yang baru.`,
+  confirmation_expired: ({ ticket }, command) =>
+    `Konfirmasi ini kedaluwarsa, jadi tidak ada yang dikirim. ${again(command, ticket)}.`,
+  draft_changed: ({ ticket }, command) =>
+    `Drafnya berubah setelah dialog ini dibuka, jadi tidak ada yang dikirim. Salin editan yang ingin disimpan. ${again(command, ticket)}.`,
+  thread_changed: ({ ticket }, command) =>
+    `Utasnya berubah setelah dialog dibuka, jadi tidak ada yang dikirim. ${again(command, ticket)} untuk melihat yang baru; teks Anda tersimpan.`,
+};
+
+export function problemInIndonesian(problem: Problem, command: string): string {
+  const word = wordings[problem.code] as ((problem: Problem, command: string) => string) | undefined;
+  return word?.(problem, command) ?? describeProblem(problem, "slack");
+}
+
+export const gapsInIndonesian: Record<GapCode, string> = {
+  next_step: "Langkah berikutnya.",
+  leading_hypothesis: "Dugaan utama yang masih berlaku.",
+  not_a_hypothesis: "Klaim ini belum berlabel dugaan.",
+  rival: "Dugaan lain, atau alasan mengapa tidak ada.",
+  deciding_check: "Pengecekan yang membedakan dugaan-dugaan itu.",
+  worktree: "Worktree tiket di repositori yang diizinkan.",
+  changed_tree: "Perubahan di worktree, atau hasil yang tidak memerlukannya.",
+  verification: "Verifikasi atas hasilnya.",
+  person_review: "Tinjauan seseorang, karena tesnya tidak terlihat gagal pada kode lama.",
+  blocker: "Apa yang kurang, menunggu siapa, dan syarat untuk lanjut.",
+  question: "Pertanyaan untuk owner.",
+  owner: "Member id owner. Jika policy.yml mendaftar owner, salah satunya.",
+  owner_answer: "Jawaban owner. Hanya itu yang mengakhiri penantian ini.",
+  return_first: "Tiket terhambat, dan hanya bisa kembali ke status sebelumnya.",
+  reopen_first: "Tiket sudah ditutup. Buka kembali dulu.",
+  closure: "Bagaimana tiket ini berakhir. Hasil seperti diperbaiki memerlukan verifikasi.",
+  usable_evidence: "Bukti yang tidak ditarik dan hasilnya jelas.",
+  rejected_evidence: "Bukti lain: yang ini ditolak peninjau.",
+  own_source: "Bukti selain pesan asal klaim itu sendiri.",
+  agents_word: "Lebih dari sekadar keterangan agen: run, berkas, commit, atau pesan.",
+  more_than_commit: "Run atau log: commit saja tidak memastikan penyebab.",
+  owner_confirmation: "Konfirmasi dari owner keputusan itu sendiri.",
+  owners_live_reply: "Balasan yang ditulis owner sendiri di utas ini.",
+  standing_claim: "Klaim lain: yang ini sudah dinilai atau diganti, atau klaim yang sama.",
+  confirmed_replacement: "Keputusan pengganti yang sudah dikonfirmasi.",
+  reviewable: "Fakta atau verifikasi yang masih berlaku.",
+  second_actor: "Orang lain: tidak ada yang meninjau pekerjaannya sendiri.",
+  untested: "Apa yang belum dites.",
+  confirmed_cause: "Penyebab yang sudah menjadi fakta.",
+  attempt: "Setidaknya satu percobaan yang tidak memunculkan kendala, beserta lingkungannya.",
+  failing_before: "Kegagalan nyata sebelum perubahan.",
+  passing_after: "Hasil lolos setelah perubahan.",
+  same_command: "Perintah atau perangkat yang sama, sebelum dan sesudah.",
+  latest_run: "Hasil lolos yang terbaru: run setelahnya tidak lolos.",
+  steady_result: "Hasil yang stabil: berkas yang sama pernah gagal dan lolos.",
+  changed_code: "Perubahan pada kode, bukan hanya pada tes.",
+  current_tree: "Hasil lolos pada worktree yang sekarang.",
+  old_code_run: "Kegagalan tes akhir pada kode lama.",
+  old_code_failure: "Tes yang gagal pada kode lama: yang ini lolos juga di sana.",
+  new_build: "Build yang berbeda, sebelum dan sesudah.",
+  new_evidence: "Bukti baru, setelah penolakan atau pembukaan kembali.",
+  clients_reply: "Balasan dari klien, bukan laporan pertamanya atau postingan Threadcase.",
+};

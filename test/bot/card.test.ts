@@ -1,0 +1,202 @@
+import { expect, test } from "vitest";
+import { people } from "../../src/sandbox/samples.ts";
+import { callers } from "../support/desk.ts";
+import { operator, secondOperator, stranger, world } from "../support/world.ts";
+
+async function captured(options = {}) {
+  const w = await world(options);
+  const messages = w.seed(["The invoice export fails.", "I think it is the cache.", "The receipt is broken too."]);
+  await w.capture(messages[0]);
+  /** Opens a form from the card, fills it in, and returns what the dialog then shows. */
+  async function form(label: string, typed: object) {
+    await w.click(label);
+    await w.fill(typed);
+    return w.dialog();
+  }
+  return { ...w, messages, form };
+}
+
+test("a claim is re-labelled, confirmed on what the operator saw, and reviewed by someone else", async () => {
+  const w = await captured();
+  await w.click("Review claims (3)");
+  expect(await w.form("Review", { kind: "repro", verdict: "confirm", saw: "Saw it on staging" })).toMatch(
+    /Saved.*Facts.*C1.*E1, attested/,
+  );
+  expect(w.ticket().claims[0]).toMatchObject({
+    kind: "repro",
+    state: "confirmed",
+    links: [{ actor: `operator:${operator}` }],
+  });
+
+  await w.click("Review claims (3)");
+  expect(await w.form("Review", { verdict: "accept" })).toContain("nobody reviews their own");
+  await w.command("status T-1", secondOperator);
+  for (const label of ["Review claims (3)", "Review"]) await w.click(label, secondOperator);
+  await w.fill({ verdict: "supersede", by: "c3" }, secondOperator);
+  expect(w.ticket().claims[0].supersededBy).toBe("C3");
+});
+
+test("a refused move shows what is missing and keeps what was typed", async () => {
+  const w = await captured();
+  expect(await w.form("Move", { status: "ready_to_change", reason: "My reason" })).toMatch(
+    /still needs.*A next step.*A rival.*My reason/,
+  );
+  await w.fill({ status: "investigating", next: "Export February" });
+  expect(w.ticket()).toMatchObject({ status: "investigating", nextStep: "Export February" });
+});
+
+test("notes, evidence, a phone check, details, a split, a verification and a release, all from the card", async () => {
+  const w = await captured();
+  await w.form("Add a note", { text: "It began on Monday", via: "call", from: "Rina" });
+  await w.form("Add evidence", { text: "The limit is hit", log: "ERROR limit password=hunter2", claim: "C2" });
+  await w.form("Attest a phone check", { result: "fail", text: "Blank page", device: "Pixel 8", build: "4.2.0" });
+  await w.form("Priority and dates", { priority: "high", promised: "2100-01-01", tracker: "ENG-1" });
+  await w.form("Split", { title: "Broken receipt", messages: "3" });
+  await w.form("Diagnose", { leading: "C2", unrivalled: "The log shows it", check: "Clear the cache" });
+  await w.form("Verify", { outcome: "configuration", untested: "iOS\nweb" });
+  expect(await w.form("Mark released", { version: "4.2.1" })).toMatch(/Draft ready.*released in 4\.2\.1.*High/);
+  expect(w.ticket("ENG-1")).toMatchObject({
+    evidence: [{ artifact: expect.any(String) }, { origin: { device: "Pixel 8" } }],
+    verifications: [{ untested: ["iOS", "web"] }],
+  });
+  expect(w.ticket("T-2").title).toBe("Broken receipt");
+
+  await w.click("View case.md");
+  expect(w.dialog()).toContain("## Change and proof");
+  await w.click("Back to the ticket");
+  await w.click("Configuration");
+  expect([w.ticket().closure.as, w.posts]).toEqual(["configuration", []]);
+});
+
+test("closing is one action, and a later ticket shows how the similar one ended", async () => {
+  const w = await captured();
+  await w.click("Answered");
+  expect(w.workspace.ephemerals).toHaveLength(1);
+  expect(w.told()).toContain("Closed: Answered");
+  await w.capture(w.seed(["The login page crashes."])[0]);
+  expect(w.told()).not.toContain("Similar");
+  await w.capture(w.seed(["Exporting invoices is failing again."])[0]);
+  expect(w.told()).toMatch(/Similar earlier tickets.*T-1.*Closed: Answered/);
+  expect(await w.form("Duplicate", { of: "t-1" })).toContain("Closed: Duplicate");
+});
+
+test("a draft can change language, be copied, be discarded, or be given by hand", async () => {
+  const w = await captured();
+  await w.click("Switch to Indonesian");
+  await w.click("Copy");
+  expect(w.modal().definition.blocks[1].text).toMatchObject({
+    type: "plain_text",
+    text: expect.stringContaining("Halo Kak"),
+  });
+  await w.dismiss();
+  await w.click("Discard");
+  await w.command("send");
+  expect(w.told()).toContain("has no draft");
+  await w.command("draft");
+  await w.click("I replied myself");
+  await w.command("send");
+  expect([w.ticket().drafts.map(({ state }) => state), w.modal(), w.posts]).toEqual([
+    ["discarded", "sent"],
+    undefined,
+    [],
+  ]);
+});
+
+test("links and formatting arrive as they were previewed", async () => {
+  const w = await captured();
+  await callers(w.app).agent("draft", {
+    text: "*Note*: see https://help.example/a?b=1&c=2. <https://x.example|Not a label>",
+  });
+  await w.command("draft");
+  const preview = w.workspace.ephemerals.at(-1).blocks[2].text.text;
+  await w.command("send");
+  await w.submit();
+  expect([preview, w.posts[0].text]).toEqual(
+    Array(2).fill("*Note*: see <https://help.example/a?b=1&amp;c=2>. &lt;<https://x.example>|Not a label&gt;"),
+  );
+});
+
+test("the second shortcut cites a message as evidence, as the owner's answer, or from another channel", async () => {
+  const w = await captured({ policy: `owners: [${people.owner}]` });
+  const cite = (channel, ts, user = operator) =>
+    w.settled(w.slack.interactions.shortcut(user, channel, ts, "cite_message"));
+  await w.form("Move", { status: "needs_owner_decision", reason: "Refund?" });
+  await cite(
+    w.channel,
+    w.workspace.post(w.channel, { user: people.owner, thread_ts: w.messages[0], text: "Refund it by hand." }).ts,
+  );
+  await w.fill({});
+  await cite(w.channel, w.messages[2]);
+  await w.fill({ claim: "C1" });
+  const other = w.workspace.addChannel("ops").id;
+  await cite(other, w.seed(["The disk was full."], other)[0]);
+  await w.fill({});
+  await cite(w.channel, w.messages[2], stranger);
+  expect(w.ticket()).toMatchObject({
+    status: "captured",
+    evidence: [
+      { kind: "owner_confirmation" },
+      { origin: { ts: w.messages[2] } },
+      { summary: expect.stringMatching(/disk was full.*archives/) },
+    ],
+  });
+  expect(w.modal(stranger)).toBeUndefined();
+});
+
+test("the interface follows the locale, the policy or the person's own choice, under the workspace's own command", async () => {
+  const w = await world({ policy: "command: tiket" });
+  w.workspace.users.set(operator, { id: operator, name: "Dewi", role: "operator", locale: "id-ID" });
+  const type = (text) => w.settled(w.slack.interactions.command(operator, w.channel, `/tiket ${text}`));
+  await w.capture(w.seed(["The export fails."])[0]);
+  expect(w.told()).toMatch(/Dilaporkan, belum dicek.*thanks for letting us know.*`\/tiket send T-1`/);
+  await type("status T-9");
+  expect(w.told()).toMatch(/Tidak ada tiket.*\/tiket list/);
+  await type("language en");
+  await type("status T-9");
+  expect(w.told()).toMatch(/There is no ticket.*\/tiket list/);
+});
+
+// The stand-in refuses anything past a Block Kit limit, and every test ends by checking that it refused nothing.
+test.each(["en", "id"])(
+  "in %s, every surface of a crowded 1,000-message ticket is within Slack's limits",
+  async (language) => {
+    const w = await world({ policy: `language: ${language}` });
+    const { agent, person } = callers(w.app);
+    const long = "& <so> on ".repeat(60);
+    const kinds = ["It fails", "I think it is caused by", "We decided on", "Why is that"];
+    const files = [{ name: long, permalink: `https://files.example/${"f".repeat(170)}` }];
+    for (let earlier = 0; earlier < 4; earlier++) await w.capture(w.seed([`Invoice export fails ${long}`])[0]);
+    const [root] = w.seed(
+      Array.from({ length: 1000 }, (_, at) => ({
+        text: `${at ? kinds[at % 4] : "Invoice export fails"} ${at} ${long}`,
+        username: long,
+        files,
+      })),
+    );
+    await w.capture(root);
+    const ticket = "T-5";
+    await person("evidence add", { ticket, text: long });
+    for (const claim of ["C5", "C9", "C13", "C17"]) await person("confirm", { ticket, claim, evidence: ["E1"] });
+    await agent("next", { ticket, text: long });
+    await person("draft", { ticket, text: `Fixed [redacted] ${"x".repeat(2980)}` });
+    await w.command("send");
+    w.faults.add({ method: "chat.postMessage", failure: { kind: "reset" } });
+    await w.submit();
+    await w.command("status");
+    const [card] = w.workspace.ephemerals.slice(-1);
+    expect(card.text).toContain("T-5");
+
+    for (const value of [
+      "claims T-5 30",
+      "claims T-5 9999",
+      "case T-5",
+      "copy T-5",
+      "form T-5 evidence",
+      "form T-5 split",
+      "form T-5 claim C2",
+    ]) {
+      await w.settled(w.slack.interactions.click(operator, card, { type: "button", action_id: "ticket:any", value }));
+      expect(w.modal().definition.blocks.length, value).toBeGreaterThan(1);
+    }
+  },
+);
