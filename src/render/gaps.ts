@@ -18,7 +18,7 @@ const wordings: Record<GapCode, Wording> = {
     diagnose(t, ""),
   ],
   not_a_hypothesis: (t, c) => [`${c} is not labelled as a hypothesis.`, `claim label ${t} ${c} --kind hypothesis`],
-  rival: (t, c) => ["A rival explanation, or --unrivalled with why there is none.", diagnose(t, c)],
+  rival: (t, c) => ["A rival explanation, or the reason why it is unrivalled.", diagnose(t, c)],
   deciding_check: (t, c) => ["The check that tells the hypotheses apart.", diagnose(t, c)],
   worktree: (t) => ["The ticket's worktree in an allowed repository.", `start ${t} --repo PATH`],
   changed_tree: (t) => ["A change in the worktree, or an outcome that needs none.", verify(t)],
@@ -48,7 +48,7 @@ const wordings: Record<GapCode, Wording> = {
   ],
 
   usable_evidence: (t, e) => [
-    e ? `${e} is withdrawn or inconclusive, so it shows nothing.` : "Evidence, named with --evidence.",
+    e ? `${e} is withdrawn or inconclusive, so it shows nothing.` : "The evidence that shows it.",
     run(t),
   ],
   rejected_evidence: (t, e) => [`A review rejected ${e} for this claim. It needs other evidence.`, run(t)],
@@ -74,7 +74,7 @@ const wordings: Record<GapCode, Wording> = {
   reviewable: (t, id) => [`${id} is neither a fact nor a standing verification.`, `show ${t}`],
   second_actor: (t, id) => [`Someone else: nobody reviews their own ${id}.`, `review ${t} ${id} --accept`],
 
-  untested: (t) => ["What was not tested. Add --untested to the same command, once for each scenario.", verify(t)],
+  untested: (t) => ["The scenarios that were not tested.", verify(t)],
   confirmed_cause: (t, c) => [
     `A cause that is a fact${c && `: ${c} is not one`}.`,
     verify(t, ` --cause ${c || "CLAIM"} --evidence E1`),

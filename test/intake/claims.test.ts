@@ -17,6 +17,12 @@ test.each([
     ["symptom: The total is wrong on the invoice", "expected: but it should be 84.50."],
   ],
   ["The root cause is the cache, definitely.", ["hypothesis: The root cause is the cache, definitely."]],
+  [
+    "I think it's the new CDN, we changed it on Friday.",
+    ["hypothesis?: I think it's the new CDN, we changed it on Friday."],
+  ],
+  ["It's definitely the proxy.", ["hypothesis: It's definitely the proxy."]],
+  ["The sync fails at night, which is new.", ["symptom: The sync fails at night, which is new."]],
   ["kayaknya gara2 cache deh", ["hypothesis?: kayaknya gara2 cache deh"]],
   ['It fails with "Oops. Try again?" every time', ['symptom: It fails with "Oops. Try again?" every time']],
   [

@@ -23,7 +23,7 @@ const grounds: Partial<Record<Label, readonly Cue[]>> = {
   expected: ["should", "must", "spec", "wish"],
   repro: ["steps", "condition", "actions"],
   environment: ["platform", "setting"],
-  hypothesis: ["cause", "because", "theory", "guess"],
+  hypothesis: ["blames", "cause", "because", "theory", "guess"],
   proposal: ["suggest", "could", "you", "remedy"],
   correction: ["retract", "earlier", "actually"],
   decision: ["decide", "settled"],
@@ -32,6 +32,7 @@ const grounds: Partial<Record<Label, readonly Cue[]>> = {
 };
 const groundless = -150;
 const complaint = 150;
+const blame = 300;
 
 const suggestion =
   /^(?:\w+ )?(?:how about|what if|why not|why do not we|bagaimana kalau|kenapa tidak (?:kita|coba)|apa (?:tidak )?sebaiknya)\b/;
@@ -56,6 +57,7 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
       "retract",
       "earlier",
       "decide",
+      "blames",
       "cause",
       "theory",
       "should",
@@ -63,11 +65,17 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
     ) &&
     !(features.includes("opens:action") && has("actions"));
 
+  // Whoever points at a culprit is guessing, however plainly they put it. Missing that is the costliest mistake.
+  const bonus: Partial<Record<Label, number>> = {
+    symptom: complains ? complaint : 0,
+    hypothesis: has("blames") || (has("cause") && has("guess", "theory")) ? blame : 0,
+  };
+
   const ranked = labels.map((label, at) => {
     const learned = rows.reduce((sum, row) => sum + (row[at] ?? 0), 0);
     const place = label === "smalltalk" ? 0 : 100 * (leaning[label] ?? 0);
     const ground = has(...(grounds[label] ?? [])) || label === "note" ? 0 : groundless;
-    return { label, score: learned + place + ground + (label === "symptom" && complains ? complaint : 0) };
+    return { label, score: learned + place + ground + (bonus[label] ?? 0) };
   });
   const { label: best } = ranked.reduce((a, b) => (b.score > a.score ? b : a));
   const hedged = hedge.test(text);

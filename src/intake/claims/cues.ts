@@ -88,6 +88,10 @@ export const cues = {
     caused by; causing; causes?; due to; down to; culprit; that is why; which is why; hence; explains?; account for; (?:stems?|comes?|coming|results?) from; result of
     side effect; blame; to do with; related to; triggered by; introduced; (?:is|that is) what; traces? back; behind (?:the|this); underlying; responsible
     penyebab\w*; \w*sebabkan; akibat; \w+akibatkan; biang; ulah; makanya; dipicu; pemicu; berasal dari; sumber; akar; efek; imbas; dampak; pantes; yang bikin; hubungan`),
+  blames: any(String.raw`
+    (?:i (?:think|guess|believe|suspect|bet|reckon)|maybe|perhaps|probably|(?:pretty |am )sure|(?:looks|sounds|seems) like)(?: that)? (?:it|this|that) (?:is|was|might be|could be|must be) (?:just )?(?:the|an?|our|their|your|because|caused|due|related|something)(?! (?:good|great|bad|nice|best|better|right|fine|same|time|reasonable))
+    (?:it|this|that) (?:is|was) (?:definitely|probably|clearly|likely|most likely|almost certainly|surely) (?:the|an?|our|their|because); ^(?:must be|might be|could be|probably|likely|definitely) (?:the|an?|our|their)
+    (?:sepertinya|mungkin|pasti|kemungkinan|jelas)(?: ini| itu| besar)? (?:karena|kendala|dari|efek|ulah)`),
   because: any("because; since; reason; so; karena; jadi; sehingga"),
   theory: any(String.raw`
     i (?:suspect|bet|reckon); (?:my|best|a|working) (?:\w+ )?(?:guess|theory|hunch|bet|money|suspicion|feeling); hypothesis; possibility; smells like; chances are; wonder if; presumably

@@ -12,6 +12,7 @@ const greeting = new RegExp(
   String.raw`^(?:(?:(?:hi|hello|hey|halo|hallo|hai|dear|permisi|good (?:morning|afternoon|evening)|selamat (?:pagi|siang|sore|malam))\b|(?:morning|pagi|siang|sore|malam)(?= ?,| (?:${addressee})\b))(?: (?:${addressee})(?![\w-])){0,3}[\s,!:.–—-]+){1,3}`,
   "i",
 );
+const relative = /^(?:which|who|where|when|and|but|so)\b.*[^?]$/i;
 const expectation = /^(?:(?:but|tapi|padahal) )?(?:(?:it|they) should|i expected|(?:se)?harusnya)/i;
 
 /** One statement at a time, in the author's own words. A quotation is someone else's words, and is left out. */
@@ -89,7 +90,10 @@ function clauses(sentence: string): string[] {
       first,
     );
     if (dependent || first.split(" ").length < 3 || second.split(" ").length < 2) continue;
-    const reportThenMore = complains(first) && !asks(first) && (expectation.test(second) || asks(parts[at] ?? ""));
+    const reportThenMore =
+      complains(first) &&
+      !asks(first) &&
+      (expectation.test(second) || (asks(parts[at] ?? "") && !relative.test(second)));
     const questionThenReport = cues.asking.test(wordsOf(first).join(" ")) && !asks(second) && complains(second);
     if (reportThenMore || questionThenReport) return [first, second];
   }

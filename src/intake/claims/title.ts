@@ -12,10 +12,11 @@ export function titleOf(messages: readonly ReadMessage[]): string {
   const [firstLine = "", ...rest] = opening?.text.split("\n") ?? [];
   const headline =
     rest.length > 0 &&
-    first?.text === oneLine(firstLine) &&
-    !/[.,:]$/.test(firstLine) &&
+    !/[.,:]$|^[`>]/.test(firstLine) &&
     firstLine.split(" ").length > 2 &&
-    firstLine.length <= 120;
+    firstLine.length <= 160 &&
+    first !== undefined &&
+    oneLine(firstLine).includes(first.text);
   // People often say hello and "I have a problem" before they say what it is.
   const early = spoken
     .slice(0, 3)
@@ -25,7 +26,7 @@ export function titleOf(messages: readonly ReadMessage[]): string {
     early.find(({ kind, text }) => kind === "symptom" && text.split(" ").length > 2) ??
     early.find(({ kind }) => kind === "question");
   const words =
-    (headline ? first : (complaint ?? first))?.text ??
+    (headline ? oneLine(firstLine).slice(oneLine(firstLine).indexOf(first.text)) : (complaint ?? first)?.text) ??
     messages.flatMap(({ files }) => files)[0]?.name ??
     messages.find(({ text }) => text)?.text;
   const title = oneLine(words ?? "Untitled thread")
