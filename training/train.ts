@@ -45,6 +45,15 @@ function fit(examples) {
   return [...weights].map(([feature, row]) => [feature, row.map((weight) => Math.round(100 * weight * kept(feature)))]);
 }
 
+/** One fit depends on its shuffles by about a point of accuracy. The mean of several does not. */
+function averaged(examples, fits = 6) {
+  const all = Array.from({ length: fits }, () => fit(examples));
+  return all[0].map(([feature], at) => [
+    feature,
+    labels.map((_, label) => Math.round(all.reduce((sum, each) => sum + each[at][1][label], 0) / fits)),
+  ]);
+}
+
 const examples = readdirSync("training")
   .filter((name) => name.endsWith(".tsv"))
   .sort()
@@ -66,7 +75,7 @@ function crossValidate() {
   return right / examples.length;
 }
 
-const telling = fit(examples)
+const telling = averaged(examples)
   .filter(([, row]) => row.some((weight) => Math.abs(weight) >= 10))
   .sort(([a], [b]) => (a < b ? -1 : 1));
 const lines = telling.map(([feature, row]) => `${JSON.stringify(feature)}:${JSON.stringify(row)}`);

@@ -5,7 +5,7 @@ import type { Names } from "./slack-message.ts";
 export function link(url: string, label: string | undefined): string {
   const bare = (text: string): string => text.replace(/^(?:https?:\/\/|mailto:|tel:)/, "").replace(/\/$/, "");
   if (label === undefined || label === "") return url.replace(/^(?:mailto|tel):/, "");
-  return bare(url) === bare(label) ? label : `${label} (${url})`;
+  return bare(url) === bare(label) ? label : `${label} (${url.replace(/^(?:mailto|tel):/, "")})`;
 }
 
 /** Slack's wire format as the text that people saw: mentions by name, links spelled out, entities decoded. */

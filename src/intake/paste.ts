@@ -20,12 +20,15 @@ const name = String.raw`[\p{L}][\p{L}\p{N} .,'’_()|/@&-]{0,60}?`;
 const badge = String.raw`(?: ?:[\w+-]+:| ?\p{Extended_Pictographic}\ufe0f?)?(?: ?(?:APP|APL|BOT|WORKFLOW))?`;
 
 const whole = (pattern: string): RegExp => new RegExp(`^(?:${pattern})$`, "iu");
-const timeAlone = whole(String.raw`(?:(?:APP|APL) +)?\[?(?<when>${time})\]?`);
+const timeAlone = whole(
+  String.raw`(?:(?:APP|APL|:[\w+-]+:|\p{Extended_Pictographic}\ufe0f?) +){0,2}\[?(?<when>${time})\]?`,
+);
 const nameAlone = whole(`(?<who>${name})${badge}`);
 const nameThenTime = whole(
-  String.raw`\*{0,2}(?<who>${name})\*{0,2}${badge}(?<gap> {2,}| ?[[(]| [·•-] |,? )(?<when>${time})[\])]?(?:: (?<text>.*))?`,
+  String.raw`\*{0,2}(?<who>${name})\*{0,2}${badge}(?<gap> {2,}| ?[[(]| [·•-] |,? )(?<when>${time})[\])]?(?:(?:: |(?<=\]) ?)(?<text>.*))?`,
 );
 const timeThenName = whole(String.raw`\[(?<when>${time})\] ?(?<who>${name}): ?(?<text>.*)`);
+const timeThenText = whole(String.raw`\[(?<when>${time})\](?<text>\S.*)`);
 const nameThenText = whole(`(?<who>${name}): (?<text>.+)`);
 const furniture = whole(
   [
@@ -49,6 +52,22 @@ function isName(text: string | undefined): text is string {
   return !/[.,]$/.test(text ?? "") && (words.length === 1 || words.every((word) => !/^\p{Ll}{4}/u.test(word)));
 }
 
+const minutesOf = (when: string | undefined): number => {
+  const [, hours, minutes] = /(\d{1,2})[:.](\d\d)/.exec(when ?? "") ?? [];
+  return (Number(hours) % 12) * 60 + Number(minutes);
+};
+
+/** Slack leaves the name out only within a few minutes of the same author's last message. Any other time is part of the text. */
+function continues(current: Pasted | undefined, when: string | undefined, next = ""): boolean {
+  if (current?.when === undefined || next.trim() === "" || timeAlone.test(next.trim())) return false;
+  const since = (minutesOf(when) - minutesOf(current.when) + 720) % 720;
+  return /\d[:.]\d\d/.test(current.when) ? since <= 10 : /^\d{1,2}:\d\d$/.test(when ?? "");
+}
+
+// The labels of a bug report or a log, which stand where a speaker's name would.
+const label =
+  /^(?:env\w*|versi\w*|steps?|langkah\w*|expect\w*|actual\w*|device|perangkat|browser|os|platform|status|summary|title|description|result|hasil|kendala|priority|url|from|to|subject|date|stack trace|caused by|warning|info|\S*(?:error|exception))(?: \w+){0,2}$/i;
+
 function byHeadings(lines: readonly string[]): Pasted[] {
   const messages: Pasted[] = [];
   const open = (who: string, when: string | undefined, text?: string): number =>
@@ -61,6 +80,7 @@ function byHeadings(lines: readonly string[]): Pasted[] {
     if (raw.split("```").length % 2 === 0) fenced = !fenced;
     const alone = short ? timeAlone.exec(line)?.groups : undefined;
     const heading = fenced ? undefined : (timeThenName.exec(line) ?? nameThenTime.exec(line))?.groups;
+    const timed = fenced ? undefined : timeThenText.exec(line)?.groups;
     // One space before a time is too weak a sign, unless a blank line sets the heading apart.
     const apart =
       heading?.gap?.trim() !== "" ||
@@ -81,8 +101,11 @@ function byHeadings(lines: readonly string[]): Pasted[] {
           (current?.lines[above - 1] ?? "").trim() === "" ||
           messages.some((each) => each.who === who));
       if (named) current?.lines.splice(above);
-      open(named ? who : (current?.who ?? unknownId), alone.when);
+      if (named || continues(current, alone.when, lines[at + 1]))
+        open(named ? who : (current?.who ?? unknownId), alone.when);
+      else (current ?? messages[open(unknownId, undefined) - 1])?.lines.push(raw);
     } else if (isName(heading?.who) && apart) open(heading.who, heading.when, heading.text);
+    else if (timed !== undefined && current?.when !== undefined) open(current.who, timed.when, timed.text);
     else if (short && (furniture.test(line) || (dayAlone.test(line) && current?.lines.some(Boolean) !== false)))
       continue;
     else if (current === undefined) open(unknownId, undefined, raw);
@@ -96,11 +119,13 @@ function bySpeakers(lines: readonly string[]): Pasted[] | undefined {
   const said = lines
     .filter((line) => line.trim() !== "")
     .map((line) => ({ line, found: nameThenText.exec(line.trim())?.groups }));
-  const spoken = said.filter(({ found }) => isName(found?.who));
-  if (spoken.length < 2 || spoken[0] !== said[0] || spoken.length * 2 < said.length) return undefined;
+  const speaks = (found: Record<string, string> | undefined): found is { who: string; text: string } =>
+    isName(found?.who) && !label.test(found.who);
+  const spoken = said.filter(({ found }) => speaks(found));
+  if (spoken.length < 2 || spoken[0] !== said[0]) return undefined;
   const messages: Pasted[] = [];
   for (const { line, found } of said) {
-    if (isName(found?.who)) messages.push({ who: found.who, when: undefined, lines: [found.text ?? ""] });
+    if (speaks(found) && !/^\s/.test(line)) messages.push({ who: found.who, when: undefined, lines: [found.text] });
     else messages.at(-1)?.lines.push(line);
   }
   return messages;

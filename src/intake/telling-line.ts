@@ -4,7 +4,7 @@ import { oneLine, shorten } from "../ticket/text.ts";
 const telling = [
   /^(?:Caused by: |E {2,}|Uncaught |error: ')?[\w.$]*(?:Error|Exception)\b[^:\n]{0,30}:\s*\S|^E {2,}\S|^panic: /,
   /\b(?:expected|assert\w*)\b.*\b(?:got|but|actual|received|to (?:be|equal)|failed)\b/i,
-  /\b(?:FATAL|ERROR|CRITICAL|SEVERE|Fatal error)\b|\berror:|^E\//,
+  /\b(?:FATAL|ERROR|CRITICAL|SEVERE|Fatal error)\b|\berror:|^E\/|^npm ERR! \S/,
   /^(?:not ok|FAIL(?:ED)?|✖|×|--- FAIL)\W+\S/,
   /\b(?:error|exception|fail(?:ed|ure|s)?|gagal|refused|denied|timed? ?out)\b/i,
 ];
@@ -17,10 +17,15 @@ export function tellingLine(output: string, failed: boolean): string {
     .filter((line) => /[\p{L}\p{N}]/u.test(line));
   // Node prints the source line that threw, and every runtime prints its frames.
   const said = lines.filter(
-    (line) => !/^(?:at |File "|throw |raise |npm (?:ERR|error)|Node\.js v|duration_ms)|;$/.test(line),
+    (line) =>
+      !/^(?:at |File "|throw |raise |npm (?:ERR!|error) (?:code|path|errno|command|Lifecycle|A complete|This is)|Node\.js v|duration_ms)|;$/.test(
+        line,
+      ),
   );
+  // In a chain of exceptions, the last cause is the one that started it.
+  const cause = failed ? said.findLast((line) => line.includes("Caused by: ")) : undefined;
   const found = failed
     ? telling.map((pattern) => said.find((line) => pattern.test(line))).find(Boolean)
     : said.findLast((line) => /\bpass/i.test(line));
-  return shorten(oneLine(found ?? said.at(-1) ?? lines.at(-1) ?? ""), 200);
+  return shorten(oneLine(cause ?? found ?? said.at(-1) ?? lines.at(-1) ?? ""), 200);
 }

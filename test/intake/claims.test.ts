@@ -67,6 +67,22 @@ describe("a pasted log is one claim and an artifact", () => {
   test.each([
     [`java.lang.NullPointerException: order is null\n${frames}`, "java.lang.NullPointerException: order is null"],
     [`\`\`\`${entries}\`\`\``, "2026-03-09 10:00:30 ERROR pool exhausted"],
+    [
+      `java.lang.RuntimeException: Unable to start\n${frames}\nCaused by: java.io.IOException: closed`,
+      "Caused by: java.io.IOException: closed",
+    ],
+    [
+      "panic: nil map\n[signal SIGSEGV]\n\ngoroutine 1 [running]:\nmain.main()\n\t/app/main.go:20 +0x25\nexit status 2",
+      "panic: nil map",
+    ],
+    [
+      "NoMethodError: undefined method\napp/models/u.rb:4:in `label'\napp/a.rb:9:in `show'",
+      "NoMethodError: undefined method",
+    ],
+    [
+      "npm ERR! code ERESOLVE\nnpm ERR! ERESOLVE unable to resolve\nnpm ERR! Fix the conflict",
+      "npm ERR! ERESOLVE unable to resolve",
+    ],
     [entries, "2026-03-09 10:00:30 ERROR pool exhausted"],
     [
       "Traceback (most recent call last):\n  File \"a.py\", line 3, in pay\n    raise KeyError(key)\nKeyError: 'fee'",
@@ -91,6 +107,6 @@ test("held-out chat sentences keep their accuracy", () => {
 });
 
 test.skipIf(sharedData("labelled") === undefined)("held-out issue sentences keep their scores", () => {
-  const floors = { symptom: 0.68, question: 0.94, proposal: 0.62 };
+  const floors = { symptom: 0.7, question: 0.95, proposal: 0.62 };
   for (const { kind, f1 } of intentionScores("held-out")) expect(f1, kind).toBeGreaterThan(floors[kind]);
 });

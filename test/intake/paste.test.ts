@@ -26,6 +26,8 @@ test.each([
   ["an Indonesian date", laidOut((name) => `${name}  9 Agustus pukul 10.32\n`)],
   ["Indonesian, how long ago", laidOut((name) => `${name}  2 jam yang lalu\n`)],
   ["a status emoji and a badge", laidOut((name) => `${name}:palm_tree:\nAPP  10:32 AM\n`)],
+  ["an emoji before the time", laidOut((name) => `${name}\n:palm_tree:  Yesterday at 4:05 PM\n`)],
+  ["the text straight after the time", laidOut((name) => `${name} [10:32 AM]`)],
   ["no blank lines", laidOut((name) => `${name}\n  10:32 AM\n`).replace("\n\n", "\n")],
   ["no blank lines and no indent", laidOut((name) => `${name}\n10:32\n`).replace("\n\n", "\n")],
   ["typed out", laidOut((name) => `${name}: `)],
@@ -52,6 +54,21 @@ test("a time alone continues the same author, and what looks like a heading insi
     { author: "Rina", text: "It fails\nevery time", pastedTime: "10:32 AM" },
     { author: "Rina", text: "See <this> & that:\n```\nWorker  10:31\n```" },
   ]);
+});
+
+test.each([
+  "It failed at these times\n10:15\n10:20\nThe job normally runs\nToday at 9:00 AM\nand it did not.",
+  "Saldo terpotong, jumlahnya\n15.00\ntolong dicek",
+])("a time or an amount inside a message stays in it: %j", async (text) => {
+  expect((await pasted(`Rina\n  10:32 AM\n${text}`)).messages).toMatchObject([{ author: "Rina", text }]);
+});
+
+test("a bug report's labels are no speakers, and a stack trace does not hide who spoke", async () => {
+  expect((await pasted("Environment: production\nSteps: tap Pay\nActual: it crashes")).messages).toHaveLength(1);
+  const trace = 'Traceback (most recent call last):\n  File "a.py", line 3\n    pay()\nKeyError: fee';
+  expect(
+    (await pasted(`Jane: it crashes\n${trace}\nBob: which version?`)).messages.map(({ author }) => author),
+  ).toEqual(["Jane", "Bob"]);
 });
 
 test("text with no names is one message", async () => {

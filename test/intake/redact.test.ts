@@ -62,6 +62,19 @@ const secrets = [
   "use password «Welcome123» to log in",
   "*Password:* «Welcome123»",
   "Password:\n«Welcome123»",
+  "password is: «Qwerty!234»",
+  "my password's «Mango#771»",
+  "use «Welcome@123» as the password",
+  "creds are admin:«S3cretPw99»",
+  "username and password are john and «Jhn!2024x»",
+  "old password «Old#1234», new one is «New#5678»",
+  "the passphrase is «correct horse battery staple»",
+  "password akun saya yg baru «Melati_77»",
+  "PIN ATM saya «192837», kode verifikasi: «552 019»",
+  "the api key we use is «Zx81Kq0PmN4vB7tY»",
+  "password: |\n  «blockPass992»",
+  '{"key":"password","value":"«kvPass8812»"}',
+  "ring «07700 900123»",
   "login with rina / «Rahasia123»",
   "passwordnya «Rahasia123» ya kak",
   "password nya: «kucinggarong»",
@@ -109,11 +122,12 @@ test.each([
   "git@github.com:acme/shop.git, logo@2x.png, postgres://db.internal:5432/shop",
   "The Authorization: header is missing, with Basic authentication and a bearer token",
   "The App ID is wrong, applicationId com.acme.shop",
+  "The password is SHA256 hashed, and orders 100234567890 and 081234567891 failed",
   "tests pass: 12, all 3 pass 100%",
 ])("keeps %j", (text) => expect(redact(text)).toBe(text));
 
 test("keeps what an engineer needs around a secret", () => {
-  expect(redact("postgres://shop:hunter2@db.internal/shop")).toBe(
+  expect(redact("postgres://shop:hun@ter2@db.internal/shop")).toBe(
     "postgres://shop:[redacted password]@db.internal/shop",
   );
 });

@@ -57,7 +57,6 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
       "retract",
       "earlier",
       "decide",
-      "blames",
       "cause",
       "theory",
       "should",
@@ -67,8 +66,8 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
 
   // Whoever points at a culprit is guessing, however plainly they put it. Missing that is the costliest mistake.
   const bonus: Partial<Record<Label, number>> = {
-    symptom: complains ? complaint : 0,
-    hypothesis: has("blames") || (has("cause") && has("guess", "theory")) ? blame : 0,
+    symptom: (complains ? complaint : 0) + (has("problem") && !has("remedy", "working", "retract") ? complaint : 0),
+    hypothesis: (has("blames") || (has("cause") && has("guess", "theory"))) && !has("problem") ? blame : 0,
   };
 
   const ranked = labels.map((label, at) => {

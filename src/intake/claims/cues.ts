@@ -31,12 +31,12 @@ export const cues = {
     lambat; hilang; kosong; dobel; double; ganda; dua kali; terpotong; ngaco; berantakan; aneh; telat; terlambat; minus; sendiri; tiba; susah; sulit
     jelek; parah; pecah; buram; kedip; muter; berputar; numpuk; terhapus; kehapus; kesedot; tersedot; berkurang; putih; kacau; meleset; berulang; ketukar`),
   cannot: any(String.raw`
-    (?:can|could|will|does|do|did|is|are|was|has|have|still) not (?:\w+ ){0,2}(?:work|load|open|start|show|sav|sync|log|connect|respond|build|compil|run|appear|arriv|find|found|receiv|updat|render|access|install|get|match|display|recogni|detect|handl|pair|play|send|go|com)\w*
+    (?:can|could|will|does|do|did|is|are|was|has|have|still) not (?:\w+ ){0,2}(?:resolv|work|load|open|start|show|sav|sync|log|connect|respond|build|compil|run|appear|arriv|find|found|receiv|updat|render|access|install|get|match|display|recogni|detect|handl|pair|play|send|go|com)\w*
     can not; unable to; not (?:working|able); no longer; stopp?(?:ed|s) \w+ing; nothing happens; does nothing; never \w+s; nobody \w* ?can; none of
     (?:tidak|belum) (?:\w+ )?(?:kunjung|diterima|diproses|dikirim|menerima|terima|bisa|mau|masuk|muncul|jalan|berjalan|keluar|sampai|berfungsi|berubah|sesuai|stabil|aktif|bertambah|ter\w{4,}|ke\w{4,}|konek|connect|respon\w*|merespon\w*|update|sinkron|menampilkan|berhasil)`),
   problem: any(String.raw`
     (?:same|similar) (?:\w+ )?(?:problems?|issues?|error|bug|behaviou?r); (?:problem|issue|bug) (?:here|seems|appears|persists|occurs?|happens|arises|exists|still)
-    (?:get|gets|getting|got|see|seeing|seen|have|having|had|hit|hitting|facing|faced|encounter\w*|experienc\w+|r[au]n\w* into|gives?|giving|shows?|returns?|produces?|results? in|has|obtain|receiv\w+) (?:\w+ ){0,3}(?:problems?|issues?|error|exception|warning|bug|trouble)
+    (?:get|gets|getting|got|see|seeing|seen|have|having|had|hit|hitting|facing|faced|encounter\w*|experienc\w+|r[au]n\w* into|gives?|giving|shows?|returns?|produces?|results? in|has|obtain|receiv\w+) (?:\w+ ){0,3}(?:problems?|issues?|error|exception|warnings?|bug|troubles?)
     (?:is|like|be|found) (?:a|an) (?:\w+ )?(?:bug|problem|regression); mengalami; kena`),
   theProblem: any("(?:problem|issue|trouble) (?:\\w+ ){0,3}(?:is|was); (?:this|that|the) (?:problem|issue|error|bug)"),
   despite: any(
@@ -44,6 +44,7 @@ export const cues = {
   ),
   negation: any("not; no; never; nothing; without; tidak; belum; tanpa"),
   working: any(`
+    (?:no longer|not) (?:see|have|get|hit)w* (?:w+ ){0,2}(?:errors?|issues?|problems?); no (?:errors?|issues?|problems?); does not happen
     works? (?:fine|now|well|again|for); working (?:fine|now|again); all good; back to normal; looks good; went through; came through; successfully
     (?:sudah|berjalan|kembali) (?:bisa|normal|aman|lancar|masuk|beres|jalan); lancar; aman; berhasil; dengan oke`),
 
@@ -88,8 +89,8 @@ export const cues = {
     caused by; causing; causes?; due to; down to; culprit; that is why; which is why; hence; explains?; account for; (?:stems?|comes?|coming|results?) from; result of
     side effect; blame; to do with; related to; triggered by; introduced; (?:is|that is) what; traces? back; behind (?:the|this); underlying; responsible
     penyebab\w*; \w*sebabkan; akibat; \w+akibatkan; biang; ulah; makanya; dipicu; pemicu; berasal dari; sumber; akar; efek; imbas; dampak; pantes; yang bikin; hubungan`),
-  blames: any(String.raw`
-    (?:i (?:think|guess|believe|suspect|bet|reckon)|maybe|perhaps|probably|(?:pretty |am )sure|(?:looks|sounds|seems) like)(?: that)? (?:it|this|that) (?:is|was|might be|could be|must be) (?:just )?(?:the|an?|our|their|your|because|caused|due|related|something)(?! (?:good|great|bad|nice|best|better|right|fine|same|time|reasonable))
+  blames: any(`
+    (?:i (?:think|guess|believe|suspect|bet|reckon)|maybe|perhaps|probably|(?:pretty |am )sure|(?:looks|sounds|seems) like)(?: that)? (?:it|this|that) (?:is|was|might be|could be|must be) (?:just )?(?:the|an?|our|their|your|because|caused|due|related|something)(?! (?:good|great|bad|nice|best|better|right|fine|same|time|reasonable|bug|problem|issue|regression))
     (?:it|this|that) (?:is|was) (?:definitely|probably|clearly|likely|most likely|almost certainly|surely) (?:the|an?|our|their|because); ^(?:must be|might be|could be|probably|likely|definitely) (?:the|an?|our|their)
     (?:sepertinya|mungkin|pasti|kemungkinan|jelas)(?: ini| itu| besar)? (?:karena|kendala|dari|efek|ulah)`),
   because: any("because; since; reason; so; karena; jadi; sehingga"),

@@ -62,7 +62,7 @@ function statementsIn({ type, text: content }: Part, leaning: Leaning): Statemen
   if (type === "code") return [];
   if (type === "log") {
     const line = tellingLine(content, true);
-    const fails = /error|exception|fatal|panic|^E\//i.test(line) || cues.fault.test(wordsOf(line).join(" "));
+    const fails = /error|ERR!|exception|fatal|panic|^E\//i.test(line) || cues.fault.test(wordsOf(line).join(" "));
     return line === "" ? [] : [{ kind: fails ? "symptom" : "note", hedged: false, text: line }];
   }
   const lines = new Map<number, Statement[]>();

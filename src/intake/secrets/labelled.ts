@@ -21,7 +21,9 @@ function looksMadeUp(value: string): boolean {
   return (
     value.length >= 4 &&
     /\d|[a-z][A-Z]|\w[!@#$%^&*+]|^[!@#$%^&*]\w/.test(value) &&
-    !/^(?:iOS|iPhone|iPad|macOS|GitHub|OAuth2?|2FA|WhatsApp)$/i.test(value)
+    !/^(?:iOS|iPhone|iPad|macOS|GitHub|OAuth2?|SHA-?\d+|MD5|AES-?\d*|base64|argon2\w*|PBKDF2|2FA|WhatsApp)$/i.test(
+      value,
+    )
   );
 }
 
@@ -61,7 +63,7 @@ function setting(
     rule(label, `${key}${assigned}${bare}`, "i", anyBare),
     rule(
       label,
-      String.raw`${key}["']?(?:>| {1,3}(?:android:)?value=["']|["']?,?\s{1,40}["']?value["']?: ?["']?)(?<secret>[^\s<"']{1,500})`,
+      String.raw`${key}["']?(?:>| {1,3}(?:android:)?value=["']|["']?,?\s{0,40}["']?value["']?: ?["']?)(?<secret>[^\s<"']{1,500})`,
       "i",
       anyQuoted,
     ),
@@ -77,14 +79,16 @@ const isKey = (value: string, match: RegExpExecArray): boolean =>
   (value.length >= 8 && looksMadeUp(value) && !/^[a-z]+(?:[A-Z][a-z]+){1,3}$|^[a-z_]+(?:\.\w+)+$/.test(value)) ||
   (value.length >= 16 && /^[\w+/=-]+$/.test(value)) ||
   (value.length >= 4 && /^[A-Z_]{3,}=|^secret/.test(match[0]) && !remark.test(value));
+const isSecretWord = (value: string): boolean =>
+  isValue(value) && value.length >= 6 && /[a-z]/i.test(value) && looksMadeUp(value);
 const isId = (value: string): boolean => value.length >= 5 && /\d/.test(value) && looksMadeUp(value);
 
 const filler =
-  "-?nya|saya|aku|gue|gw|kami|dia|baru|lama|akun|admin|default|sementara|tes|test|testing|staging|prod|production|db|database|wifi|user|login|" +
+  "-?nya|yg|yang|atm|we|use|used|saya|aku|gue|gw|kami|dia|baru|lama|akun|admin|default|sementara|tes|test|testing|staging|prod|production|db|database|wifi|user|login|" +
   "sih|itu|ini|masih|tetap|sekarang|sudah|udah|pakai|pake|(?:di)?(?:ganti|ubah|reset|set)|ke|now|still|just|new|has|been|changed|the|my|our|kak|kita|klien|client";
 const linker = "is|was|are|to|adalah|yaitu|ialah|jadi|menjadi|[:=]|-{1,2}>?|→";
 // "for the staging account is", "untuk akun tes:"
-const lead = String.raw`(?:-?nya)?(?: {1,3}(?:${filler})){0,5}(?:(?: (?:for|of|on|untuk|utk|buat|di|akun|I|yang|yg)(?: [^\s:]{1,60}){1,5}?)? {0,3}(?<link>(?<= )(?:${linker})(?= )|[:=]))?(?: (?:now|still|just|set to))?(?:\s{1,3}|(?<=[:=]))`;
+const lead = String.raw`(?:-?nya|['’]s)?(?: {1,3}(?:${filler})){0,5}(?:(?: (?:for|of|on|untuk|utk|buat|di|akun|I|yang|yg)(?: [^\s:]{1,60}){1,5}?)? {0,3}(?<link>(?<= )(?:${linker})(?::|(?= ))|[:=]))?(?: (?:now|still|just|set to))?(?:\s{1,3}|(?<=[:=]))`;
 const said = (name: string, value: string): string => `(?<![a-z])(?:${name})${lead}${value}`;
 const inMarks = String.raw`["'\x60“‘*_](?<secret>[^\n"'\x60”’*]{3,100}?)["'\x60”’*_](?!\w)`;
 const passwordInProse = `${passwordWord}|pw|pass(?=-? ?nya|\\s?[:=]| is )`;
@@ -121,18 +125,48 @@ export const labelled: readonly Finder[] = [
     "i",
     looksMadeUp,
   ),
+  rule(
+    "password",
+    String.raw`(?<!\S)${bare}["'\x60]? (?:as|sebagai|buat|untuk) (?:the |my |your |a |new ){0,2}(?:${passwordWord})`,
+    "i",
+    isSecretWord,
+  ),
+  // The second of a pair: "username and password are rina and …", "the old password …, the new one is …".
+  rule(
+    "password",
+    String.raw`(?:${passwordWord})(?:-?nya)?\b[^\n]{0,60}?(?:(?:are|adalah|:) \S{1,60} (?:and|dan|&)|(?:new one|yang baru|yg baru|barunya)(?: is| adalah|:)?) ${bare}`,
+    "i",
+    isSecretWord,
+  ),
+  rule(
+    "password",
+    String.raw`\b(?:credentials?|creds|kredensial|login)(?:-?nya)?(?: are| is|:)? [\w.@-]{1,60}:(?!//)${bare}`,
+    "i",
+    isSecretWord,
+  ),
+  rule(
+    "password",
+    String.raw`\bpassphrase(?: is:?|:) (?<secret>\p{L}{2,20}(?: \p{L}{2,20}){2,9})`,
+    "iu",
+    (value) => !value.split(" ").some((word) => /^(?:not|too|in|the|and|for|to|on)$/i.test(word)),
+  ),
+  rule(
+    "password",
+    String.raw`(?:${passwordWord}|${keyWord}): ?[|>][+-]?\n(?<secret>(?: {1,40}\S[^\n]*\n?){1,200})`,
+    "i",
+  ),
   // "login with rina / Rahasia123"
   rule(
     "password",
     String.raw`\b(?:log ?in|sign in|credentials?|creds|kredensial|akun|account|user(?:name)?)\b[^\n/]{0,60}?\S (?:/|\|) ${bare}`,
     "i",
-    (value) => looksMadeUp(value) && /[a-z]/i.test(value) && value.length >= 6,
+    isSecretWord,
   ),
   rule(
     "password",
     said(
       "pin|otp|cvv|cvc|kode (?:otp|verifikasi|akses)|(?:verification|security|otp) code",
-      String.raw`(?<secret>\d{3,8})(?![\w.,]?\d| ?(?:x|kali|times|digits?)\b)`,
+      String.raw`(?<secret>\d{3}[ -]\d{3}|\d{3,8})(?![\w.,]?\d| ?(?:x|kali|times|digits?)\b)`,
     ),
     "i",
   ),

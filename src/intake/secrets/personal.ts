@@ -4,8 +4,8 @@ const digitsOf = (value: string): string => value.replace(/\D/g, "");
 
 /** The label before a number says that it is one that an engineer needs. */
 const isReference = (match: RegExpExecArray): boolean =>
-  /\b(?:order|pesanan|invoice|inv|faktur|resi|awb|tracking|trx|transaksi|transaction|ref|reference|referensi|ticket|tiket|sku|build|imei|booking|trace|request)(?:[ _-]?(?:nya|id|no|number|nomor|is))*[\s.:=#"']{0,4}$/i.test(
-    before(match, 40),
+  /\b(?:orders?|pesanan|invoices?|inv|faktur|resi|awb|tracking|trx|transaksi|transaction|ref|reference|referensi|ticket|tiket|sku|build|imei|booking|trace|request)(?:[ _-]?(?:nya|id|no|number|nomor|is))*[\s.:=#"']{0,4}(?:\d{4,20}(?:,| and| dan) ){0,3}$/i.test(
+    before(match, 80),
   );
 
 function passesLuhn(digits: string): boolean {
@@ -40,7 +40,9 @@ export const personal: readonly Finder[] = [
       // A git remote, the host of a connection string, and an image named for its density.
       const remote = value.startsWith("git@") && /^[:/]/.test(after(match, 1));
       return (
-        !remote && !/:\/\/(?:[^\s/]*:)?$/.test(before(match, 200)) && !/@\dx\.(?:png|jpe?g|webp|gif|svg)$/i.test(value)
+        !remote &&
+        !/:\/\/(?:[^\s/]*[:@])?$/.test(before(match, 200)) &&
+        !/@\dx\.(?:png|jpe?g|webp|gif|svg)$/i.test(value)
       );
     },
   ),
@@ -67,7 +69,7 @@ export const personal: readonly Finder[] = [
   rule(
     "phone",
     labelledAs(
-      "phone|mobile|tel|telp|telepon|tlp|hp|nohp|wa|whatsapp|msisdn|call|hubungi",
+      "phone|mobile|tel|telp|telepon|tlp|hp|nohp|wa|whatsapp|msisdn|call|ring|text|hubungi",
       String.raw`[+(]{0,2}\d(?:[ ().-]{0,2}\d){7,14}`,
     ),
     "i",
