@@ -11,4 +11,4 @@ CREATE TABLE preferences (
   language TEXT NOT NULL
 ) STRICT;
 
-CREATE INDEX open_tickets ON tickets (updated_at) WHERE status != 'closed';
+CREATE INDEX open_tickets ON tickets (live, updated_at) WHERE status != 'closed';

@@ -22,7 +22,7 @@ import type { Ticket } from "../ticket/ticket.ts";
 import type { Submitted } from "./payloads.ts";
 import { answering, explain, openDialog, type Request } from "./request.ts";
 import { reconcile } from "./unknown-sends.ts";
-import { notice } from "./views/blocks.ts";
+import { literal, notice } from "./views/blocks.ts";
 import { confirmationModal, replyField } from "./views/send-modal.ts";
 import { sendOutcome } from "./views/send-outcome.ts";
 
@@ -132,7 +132,12 @@ export class Sender {
         await refresh(context, slack, name);
         return await amend(context, name, (ticket, stamp) => beginSend(ticket, id, stored, stamp));
       } catch (error) {
-        await store.change(name, run, (ticket, stamp) => cancelConfirmation(ticket, id, stored, stamp));
+        const { drafts } = await store.change(name, run, (ticket, stamp) =>
+          cancelConfirmation(ticket, id, stored, stamp),
+        );
+        // Where another revision got there first, the edit cannot be kept. The dialog has closed, so it is handed back.
+        const kept = drafts.some(({ revisions }) => revisions.some((revision) => revision.text === stored));
+        if (!kept) await request.reply.tell({ text: request.ui.send.title, blocks: [literal(text)] });
         throw error;
       }
     });

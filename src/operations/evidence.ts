@@ -5,6 +5,8 @@ import { readLogFile } from "../intake/log-file.ts";
 import { tellingLine } from "../intake/telling-line.ts";
 import { evidenceLine } from "../render/evidence.ts";
 import { evidenceJson } from "../render/ticket-json.ts";
+import { type Change, chain, unchanged } from "../ticket/change.ts";
+import { judge } from "../ticket/claims.ts";
 import { addEvidence, citing, type NewEvidence, treesOf, withdraw as withdrawRule } from "../ticket/evidence.ts";
 import { evidenceOf, messageOf, newest } from "../ticket/lookup.ts";
 import { citeOwner } from "../ticket/owner.ts";
@@ -28,6 +30,8 @@ const addInput = z
     file: z.string().min(1).optional().describe("a text or log file to keep, redacted; - for standard input"),
     commit: z.string().min(1).optional().describe("a commit in one of the ticket's or the allowed repositories"),
     message: messageName.optional(),
+    confirms: claimId.optional().describe("also confirm this claim on it, or do neither"),
+    refutes: claimId.optional().describe("also rule this claim out on it, or do neither"),
     environment: someWords.optional().describe("where it was seen or tried: version, device, server"),
   })
   .refine(
@@ -57,7 +61,16 @@ export const evidenceAdd = defineOperation({
       ...found,
       summary: shorten(oneLine(text ?? found.summary ?? ""), 400),
     };
-    return evidenceDone(await amend(context, input.ticket, (ticket, stamp) => addEvidence(ticket, fields, stamp)));
+    const ticket = await amend(context, input.ticket, (before, stamp) => {
+      const link =
+        (stance: "confirms" | "refutes") =>
+        (next: Ticket): Change => {
+          const claim = input[stance];
+          return claim === undefined ? unchanged(next) : judge(next, claim, stance, [newest(next.evidence).id], stamp);
+        };
+      return chain(before, (next) => addEvidence(next, fields, stamp), link("confirms"), link("refutes"));
+    });
+    return evidenceDone(ticket);
   },
   answer: doneAnswer,
 });

@@ -51,7 +51,7 @@ export const redact = defineOperation({
     const replaced = store.artifacts.copyHolding(forms, clean);
     const rewrite = { text, artifact: (hash: string) => replaced.get(hash) ?? hash };
     const changed = await store.transact(run, ({ load, save, holding, rewriteDetails }) =>
-      [...new Set([id, ...[...forms, ...replaced.keys()].flatMap(holding)])].flatMap((name) => {
+      [...new Set([id, ...[...forms, value.slice(0, 8), ...replaced.keys()].flatMap(holding)])].flatMap((name) => {
         const before = store.load(name);
         const after = rewriteProse(before, rewrite);
         rewriteDetails(name, text);

@@ -50,9 +50,9 @@ export class Desk {
     await this.#db.write(() => this.#db.sql("REPLACE INTO preferences VALUES (?, ?)").run(user, language));
   }
 
-  /** The most recently changed first. */
+  /** The most recently changed first, and imports last, so that a large import crowds nothing out. */
   openTickets(limit: number): TicketHead[] {
-    return heads.select(this.#db, "WHERE status != 'closed' ORDER BY updated_at DESC LIMIT ?", limit);
+    return heads.select(this.#db, "WHERE status != 'closed' ORDER BY live DESC, updated_at DESC LIMIT ?", limit);
   }
 
   /** The newest open tickets, and any other that is overdue or has a send in doubt. */

@@ -23,7 +23,7 @@ export function linkTracker(ticket: Ticket, tracker: string, linked: boolean): C
   const trackers = linked ? [...ticket.trackers, tracker] : ticket.trackers.filter((each) => each !== tracker);
   return {
     ticket: { ...ticket, trackers },
-    events: [{ type: linked ? "tracker.linked" : "tracker.unlinked", subject: tracker }],
+    events: [{ type: linked ? "tracker.linked" : "tracker.unlinked", subject: ticket.id, detail: tracker }],
   };
 }
 

@@ -36,6 +36,7 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
   });
   return {
     ...prose(ticket, rewrite, "title", "nextStep"),
+    trackers: ticket.trackers.filter((tracker) => rewrite.text(tracker) === tracker),
     channelInfo: prose(ticket.channelInfo, rewrite, "name"),
     diagnosis: ticket.diagnosis && prose(ticket.diagnosis, rewrite, "check", "unrivalled"),
     hold: ticket.hold && proseOfAny(ticket.hold, rewrite, "missing", "waitsOn", "until", "question"),

@@ -36,6 +36,14 @@ test("a claim is re-labelled, confirmed on what the operator saw, and reviewed b
   expect(w.ticket().claims[0].supersededBy).toBe("C3");
 });
 
+test("evidence whose claim is refused is not saved, however often the form is sent", async () => {
+  const w = await captured();
+  await callers(w.app).agent("claim label", { claim: "C3", kind: "decision" });
+  expect(await w.form("Add evidence", { text: "I heard so", claim: "C3" })).toContain("needs its owner");
+  await w.fill({});
+  expect(w.ticket().evidence).toEqual([]);
+});
+
 test("a refused move shows what is missing and keeps what was typed", async () => {
   const w = await captured();
   expect(await w.form("Move", { status: "ready_to_change", reason: "My reason" })).toMatch(

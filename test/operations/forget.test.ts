@@ -2,7 +2,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
 import { bytesIn, cli, thread } from "../support/cli.ts";
-import { callers, implementing } from "../support/desk.ts";
+import { callers, desk, implementing } from "../support/desk.ts";
 import { world } from "../support/world.ts";
 
 const secret = 'Quokka"Marmalade';
@@ -55,6 +55,15 @@ test("redact leaves no byte of a value in the tables, the index, the log or the 
   await d.capture([`A new thread with ${secret}`], 1_700_000_500);
   await d.agent("next", { text: secret });
   expect(bytesIn(d.home)).not.toMatch(/quokka|marmalade/i);
+});
+
+test("redact also finds a value that is a tracker id, or that is cut short in another ticket's title", async () => {
+  const d = await desk();
+  await d.capture(["It fails."], 1_700_000_500);
+  await d.agent("link", { ticket: "T-2", tracker: "KUMQUAT-7788" });
+  await d.agent("set", { ticket: "T-2", title: "Fails with KUMQUAT-77…" });
+  await d.agent("redact", { stdin: "KUMQUAT-7788" });
+  expect(bytesIn(d.home)).not.toMatch(/kumquat/i);
 });
 
 test("erase leaves the id and the fact, and an import does not bring the ticket back", async () => {

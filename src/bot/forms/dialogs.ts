@@ -12,7 +12,7 @@ import { publishHome } from "../inbox.ts";
 import type { Clicked, Submitted } from "../payloads.ts";
 import { explain, openDialog, type Request, show } from "../request.ts";
 import { loadTicket, showStatus } from "../tickets.ts";
-import { type Block, modal, notice, plain, section, warning, words } from "../views/blocks.ts";
+import { type Block, literal, modal, notice, plain, section, warning, words } from "../views/blocks.ts";
 import { type Field, inputBlock, type Values } from "./fields.ts";
 import type { Form } from "./form.ts";
 import { cite, citeElsewhere, claim, evidence, note, phone, reviewVerification } from "./ledger.ts";
@@ -99,15 +99,30 @@ export async function submitForm(request: Request, submitted: Submitted): Promis
   if (address.form === "answer") return takeAnswer(request, address, values.decision ?? "");
 
   await authorised(context, "ticket.read", undefined, () => undefined);
-  const ticket = await loadTicket(request, (await visibility.ticket(address.ticket)).id);
   try {
+    const ticket = await loadTicket(request, (await visibility.ticket(address.ticket)).id);
     await formNamed(address.form).submit({ context, visibility, ticket, about: address.about, values });
   } catch (error) {
     if (!(error instanceof ThreadcaseError)) throw error;
-    return openForm(request, address, { reason: explain(request, error), typed: values });
+    const hidden = await visibility.ticket(address.ticket).then(
+      () => false,
+      () => true,
+    );
+    return hidden
+      ? handBack(request, error, values)
+      : openForm(request, address, { reason: explain(request, error), typed: values });
   }
-  const shown = address.form === "citeElsewhere" ? (values.ticket ?? ticket.id) : ticket.id;
+  const shown = address.form === "citeElsewhere" ? (values.ticket ?? address.ticket) : address.ticket;
   await showStatus(request, shown, `:white_check_mark: ${ui.saved}`);
+}
+
+/** Where the form cannot be shown again, what was typed into it is, so that it can be copied. */
+async function handBack(request: Request, error: unknown, typed: Values): Promise<void> {
+  const { text, blocks } = notice(explain(request, error));
+  await show(request, {
+    text,
+    blocks: [...blocks, ...Object.values(typed).flatMap((value) => (value ? literal(value) : []))],
+  });
 }
 
 /** The second shortcut. A message of a ticket's thread is cited as itself; any other, on the ticket last worked on. */
@@ -154,7 +169,12 @@ export async function askOwner(request: Request, name: string): Promise<void> {
 const decisionField = (ui: Ui): Field[] => [{ name: "decision", label: ui.form.decision, long: true }];
 
 async function takeAnswer(request: Request, { ticket, about }: Address, decision: string): Promise<void> {
-  await answerAsOwner(request.context, { ticket, asked: about, decision });
+  try {
+    await request.visibility.ticket(ticket);
+    await answerAsOwner(request.context, { ticket, asked: about, decision });
+  } catch (error) {
+    return handBack(request, error, { decision });
+  }
   await show(request, notice(request.ui.form.thanks));
   await publishHome(request);
 }

@@ -15,6 +15,7 @@ export type Field = Readonly<{
 }>;
 
 const maxOptions = 100;
+const maxLength = 3000;
 
 /** A menu with nothing to choose from is left out. `typed` is what the person had entered before a refusal. */
 export function inputBlock(
@@ -30,8 +31,8 @@ export function inputBlock(
       type: "plain_text_input",
       action_id: name,
       multiline: long,
-      max_length: name === "log" ? 3000 : 2000,
-      initial_value: value && shorten(value, 2000),
+      max_length: maxLength,
+      initial_value: value && shorten(value, maxLength),
     });
   }
   const all = Object.entries(options)

@@ -2,17 +2,13 @@ import { claimAdd, claimLabel, claimSupersede, confirm, refute, review } from ".
 import { attest, evidenceAdd, ownerSaid } from "../../operations/evidence.ts";
 import { type Context, performOn } from "../../operations/operation.ts";
 import { clientSaid } from "../../operations/verify.ts";
-import { claimOf, newest } from "../../ticket/lookup.ts";
+import { claimOf } from "../../ticket/lookup.ts";
 import { standingVerification } from "../../ticket/standing.ts";
 import { section, words } from "../views/blocks.ts";
 import { claimOptions, evidenceOptions, type Form, listOf } from "./form.ts";
 
-/** Adds evidence, and confirms a claim on it where one was chosen. Returns the evidence's id. */
-async function record(context: Context, ticket: string, fields: object, claim?: string): Promise<string> {
-  const { id } = newest((await performOn(evidenceAdd, context, { ticket, ...fields })).ticket.evidence);
-  if (claim !== undefined) await performOn(confirm, context, { ticket, claim, evidence: [id] });
-  return id;
-}
+const record = (context: Context, ticket: string, fields: object, confirms?: string): Promise<unknown> =>
+  performOn(evidenceAdd, context, { ticket, ...fields, confirms });
 
 export const note: Form = {
   fields: ({ ui: { form, kind } }) => [
@@ -90,8 +86,9 @@ export const claim: Form = {
     if (verdict === "accept") await performOn(review, context, { ticket, subject: claim, accept: true });
     if (verdict === "reject") await performOn(review, context, { ticket, subject: claim, reject: saw ?? "" });
     if (verdict !== "confirm" && verdict !== "refute") return;
-    const cited = [...listOf(evidence), ...(saw === undefined ? [] : [await record(context, ticket, { text: saw })])];
-    await performOn(verdict === "confirm" ? confirm : refute, context, { ticket, claim, evidence: cited });
+    if (saw !== undefined) await performOn(evidenceAdd, context, { ticket, text: saw, [`${verdict}s`]: claim });
+    if (saw === undefined || evidence !== undefined)
+      await performOn(verdict === "confirm" ? confirm : refute, context, { ticket, claim, evidence: listOf(evidence) });
   },
 };
 

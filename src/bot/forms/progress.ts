@@ -87,9 +87,10 @@ export const details: Form = {
     { name: "waitingOn", label: form.waitingOn, options: party, initial: ticket.waitingOn ?? "none" },
     { name: "tracker", label: form.tracker, optional: true, initial: ticket.trackers.at(-1) },
   ],
-  async submit({ context, ticket: { id: ticket }, values: { tracker, promised = "none", ...values } }) {
-    await performOn(set, context, { ...values, ticket, promised });
+  async submit({ context, ticket: { id: ticket, trackers }, values: { tracker, promised = "none", ...values } }) {
     if (tracker !== undefined) await performOn(link, context, { ticket, tracker });
+    else if (trackers.length > 0) await performOn(link, context, { ticket, tracker: trackers.at(-1), remove: true });
+    await performOn(set, context, { ...values, ticket, promised });
   },
 };
 
