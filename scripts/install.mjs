@@ -1,11 +1,13 @@
 // Installs the locked dependencies when they are missing or out of date, so that a fresh clone needs only Node.
 import { spawnSync } from "node:child_process";
-import { statSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 
-const modified = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const packagesIn = (path) => (existsSync(path) ? JSON.parse(readFileSync(path, "utf8")).packages : {});
 
 function installed() {
-  if (modified("node_modules/.package-lock.json") < modified("package-lock.json")) return false;
+  const present = packagesIn("node_modules/.package-lock.json");
+  const wanted = Object.entries(packagesIn("package-lock.json")).filter(([path, { optional }]) => path && !optional);
+  if (wanted.some(([path, { version }]) => present[path]?.version !== version)) return false;
   // The SQLite addon is built for one version of Node, and the build tools are development dependencies.
   const probe = "require.resolve('esbuild'); new (require('better-sqlite3'))(':memory:')";
   return spawnSync(process.execPath, ["-e", probe]).status === 0;

@@ -3,17 +3,7 @@ import type { Diagnosis } from "./ledger.ts";
 import { claimOf } from "./lookup.ts";
 import { awaitsReview, standingVerification } from "./standing.ts";
 import { stands } from "./thread.ts";
-import type { Stage, Ticket } from "./ticket.ts";
-
-export const stages = [
-  "captured",
-  "triaging",
-  "investigating",
-  "ready_to_change",
-  "implementing",
-  "verifying",
-  "draft_ready",
-] as const;
+import { type Stage, stages, type Ticket } from "./ticket.ts";
 
 export const rank = (stage: Stage): number => stages.indexOf(stage);
 

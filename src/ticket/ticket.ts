@@ -13,7 +13,8 @@ import type {
   Worktree,
 } from "./ledger.ts";
 
-export const statuses = [
+/** The statuses on the way from a capture to a report, in order. */
+export const stages = [
   "captured",
   "triaging",
   "investigating",
@@ -21,14 +22,11 @@ export const statuses = [
   "implementing",
   "verifying",
   "draft_ready",
-  "closed",
-  "blocked",
-  "needs_owner_decision",
 ] as const;
-export type Status = (typeof statuses)[number];
+export type Stage = (typeof stages)[number];
 
-/** The statuses on the way from a capture to a report. */
-export type Stage = Exclude<Status, "closed" | HoldReason["status"]>;
+export const statuses = [...stages, "closed", "blocked", "needs_owner_decision"] as const;
+export type Status = (typeof statuses)[number];
 
 export const languages = ["en", "id"] as const;
 export type Language = (typeof languages)[number];

@@ -180,7 +180,7 @@ test("only the owner's own reply, read live and cited by a person, ends the wait
   expect((await agent("draft")).draft.text).toContain("The decision: We will refund it by hand.");
 });
 
-test("a sent report whose evidence is withdrawn is flagged, until a correction goes out", async () => {
+async function confirmingReport() {
   const w = await world();
   const { agent } = callers(w.app);
   await w.capture(w.seed(["The export fails."])[0]);
@@ -192,6 +192,11 @@ test("a sent report whose evidence is withdrawn is flagged, until a correction g
     untested: ["none"],
   });
   await w.command("send");
+  return { w, agent };
+}
+
+test("a sent report whose evidence is withdrawn is flagged, until a correction goes out", async () => {
+  const { w, agent } = await confirmingReport();
   await w.submit();
   expect(w.posts[0].text).toContain("The limit is too low");
 
@@ -206,17 +211,7 @@ test("a sent report whose evidence is withdrawn is flagged, until a correction g
 });
 
 test("evidence withdrawn behind the open dialog stops the report", async () => {
-  const w = await world();
-  const { agent } = callers(w.app);
-  await w.capture(w.seed(["The export fails."])[0]);
-  await agent("evidence add", log);
-  await agent("verify", {
-    outcome: "configuration",
-    cause: "The limit is too low",
-    evidence: ["E1"],
-    untested: ["none"],
-  });
-  await w.command("send");
+  const { w, agent } = await confirmingReport();
   await agent("withdraw", { evidence: "E1", reason: "Wrong server" });
   await w.submit();
   expect([w.posts, w.told()]).toEqual([[], expect.stringContaining("draft changed")]);
