@@ -1,10 +1,12 @@
 import { createHash } from "node:crypto";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Reading } from "../ticket/capture.ts";
 import { compareTs } from "../ticket/identity.ts";
 import { languageOf } from "../ticket/language.ts";
+import type { ReadMessage } from "../ticket/merge-messages.ts";
 import { cutAt, oneLine, shorten } from "../ticket/text.ts";
 import { maxMessages, replyEventType } from "../ticket/thread.ts";
-import { type Unlabelled, withClaims } from "./claims/extract.ts";
+import { claimProposer, type Unlabelled } from "./claims/extract.ts";
 import { titleOf } from "./claims/title.ts";
 import { plainOutput } from "./log-file.ts";
 import { contentOf } from "./message-content.ts";
@@ -18,8 +20,22 @@ const notice = /^(?:channel|group)_|^bot_(?:add|remove)$|^(?:un)?pinned_item$/;
 /** Stores a log, and returns its artifact's name. */
 type Keep = (text: string) => string;
 
-/** The one way from Slack's JSON to something that may be stored: every string passes the redactor here (P6). */
 export function toReading(raw: RawThread, redact: Redact, keep: Keep): Reading {
+  const steps = readingSteps(raw, redact, keep);
+  for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;
+}
+
+/** The same, letting other work run between messages: a long thread takes seconds, and Slack waits three for any ack. */
+export async function toReadingInTurns(raw: RawThread, redact: Redact, keep: Keep): Promise<Reading> {
+  const steps = readingSteps(raw, redact, keep);
+  for (let step = steps.next(); ; step = steps.next()) {
+    if (step.done) return step.value;
+    await nextTurn();
+  }
+}
+
+/** The one way from Slack's JSON to something that may be stored: every string passes the redactor here (P6). */
+function* readingSteps(raw: RawThread, redact: Redact, keep: Keep): Generator<void, Reading> {
   // Pages come in any order and repeat the root.
   const unique = [...new Map(raw.messages.map((message) => [message.ts, message])).values()];
   const ordered = unique.sort((a, b) => compareTs(a.ts, b.ts));
@@ -27,9 +43,12 @@ export function toReading(raw: RawThread, redact: Redact, keep: Keep): Reading {
   // Authors repeat, and redacting each of them every time would cost as much as the text does.
   const label = (text: string): string =>
     labels.get(text) ?? labels.set(text, shorten(redact(oneLine(text)), 200)).get(text) ?? "";
-  const messages = withClaims(
-    ordered.slice(0, maxMessages).map((message) => readMessage(message, raw, { redact, label, keep })),
-  );
+  const withClaims = claimProposer();
+  const messages: ReadMessage[] = [];
+  for (const message of ordered.slice(0, maxMessages)) {
+    messages.push(withClaims(readMessage(message, raw, { redact, label, keep })));
+    yield;
+  }
 
   const root = ordered.find(({ ts }) => ts === raw.rootTs);
   const hasAll = root !== undefined && messages.length > (root.reply_count ?? 0) && messages.length === ordered.length;

@@ -1,5 +1,5 @@
 import { askModel } from "../intake/model.ts";
-import { toReading } from "../intake/reading.ts";
+import { toReadingInTurns } from "../intake/reading.ts";
 import type { RawThread } from "../intake/slack-message.ts";
 import type { Reading } from "../ticket/capture.ts";
 import { ticketsFor } from "../ticket/identity.ts";
@@ -18,7 +18,7 @@ export function storedTicket(context: Context, thread: ThreadAddress, live: bool
 /** Redacts a thread, keeps its logs as artifacts, and proposes its claims. All of it happens before any transaction. */
 export async function readThread(context: Context, raw: RawThread, withModel = true): Promise<Reading> {
   const { store, settings } = context;
-  const reading = toReading(raw, await context.redactor(), (text) => store.artifacts.put(text));
+  const reading = await toReadingInTurns(raw, await context.redactor(), (text) => store.artifacts.put(text));
   if (settings.model === undefined || !withModel) return reading;
 
   // Only new words are sent. An edited message keeps the built-in split, so that its other claims are still recognised.

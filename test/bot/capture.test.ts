@@ -62,6 +62,21 @@ test.each([
   expect(w.ticket().complete).toBe(true);
 });
 
+test("other work gets a turn while a thread's messages are being read", async () => {
+  const w = await world();
+  const [root] = w.seed(["ERROR a\nERROR b\nERROR c", "ERROR d\nERROR e\nERROR f"]);
+  const { artifacts } = w.app.store;
+  const put = artifacts.put.bind(artifacts);
+  const order = [];
+  artifacts.put = (text) => {
+    order.push("log");
+    setImmediate(() => order.push("other work"));
+    return put(text);
+  };
+  await w.capture(root);
+  expect(order.slice(0, 3)).toEqual(["log", "other work", "log"]);
+});
+
 test("a second capture brings in new, edited and deleted messages, and drops nothing", async () => {
   const w = await world();
   const [root, guess, other] = w.seed(["The export fails.", "Maybe it is the cache.", "It also crashes on iOS."]);

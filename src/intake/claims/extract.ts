@@ -28,11 +28,12 @@ const headings: readonly (readonly [ClaimKind, RegExp])[] = [
   ["environment", /^(?:env\w*|device|browser|os|platform|(?:app )?versi(?:on)?(?: aplikasi)?|perangkat|lingkungan)$/i],
 ];
 
-/** Proposes each message's claims, from its words and from its place in the thread. */
-export function withClaims(messages: readonly Unlabelled[]): ReadMessage[] {
-  const opening = messages.find(({ parts }) => parts.some(({ text }) => text.trim() !== ""));
+/** Takes a thread's messages in order, and proposes each one's claims from its words and its place. */
+export function claimProposer(): (next: Unlabelled) => ReadMessage {
+  let opening: Unlabelled | undefined;
   let previous: ReadMessage | undefined;
-  return messages.map((each) => {
+  return (each) => {
+    if (opening === undefined && each.parts.some(({ text }) => text.trim() !== "")) opening = each;
     const { parts, fromApp, ...message } = each;
     const byReporter = message.authorId === opening?.authorId;
     const leaning: Leaning = {
@@ -43,7 +44,7 @@ export function withClaims(messages: readonly Unlabelled[]): ReadMessage[] {
     const read = { ...message, statements: parts.flatMap((part) => statementsIn(part, leaning)) };
     if (read.statements.length > 0) previous = read;
     return read;
-  });
+  };
 }
 
 /** "4.2.0" says little, until one knows that the message before it asked for the version. */
