@@ -5,7 +5,8 @@ import { join, posix } from "node:path";
 const doors = ["bot", "cli", "mcp", "runner", "evals"];
 const middle = ["intake", "render", "store", "slack-api", "worktree"];
 const leaves = ["errors.ts", "log.ts", "package-files.ts", "text-file.ts"];
-const wiring = ["main.ts", "servers.ts", "app.ts", "config.ts"];
+const wiring = ["main.ts", "servers.ts", "app.ts", "config.ts", "config"];
+const belowDoors = ["operations", ...middle, "ticket", "app.ts", "config.ts", "config", ...leaves];
 const post = "slack-api/post.ts";
 
 /** What each part of src/ may import besides itself. */
@@ -14,19 +15,26 @@ const mayImport = {
   render: ["ticket", "errors.ts"],
   sandbox: [],
   operations: [...middle, "ticket", "config.ts", ...leaves],
+  config: ["ticket", ...leaves],
   ...Object.fromEntries(middle.filter((part) => part !== "render").map((part) => [part, ["ticket", ...leaves]])),
-  ...Object.fromEntries(
-    doors.map((part) => [part, ["operations", ...middle, "ticket", "app.ts", "config.ts", ...leaves]]),
-  ),
+  ...Object.fromEntries(doors.map((part) => [part, belowDoors])),
+  // The command line starts the other doors, except the bot.
+  cli: ["mcp", "runner", "evals", ...belowDoors],
+  evals: ["runner", ...belowDoors],
   ...Object.fromEntries(leaves.map((part) => [part, ["ticket", "errors.ts"]])),
-  "config.ts": ["ticket", ...leaves],
+  "config.ts": ["config", "ticket", ...leaves],
   "app.ts": ["operations", ...middle, "ticket", "config.ts", ...leaves],
   "servers.ts": [...doors, "sandbox", ...middle, ...wiring, ...leaves],
   "main.ts": ["cli", ...wiring, ...leaves],
 };
 
 /** Packages that belong to one part. */
-const owners = { "@slack/bolt": "bot", "@slack/web-api": "slack-api", "better-sqlite3": "store" };
+const owners = {
+  "@slack/bolt": "bot",
+  "@slack/web-api": "slack-api",
+  "better-sqlite3": "store",
+  "@modelcontextprotocol/server": "mcp",
+};
 const pure = ["ticket", "render"];
 
 function* faultsOf(file, source) {

@@ -5,12 +5,16 @@ import { fail } from "./errors.ts";
 import type { Context, Terminal } from "./operations/operation.ts";
 import { Store } from "./store/store.ts";
 import type { Actor } from "./ticket/permissions.ts";
+import { actorOfShift } from "./ticket/shifts.ts";
 
 /** What every door shares. A door adds only who is asking and what they did. */
 export type App = Readonly<{
   settings: Settings;
   store: Store;
   context(actor: Actor, trigger: string, terminal?: Terminal): Context;
+  /** The agent that `work` started, if this process descends from one. Otherwise the door's own actor. */
+  actorAt(door: Actor): Actor;
+  close(): void;
 }>;
 
 /** In Slack, the click of a verified user is itself the confirmation. */
@@ -26,6 +30,11 @@ export async function openApp(settings: Settings, now: () => Date = () => new Da
   return {
     settings,
     store,
+    close: () => store.close(),
+    actorAt(actor) {
+      const shift = settings.shiftToken === undefined ? undefined : store.shiftWith(settings.shiftToken);
+      return shift === undefined ? actor : actorOfShift(shift.ticket, shift, actor.door);
+    },
     context: (actor, trigger, terminal = noTerminal) => ({
       store,
       settings,

@@ -14,6 +14,7 @@ export type Problem =
   | { code: "not_permitted"; actor: Actor; action: Action }
   | { code: "channel_not_allowed"; channel: string }
   | { code: "storage_busy" }
+  | { code: "disk_full" }
   | { code: "storage_unusable"; path: string; reason: string }
   | { code: "draft_too_long"; length: number }
   | { code: "draft_empty" }
@@ -28,6 +29,10 @@ export type Problem =
   | { code: "repo_not_allowed"; path: string }
   | { code: "bad_repository"; path: string; reason: string }
   | { code: "bad_file"; path: string; reason: string }
+  | { code: "ticket_held"; ticket: string }
+  | { code: "outside_shift"; ticket: string }
+  | { code: "private_file"; path: string }
+  | { code: "no_isolation" }
   | SlackProblem
   | SendProblem;
 
@@ -78,6 +83,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   not_permitted: 3,
   channel_not_allowed: 3,
   storage_busy: 1,
+  disk_full: 1,
   storage_unusable: 1,
   draft_too_long: 2,
   draft_empty: 2,
@@ -92,6 +98,10 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   repo_not_allowed: 3,
   bad_repository: 2,
   bad_file: 2,
+  ticket_held: 3,
+  outside_shift: 3,
+  private_file: 3,
+  no_isolation: 3,
   direct_message: 2,
   not_in_channel: 2,
   channel_archived: 3,
@@ -115,4 +125,12 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
 /** The code of a system error, such as ENOENT or SQLITE_BUSY. */
 export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
+}
+
+/** The problem behind an error, if it is one that a person can act on. A full disk can surface at any write. */
+export function problemIn(error: unknown): Problem | undefined {
+  if (error instanceof ThreadcaseError) return error.problem;
+  return /^(?:SQLITE_FULL|SQLITE_IOERR_SHMSIZE|ENOSPC|EDQUOT)$/.test(systemCode(error) ?? "")
+    ? { code: "disk_full" }
+    : undefined;
 }

@@ -3,15 +3,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { openApp } from "./app.ts";
 import { type Bot, startBot } from "./bot/bot.ts";
-import type { SandboxOptions } from "./cli/program.ts";
-import {
-  type Environment,
-  hasSlackCredentials,
-  loadSettings,
-  slackSettings,
-  transportSettings,
-  withCredentials,
-} from "./config.ts";
+import type { SandboxOptions } from "./cli/commands.ts";
+import { hasSlackCredentials, slackSettings, transportSettings, withCredentials } from "./config/credentials.ts";
+import type { Environment } from "./config/reading.ts";
+import { loadSettings } from "./config.ts";
 import { fail, systemCode } from "./errors.ts";
 import { readThreads, survey } from "./intake/archive.ts";
 import { openSource } from "./intake/source.ts";
@@ -43,7 +38,7 @@ async function runBot(env: Environment, announce: (bot: Bot) => void): Promise<v
     await stopped;
     await bot.stop();
   } finally {
-    app.store.close();
+    app.close();
   }
 }
 

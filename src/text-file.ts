@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { fail, systemCode } from "./errors.ts";
 /** Text as editors really save it: UTF-8 or UTF-16 with or without a byte order mark, or Windows-1252. */
 export function decodeText(bytes: Uint8Array): string {
   const [first, second] = bytes;
@@ -26,4 +28,13 @@ export async function readUpTo(chunks: AsyncIterable<Uint8Array>, limit: number)
     if (size > limit) break;
   }
   return Buffer.concat(read);
+}
+
+/** A text file that the user named. */
+export function readUserFile(path: string): string {
+  try {
+    return decodeText(readFileSync(path));
+  } catch (error) {
+    return fail({ code: "bad_usage", reason: `${path} cannot be read (${systemCode(error)}). Check the path.` });
+  }
 }

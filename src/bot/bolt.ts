@@ -1,5 +1,5 @@
 import { App, HTTPReceiver, type Receiver, type ReceiverEvent, SocketModeReceiver } from "@slack/bolt";
-import type { Transport } from "../config.ts";
+import type { Transport } from "../config/credentials.ts";
 import { type Log, loggable } from "../log.ts";
 import { clientOptions, sdkLogger } from "../slack-api/client.ts";
 import { type Connection, openingSocket, reading } from "../slack-api/guard.ts";

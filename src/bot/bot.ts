@@ -1,7 +1,7 @@
 import type { AddressInfo } from "node:net";
 import type * as z from "zod";
 import type { App } from "../app.ts";
-import type { Transport } from "../config.ts";
+import type { Transport } from "../config/credentials.ts";
 import { fail, systemCode, ThreadcaseError } from "../errors.ts";
 import { problemOf } from "../slack-api/client.ts";
 import type { Connection } from "../slack-api/guard.ts";

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { App } from "../app.ts";
-import { ThreadcaseError } from "../errors.ts";
+import { problemIn } from "../errors.ts";
 import { loggable } from "../log.ts";
 import type { Context } from "../operations/operation.ts";
 import { english, type Ui } from "../render/slack/en.ts";
@@ -61,10 +61,9 @@ export async function learnLocale({ slack }: Services, user: string): Promise<vo
 /** Words a failure for the person, and logs it without its prose. */
 export function explain({ connection, context, ui }: Request, error: unknown): string {
   const { runId, trigger } = context.run;
-  const expected = error instanceof ThreadcaseError;
-  connection.log[expected ? "info" : "error"]({ run_id: runId, trigger, ...loggable(error) }, "request ended early");
-  if (!expected) return ui.unexpected(runId);
-  const { problem } = error;
+  const problem = problemIn(error);
+  connection.log[problem ? "info" : "error"]({ run_id: runId, trigger, ...loggable(error) }, "request ended early");
+  if (problem === undefined) return ui.unexpected(runId);
   if (problem.code === "gate_unmet")
     return [ui.refused(problem.ticket), ...problem.gaps.map((gap) => `• ${ui.gap(problem.ticket, gap)}`)].join("\n");
   // The example under a usage error is for the command line.

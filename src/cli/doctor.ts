@@ -1,13 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
-import {
-  type Environment,
-  loadSettings,
-  type Settings,
-  slackSettings,
-  transportSettings,
-  withCredentials,
-} from "../config.ts";
+import { slackSettings, transportSettings, withCredentials } from "../config/credentials.ts";
+import type { Environment } from "../config/reading.ts";
+import { loadSettings, type Settings } from "../config.ts";
 import { fail, ThreadcaseError } from "../errors.ts";
 import { createLog } from "../log.ts";
 import type { Answer } from "../operations/operation.ts";
@@ -16,6 +11,7 @@ import { checkAppToken, SlackReader } from "../slack-api/reader.ts";
 import { Store } from "../store/store.ts";
 import { parsePermalink } from "../ticket/identity.ts";
 import { authoriseChannel } from "../ticket/permissions.ts";
+import { canIsolate } from "../worktree/isolation.ts";
 import { type Finding, liveFindings } from "./doctor-live.ts";
 
 const without: Readonly<Record<string, readonly [Finding["state"], string]>> = {
@@ -30,7 +26,7 @@ const without: Readonly<Record<string, readonly [Finding["state"], string]>> = {
 };
 
 /** Checks the set-up from the data folder outwards, and says how to mend each fault. It posts nothing. */
-export async function doctor(given: Environment, live: string | undefined): Promise<Answer & { healthy: boolean }> {
+export async function doctor(given: Environment, live: string | undefined): Promise<Answer> {
   const findings: Finding[] = [];
   /** A check that fails is a finding, and the checks that depend on it are left out. */
   const attempt = async <Result>(
@@ -62,7 +58,7 @@ export async function doctor(given: Environment, live: string | undefined): Prom
       () => channelsInUse(settings),
       () => join(settings.home, "threadcase.db"),
     ));
-  if (settings !== undefined) findings.push(...localFindings(settings));
+  if (settings !== undefined) findings.push(...localFindings(settings), await isolationFinding(settings));
 
   const connect = async () => {
     const connection = { ...slackSettings(env), log: createLog("silent") };
@@ -106,7 +102,7 @@ export async function doctor(given: Environment, live: string | undefined): Prom
   const lines = findings.map(
     ({ check, state, message }) => `${(state === "problem" ? "PROBLEM" : state).padEnd(8)}${check}: ${message}`,
   );
-  return { healthy, json: { healthy, findings }, text: lines.join("\n") };
+  return { status: healthy ? 0 : 2, json: { healthy, findings }, text: lines.join("\n") };
 }
 
 async function channelsInUse({ home }: Settings): Promise<string[]> {
@@ -140,6 +136,18 @@ function localFindings({ home, policyPath, policy }: Settings): Finding[] {
       .filter((path) => !existsSync(join(path, ".git")))
       .map((path) => problem("repositories", `${path} is not a git repository. Correct it in ${policyPath}.`)),
   ];
+}
+
+async function isolationFinding({ policy: { run }, childEnvironment }: Settings): Promise<Finding> {
+  const check = "isolation";
+  if (run.isolation === "off") return { check, state: "note", message: "The policy turns it off" };
+  if (await canIsolate(childEnvironment)) return { check, state: "ok", message: "runs are isolated with bubblewrap" };
+  const state = run.isolation === "required" || !run.network ? "problem" : "note";
+  return {
+    check,
+    state,
+    message: "Runs cannot be isolated here. On Linux, install bubblewrap and allow it user namespaces.",
+  };
 }
 
 function scopeFindings(scopes: readonly string[] | undefined): Finding[] {

@@ -1,4 +1,4 @@
-import { Argument, Command, Option } from "commander";
+import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
 import type { Operation } from "../operations/operation.ts";
 
@@ -19,12 +19,29 @@ function optionFor(field: string, schema: z.ZodType): Option {
   const flag = `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
   const inner = unwrapped(schema);
   if (inner instanceof z.ZodBoolean) return new Option(flag, help(schema));
-  const option = new Option(`${flag} <value>`, help(schema)).makeOptionMandatory(!isOptional(schema));
+  const isList = inner instanceof z.ZodArray;
+  const isJson = (isList ? inner.element : inner) instanceof z.ZodObject;
+  const read = (value: string): unknown => (isJson ? jsonIn(value) : value);
+  const option = new Option(
+    `${flag} <${isJson ? "json" : "value"}>`,
+    `${help(schema)}${isList ? "; repeat for more" : ""}`,
+  );
   // A list takes its flag once for each value, so that it cannot swallow the words that follow.
-  return inner instanceof z.ZodArray
-    ? option.argParser((value, earlier: string[] = []) => [...earlier, value])
-    : option;
+  return option
+    .makeOptionMandatory(!isOptional(schema))
+    .argParser((value, earlier: unknown) => (isList ? [earlier ?? [], read(value)].flat() : read(value)));
 }
+
+function jsonIn(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InvalidArgumentError("It should be JSON");
+  }
+}
+
+export const withExample = (command: Command, line: string): Command =>
+  command.addHelpText("after", `\nExample:\n  threadcase ${line}`);
 
 /** Derives a command's arguments, flags and help from the operation's input schema. */
 export function commandFor(
@@ -42,7 +59,7 @@ export function commandFor(
   for (const [field, schema] of Object.entries(fields)) {
     if (!positional.some((each) => each.field === field)) command.addOption(optionFor(field, schema));
   }
-  return command.addHelpText("after", `\nExample:\n  threadcase ${operation.example}`).action(() => {
+  return withExample(command, operation.example).action(() => {
     const given = positional.map(({ field }, at) => {
       const value: unknown = command.processedArgs[at];
       const wantsText = Array.isArray(value) && !(unwrapped(fields[field] ?? z.never()) instanceof z.ZodArray);

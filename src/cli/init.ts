@@ -3,15 +3,10 @@ import { join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { parseDocument } from "yaml";
-import {
-  type Environment,
-  expandHome,
-  loadSettings,
-  policyProblem,
-  slackSettings,
-  transportSettings,
-  withCredentials,
-} from "../config.ts";
+import { slackSettings, transportSettings, withCredentials } from "../config/credentials.ts";
+import { policyProblem } from "../config/policy.ts";
+import { type Environment, expandHome } from "../config/reading.ts";
+import { loadSettings } from "../config.ts";
 import { fail, ThreadcaseError } from "../errors.ts";
 import type { Answer } from "../operations/operation.ts";
 import { packageFile } from "../package-files.ts";

@@ -1,27 +1,33 @@
-import { exitStatus, systemCode, ThreadcaseError } from "../errors.ts";
-import type { Answer } from "../operations/operation.ts";
-import { describeProblem, missingFor } from "../render/problems.ts";
+import { exitStatus, problemIn } from "../errors.ts";
+import type { Answer, Stream } from "../operations/operation.ts";
+import { failureOf } from "../render/problems.ts";
 
-export function printAnswer({ json, text }: Answer, asJson: boolean): void {
+export async function printAnswer({ json, text, stream }: Answer, asJson: boolean): Promise<void> {
+  if (stream !== undefined) return printStream(json, stream, asJson && !stream.linesOnly);
   const output = asJson ? JSON.stringify(json) : text;
   if (output !== "") process.stdout.write(`${output}\n`);
 }
 
-/** Prints the error where its reader expects it, and returns the exit status. */
-export function printError(error: unknown, asJson: boolean): number {
-  const problem = error instanceof ThreadcaseError ? error.problem : undefined;
-  const message = problem === undefined ? unexpected(error) : describeProblem(problem, "cli");
-  if (asJson)
-    process.stdout.write(
-      `${JSON.stringify({ error: { code: problem?.code ?? "unexpected", message, missing: missingFor(problem) } })}\n`,
-    );
-  else process.stderr.write(`${message}\n`);
-  return problem === undefined ? 1 : exitStatus[problem.code];
+async function printStream(json: object, { name, pages }: Stream, asOneValue: boolean): Promise<void> {
+  // False once the reader has left, as `head` does.
+  const write = (text: string): Promise<boolean> =>
+    new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
+  if (asOneValue) await write(JSON.stringify({ ...json, [name]: [] }).slice(0, -"]}".length));
+  let lead = "";
+  for await (const page of pages) {
+    if (page.length === 0) continue;
+    const values = page.map((value) => JSON.stringify(value));
+    if (!(await write(asOneValue ? lead + values.join() : `${values.join("\n")}\n`))) return;
+    lead = ",";
+  }
+  if (asOneValue) await write("]}\n");
 }
 
-function unexpected(error: unknown): string {
-  const code = systemCode(error);
-  if (code === "SQLITE_FULL" || code === "ENOSPC")
-    return "The disk is full, so this was not saved. Free some space and try again.";
-  return `Something unexpected went wrong: ${error instanceof Error ? (error.stack ?? error.message) : error}`;
+/** Prints the error where its reader expects it, and returns the exit status. */
+export function printError(error: unknown, asJson: boolean): number {
+  const failure = failureOf(error);
+  if (asJson) process.stdout.write(`${JSON.stringify({ error: failure })}\n`);
+  else process.stderr.write(`${failure.message}\n`);
+  const problem = problemIn(error);
+  return problem === undefined ? 1 : exitStatus[problem.code];
 }

@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline/promises";
-import { type Environment, hasSlackCredentials, slackSettings, withCredentials } from "../config.ts";
+import { hasSlackCredentials, slackSettings, withCredentials } from "../config/credentials.ts";
+import type { Environment } from "../config/reading.ts";
 import type { Terminal } from "../operations/operation.ts";
 
 /** Questions and live output go to standard error, so that standard output holds the answer alone. */

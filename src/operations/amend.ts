@@ -21,14 +21,12 @@ export async function lookAtTrees({ store, run, settings }: Context, name: strin
     : store.change(ticket.id, run, (current) => noteTrees(current, trees));
 }
 
+export type Step = (ticket: Ticket, stamp: Stamp) => Change;
+
 /** Applies a rule to the ticket as it stands now. */
-export async function amend(
-  context: Context,
-  name: string,
-  rule: (ticket: Ticket, stamp: Stamp) => Change,
-): Promise<Ticket> {
+export async function amend(context: Context, name: string, step: Step): Promise<Ticket> {
   if (context.store.hasWorktree(name)) await lookAtTrees(context, name);
-  return context.store.change(name, context.run, rule);
+  return context.store.change(name, context.run, step);
 }
 
 /** What a command did to a ticket, in a line and in its own JSON fields. */

@@ -44,6 +44,12 @@ export function refresh(
   return readAndSave(context, slack, { channel, ts: rootTs }, { wanted: id, onlyIfChanged });
 }
 
+/** For `work`. An operator chose this thread, so Threadcase itself may read it again, whoever started the agent. */
+export async function refreshWithOwnToken(context: Context, name: string): Promise<Captured> {
+  const slack = await SlackReader.connect((await context.terminal.slack()).connection);
+  return refresh(context, slack, name, { onlyIfChanged: true });
+}
+
 async function readAndSave(
   context: Context,
   slack: SlackReader,

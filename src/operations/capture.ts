@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { captureReport } from "../render/ticket-list.ts";
 import { parsePermalink } from "../ticket/identity.ts";
-import { defineOperation } from "./operation.ts";
+import { checkReadable, defineOperation } from "./operation.ts";
 
 export const capture = defineOperation({
   name: "capture",
@@ -23,6 +23,7 @@ export const capture = defineOperation({
   async run(context, input) {
     const link = parsePermalink(input.source);
     if (link !== undefined) return [await (await import("./capture-live.ts")).captureLink(context, link)];
+    checkReadable(context, input.source);
     return (await import("./import-threads.ts")).importThreads(context, input);
   },
   answer: (imported) => ({

@@ -2,17 +2,21 @@ import { capture } from "./capture.ts";
 import { claimAdd, claimLabel, claimList, claimSupersede, confirm, refute, review, why } from "./claims.ts";
 import { discard, draft, replied } from "./draft.ts";
 import { attest, evidenceAdd, evidenceShow, ownerSaid, withdraw } from "./evidence.ts";
+import { exportTicket } from "./export.ts";
 import { erase, redact } from "./forget.ts";
+import { events, stats, timeline } from "./history.ts";
 import type { Operation } from "./operation.ts";
 import { link, set, split } from "./organise.ts";
-import { events, list, message, report, search, show } from "./read.ts";
-import { close, diagnose, move, next, reopen } from "./status.ts";
+import { policy } from "./policy.ts";
+import { list, message, report, search, show } from "./read.ts";
+import { record } from "./record.ts";
+import { run, start } from "./runs.ts";
+import { close, diagnose, move, next, reopen, request } from "./status.ts";
 import { clientSaid, released, verify } from "./verify.ts";
-import { run, start } from "./work.ts";
 
 /** Every operation that a command line offers, by task. Sending is not among them: only Slack can ask for it. */
-export const catalogue: Readonly<Record<string, readonly Operation[]>> = {
-  "Find and read tickets": [capture, list, search, show, message, why, events],
+export const catalogue = {
+  "Find and read tickets": [capture, list, search, show, message, why],
   "Tell facts from claims": [
     claimAdd,
     claimLabel,
@@ -25,9 +29,12 @@ export const catalogue: Readonly<Record<string, readonly Operation[]>> = {
     withdraw,
     review,
     ownerSaid,
+    record,
   ],
-  "Investigate and prove": [next, diagnose, start, run, attest, verify, move],
+  "Investigate and prove": [next, diagnose, start, run, attest, verify, move, request],
   "Reply and finish": [draft, discard, replied, report, released, clientSaid, close, reopen],
-  Organise: [set, link, split],
+  Organise: [set, link, split, exportTicket],
+  "Look back": [events, timeline, stats],
   "Remove content": [redact, erase],
-};
+  "Hand to an agent": [policy],
+} satisfies Record<string, readonly Operation[]>;

@@ -7,8 +7,8 @@ import type { Link } from "../ticket/ledger.ts";
 import { claimOf, messageOf, newest } from "../ticket/lookup.ts";
 import { review as reviewRule } from "../ticket/reviews.ts";
 import { type Claim, claimKinds, type Ticket } from "../ticket/ticket.ts";
-import { amend, type Done, doneAnswer } from "./amend.ts";
-import { claimId, evidenceId, messageName, reviewedId, several, someWords, ticketName } from "./inputs.ts";
+import { amend, type Done, doneAnswer, type Step } from "./amend.ts";
+import { claimId, evidenceId, type Fields, messageName, reviewedId, several, someWords, ticketName } from "./inputs.ts";
 import { asPerson, defineOperation } from "./operation.ts";
 
 function claimDone(ticket: Ticket, id: string): Done {
@@ -17,32 +17,50 @@ function claimDone(ticket: Ticket, id: string): Done {
   return { ticket, said: `${claim.id} (${claim.kind}) is ${state}.`, fields: { claim: claimJson(ticket, claim) } };
 }
 
+export const claimFields = {
+  text: someWords.describe("one statement"),
+  kind: z.enum(claimKinds).default("note").describe("what sort of statement it is"),
+  hedged: z.boolean().default(false).describe('it was said with doubt, as in "I think"'),
+  via: z.enum(["work", "call", "dm"]).default("work").describe("where it came from"),
+  from: someWords.max(100).optional().describe("who said it"),
+  message: messageName.optional().describe("the thread's message that it comes from: its number, ts or link"),
+};
+
+export const addingClaim =
+  ({ via, from, message, text, kind, hedged }: Fields<typeof claimFields>): Step =>
+  (ticket, stamp) => {
+    const source: Claim["source"] =
+      message === undefined
+        ? { via, ts: null, from: from ?? null }
+        : { via: "thread", ts: messageOf(ticket, message).ts };
+    return addClaim(ticket, { text, kind, hedged, source }, stamp);
+  };
+
 export const claimAdd = defineOperation({
   name: "claim add",
   summary: "Add a statement from your own work, a call or a DM. It is a claim until evidence confirms it",
   example: 'claim add T-1 "The fee is added before the idempotency check" --kind hypothesis',
   action: "ticket.write",
-  input: z.strictObject({
-    ticket: ticketName,
-    text: someWords.describe("one statement"),
-    kind: z.enum(claimKinds).default("note").describe("what sort of statement it is"),
-    hedged: z.boolean().default(false).describe('it was said with doubt, as in "I think"'),
-    via: z.enum(["work", "call", "dm"]).default("work").describe("where it came from"),
-    from: someWords.max(100).optional().describe("who said it"),
-    message: messageName.optional().describe("the thread's message that it comes from: its number, ts or link"),
-  }),
+  input: z.strictObject({ ticket: ticketName, ...claimFields }),
   positional: ["ticket", "text..."],
   verbatim: ["message", "kind", "via"],
-  async run(context, { ticket: name, via, from = null, message, ...fields }) {
-    const ticket = await amend(context, name, (before, stamp) => {
-      const source: Claim["source"] =
-        message === undefined ? { via, ts: null, from } : { via: "thread", ts: messageOf(before, message).ts };
-      return addClaim(before, { ...fields, source }, stamp);
-    });
+  async run(context, input) {
+    const ticket = await amend(context, input.ticket, addingClaim(input));
     return claimDone(ticket, newest(ticket.claims).id);
   },
   answer: doneAnswer,
 });
+
+export const labelFields = {
+  claim: claimId,
+  kind: z.enum(claimKinds).optional().describe("its kind"),
+  hedged: z.enum(["yes", "no"]).optional().describe("whether it was said with doubt"),
+};
+
+export const labelling =
+  ({ claim, kind, hedged }: Fields<typeof labelFields>): Step =>
+  (ticket) =>
+    relabel(ticket, claim, { kind, hedged: hedged && hedged === "yes" });
 
 export const claimLabel = defineOperation({
   name: "claim label",
@@ -50,30 +68,23 @@ export const claimLabel = defineOperation({
   example: "claim label T-1 C3 --kind hypothesis",
   action: "ticket.write",
   input: z
-    .strictObject({
-      ticket: ticketName,
-      claim: claimId,
-      kind: z.enum(claimKinds).optional().describe("its kind"),
-      hedged: z.enum(["yes", "no"]).optional().describe("whether it was said with doubt"),
-    })
+    .strictObject({ ticket: ticketName, ...labelFields })
     .refine(({ kind, hedged }) => kind ?? hedged, "Give --kind or --hedged"),
   positional: ["ticket", "claim"],
   verbatim: ["kind", "hedged"],
-  async run(context, { ticket, claim, kind, hedged }) {
-    return claimDone(
-      await amend(context, ticket, (before) => relabel(before, claim, { kind, hedged: hedged && hedged === "yes" })),
-      claim,
-    );
-  },
+  run: async (context, input) => claimDone(await amend(context, input.ticket, labelling(input)), input.claim),
   answer: doneAnswer,
 });
+
+export const supersedeFields = { claim: claimId, by: claimId.describe("the claim that replaces it") };
+export const judgementFields = { claim: claimId, evidence: several(evidenceId).describe("what shows it") };
 
 export const claimSupersede = defineOperation({
   name: "claim supersede",
   summary: "Mark a claim as replaced by a correction or a later decision. It stays visible",
   example: "claim supersede T-1 C2 --by C5",
   action: "ticket.write",
-  input: z.strictObject({ ticket: ticketName, claim: claimId, by: claimId.describe("the claim that replaces it") }),
+  input: z.strictObject({ ticket: ticketName, ...supersedeFields }),
   positional: ["ticket", "claim"],
   run: async (context, { ticket, claim, by }) =>
     claimDone(await amend(context, ticket, (before, stamp) => supersede(before, claim, by, stamp)), claim),
@@ -86,11 +97,7 @@ const judging = (name: string, stance: Link["stance"], summary: string) =>
     summary,
     example: `${name} T-1 C4 --evidence E1`,
     action: "ticket.write",
-    input: z.strictObject({
-      ticket: ticketName,
-      claim: claimId,
-      evidence: several(evidenceId).describe("what shows it; repeat for more"),
-    }),
+    input: z.strictObject({ ticket: ticketName, ...judgementFields }),
     positional: ["ticket", "claim"],
     run: async (context, { ticket, claim, evidence }) =>
       claimDone(await amend(context, ticket, (before, stamp) => judge(before, claim, stance, evidence, stamp)), claim),
@@ -104,7 +111,7 @@ export const review = defineOperation({
   name: "review",
   summary: "Accept or reject someone else's fact or verification",
   example: 'review T-1 V1 --reject "The test never retries the request"',
-  action: "ticket.write",
+  action: "ticket.review",
   input: z
     .strictObject({
       ticket: ticketName,

@@ -13,18 +13,17 @@ import { citeOwner } from "../ticket/owner.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 import { gitWith, resolveCommit } from "../worktree/git.ts";
-import { amend, type Done, doneAnswer } from "./amend.ts";
+import { amend, type Done, doneAnswer, type Step } from "./amend.ts";
 import { claimId, evidenceId, messageName, someWords, ticketName } from "./inputs.ts";
-import { type Context, defineOperation } from "./operation.ts";
+import { type Context, checkReadable, defineOperation } from "./operation.ts";
 
 export function evidenceDone(ticket: Ticket, id = newest(ticket.evidence).id): Done {
   const evidence = evidenceOf(ticket, id);
   return { ticket, said: evidenceLine(ticket, evidence), fields: { evidence: evidenceJson(evidence) } };
 }
 
-const addInput = z
+export const evidenceInput = z
   .strictObject({
-    ticket: ticketName,
     text: someWords.optional().describe("what it shows, in a line"),
     kind: z.enum(["log", "reproduction", "test"]).default("log").describe("what it is, unless it is a commit"),
     file: z.string().min(1).optional().describe("a text or log file to keep, redacted; - for standard input"),
@@ -42,35 +41,39 @@ const addInput = z
     ({ text, file, commit, message }) => text ?? file ?? commit ?? message,
     "Say what you saw, or give --file, --commit or --message",
   );
+type EvidenceInput = z.output<typeof evidenceInput>;
+
+/** Reads the file, commit or message. It comes before the transaction, which does no other I/O. */
+export async function evidenceFrom(context: Context, name: string, input: EvidenceInput): Promise<NewEvidence> {
+  const { text, kind, environment = null } = input;
+  const found = await gather(context, context.store.load(name), input);
+  const summary = shorten(oneLine(text ?? found.summary ?? ""), 400);
+  return { kind, environment, origin: { type: "word" }, ...found, summary };
+}
+
+export const addingEvidence =
+  (fields: NewEvidence, claims: Pick<EvidenceInput, "confirms" | "refutes">): Step =>
+  (ticket, stamp) => {
+    const link =
+      (stance: "confirms" | "refutes") =>
+      (next: Ticket): Change => {
+        const claim = claims[stance];
+        return claim === undefined ? unchanged(next) : judge(next, claim, stance, [newest(next.evidence).id], stamp);
+      };
+    return chain(ticket, (next) => addEvidence(next, fields, stamp), link("confirms"), link("refutes"));
+  };
 
 export const evidenceAdd = defineOperation({
   name: "evidence add",
   summary: "Record a file, a commit, a message of the thread, or what you saw yourself",
   example: 'evidence add T-1 "Order 1841 has two fee rows" --file orders.log',
   action: "ticket.write",
-  input: addInput,
+  input: evidenceInput.safeExtend({ ticket: ticketName }),
   positional: ["ticket", "text..."],
   verbatim: ["file", "commit", "message", "kind"],
   async run(context, input) {
-    const { text, kind, environment = null } = input;
-    const found = await gather(context, context.store.load(input.ticket), input);
-    const fields: NewEvidence = {
-      kind,
-      environment,
-      origin: { type: "word" },
-      ...found,
-      summary: shorten(oneLine(text ?? found.summary ?? ""), 400),
-    };
-    const ticket = await amend(context, input.ticket, (before, stamp) => {
-      const link =
-        (stance: "confirms" | "refutes") =>
-        (next: Ticket): Change => {
-          const claim = input[stance];
-          return claim === undefined ? unchanged(next) : judge(next, claim, stance, [newest(next.evidence).id], stamp);
-        };
-      return chain(before, (next) => addEvidence(next, fields, stamp), link("confirms"), link("refutes"));
-    });
-    return evidenceDone(ticket);
+    const fields = await evidenceFrom(context, input.ticket, input);
+    return evidenceDone(await amend(context, input.ticket, addingEvidence(fields, input)));
   },
   answer: doneAnswer,
 });
@@ -78,7 +81,7 @@ export const evidenceAdd = defineOperation({
 async function gather(
   context: Context,
   ticket: Ticket,
-  { file, commit, message }: z.output<typeof addInput>,
+  { file, commit, message }: EvidenceInput,
 ): Promise<Partial<NewEvidence>> {
   const { store, settings, terminal } = context;
   const redact = await context.redactor();
@@ -95,6 +98,7 @@ async function gather(
     };
   }
   if (file !== undefined) {
+    checkReadable(context, file);
     const text = redact(await readLogFile(file, terminal.input));
     return {
       origin: { type: "file", name: redact(basename(file)) },
@@ -145,16 +149,14 @@ export const evidenceShow = defineOperation({
   }),
 });
 
+export const withdrawalFields = { evidence: evidenceId, reason: someWords.describe("why it cannot be relied on") };
+
 export const withdraw = defineOperation({
   name: "withdraw",
   summary: "Take evidence back, and with it the facts, status and drafts that rested on it",
   example: 'withdraw T-1 E1 --reason "It ran against the wrong database"',
   action: "ticket.write",
-  input: z.strictObject({
-    ticket: ticketName,
-    evidence: evidenceId,
-    reason: someWords.describe("why it cannot be relied on"),
-  }),
+  input: z.strictObject({ ticket: ticketName, ...withdrawalFields }),
   positional: ["ticket", "evidence"],
   async run(context, { ticket: name, evidence, reason }): Promise<Done> {
     const before = context.store.load(name);

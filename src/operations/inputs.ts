@@ -13,7 +13,7 @@ const id = (letters: string, example: string) =>
     .string()
     .trim()
     .toUpperCase()
-    .regex(new RegExp(`^[${letters}]\\d+$`), `should be an id of this ticket, such as ${example}`);
+    .regex(new RegExp(`^[${letters}]\\+?\\d+$`), `should be an id of this ticket, such as ${example}`);
 export const claimId = id("C", "C4").describe("a claim");
 export const evidenceId = id("E", "E1").describe("a piece of evidence");
 export const reviewedId = id("CV", "C4 or V1").describe("a fact or a verification");
@@ -28,4 +28,7 @@ export const someWords = words.min(1, "should not be empty");
 export const messageName = z.string().trim().min(1).describe("a message of the thread: its number, its ts or its link");
 
 /** A flag that may be given several times. */
-export const several = <Item extends z.ZodType<string>>(item: Item) => z.array(item).default([]);
+export const several = <Item extends z.ZodType>(item: Item) => z.array(item).default([]);
+
+/** The parsed form of a group of fields that several operations share. */
+export type Fields<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;

@@ -6,6 +6,7 @@ import type { Connection } from "../slack-api/guard.ts";
 import type { Run, Store } from "../store/store.ts";
 import { type Action, authorise, isForPeople } from "../ticket/permissions.ts";
 import { printable } from "../ticket/text.ts";
+import { isInside, realPath } from "../worktree/worktrees.ts";
 
 /** What a door lends to an operation. */
 export type Terminal = Readonly<{
@@ -14,6 +15,8 @@ export type Terminal = Readonly<{
   /** Shows work in progress. It is no part of the answer. */
   echo(text: string): void;
   input(): AsyncIterable<Uint8Array>;
+  /** The caller has given up waiting. */
+  cancelled?: AbortSignal;
   /** Reads the credentials, which no other command does. `borrowed` means that they came from the data folder and not from the caller. */
   slack(): Promise<{ connection: Connection; borrowed: boolean }>;
 }>;
@@ -27,8 +30,11 @@ export type Context = Readonly<{
   redactor(): Promise<Redact>;
 }>;
 
-/** One result in both forms: for programs and for people. */
-export type Answer = Readonly<{ json: object; text: string }>;
+/** One result in both forms: for programs and for people. `status` is the exit status, where that is not 0. */
+export type Answer = Readonly<{ json: object; text: string; status?: number; stream?: Stream }>;
+
+/** Too many values to hold at once. They are printed as JSON Lines, or with `--json` as a list under `name`. */
+export type Stream = Readonly<{ name: string; pages: AsyncIterable<readonly object[]>; linesOnly?: boolean }>;
 
 /** A use case, written once. The doors derive their commands, flags and help from it. */
 export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown> = Readonly<{
@@ -56,6 +62,18 @@ export const perform = <Input extends z.ZodObject, Result>(
   input: z.input<Input>,
 ): Promise<Result> => performOn(operation, context, input);
 
+export function parseInput<Schema extends z.ZodType>(schema: Schema, raw: unknown, example?: string): z.output<Schema> {
+  const { data, error } = schema.safeParse(raw);
+  if (error === undefined) return data;
+  const issues = error.issues.map(({ path, message }) =>
+    path.length === 0 ? message : `${path.join(".")}: ${message}`,
+  );
+  return fail({
+    code: "bad_usage",
+    reason: `${issues.join("; ")}.${example ? `\nExample: threadcase ${example}` : ""}`,
+  });
+}
+
 /** Parses what came from outside, checks the permission table, redacts, and runs. */
 export async function performOn<Input extends z.ZodObject, Result>(
   operation: Operation<Input, Result>,
@@ -63,13 +81,7 @@ export async function performOn<Input extends z.ZodObject, Result>(
   raw: unknown,
 ): Promise<Result> {
   const { name, action, example, verbatim = [] } = operation;
-  const { data: input, error } = operation.input.safeParse(raw);
-  if (error !== undefined) {
-    const issues = error.issues.map(({ path, message }) =>
-      path[0] === undefined ? message : `${String(path[0])}: ${message}`,
-    );
-    fail({ code: "bad_usage", reason: `${issues.join("; ")}.\nExample: threadcase ${example}` });
-  }
+  const input = parseInput(operation.input, raw, example);
   const ticket = typeof input.ticket === "string" ? input.ticket : undefined;
   return authorised(context, action, ticket, async () => {
     if (isForPeople(action)) await asPerson(context, action, `${name} ${ticket ?? ""}`);
@@ -87,8 +99,9 @@ async function redacted<Input extends Record<string, unknown>>(
 ): Promise<Input> {
   const clean = async (value: unknown): Promise<unknown> => {
     if (Array.isArray(value)) return Promise.all(value.map(clean));
+    if (typeof value === "object" && value !== null) return redacted(context, { ...value }, verbatim);
     // An id holds no secret, and many commands are made of nothing else.
-    return typeof value !== "string" || /^[CEV]\d+$/i.test(value)
+    return typeof value !== "string" || /^[CEV]\+?\d+$/i.test(value)
       ? value
       : (await context.redactor())(printable(value));
   };
@@ -117,7 +130,7 @@ export async function authorised<Result>(
   work: () => Result | Promise<Result>,
 ): Promise<Result> {
   try {
-    authorise(context.run.actor, action);
+    authorise(context.run.actor, action, ticket === undefined ? undefined : context.store.target(ticket));
     return await work();
   } catch (error) {
     await logRefusal(context, action, ticket, error);
@@ -142,3 +155,15 @@ export async function logRefusal(
     result,
   });
 }
+
+/** An agent's own sandbox would mean little if it could have Threadcase read the tokens for it. */
+export function checkReadable({ run, settings }: Context, path: string): void {
+  if (run.actor.role !== "operator" && isInside(realPath(settings.home), realPath(path)))
+    fail({ code: "private_file", path });
+}
+
+/** For a door that was asked to send, which only Slack can. The refusal says so, and puts the attempt on record. */
+export const refuseSend = (context: Context, ticket: string | undefined): Promise<never> =>
+  authorised(context, "slack.post", ticket, () =>
+    fail({ code: "not_permitted", actor: context.run.actor, action: "slack.post" }),
+  );

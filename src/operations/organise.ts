@@ -84,10 +84,8 @@ export const split = defineOperation({
     .strictObject({
       ticket: ticketName,
       title: title.describe("the new ticket's title"),
-      message: several(messageName).describe(
-        "move this message's open claims: its number, ts or link; repeat for more",
-      ),
-      claim: several(claimId).describe("move this claim; repeat for more"),
+      message: several(messageName).describe("move this message's open claims: its number, ts or link"),
+      claim: several(claimId).describe("move this claim"),
     })
     .refine(({ message, claim }) => message.length + claim.length > 0, "Say what moves, with --message or --claim"),
   positional: ["ticket", "title..."],

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { caseFile } from "../render/case-file.ts";
+import { quoted } from "../render/markdown.ts";
 import { internalReport } from "../render/report.ts";
 import { ticketJson } from "../render/ticket-json.ts";
 import { ticketList } from "../render/ticket-list.ts";
@@ -55,17 +56,6 @@ export const show = defineOperation({
   answer: (ticket) => ({ json: ticketJson(ticket), text: caseFile(ticket) }),
 });
 
-export const events = defineOperation({
-  name: "events",
-  summary: "Print what happened to a ticket, or to all of them, as JSON Lines",
-  example: "events T-1",
-  action: "ticket.read",
-  input: z.strictObject({ ticket: ticketName.optional() }),
-  positional: ["ticket"],
-  run: ({ store }, { ticket }) => store.events(ticket),
-  answer: (logged) => ({ json: { events: logged }, text: logged.map((event) => JSON.stringify(event)).join("\n") }),
-});
-
 export const report = defineOperation({
   name: "report",
   summary: "Print the internal report: commands, results and untested scenarios. It is never sent",
@@ -96,7 +86,7 @@ export const message = defineOperation({
       [`${found.author}${found.deleted ? " (deleted)" : ""}`, found.text],
       ...found.files.map(({ name, text }) => [`File ${name}`, text ?? "(not read)"]),
     ]
-      .map(([heading, text = ""]) => `${heading}:\n${text.trimEnd().replace(/^/gm, "> ")}`)
+      .map(([heading, text = ""]) => `${heading}:\n${quoted(text)}`)
       .join("\n\n"),
   }),
 });

@@ -1,15 +1,15 @@
 import * as z from "zod";
 import { fail } from "../errors.ts";
-import { type Change, chain, unchanged } from "../ticket/change.ts";
+import { chain, unchanged } from "../ticket/change.ts";
 import { claimNamed, ensureHypothesis } from "../ticket/claims.ts";
 import { close as closeRule, reopen as reopenRule } from "../ticket/closing.ts";
 import { relate } from "../ticket/details.ts";
 import { type Closure, type HoldReason, outcomes, quickClosures } from "../ticket/ledger.ts";
-import { ownerToAsk } from "../ticket/owner.ts";
+import { approvals, ownerToAsk, requestApproval } from "../ticket/owner.ts";
 import { diagnose as diagnoseRule, move as moveRule, planNext, putOnHold } from "../ticket/status.ts";
 import { statuses, type Ticket } from "../ticket/ticket.ts";
-import { amend, type Done, doneAnswer, lookAtTrees } from "./amend.ts";
-import { several, someWords, ticketName, words } from "./inputs.ts";
+import { amend, type Done, doneAnswer, lookAtTrees, type Step } from "./amend.ts";
+import { type Fields, several, someWords, ticketName, words } from "./inputs.ts";
 import { asPerson, type Context, defineOperation } from "./operation.ts";
 
 export const next = defineOperation({
@@ -26,35 +26,35 @@ export const next = defineOperation({
   answer: doneAnswer,
 });
 
+export const diagnosisFields = {
+  leading: someWords.describe("a hypothesis: its id, or a new one in words"),
+  rival: several(someWords).describe("another explanation: its id, or a new one in words"),
+  unrivalled: someWords.optional().describe("why there is no other explanation"),
+  check: words.default("").describe("the check that tells them apart"),
+};
+
+export const diagnosing =
+  ({ leading, rival, unrivalled, check }: Fields<typeof diagnosisFields>): Step =>
+  (before, stamp) =>
+    chain(
+      before,
+      ...[leading, ...rival].map((each) => (ticket: Ticket) => ensureHypothesis(ticket, each, stamp)),
+      (ticket) => {
+        const idOf = (each: string): string => claimNamed(ticket, each).id;
+        const rivals = [...new Set(rival.map(idOf))];
+        return diagnoseRule(ticket, { leading: idOf(leading), rivals, unrivalled: unrivalled ?? null, check });
+      },
+    );
+
 export const diagnose = defineOperation({
   name: "diagnose",
   summary: "Name the leading hypothesis, its rivals, and the check that tells them apart",
   example: 'diagnose T-1 C4 --rival C5 --check "Retry an order that has no voucher"',
   action: "ticket.write",
-  input: z.strictObject({
-    ticket: ticketName,
-    leading: someWords.describe("a hypothesis: its id, or a new one in words"),
-    rival: several(someWords).describe("another explanation: its id, or a new one in words; repeat for more"),
-    unrivalled: someWords.optional().describe("why there is no other explanation"),
-    check: words.default("").describe("the check that tells them apart"),
-  }),
+  input: z.strictObject({ ticket: ticketName, ...diagnosisFields }),
   positional: ["ticket", "leading"],
-  async run(context, { ticket: name, leading, rival: rivals, unrivalled = null, check }): Promise<Done> {
-    const ticket = await amend(context, name, (before, stamp) =>
-      chain(
-        before,
-        ...[leading, ...rivals].map((each) => (current: Ticket) => ensureHypothesis(current, each, stamp)),
-        (current) => {
-          const idOf = (each: string): string => claimNamed(current, each).id;
-          return diagnoseRule(current, {
-            leading: idOf(leading),
-            rivals: [...new Set(rivals.map(idOf))],
-            unrivalled,
-            check,
-          });
-        },
-      ),
-    );
+  async run(context, input): Promise<Done> {
+    const ticket = await amend(context, input.ticket, diagnosing(input));
     const { diagnosis } = ticket;
     return {
       ticket,
@@ -67,51 +67,85 @@ export const diagnose = defineOperation({
 
 const closures = z.enum([...quickClosures, ...outcomes]);
 
-const moveInput = z.strictObject({
-  ticket: ticketName,
+const owner = someWords.optional();
+
+export const moveFields = {
   status: z.enum(statuses).describe("where to"),
   reason: words.optional().describe("why; for blocked, what is missing; for needs_owner_decision, the question"),
   waitsOn: someWords.default("the operator").describe("for blocked: who it waits on (by default the operator)"),
   until: someWords.default("what is missing is supplied").describe("for blocked: the condition for going on"),
-  owner: someWords.optional().describe("for needs_owner_decision: their member id, or their name in the thread"),
-});
+  owner: owner.describe("for needs_owner_decision: their member id, or their name in the thread"),
+};
+type Move = Fields<typeof moveFields>;
+
+/** Asks for the person first, where the move closes the ticket or opens it again. */
+export async function moving(context: Context, name: string, input: Move): Promise<Step> {
+  const { status, reason } = input;
+  const wasClosed = context.store.head(name).status === "closed";
+  if (status === "closed" || wasClosed) await asPerson(context, "ticket.close", `move ${name} ${status}`);
+  return (before, stamp) => {
+    if (status === "closed") return closeRule(before, closures.safeParse(reason).data, reason || null, stamp);
+    return chain(
+      before,
+      (current) => (wasClosed ? reopenRule(current, reason) : unchanged(current)),
+      (current) =>
+        status === "blocked" || status === "needs_owner_decision"
+          ? putOnHold(current, holdFor(context, current, input), stamp)
+          : moveRule(current, status, reason),
+    );
+  };
+}
 
 export const move = defineOperation({
   name: "move",
   summary: "Move to a status through every gate on the way. A refusal lists all that is missing",
   example: 'move T-1 blocked --reason "The server log of 9 March" --waits-on client --until "they send it"',
   action: "ticket.write",
-  input: moveInput,
+  input: z.strictObject({ ticket: ticketName, ...moveFields }),
   positional: ["ticket", "status"],
   verbatim: ["status"],
-  async run(context, input): Promise<Done> {
-    const { ticket: name, status, reason } = input;
-    const wasClosed = context.store.head(name).status === "closed";
-    if (status === "closed" || wasClosed) await asPerson(context, "ticket.close", `move ${name} ${status}`);
-    const ticket = await amend(context, name, (before, stamp): Change => {
-      if (status === "closed") return closeRule(before, closures.safeParse(reason).data, reason || null, stamp);
-      return chain(
-        before,
-        (current) => (wasClosed ? reopenRule(current, reason) : unchanged(current)),
-        (current) =>
-          status === "blocked" || status === "needs_owner_decision"
-            ? putOnHold(current, holdFor(context, current, input), stamp)
-            : moveRule(current, status, reason),
-      );
-    });
-    return { ticket, said: "Moved." };
-  },
+  run: async (context, input): Promise<Done> => ({
+    ticket: await amend(context, input.ticket, await moving(context, input.ticket, input)),
+    said: "Moved.",
+  }),
   answer: doneAnswer,
 });
 
 function holdFor(
   { settings }: Context,
   ticket: Ticket,
-  { status, reason = "", waitsOn, until, owner }: z.output<typeof moveInput>,
+  { status, reason = "", waitsOn, until, owner }: Move,
 ): HoldReason {
   if (status === "blocked") return { status, missing: reason, waitsOn, until };
   return { status: "needs_owner_decision", question: reason, owner: ownerToAsk(ticket, owner, settings.policy.owners) };
 }
+
+const planPart = words.max(700).default("");
+
+export const request = defineOperation({
+  name: "request",
+  summary: "Ask the owner to approve a deploy, a change to production or the use of a client's credentials",
+  example:
+    'request T-1 deploy --change "Deploy 4.2.1" --check "One fee on a retried order" --rollback "Deploy 4.2.0 again"',
+  action: "approval.request",
+  input: z.strictObject({
+    ticket: ticketName,
+    what: z.enum(approvals).describe("what needs approval"),
+    change: planPart.describe("exactly what a person would do"),
+    check: planPart.describe("how they will see that it worked"),
+    rollback: planPart.describe("how they undo it"),
+    owner: owner.describe("their member id, or their name in the thread; by default the only owner"),
+  }),
+  positional: ["ticket", "what"],
+  verbatim: ["what"],
+  async run(context, { ticket: name, owner: named, ...plan }): Promise<Done> {
+    const ticket = await amend(context, name, (before, stamp) =>
+      requestApproval(before, plan, ownerToAsk(before, named, context.settings.policy.owners), stamp),
+    );
+    return { ticket, said: "The owner is asked. If they agree, a person carries it out: Threadcase never does." };
+  },
+  answer: doneAnswer,
+});
 
 export const close = defineOperation({
   name: "close",

@@ -21,7 +21,7 @@ import {
 import { amend, type Done, doneAnswer, lookAtTrees } from "./amend.ts";
 import { evidenceId, messageName, several, someWords, ticketName, words } from "./inputs.ts";
 import { type Context, defineOperation } from "./operation.ts";
-import { runAndRecord, timeout } from "./work.ts";
+import { runAndRecord, timeout } from "./runs.ts";
 
 const input = z.strictObject({
   ticket: ticketName,
@@ -30,7 +30,7 @@ const input = z.strictObject({
     .optional()
     .describe("the failure; by default the first of the same command, or a new run on the old code"),
   after: evidenceId.optional().describe("the pass; for fixed, by default the latest"),
-  untested: several(words).describe("a scenario that was not tested; repeat for more"),
+  untested: several(words).describe("a scenario that was not tested"),
   cause: someWords.optional().describe("the claim that names the cause or the decision, or the cause in words"),
   evidence: several(evidenceId).describe("what confirms --cause; for not_reproduced, the attempts"),
   explain: someWords.max(600).optional().describe("for the client, in their language: why it happened"),

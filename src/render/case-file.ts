@@ -1,6 +1,6 @@
 import { currentDraft } from "../ticket/drafts.ts";
-import { rank } from "../ticket/gates.ts";
 import { ordinal } from "../ticket/lookup.ts";
+import { isTimeFor } from "../ticket/permissions.ts";
 import { standingVerification } from "../ticket/standing.ts";
 import { stageOf } from "../ticket/status.ts";
 import type { Claim, Ticket } from "../ticket/ticket.ts";
@@ -10,6 +10,7 @@ import { evidenceLine } from "./evidence.ts";
 import { inert, item, section } from "./markdown.ts";
 import { nextStep } from "./next-step.ts";
 import { exhibits, proofLines, statusLine } from "./proof.ts";
+import { earlierWork } from "./shifts.ts";
 import { sourcesOf } from "./sources.ts";
 import { count, day, listed, moment, timeOfTs } from "./words.ts";
 
@@ -82,6 +83,7 @@ function render(ticket: Ticket, share: number): string {
       "Already tried or collected",
       some(tried, room.tried, (each) => item(evidenceLine(ticket, each), each.summary), `report ${ticket.id}`),
     ),
+    ...section("Agents that worked on it", earlierWork(ticket)),
     ...section("Logs in the thread", logLines(ticket)),
     ...section("Not read", [
       ...unread.slice(0, mostUnread),
@@ -164,7 +166,7 @@ function limitLines(ticket: Ticket): string[] {
   const edit =
     stage === undefined
       ? "Do not change code now."
-      : rank(stage) >= rank("implementing") && ticket.worktrees.length > 0
+      : isTimeFor("code.edit", stage)
         ? "You may edit in the worktree and run tests."
         : "You may read the code and run tests, and edit in the ticket's worktree only to reproduce.";
   return [

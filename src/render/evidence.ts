@@ -2,12 +2,11 @@ import { resultOf } from "../ticket/evidence.ts";
 import type { Evidence, Origin, RunRecord } from "../ticket/ledger.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 import { code, inert } from "./markdown.ts";
-import { day, lastPart, listed } from "./words.ts";
+import { day, lastPart, listed, shellWords } from "./words.ts";
 
-/** As it could be typed into a shell. */
-export const commandLine = ({ argv }: RunRecord): string =>
-  argv.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(" ");
+export const commandLine = ({ argv }: RunRecord): string => shellWords(argv);
 
+const isolations = { none: "not isolated", files: "isolated", files_and_network: "isolated with no network" };
 const endings = { signal: "stopped by a signal", timeout: "timed out", spawn_error: "could not start" };
 
 export function runResult(run: RunRecord): string {
@@ -17,7 +16,7 @@ export function runResult(run: RunRecord): string {
     run.place === "old_code"
       ? `the old code (${commit}) with the final tests`
       : `${commit}${run.uncommitted ? " plus uncommitted changes" : ""}`;
-  return `${resultOf(run)}, ${ending}, on ${files}`;
+  return `${resultOf(run)}, ${ending}, on ${files}, ${isolations[run.isolation ?? "none"]}`;
 }
 
 function originText(ticket: Ticket, origin: Origin): string {

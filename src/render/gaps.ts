@@ -9,6 +9,8 @@ const diagnose = (ticket: string, leading: string): string =>
   `diagnose ${ticket} ${leading || "HYPOTHESIS"} --rival HYPOTHESIS --check TEXT`;
 const run = (ticket: string): string => `run ${ticket} -- COMMAND`;
 const verify = (ticket: string, flags = ""): string => `verify ${ticket} --outcome OUTCOME --untested TEXT${flags}`;
+const request = (ticket: string, what: string): string =>
+  `request ${ticket} ${what} --change TEXT --check TEXT --rollback TEXT`;
 const forReview = (ticket: string): string => `verify ${ticket} --outcome fixed --untested TEXT --for-review`;
 
 const wordings: Record<GapCode, Wording> = {
@@ -32,10 +34,12 @@ const wordings: Record<GapCode, Wording> = {
     `move ${t} blocked --reason TEXT --waits-on WHO --until TEXT`,
   ],
   question: (t) => ["The question for the owner.", `move ${t} needs_owner_decision --reason QUESTION --owner USER_ID`],
-  owner: (t) => [
-    "The owner's Slack member id. If policy.yml lists owners, one of them.",
-    `move ${t} needs_owner_decision --reason QUESTION --owner USER_ID`,
+  owner: (t, what) => [
+    "The owner's Slack member id, or their name in the thread. If policy.yml lists owners, one of them.",
+    `${what ? request(t, what) : `move ${t} needs_owner_decision --reason QUESTION`} --owner USER_ID`,
   ],
+  change_plan: (t, what) => ["The change, and how to see that it worked.", request(t, what)],
+  rollback_plan: (t, what) => ["How to undo it.", request(t, what)],
   owner_answer: (t, u) => [
     `The answer of ${u}. Nothing else ends this wait. An operator cites their reply, or asks another owner.`,
     `owner-said ${t} --message NUMBER`,

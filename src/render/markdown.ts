@@ -22,3 +22,6 @@ export const item = (line: string, words: string, length = 240): string[] =>
 /** Nothing at all where there are no lines. */
 export const section = (heading: string, lines: readonly string[]): string[] =>
   lines.length === 0 ? [] : ["", `## ${heading}`, ...lines];
+
+/** Several lines as one quotation, with nothing cut. */
+export const quoted = (text: string): string => text.trimEnd().replace(/^/gm, "> ");

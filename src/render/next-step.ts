@@ -38,7 +38,7 @@ export function nextStep(ticket: Ticket): string {
 
 const plan = ({ id, worktrees }: Ticket): string =>
   worktrees.length > 0
-    ? `Name the cause that you suspect: \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`.`
+    ? `Reproduce it: \`threadcase run ${id} -- COMMAND\`. Then, for a code change, \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`; for any other outcome, \`threadcase verify ${id} --outcome OUTCOME --untested TEXT\`.`
     : `Read the report, and say what you will check first: \`threadcase next ${id} TEXT\`. A person closes a simple question with \`threadcase close ${id} answered\`.`;
 
 function proving(ticket: Ticket): string {

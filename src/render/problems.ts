@@ -1,6 +1,6 @@
-import type { Problem } from "../errors.ts";
+import { type Problem, problemIn } from "../errors.ts";
 import { maxDraftLength } from "../ticket/drafts.ts";
-import type { Action, Actor } from "../ticket/permissions.ts";
+import { type Action, type Actor, isForPeople } from "../ticket/permissions.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
 import { describeGaps, type Missing, missingLines } from "./gaps.ts";
 import { columns } from "./ticket-list.ts";
@@ -43,6 +43,7 @@ const wordings: Wordings = {
     `The policy does not allow channel ${channel}. Add its id under \`channels\` in policy.yml, in Threadcase's data folder.`,
   storage_busy: () =>
     "Another program has held the database for 30 seconds, so nothing was saved. Close it and try again.",
+  disk_full: () => "The disk is full, so this was not saved. Free some space and try again.",
   storage_unusable: ({ path, reason }) =>
     reason === "newer"
       ? `${path} was written by a newer Threadcase and was left untouched. Upgrade Threadcase to open it.`
@@ -71,6 +72,14 @@ const wordings: Wordings = {
   bad_repository: ({ path, reason }) => `Cannot work in ${path}: ${reason}.`,
   bad_file: ({ path, reason }) =>
     `Cannot keep ${path} as evidence: ${reason}. Give the part that matters as a text file, or describe it in words.`,
+  ticket_held: ({ ticket }) =>
+    `Another agent holds ${ticket} under \`threadcase work\`. Wait until that stops, or stop it with Ctrl+C. Reading the ticket still works.`,
+  outside_shift: ({ ticket }) =>
+    `You were started for ${ticket} alone, and only until your shift on it ends. Change nothing else, and stop if it has ended.`,
+  private_file: ({ path }) =>
+    `${path} is in Threadcase's data folder, which is closed to agents. Use \`show\` or \`evidence show\`.`,
+  no_isolation: () =>
+    "The policy asks for isolated runs, and bubblewrap is missing or cannot start here. Nothing was run. A person can install it, or change `run` in policy.yml.",
   direct_message: () =>
     "Threadcase cannot read direct messages. Forward the message to a channel that it is in, and capture it there.",
   not_in_channel: () =>
@@ -108,9 +117,24 @@ const wordings: Wordings = {
     `The thread changed after the dialog opened, so nothing was sent. ${sendAgain(ticket)} to see what is new; your wording is kept.`,
 };
 
+const instead: Partial<Record<Action, string>> = {
+  "slack.post":
+    "Nothing was sent, and nothing here can send. Leave the reply as a draft. An operator types `/ticket send` in Slack and confirms.",
+  "tracker.write":
+    "Threadcase does not push, or write to a tracker. `threadcase export TICKET pr` (or `issue`) prepares it for a person.",
+  "production.change":
+    "Threadcase does not deploy or change production. Ask the owner: `threadcase request TICKET deploy --change TEXT --check TEXT --rollback TEXT`.",
+};
+
 function notPermitted({ role, id }: Actor, action: Action): string {
-  if (role !== "stranger")
-    return `Only a person may do this (${action}), at an interactive terminal or in Slack. Through a pipe or inside a coding agent, the caller is an agent. Ask the operator.`;
+  if (role === "verifier" && !isForPeople(action))
+    return `A verifier only reads, runs and reviews, and may not do this (${action}). Say what is wrong with \`threadcase review TICKET V1 --reject REASON\`.`;
+  if (role !== "stranger") {
+    return (
+      instead[action] ??
+      `Only a person may do this (${action}), at an interactive terminal or in Slack. Through a pipe or inside a coding agent, the caller is an agent. Ask the operator.`
+    );
+  }
   return `You are not a Threadcase operator, so nothing was done. Your user id is ${id}. Whoever runs Threadcase can add it under \`operators\` in policy.yml, or to THREADCASE_OPERATORS, and restart it.`;
 }
 
@@ -119,5 +143,15 @@ export function describeProblem(problem: Problem, door: Door): string {
   return word(problem, commands[door]);
 }
 
-export const missingFor = (problem: Problem | undefined): Missing[] =>
-  problem?.code === "gate_unmet" ? describeGaps(problem.ticket, problem.gaps) : [];
+export type Failure = Readonly<{ code: string; message: string; missing: readonly Missing[] }>;
+
+/** Anything that was thrown, as the command line and MCP report it. */
+export function failureOf(error: unknown): Failure {
+  const problem = problemIn(error);
+  if (problem !== undefined) {
+    const missing = problem.code === "gate_unmet" ? describeGaps(problem.ticket, problem.gaps) : [];
+    return { code: problem.code, message: describeProblem(problem, "cli"), missing };
+  }
+  const cause = error instanceof Error ? (error.stack ?? error.message) : error;
+  return { code: "unexpected", message: `Something unexpected went wrong: ${cause}`, missing: [] };
+}

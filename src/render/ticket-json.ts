@@ -1,9 +1,10 @@
 import { support } from "../ticket/claims.ts";
 import { latestRevision } from "../ticket/drafts.ts";
-import { resultOf } from "../ticket/evidence.ts";
+import { resultOf, wasIsolated } from "../ticket/evidence.ts";
 import { messagePermalink } from "../ticket/identity.ts";
 import type { Evidence, Origin, Verification } from "../ticket/ledger.ts";
 import { attempts } from "../ticket/sends.ts";
+import type { Shift } from "../ticket/shifts.ts";
 import type { Claim, Draft, Ticket } from "../ticket/ticket.ts";
 import { nextStep } from "./next-step.ts";
 
@@ -44,6 +45,7 @@ function originJson(origin: Origin): object {
     exit_code: exitCode,
     duration_ms: durationMs,
     result: resultOf(origin),
+    isolation: origin.isolation ?? "none",
   };
 }
 
@@ -61,6 +63,7 @@ export function evidenceJson(evidence: Evidence): object {
     time,
     withdrawal,
     from: origin.type,
+    isolated: origin.type === "run" && wasIsolated(origin),
     ...originJson(origin),
   };
 }
@@ -100,6 +103,23 @@ export function draftJson(draft: Draft): object {
     backing,
     revision: revisions.length,
     needs_correction: draft.needsCorrection,
+  };
+}
+
+export function shiftJson({ id, role, command, began, ended }: Shift): object {
+  const { stop = null, outside = [], early = [], lastWords = null, time = null, status = null } = ended ?? {};
+  return {
+    id,
+    role,
+    command,
+    started_at: began.time,
+    stopped_at: time,
+    from: began.status,
+    to: status,
+    stop,
+    outside,
+    early,
+    last_words: lastWords,
   };
 }
 
@@ -150,6 +170,7 @@ export const ticketJson = (ticket: Ticket): object => ({
   verifications: ticket.verifications.map(verificationJson),
   reviews: ticket.reviews,
   worktrees: ticket.worktrees.map(({ repo, path, branch, base }) => ({ repo, path, branch, base })),
+  shifts: ticket.shifts.map(shiftJson),
   drafts: ticket.drafts.map(draftJson),
   sends: attempts(ticket).map(({ state, draft, revision, actor, postedTs, reason }) => ({
     state,

@@ -1,3 +1,4 @@
+import type { LoggedEvent } from "../ticket/change.ts";
 import { support } from "../ticket/claims.ts";
 import { messagePermalink } from "../ticket/identity.ts";
 import { evidenceOf } from "../ticket/lookup.ts";
@@ -9,18 +10,7 @@ import { item, quotation } from "./markdown.ts";
 import { sourcesOf } from "./sources.ts";
 import { listed, moment, timeOfTs } from "./words.ts";
 
-type Happening = Readonly<{
-  seq: number;
-  time: string;
-  type: string;
-  subject: string;
-  actor: string;
-  trigger: string;
-  result: string;
-  evidence_refs: readonly string[];
-}>;
-
-export function whyText(ticket: Ticket, claim: Claim, events: readonly Happening[]): string {
+export function whyText(ticket: Ticket, claim: Claim, events: readonly LoggedEvent[]): string {
   const { id, kind, state, source, links } = claim;
   const [first] = support(ticket, claim);
   const since = first && `since ${moment(first.time)}, by ${first.actor}`;

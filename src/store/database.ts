@@ -50,7 +50,7 @@ async function connect(home: string): Promise<Sqlite.Database> {
 }
 
 /** SQLite gives its side files the mode of the main one. Closing an existing one here would drop SQLite's locks. */
-function createPrivately(path: string): void {
+export function createPrivately(path: string): void {
   try {
     closeSync(openSync(path, "wx", 0o600));
   } catch (error) {
@@ -78,13 +78,15 @@ function prepare(connection: Sqlite.Database, path: string): void {
   }
 }
 
+export const isBusy = (error: unknown): boolean => systemCode(error)?.startsWith("SQLITE_BUSY") ?? false;
+
 async function whenFree<Result>(work: () => Result): Promise<Result> {
   const deadline = performance.now() + patienceMs;
   for (;;) {
     try {
       return work();
     } catch (error) {
-      if (!systemCode(error)?.startsWith("SQLITE_BUSY")) throw error;
+      if (!isBusy(error)) throw error;
       if (performance.now() > deadline) fail({ code: "storage_busy" });
       await sleep(10 + Math.random() * 50);
     }

@@ -1,23 +1,7 @@
-import type { NewEvent, Stamp } from "../ticket/change.ts";
+import type { LoggedEvent, NewEvent, Stamp } from "../ticket/change.ts";
 import { actorName } from "../ticket/permissions.ts";
-import type { Status, TicketHead } from "../ticket/ticket.ts";
+import type { TicketHead } from "../ticket/ticket.ts";
 import type { Database } from "./database.ts";
-
-/** An event as it is exported: ids and codes, without the prose in `detail` (P6). */
-export type LoggedEvent = Readonly<{
-  seq: number;
-  case_id: string | null;
-  run_id: string;
-  time: string;
-  stage: Status | null;
-  type: string;
-  subject: string;
-  actor: string;
-  trigger: string;
-  evidence_refs: readonly string[];
-  result: string;
-  duration_ms: number;
-}>;
 
 const columns = `case_id, run_id, time, stage, type, subject, actor, "trigger", evidence_refs, result, duration_ms`;
 
@@ -34,12 +18,40 @@ export function appendEvents(
   }
 }
 
-/** One ticket's events, or every event, oldest first. */
-export function readEvents(db: Database, ticket: string | undefined): LoggedEvent[] {
-  type Row = Omit<LoggedEvent, "evidence_refs"> & { evidence_refs: string };
-  const rows =
-    ticket === undefined
-      ? db.sql<Row>(`SELECT seq, ${columns} FROM events ORDER BY seq`).all()
-      : db.sql<Row>(`SELECT seq, ${columns} FROM events WHERE case_id = ? ORDER BY seq`).all(ticket);
+export type EventFilter = Readonly<{
+  ticket?: string | undefined;
+  /** A run's id, or its beginning. */
+  run?: string | undefined;
+  /** Whole types such as `test.failed`, or families such as `test`. */
+  types?: readonly string[];
+  since?: string | undefined;
+  until?: string | undefined;
+  /** Only those with a higher `seq`. */
+  after?: number;
+  limit?: number;
+  withDetail?: boolean;
+}>;
+
+const conditions = {
+  ticket: "case_id = @ticket",
+  run: "substr(run_id, 1, length(@run)) = @run",
+  types: "EXISTS (SELECT 1 FROM json_each(@types) WHERE events.type = value OR instr(events.type, value || '.') = 1)",
+  since: "time >= @since",
+  until: "time < @until",
+};
+
+/** Oldest first. */
+export function readEvents(db: Database, filter: EventFilter): LoggedEvent[] {
+  const { ticket, run, since, until, types = [], after = 0, limit = -1, withDetail } = filter;
+  const values = { ticket, run, since, until, types: types.length > 0 ? JSON.stringify(types) : undefined };
+  const given = (Object.keys(conditions) as (keyof typeof conditions)[]).filter((name) => values[name] !== undefined);
+  const where = ["seq > @after", ...given.map((name) => conditions[name])].join(" AND ");
+  const query = `SELECT seq, ${columns}${withDetail ? ", detail" : ""} FROM events WHERE ${where} ORDER BY seq LIMIT @limit`;
+  const rows = db
+    .sql<Omit<LoggedEvent, "evidence_refs"> & { evidence_refs: string }>(query)
+    .all({ ...values, after, limit });
   return rows.map((row) => ({ ...row, evidence_refs: JSON.parse(row.evidence_refs) }));
 }
+
+export const lastSeq = (db: Database): number =>
+  db.sql<{ seq: number | null }>("SELECT max(seq) AS seq FROM events").get()?.seq ?? 0;

@@ -15,6 +15,7 @@ const contentTables = [
   "verifications",
   "evidence",
   "worktrees",
+  "shifts",
   "claims",
   "messages",
 ];

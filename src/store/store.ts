@@ -1,12 +1,17 @@
 import { fail } from "../errors.ts";
-import type { Change, NewEvent, Stamp } from "../ticket/change.ts";
+import type { Change, LoggedEvent, NewEvent, Stamp } from "../ticket/change.ts";
 import type { BannedValue } from "../ticket/erasure.ts";
+import type { Stats } from "../ticket/metrics.ts";
+import type { Target } from "../ticket/permissions.ts";
 import { settle } from "../ticket/settle.ts";
+import type { Shift } from "../ticket/shifts.ts";
 import type { Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
 import { Artifacts } from "./artifacts.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { Desk } from "./desk.ts";
-import { appendEvents, type LoggedEvent, readEvents } from "./events.ts";
+import { appendEvents, type EventFilter, lastSeq, readEvents } from "./events.ts";
+import { Handoffs } from "./handoffs.ts";
+import { Locks } from "./locks.ts";
 import {
   addBannedValue,
   artifactsInUse,
@@ -17,6 +22,7 @@ import {
   ticketsHolding,
 } from "./scrub.ts";
 import { indexTicket, recentTickets, searchTickets, similarTickets } from "./search.ts";
+import { readStats } from "./stats.ts";
 import { findHead, headsOnRoot, loadTicket, nextTicketId, saveTicket } from "./tickets.ts";
 
 /** One request by one actor. Each write made for it is stamped with the time of that write. */
@@ -44,11 +50,15 @@ export const stampOf = ({ actor, trigger, runId, now }: Run): Stamp => ({
 export class Store {
   readonly artifacts: Artifacts;
   readonly desk: Desk;
+  readonly handoffs: Handoffs;
+  readonly locks: Locks;
   readonly #db: Database;
 
   private constructor(db: Database, home: string) {
     this.artifacts = new Artifacts(home);
     this.desk = new Desk(db);
+    this.handoffs = new Handoffs(home);
+    this.locks = new Locks(home);
     this.#db = db;
   }
 
@@ -72,6 +82,18 @@ export class Store {
     return findHead(this.#db, name) ?? fail({ code: "ticket_not_found", name });
   }
 
+  /** For the permission table. A shift that never ended holds nothing once its process is gone. */
+  target(name: string): Target | undefined {
+    const head = findHead(this.#db, name);
+    if (head === undefined) return undefined;
+    const open = this.#db.sql<{ id: string }>("SELECT id FROM shifts WHERE ticket = ? AND ended IS NULL");
+    return { ...head, holder: () => (this.locks.isHeld(head.id) ? open.get(head.id)?.id : undefined) };
+  }
+
+  shiftWith(token: string): (Pick<Shift, "id" | "role"> & { ticket: string }) | undefined {
+    return this.#db.sql<Shift & { ticket: string }>("SELECT ticket, id, role FROM shifts WHERE token = ?").get(token);
+  }
+
   load(name: string): Ticket {
     return this.#db.read(() => loadTicket(this.#db, this.head(name)));
   }
@@ -92,6 +114,7 @@ export class Store {
 
   /** Removes these artifacts unless a ticket names them, and what deleted rows left on disk. Returns what it could not. */
   async forget(artifacts: readonly string[]): Promise<"log" | "files" | undefined> {
+    this.handoffs.removeCaseFiles();
     const inUse = artifactsInUse(this.#db);
     const removed = this.artifacts.remove(
       [...artifacts, ...this.artifacts.olderThanAnHour()].filter((hash) => !inUse.has(hash)),
@@ -115,8 +138,17 @@ export class Store {
     return similarTickets(this.#db, ticket);
   }
 
-  events(name: string | undefined): LoggedEvent[] {
-    return readEvents(this.#db, name === undefined ? undefined : this.head(name).id);
+  /** One ticket's events, or all. */
+  events(name: string | undefined, filter: EventFilter = {}): LoggedEvent[] {
+    return readEvents(this.#db, { ...filter, ticket: name === undefined ? undefined : this.head(name).id });
+  }
+
+  stats(since: string): Stats {
+    return this.#db.read(() => readStats(this.#db, since));
+  }
+
+  lastSeq(): number {
+    return lastSeq(this.#db);
   }
 
   ticketOfSend(id: string): string | undefined {

@@ -1,4 +1,5 @@
 import type { Evidence, Review, Verification, Worktree } from "../ticket/ledger.ts";
+import type { Shift } from "../ticket/shifts.ts";
 import type { Claim, Draft, Message, Send, TicketHead } from "../ticket/ticket.ts";
 import { table } from "./table.ts";
 
@@ -138,4 +139,13 @@ export const sends = table<Send>("sends", ["ticket", "id"], {
   expiresAt: "plain",
   postedTs: "plain",
   reason: "plain",
+});
+
+export const shifts = table<Shift>("shifts", ["ticket", "id"], {
+  id: "plain",
+  role: "plain",
+  command: "plain",
+  token: "plain",
+  began: "json",
+  ended: "json",
 });

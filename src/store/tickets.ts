@@ -2,7 +2,18 @@ import { compareTs, parseTicketName } from "../ticket/identity.ts";
 import type { Ticket, TicketHead } from "../ticket/ticket.ts";
 import type { Database } from "./database.ts";
 import type { Table } from "./table.ts";
-import { claims, drafts, evidence, heads, messages, reviews, sends, verifications, worktrees } from "./tables.ts";
+import {
+  claims,
+  drafts,
+  evidence,
+  heads,
+  messages,
+  reviews,
+  sends,
+  shifts,
+  verifications,
+  worktrees,
+} from "./tables.ts";
 
 export const headsOnRoot = (db: Database, rootTs: string): TicketHead[] =>
   heads.select(db, "WHERE root_ts = ? ORDER BY number", rootTs);
@@ -33,6 +44,7 @@ export function loadTicket(db: Database, head: TicketHead): Ticket {
     verifications: rows(verifications),
     reviews: rows(reviews),
     worktrees: rows(worktrees),
+    shifts: rows(shifts),
     drafts: rows(drafts),
     sends: rows(sends),
   };
@@ -55,6 +67,7 @@ export function saveTicket(db: Database, before: Ticket | undefined, after: Tick
   putChanged(verifications, (ticket) => ticket.verifications);
   putChanged(reviews, (ticket) => ticket.reviews);
   putChanged(worktrees, (ticket) => ticket.worktrees);
+  putChanged(shifts, (ticket) => ticket.shifts);
   putChanged(drafts, (ticket) => ticket.drafts);
   putChanged(sends, (ticket) => ticket.sends);
 }

@@ -40,6 +40,7 @@ export const emptyLedger = {
   verifications: [],
   reviews: [],
   worktrees: [],
+  shifts: [],
   drafts: [],
   sends: [],
 } as const satisfies Partial<Ticket>;

@@ -37,3 +37,21 @@ export function chain(ticket: Ticket, ...rules: readonly Rule[]): Change {
 export function patch<Item extends { id: string }>(items: readonly Item[], id: string, fields: Partial<Item>): Item[] {
   return items.map((item) => (item.id === id ? { ...item, ...fields } : item));
 }
+
+/** An event as it is exported: ids and codes, without the prose in `detail` (P6). */
+export type LoggedEvent = Readonly<{
+  seq: number;
+  case_id: string | null;
+  run_id: string;
+  time: string;
+  stage: Status | null;
+  type: string;
+  subject: string;
+  actor: string;
+  trigger: string;
+  evidence_refs: readonly string[];
+  result: string;
+  duration_ms: number;
+  /** Only where the reader asked for it. */
+  detail?: string | null;
+}>;

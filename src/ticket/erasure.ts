@@ -58,6 +58,10 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
       release: each.release && prose(each.release, rewrite, "version"),
     })),
     reviews: ticket.reviews.map((review) => prose(review, rewrite, "note")),
+    shifts: ticket.shifts.map((shift) => ({
+      ...prose(shift, rewrite, "command"),
+      ended: shift.ended && prose(shift.ended, rewrite, "lastWords", "outside", "early"),
+    })),
     drafts: ticket.drafts.map(draft),
   };
 }

@@ -12,6 +12,8 @@ export type Result = "passed" | "failed" | "inconclusive";
 // A shell's codes for "cannot run" and "not found", and for a child that was interrupted, killed or terminated.
 const inconclusiveExits = [126, 127, 130, 137, 143];
 
+export const wasIsolated = ({ isolation = "none" }: RunRecord): boolean => isolation !== "none";
+
 export function resultOf({ ending, exitCode }: RunRecord): Result {
   if (ending !== "exit" || exitCode === null || inconclusiveExits.includes(exitCode)) return "inconclusive";
   return exitCode === 0 ? "passed" : "failed";

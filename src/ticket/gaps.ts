@@ -15,6 +15,8 @@ export type GapCode =
   | "blocker"
   | "question"
   | "owner"
+  | "change_plan"
+  | "rollback_plan"
   | "owner_answer"
   | "return_first"
   | "reopen_first"

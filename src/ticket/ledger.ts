@@ -30,6 +30,8 @@ export type RunRecord = Readonly<{
   wrote: boolean;
   /** A hash of the ignored files that it started with: dependencies, builds, caches. */
   ignored: string;
+  /** What the run was walled off from. Without any, it had only the allow-listed environment. */
+  isolation?: "none" | "files" | "files_and_network";
   ending: "exit" | "signal" | "timeout" | "spawn_error";
   exitCode: number | null;
   durationMs: number;

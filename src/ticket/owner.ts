@@ -4,7 +4,7 @@ import { addEvidence, citing } from "./evidence.ts";
 import { demand, gapIf } from "./gaps.ts";
 import type { Origin } from "./ledger.ts";
 import { claimOf, newest } from "./lookup.ts";
-import { enter } from "./status.ts";
+import { enter, putOnHold } from "./status.ts";
 import { oneLine, shorten } from "./text.ts";
 import { stands } from "./thread.ts";
 import type { Claim, Message, Ticket } from "./ticket.ts";
@@ -18,6 +18,31 @@ export function ownerToAsk(ticket: Ticket, named: string | undefined, owners: re
   );
   const id = ids.size === 1 ? [...ids].join() : name.toUpperCase();
   return (owners.length > 0 ? owners.includes(id) : /^[UW][A-Z0-9]*\d[A-Z0-9]*$/.test(id)) ? id : "";
+}
+
+export const approvals = ["deploy", "production", "credentials"] as const;
+export type Plan = Readonly<{ what: (typeof approvals)[number]; change: string; check: string; rollback: string }>;
+
+const asked = {
+  deploy: "a deploy",
+  production: "a change to production",
+  credentials: "the use of a client's credentials",
+};
+
+/** The plan is the question, so the owner's answer is tied to the very change and rollback that they read. */
+export function requestApproval(ticket: Ticket, plan: Plan, owner: string, stamp: Stamp): Change {
+  const { what, change, check, rollback } = plan;
+  demand(ticket, [
+    ...gapIf(change === "" || check === "", "change_plan", what),
+    ...gapIf(rollback === "", "rollback_plan", what),
+    ...gapIf(owner === "", "owner", what),
+  ]);
+  const question = `Do you approve ${asked[what]}?\nChange: ${change}\nCheck: ${check}\nRollback: ${rollback}`;
+  return chain(
+    ticket,
+    (next) => ({ ticket: next, events: [{ type: "approval.requested", subject: owner, result: what }] }),
+    (next) => putOnHold(next, { status: "needs_owner_decision", question, owner }, stamp),
+  );
 }
 
 export type Answer = Readonly<{ message: Message; decision: string | undefined; owners: readonly string[] }>;

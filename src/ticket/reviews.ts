@@ -3,7 +3,7 @@ import { isClaimId, support } from "./claims.ts";
 import { demand, gapIf } from "./gaps.ts";
 import type { Review } from "./ledger.ts";
 import { claimOf, verificationOf } from "./lookup.ts";
-import { actorName } from "./permissions.ts";
+import { actorName, isSameActor } from "./permissions.ts";
 import { backingOf } from "./standing.ts";
 import { advance } from "./status.ts";
 import type { Claim, Ticket } from "./ticket.ts";
@@ -22,7 +22,11 @@ export function review(ticket: Ticket, name: string, verdict: Verdict, stamp: St
   } = claim === undefined ? verification(ticket, name) : fact(ticket, claim);
   demand(ticket, [
     ...gapIf(!stands, "reviewable", subject),
-    ...gapIf(authors.includes(actorName(stamp.actor)), "second_actor", subject),
+    ...gapIf(
+      authors.some((author) => isSameActor(author, actorName(stamp.actor))),
+      "second_actor",
+      subject,
+    ),
   ]);
 
   const record: Review = { id: `R${ticket.reviews.length + 1}`, subject, ...verdict, ...signed(stamp) };

@@ -12,6 +12,7 @@ import type {
   Verification,
   Worktree,
 } from "./ledger.ts";
+import type { Shift } from "./shifts.ts";
 
 /** The statuses on the way from a capture to a report, in order. */
 export const stages = [
@@ -203,6 +204,7 @@ export type Ticket = TicketHead &
     verifications: readonly Verification[];
     reviews: readonly Review[];
     worktrees: readonly Worktree[];
+    shifts: readonly Shift[];
     drafts: readonly Draft[];
     sends: readonly Send[];
   }>;

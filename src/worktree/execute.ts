@@ -1,113 +1,97 @@
-import { spawn } from "node:child_process";
+import { type ChildProcess, spawn } from "node:child_process";
+import { Readable } from "node:stream";
 import { systemCode } from "../errors.ts";
 import type { RunRecord } from "../ticket/ledger.ts";
 import type { ChildEnvironment } from "./git.ts";
+import { type Echo, Output } from "./output.ts";
 
 export type Command = Readonly<{
   argv: readonly string[];
   env: ChildEnvironment;
   timeoutMs: number;
-  /** Gets the output as it comes, in whole lines where there are any. */
-  echo(text: string): void;
+  echo: Echo;
+  input?: string;
+  cancelled?: AbortSignal | undefined;
 }>;
 
-export type Execution = Pick<RunRecord, "ending" | "exitCode" | "durationMs"> & Readonly<{ output: string }>;
+export type Execution = Pick<RunRecord, "ending" | "exitCode" | "durationMs"> &
+  Readonly<{
+    output: string;
+    /** What the program wrote to descriptor 3. */
+    report: string;
+  }>;
 
-const keptAtEachEnd = 2 ** 20;
 const forwarded = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+const timeToTidyUpMs = 2000;
 
-/** The first and the last megabyte of what a command printed, in constant memory. */
-class Output {
-  #head = "";
-  #tail = "";
-  #dropped = 0;
-  #echoed = 0;
-  readonly #echo: Command["echo"];
-
-  constructor(echo: Command["echo"]) {
-    this.#echo = echo;
-  }
-
-  add(text: string): void {
-    const room = keptAtEachEnd - this.#head.length;
-    this.#head += text.slice(0, room);
-    this.#tail += text.slice(room);
-    if (room > 0) this.#echoTo(this.#head.lastIndexOf("\n") + 1);
-    if (room > 0 && text.length >= room)
-      this.#echo("[More output follows. Its last megabyte is recorded, but not shown here.]\n");
-    if (this.#tail.length > 2 * keptAtEachEnd) this.#trim();
-  }
-
-  finish(): string {
-    if (this.#tail === "") this.#echoTo(this.#head.length);
-    this.#trim();
-    if (this.#dropped === 0) return this.#head + this.#tail;
-    // Half a secret is one that the redactor would miss, so the word on each side of the cut goes too.
-    const head = this.#head.slice(0, -4096) + this.#head.slice(-4096).replace(/(?<!\S)\S*$/, "");
-    return `${head}\n[about ${this.#dropped.toLocaleString("en")} characters left out]\n${this.#tail.replace(/^[^\n]{0,4096}/, "")}`;
-  }
-
-  #echoTo(end: number): void {
-    if (end > this.#echoed) this.#echo(this.#head.slice(this.#echoed, end));
-    this.#echoed = Math.max(end, this.#echoed);
-  }
-
-  #trim(): void {
-    this.#dropped += Math.max(0, this.#tail.length - keptAtEachEnd);
-    this.#tail = this.#tail.slice(-keptAtEachEnd);
-  }
+/** Kills the group if this process dies first, even by SIGKILL: its end closes the pipe that the shell is reading. */
+function watchdogFor(group: number): ChildProcess {
+  const script = 'read _; kill -s KILL -- "-$0"';
+  const watchdog = spawn("/bin/sh", ["-c", script, String(group)], {
+    detached: true,
+    stdio: ["pipe", "ignore", "ignore"],
+  });
+  return watchdog.on("error", () => undefined);
 }
 
 /** Runs a command without a shell, in a process group of its own, and leaves none of that group behind. */
-export function execute(
-  cwd: string,
-  { argv: [program = "", ...args], env, timeoutMs, echo }: Command,
-): Promise<Execution> {
+export function execute(cwd: string, command: Command, wantsReport = false): Promise<Execution> {
+  const { argv, env, timeoutMs, echo, input, cancelled } = command;
+  const [program = "", ...args] = argv;
   const started = performance.now();
   const output = new Output(echo);
-  const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", "pipe", "pipe"] });
+  const stdio = [input === undefined ? "ignore" : "pipe", "pipe", "pipe", wantsReport ? "pipe" : "ignore"] as const;
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: [...stdio] });
+  const watchdog = child.pid === undefined ? undefined : watchdogFor(child.pid);
+  const pipes = child.stdio.slice(1).filter((stream) => stream instanceof Readable);
+  const timers: NodeJS.Timeout[] = [];
   let ending: Execution["ending"] | undefined;
+  let report = "";
 
-  const killGroup = (): void => {
+  const signalGroup = (signal: NodeJS.Signals): void => {
     try {
-      if (child.pid !== undefined) process.kill(-child.pid, "SIGKILL");
+      if (child.pid !== undefined) process.kill(-child.pid, signal);
     } catch {
       // The group has already ended.
     }
   };
   const stop = (reason: Execution["ending"]): void => {
+    if (child.exitCode !== null) return;
     ending ??= reason;
-    killGroup();
+    signalGroup("SIGTERM");
+    timers.push(setTimeout(signalGroup, timeToTidyUpMs, "SIGKILL"));
   };
   const interrupt = (): void => stop("signal");
-  const timer = setTimeout(stop, timeoutMs, "timeout");
+  timers.push(setTimeout(stop, timeoutMs, "timeout"));
   for (const signal of forwarded) process.on(signal, interrupt);
-  for (const stream of [child.stdout, child.stderr])
-    stream.setEncoding("utf8").on("data", (text: string) => output.add(text));
+  cancelled?.addEventListener("abort", interrupt);
+  if (cancelled?.aborted) interrupt();
 
+  child.stdin?.on("error", () => undefined).end(input);
+  for (const pipe of pipes) {
+    pipe.setEncoding("utf8").on("data", (text: string) => {
+      if (pipe === child.stdio[3]) report += text;
+      else output.add(text);
+    });
+  }
   child.on("error", (error) => {
     ending = "spawn_error";
     output.add(`Cannot start ${program}: ${systemCode(error)}\n`);
   });
   child.on("exit", () => {
-    clearTimeout(timer);
-    killGroup();
+    signalGroup("SIGKILL");
+    watchdog?.kill("SIGKILL");
     // A daemon that left the group, as Gradle's does, would hold the pipes open for ever.
-    setTimeout(() => {
-      for (const stream of [child.stdout, child.stderr]) stream.destroy();
-    }, 2000).unref();
+    timers.push(...pipes.map((pipe) => setTimeout(() => pipe.destroy(), timeToTidyUpMs)));
   });
   return new Promise((resolve) => {
     child.on("close", (code) => {
-      clearTimeout(timer);
+      for (const timer of timers) clearTimeout(timer);
       for (const signal of forwarded) process.off(signal, interrupt);
+      cancelled?.removeEventListener("abort", interrupt);
       ending ??= code === null ? "signal" : "exit";
-      resolve({
-        ending,
-        exitCode: ending === "exit" ? code : null,
-        durationMs: Math.round(performance.now() - started),
-        output: output.finish(),
-      });
+      const durationMs = Math.round(performance.now() - started);
+      resolve({ ending, exitCode: ending === "exit" ? code : null, durationMs, output: output.finish(), report });
     });
   });
 }

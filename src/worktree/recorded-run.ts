@@ -2,8 +2,9 @@ import { constants, existsSync } from "node:fs";
 import { cp, mkdtemp, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import type { ByRepo, RunRecord, Tree, Worktree } from "../ticket/ledger.ts";
-import { type Command, type Execution, execute } from "./execute.ts";
+import type { Command } from "./execute.ts";
 import type { Git } from "./git.ts";
+import { type Confinement, executeConfined, type Isolated } from "./isolation.ts";
 import {
   differing,
   discounted,
@@ -29,6 +30,7 @@ export async function recordRun(
   worktrees: readonly Worktree[],
   where: Place,
   command: Command,
+  rules: Confinement,
 ): Promise<Recorded> {
   const { repo, folder, place } = where;
   const own: Checkout = (place === "repository" ? undefined : worktrees.find((each) => each.repo === repo)) ?? {
@@ -52,9 +54,18 @@ export async function recordRun(
   const uncommitted =
     differing(discounted(main.snapshot.files, own.written), await filesAt(git, own.path, commit)).length > 0;
 
-  const { output, ...ending } = await (place === "old_code"
-    ? onOldCode(git, all, main, folder, command)
-    : execute(join(own.path, folder), command));
+  const folders = {
+    own: all.filter(({ path, repo }) => path !== repo).map(({ path }) => path),
+    repositories: all.map((each) => each.repo),
+    ...(place === "repository" && { borrowed: repo }),
+  };
+  const {
+    output,
+    report: _,
+    ...ending
+  } = await (place === "old_code"
+    ? onOldCode(git, all, main, folder, command, rules)
+    : executeConfined(join(own.path, folder), command, rules, folders));
 
   const ignored = all.map(({ snapshot }) => snapshot.ignored).join();
   const trees: Record<string, Tree> = {};
@@ -91,13 +102,15 @@ async function onOldCode(
   main: Observed,
   folder: string,
   command: Command,
-): Promise<Execution> {
+  rules: Confinement,
+): Promise<Isolated> {
   const scratch = await mkdtemp(`${dirname(main.path)}-old-code-`);
   const copyOf = ({ path }: Checkout): string => join(scratch, basename(path));
   try {
     for (const each of all) await copyWithOldCode(git, each, copyOf(each));
     const argv = command.argv.map((word) => word.replaceAll(`${dirname(main.path)}/`, `${scratch}/`));
-    return await execute(join(copyOf(main), folder), { ...command, argv });
+    const folders = { own: all.map(copyOf), repositories: all.map(({ repo }) => repo) };
+    return await executeConfined(join(copyOf(main), folder), { ...command, argv }, rules, folders);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

@@ -40,7 +40,7 @@ describe("an honest fix reaches draft_ready", () => {
     expect(await d.verify()).toMatchObject({ status: "draft_ready", verification: { before: "E2", after: "E1" } });
     expect((await d.agent("show")).text).toMatch(/Before: E2.*the old code.*\n.*expected 9, got 18/);
     expect(readFileSync(join(d.worktree, "fee.js"), "utf8")).toBe(fixed["fee.js"]);
-    expect(readdirSync(dirname(dirname(d.worktree)))).toEqual(["T-1"]);
+    expect(readdirSync(dirname(dirname(d.worktree))).filter((name) => name !== ".cache")).toEqual(["T-1"]);
   });
 
   test("when its runs leave files behind, and when it is committed after the pass", async () => {

@@ -22,7 +22,7 @@ test.each([
 });
 
 test("a timeout ends the whole process group, and confirms nothing", async () => {
-  const d = await implementing();
+  const d = await implementing(undefined, { policy: "run: { isolation: off }" });
   expect(await d.run(["sh", "-c", "sleep 600 & echo $! > ../pid; wait"], { timeout: 1 })).toMatchObject({
     ending: "timeout",
   });

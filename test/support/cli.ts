@@ -95,8 +95,13 @@ export function cli(given: Record<string, string> = {}) {
     }
     return { child, exited, says };
   }
-  return { folder, home, env, run, json, refused, capture, start };
+  const events = (...args: string[]) => json("events", ...args).events;
+  return { folder, home, env, events, run, json, refused, capture, start };
 }
+
+/** A zombie counts as gone: in a container, nobody may ever collect it. */
+export const isAlive = (pid: string | number) =>
+  /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", String(pid).trim()], { encoding: "utf8" }).stdout.trim());
 
 /** Slack's JSON for a thread. A message is its text, or its fields. The client and a colleague take turns. */
 export function thread(messages: (string | object)[], start = 1_700_000_000) {

@@ -63,8 +63,8 @@ export function callers(app) {
 }
 
 /** A real data folder that holds T-1, and its operations. */
-export async function desk({ repos = [], messages = report, env = {} } = {}) {
-  const home = join(scratch(), "home");
+export async function desk({ repos = [], messages = report, env = {}, policy = "" } = {}) {
+  const home = writeFiles(join(scratch(), "home"), { "policy.yml": policy });
   const app = await openApp(
     await loadSettings({ PATH: process.env.PATH, THREADCASE_HOME: home, THREADCASE_REPOS: repos.join(), ...env }),
   );

@@ -16,3 +16,6 @@ export const browserPath = [
 /** util-linux's `script` gives a command a terminal. */
 export const hasScript =
   spawnSync("script", ["--version"], { encoding: "utf8" }).stdout?.includes("util-linux") ?? false;
+
+export const hasBubblewrap =
+  spawnSync("bwrap", ["--ro-bind", "/", "/", "--unshare-pid", "--unshare-net", "true"]).status === 0;

@@ -18,6 +18,7 @@ const wordings: Partial<Wordings> = {
     `Kebijakan tidak mengizinkan channel ${channel}. Tambahkan id-nya di bawah \`channels\` dalam policy.yml.`,
   storage_busy: () =>
     "Program lain mengunci basis data selama 30 detik, jadi tidak ada yang tersimpan. Tutup program itu dan coba lagi.",
+  disk_full: () => "Disk penuh, jadi ini tidak tersimpan. Kosongkan sebagian ruang lalu coba lagi.",
   draft_too_long: ({ length }) =>
     `Balasannya ${length} karakter menurut hitungan Slack (& dihitung 5, < dan > masing-masing 4). Pendekkan menjadi 3.000.`,
   draft_empty: () => "Balasannya kosong. Tulis sesuatu dulu.",
@@ -81,6 +82,8 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   blocker: "Apa yang kurang, menunggu siapa, dan syarat untuk lanjut.",
   question: "Pertanyaan untuk owner.",
   owner: "Member id owner. Jika policy.yml mendaftar owner, salah satunya.",
+  change_plan: "Perubahannya, dan cara memastikan hasilnya.",
+  rollback_plan: "Cara membatalkannya.",
   owner_answer: "Jawaban owner. Hanya itu yang mengakhiri penantian ini.",
   return_first: "Tiket terhambat, dan hanya bisa kembali ke status sebelumnya.",
   reopen_first: "Tiket sudah ditutup. Buka kembali dulu.",

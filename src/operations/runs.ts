@@ -6,10 +6,13 @@ import { fail } from "../errors.ts";
 import { plainOutput } from "../intake/log-file.ts";
 import { tellingLine } from "../intake/telling-line.ts";
 import { chain } from "../ticket/change.ts";
-import { addEvidence, addWorktree, noteTrees, resultOf } from "../ticket/evidence.ts";
-import { demand, gap, refuse } from "../ticket/gaps.ts";
+import { actionOfCommand } from "../ticket/commands.ts";
+import { addEvidence, addWorktree, noteTrees, resultOf, wasIsolated } from "../ticket/evidence.ts";
+import { gap, refuse } from "../ticket/gaps.ts";
 import type { EvidenceKind } from "../ticket/ledger.ts";
-import { advanceWork, openGaps } from "../ticket/status.ts";
+import { newest } from "../ticket/lookup.ts";
+import { authorise } from "../ticket/permissions.ts";
+import { advanceWork } from "../ticket/status.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 import { type Git, gitWith } from "../worktree/git.ts";
 import { type Place, recordRun } from "../worktree/recorded-run.ts";
@@ -39,11 +42,13 @@ export const start = defineOperation({
   }),
   positional: ["ticket"],
   verbatim: ["repo", "from"],
-  async run(context, { ticket: name, repo: path = obviousRepository(context), from }): Promise<Done> {
+  async run(
+    context,
+    { ticket: name, repo: path = obviousRepository(context), from },
+  ): Promise<Done & { worktree: string }> {
     const { store, settings } = context;
     const git = gitWith(settings.childEnvironment);
     const before = store.load(name);
-    demand(before, openGaps(before));
     const repo = await allowedRepository(git, settings.policy.repositories, path);
     const known = before.worktrees.find((each) => each.repo === repo);
     if (known !== undefined) await restoreWorktree(git, known);
@@ -52,7 +57,12 @@ export const start = defineOperation({
       chain(current, (next) => addWorktree(next, made), advanceWork),
     );
     const { path: worktree, branch } = ticket.worktrees.find((each) => each.repo === repo) ?? made;
-    return { ticket, said: `The worktree is ${worktree}, on branch ${branch}.`, fields: { worktree, branch } };
+    return {
+      ticket,
+      worktree,
+      said: `The worktree is ${worktree}, on branch ${branch}.`,
+      fields: { worktree, branch },
+    };
   },
   answer: doneAnswer,
 });
@@ -64,11 +74,14 @@ export const timeout = z.coerce
   .default(900)
   .describe("stop the command after this many seconds");
 
+const wallHint =
+  "It tried to write outside the worktree, which isolation forbids. A person can allow a folder under `run.writable` in policy.yml.";
+
 export const run = defineOperation({
   name: "run",
   summary: "Run a command in the ticket's worktree and record it as evidence. Exits 0 whenever it was recorded",
   example: "run T-1 -- npm test",
-  action: "repo.work",
+  action: "repo.run",
   input: z.strictObject({
     ticket: ticketName,
     command: z
@@ -85,19 +98,21 @@ export const run = defineOperation({
   }),
   positional: ["ticket", "command..."],
   verbatim: ["command", "repo", "kind"],
-  async run(context, { ticket: name, command: argv, repo, kind, oldCode, timeout: seconds }) {
+  async run(
+    context,
+    { ticket: name, command: argv, repo, kind, oldCode, timeout: seconds },
+  ): Promise<Done & { output: string }> {
     const ticket = context.store.load(name);
-    demand(ticket, openGaps(ticket));
+    authorise(context.run.actor, actionOfCommand(argv));
     const where = await placeToRun(context, gitWith(context.settings.childEnvironment), ticket, repo);
     if (oldCode && where.place !== "worktree") refuse(ticket, [gap("worktree")]);
-    return evidenceDone(
-      await runAndRecord(
-        context,
-        ticket,
-        { ...where, place: oldCode ? "old_code" : where.place },
-        { argv, kind, seconds },
-      ),
-    );
+    const place = oldCode ? "old_code" : where.place;
+    const after = await runAndRecord(context, ticket, { ...where, place }, { argv, kind, seconds });
+    const done = evidenceDone(after);
+    const { origin, artifact } = newest(after.evidence);
+    const output = context.store.artifacts.read(artifact ?? "") ?? "";
+    const hitWall = origin.type === "run" && wasIsolated(origin) && /EROFS|Read-only file system/i.test(output);
+    return { ...done, said: hitWall ? `${done.said}\n${wallHint}` : done.said, output };
   },
   answer: doneAnswer,
 });
@@ -159,8 +174,11 @@ export async function runAndRecord(
     env: settings.childEnvironment,
     timeoutMs: seconds * 1000,
     echo: (text: string) => terminal.echo(clean(text)),
+    cancelled: terminal.cancelled,
   };
-  const { record, output, written } = await recordRun(gitWith(settings.childEnvironment), worktrees, where, command);
+  const rules = { ...settings.policy.run, hidden: settings.hidden, root: settings.worktrees };
+  const git = gitWith(settings.childEnvironment);
+  const { record, output, written } = await recordRun(git, worktrees, where, command, rules);
   const text = clean(output);
   const fields = {
     kind,

@@ -1,0 +1,80 @@
+import type { Command } from "commander";
+import { loadSettings } from "../config.ts";
+import { refuseSend } from "../operations/operation.ts";
+import { packageInfo } from "../package-files.ts";
+import { isGranted } from "../ticket/permissions.ts";
+import { withExample } from "./flags.ts";
+import type { InitOptions } from "./init.ts";
+import type { Invocation } from "./invocation.ts";
+import { terminalFor } from "./terminal.ts";
+
+// The commands that are no operations: they keep running, or must work where the database does not yet.
+
+export type SandboxOptions = Readonly<{ port?: string; load?: string }>;
+
+/** The bot's commands. They are handed in, so that nothing here can reach the code that posts. */
+export type Servers = Readonly<{
+  serve(): Promise<void>;
+  sandbox(options: SandboxOptions): Promise<void>;
+  up(): Promise<void>;
+}>;
+
+const add = (program: Command, example: string, description: string): Command =>
+  withExample(program.command(example.split(" ")[0] ?? "").description(description), example);
+
+export function addAgentCommands(program: Command, invocation: Invocation): void {
+  add(program, "mcp", "Serve the same operations to a coding agent over MCP, on standard input and output").action(() =>
+    invocation.withApp(async (app) => {
+      const { serveMcp } = await import("../mcp/server.ts");
+      await serveMcp(app, { version: packageInfo().version, slack: terminalFor(invocation.env).slack });
+    }),
+  );
+  // Not offered. Whoever guesses it learns how a reply does go out.
+  program
+    .command("send [ticket]", { hidden: true })
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action((ticket?: string) => invocation.perform("send", (context) => refuseSend(context, ticket)));
+}
+
+export function addSetUp(program: Command, invocation: Invocation): void {
+  const { env } = invocation;
+  program.commandsGroup("Set up:");
+  add(program, "init", "Walk through set-up: the Slack app, its tokens, the operator, channels and repositories")
+    .option("--draft-only", "leave out chat:write, so that Slack itself keeps the bot from posting")
+    .option("--files", "add files:read, to keep attached logs")
+    .option("--agent", "in a repository: print the MCP settings and the AGENTS.md section for coding agents instead")
+    .option("--write", "with --agent: merge them into the repository's files")
+    .action(async ({ agent, write = false, ...options }: InitOptions & { agent?: boolean; write?: boolean }) => {
+      await invocation.answer(
+        agent
+          ? await (await import("./init-agent.ts")).initAgent(await loadSettings(env), write)
+          : await (await import("./init.ts")).init(env, options, isGranted(invocation.actor, "policy.change")),
+      );
+    });
+  add(
+    program,
+    "doctor",
+    "Check the policy, database, tokens, scopes and channels, and say how to mend each. Exits 2 on a problem",
+  )
+    .option("--live <link>", "also check how Slack reads this thread. Nothing is posted")
+    .action(async ({ live }: { live?: string }) =>
+      invocation.answer(await (await import("./doctor.ts")).doctor(env, live)),
+    );
+}
+
+export function addServers(program: Command, servers: Servers): void {
+  program.commandsGroup("Run the bot:");
+  add(program, "serve", "Connect to Slack with the tokens in the environment or in the data folder's .env").action(
+    servers.serve,
+  );
+  add(
+    program,
+    "sandbox --load export.zip",
+    "Try the bot in your browser against a local stand-in for Slack, with a throwaway data folder",
+  )
+    .option("--port <number>", "listen on this port and not on any free one")
+    .option("--load <source>", "also show the threads of this export or JSON file")
+    .action(servers.sandbox);
+  add(program, "up", "serve if any Slack token is set, else sandbox. This is what `npm start` runs").action(servers.up);
+}

@@ -1,0 +1,106 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import type { Settings } from "../config.ts";
+import { fail } from "../errors.ts";
+import type { Answer } from "../operations/operation.ts";
+import { quotationNote, workingMethod } from "../render/method.ts";
+import { listed } from "../render/words.ts";
+import { claudeServer, codexServer, forwardedVariables } from "../runner/presets.ts";
+import { readUserFile } from "../text-file.ts";
+import { gitWith } from "../worktree/git.ts";
+import { realPath } from "../worktree/worktrees.ts";
+
+// These files are shared with the team, so they name no path of this machine.
+const server = ["threadcase", "mcp"];
+const [begin, end] = ["<!-- threadcase:begin -->", "<!-- threadcase:end -->"];
+
+const method = `${begin}
+## Working a support ticket
+
+"Work T-12" means a Threadcase ticket. Use the \`threadcase\` MCP tools or command, and copy nothing from a ticket into this repository. ${quotationNote}
+
+${workingMethod}
+${end}`;
+
+const places = `### Test commands
+
+<!-- How to run all tests, and one. -->
+
+### Module map
+
+<!-- Which folder does what. -->
+
+### Ownership
+
+<!-- Who decides about which part, and what only they may change. -->`;
+
+const appended = (old: string, text: string): string => `${listed([old.trimEnd(), text], "\n\n")}\n`;
+
+const mcpFile = z.looseObject({ mcpServers: z.record(z.string(), z.unknown()).default({}) });
+
+function withClaudeServer(old: string): string {
+  let file: z.output<typeof mcpFile>;
+  try {
+    file = mcpFile.parse(JSON.parse(old.trim() || "{}"));
+  } catch {
+    return fail({
+      code: "bad_usage",
+      reason: ".mcp.json is not valid MCP settings, so nothing was written. Mend it first.",
+    });
+  }
+  if ("threadcase" in file.mcpServers) return old;
+  return `${JSON.stringify({ ...file, mcpServers: { ...file.mcpServers, threadcase: claudeServer(server) } }, null, 2)}\n`;
+}
+
+/** Each takes the file as it is and returns it as it should be. What a person wrote there stays. */
+const files: Readonly<Record<string, (old: string) => string>> = {
+  ".mcp.json": withClaudeServer,
+  ".codex/config.toml": (old) =>
+    /^\s*(?:\[\s*mcp_servers\.["']?threadcase|["']?threadcase["']?\s*[=.])/m.test(old)
+      ? old
+      : appended(old, ["[mcp_servers.threadcase]", ...codexServer(server, forwardedVariables)].join("\n")),
+  "AGENTS.md": (old) =>
+    old.includes(begin) && old.includes(end)
+      ? old.slice(0, old.indexOf(begin)) + method + old.slice(old.indexOf(end) + end.length)
+      : appended(old, `${method}\n\n${places}`),
+  // Claude Code reads this file, and follows the import. It may also be a link to AGENTS.md.
+  "CLAUDE.md": (old) => (old.includes("AGENTS.md") ? old : appended(old, "@AGENTS.md")),
+};
+
+/** Sets a repository up for coding agents. It opens no ticket, so nothing of one can get in (P6). */
+export async function initAgent(settings: Settings, write: boolean): Promise<Answer> {
+  const top = await gitWith(settings.childEnvironment)(".", ["rev-parse", "--show-toplevel"]).catch(() =>
+    fail({
+      code: "bad_usage",
+      reason: "Run `threadcase init --agent` inside the git repository that agents will work in.",
+    }),
+  );
+  const root = top.trim();
+  const read = (name: string): string => (write && existsSync(join(root, name)) ? readUserFile(join(root, name)) : "");
+  const planned = Object.entries(files).map(([path, update]) => {
+    const old = read(path);
+    const text = update(old);
+    const isLink = path === "CLAUDE.md" && realPath(join(root, path)) === realPath(join(root, "AGENTS.md"));
+    return { path, text, written: write && text !== old && !isLink };
+  });
+  for (const { path, text } of planned.filter(({ written }) => written)) {
+    mkdirSync(dirname(join(root, path)), { recursive: true });
+    writeFileSync(join(root, path), text);
+  }
+
+  const allowed = settings.policy.repositories.map(realPath).includes(realPath(root));
+  const next = listed(
+    [
+      write
+        ? "Fill in the three places in AGENTS.md, and commit these files."
+        : "Add --write to merge these into the repository's files.",
+      !allowed && `Add ${root} under \`repositories\` in ${settings.policyPath}.`,
+    ],
+    " ",
+  );
+  const lines = planned.map(({ path, text, written }) =>
+    write ? `${written ? "Wrote" : "Left as it was:"} ${path}` : `==> ${path} <==\n${text}`,
+  );
+  return { json: { files: planned, next }, text: [...lines, `Next: ${next}`].join("\n") };
+}

@@ -1,0 +1,47 @@
+import { isatty } from "node:tty";
+import { type App, openApp } from "../app.ts";
+import type { Environment } from "../config/reading.ts";
+import { cliActor, loadSettings } from "../config.ts";
+import type { Answer, Context } from "../operations/operation.ts";
+import type { Actor } from "../ticket/permissions.ts";
+import { printAnswer } from "./output.ts";
+import { terminalFor } from "./terminal.ts";
+
+/** One command line as it runs: who typed it, and how it ends. */
+export class Invocation {
+  readonly env: Environment;
+  readonly asJson: boolean;
+  status = 0;
+
+  constructor(env: Environment, asJson: boolean) {
+    this.env = env;
+    this.asJson = asJson;
+  }
+
+  get actor(): Actor {
+    return cliActor(this.env, isatty(0) && isatty(2));
+  }
+
+  async answer(answer: Answer): Promise<void> {
+    await printAnswer(answer, this.asJson);
+    this.status = answer.status ?? 0;
+  }
+
+  async withApp(work: (app: App) => Promise<void>): Promise<void> {
+    const app = await openApp(await loadSettings(this.env));
+    try {
+      await work(app);
+    } finally {
+      app.close();
+    }
+  }
+
+  /** Opens the data folder, does the work as the caller, and prints its answer. */
+  perform(name: string, work: (context: Context) => Promise<Answer>): Promise<void> {
+    return this.withApp(async (app) =>
+      this.answer(
+        await work(app.context(app.actorAt(this.actor), `cli:${name.replace(" ", "_")}`, terminalFor(this.env))),
+      ),
+    );
+  }
+}

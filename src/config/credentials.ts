@@ -1,0 +1,74 @@
+import { join } from "node:path";
+import * as z from "zod";
+import { bad, type Environment, fileIn, homeIn, parse, readText, setting } from "./reading.ts";
+
+export type Transport =
+  | Readonly<{ kind: "socket"; appToken: string }>
+  | Readonly<{ kind: "http"; signingSecret: string; port: number; host: string | undefined }>;
+
+export type SlackSettings = Readonly<{ apiUrl: string; token: string; timeoutMs: number; logLevel: string }>;
+
+/**
+ * Adds `.env` for the commands that talk to Slack. It comes from the data folder and never from the current one,
+ * which is often a client's repository. Nothing goes into `process.env`, which child processes would inherit.
+ */
+export async function withCredentials(env: Environment): Promise<Environment> {
+  const { parse: parseEnv } = await import("dotenv");
+  const set = (values: Environment): Environment =>
+    Object.fromEntries(
+      Object.entries(values).flatMap(([name, value]) =>
+        value?.trim() ? [[/^(?:slack_|threadcase_|port$)/i.test(name) ? name.toUpperCase() : name, value]] : [],
+      ),
+    );
+  const named = setting(env, "THREADCASE_ENV_FILE");
+  const fromNamed =
+    named === undefined ? {} : parseEnv(readText(named) ?? bad(`THREADCASE_ENV_FILE: ${named} does not exist`));
+  const given = { ...set(fromNamed), ...set(env) };
+  const home = homeIn(given);
+  return {
+    ...set(parseEnv(readText(fileIn(home, /^\.env$/i) ?? join(home, ".env")) ?? "")),
+    ...given,
+    THREADCASE_HOME: home,
+  };
+}
+
+export const hasSlackCredentials = (env: Environment): boolean =>
+  ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"].some((name) => setting(env, name) !== undefined);
+
+const whereToSet = (env: Environment): string =>
+  `Set it in the environment or in ${setting(env, "THREADCASE_ENV_FILE") ?? join(homeIn(env), ".env")} (see docs/slack.md)`;
+
+const wholeNumber = (min: number, max: number) =>
+  z.coerce.number("should be a number").int("should be a whole number").min(min).max(max);
+
+export function slackSettings(env: Environment): SlackSettings {
+  const token = setting(env, "SLACK_BOT_TOKEN") ?? bad(`SLACK_BOT_TOKEN is not set. ${whereToSet(env)}`);
+  if (/^(?:xoxe\.)?xox[pcs]-/.test(token)) {
+    bad("SLACK_BOT_TOKEN is a user token, which would post as a person. Use the Bot User OAuth Token (xoxb-…)");
+  }
+  if (!/^(?:xoxe\.)?xoxb-[!-~]+$/.test(token))
+    bad("SLACK_BOT_TOKEN should be the Bot User OAuth Token, which starts with xoxb-");
+  const value = <Output>(name: string, schema: z.ZodType<Output>, fallback: string): Output =>
+    parse(schema, setting(env, name) ?? fallback, name);
+  const levels = ["debug", "info", "warn", "error", "silent"];
+  return {
+    token,
+    apiUrl: value("SLACK_API_URL", z.url({ protocol: /^https?$/ }), "https://slack.com/api/").replace(/\/?$/, "/"),
+    timeoutMs: value("THREADCASE_SLACK_TIMEOUT_MS", wholeNumber(1, 600_000), "10000"),
+    logLevel: value("THREADCASE_LOG_LEVEL", z.string().toLowerCase().pipe(z.enum(levels)), "info"),
+  };
+}
+
+export function transportSettings(env: Environment): Transport {
+  const appToken = setting(env, "SLACK_APP_TOKEN");
+  if (appToken !== undefined) {
+    return /^xapp-[!-~]+$/.test(appToken)
+      ? { kind: "socket", appToken }
+      : bad("SLACK_APP_TOKEN should be an app-level token, which starts with xapp-");
+  }
+  const signingSecret =
+    setting(env, "SLACK_SIGNING_SECRET") ??
+    bad(`SLACK_APP_TOKEN (for Socket Mode) or SLACK_SIGNING_SECRET (for HTTP) is needed. ${whereToSet(env)}`);
+  const port = parse(wholeNumber(0, 65_535), setting(env, "PORT") ?? "3000", "PORT");
+  return { kind: "http", signingSecret, port, host: setting(env, "THREADCASE_HOST") };
+}

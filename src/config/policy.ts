@@ -1,0 +1,152 @@
+import { resolve } from "node:path";
+import * as z from "zod";
+import { type Language, languages } from "../ticket/ticket.ts";
+import { bad, type Environment, expandHome, parse, readText, setting } from "./reading.ts";
+
+export type Policy = Readonly<{
+  operators: readonly string[];
+  /** Who may confirm a decision. */
+  owners: readonly string[];
+  /** Absolute paths. Empty allows none. */
+  repositories: readonly string[];
+  /** Names of variables that runs get besides the usual ones. */
+  environment: readonly string[];
+  /** Empty leaves channels unrestricted. */
+  channels: readonly string[];
+  redact: readonly RegExp[];
+  /** What the workspace calls `/ticket`. */
+  command: string;
+  /** Of the interface in Slack, for people who have not chosen one. Without it, their Slack locale decides. */
+  language: Language | undefined;
+  /** Between two reads that look for new replies. Zero turns polling off. */
+  pollSeconds: number;
+  /** `writable` names folders that an isolated run may write to, besides its worktrees, scratch and cache. */
+  run: Readonly<{ isolation: "auto" | "required" | "off"; network: boolean; writable: readonly string[] }>;
+  /** After this long, raw output that nothing cites is removed. Zero keeps it for ever. */
+  retentionDays: number;
+  /** Where a copy of every event goes, as JSON Lines. */
+  eventsFile: string | undefined;
+  model: Readonly<{ url: string; name: string; timeout_seconds: number }> | undefined;
+}>;
+
+/** A YAML list, or values between commas. */
+const listOf = <Item>(item: z.ZodType<Item>) =>
+  z.preprocess(
+    (value) => (typeof value === "string" ? value.split(",").filter((each) => each.trim()) : (value ?? [])),
+    z.array(item),
+  );
+
+const slackId = (first: string, what: string) =>
+  z
+    .string()
+    .trim()
+    .toUpperCase()
+    .regex(new RegExp(`^[${first}][A-Z0-9_]+$`), `should be ${what}`);
+const users = listOf(slackId("UW", "a Slack member id such as U012AB3CD (profile, then More, then Copy member ID)"));
+
+const onePath = z.string().trim().min(1).transform(expandHome);
+const paths = listOf(onePath);
+
+const pattern = z.string().transform((source, context) => {
+  try {
+    const compiled = new RegExp(source, "g");
+    if (!compiled.test("")) return compiled;
+  } catch {
+    // Reported below, without the pattern, which may spell out a secret.
+  }
+  context.addIssue("should be a regular expression that matches at least one character");
+  return z.NEVER;
+});
+
+const commandName = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .transform((name) => name.replace(/^\/?/, "/"))
+  .pipe(z.string().regex(/^\/[a-z0-9_-]{1,31}$/, "should be a slash command such as /ticket"));
+
+const policyFields = {
+  command: commandName.default("/ticket"),
+  language: z.string().toLowerCase().pipe(z.enum(languages)).optional(),
+  poll_seconds: z
+    .number()
+    .min(0)
+    .refine(
+      (seconds) => seconds === 0 || seconds >= 2,
+      "should be 0, or at least 2 to leave Slack's allowance to people",
+    )
+    .default(5),
+  operators: users,
+  owners: users,
+  model: z
+    .strictObject({
+      url: z.url({ protocol: /^https?$/ }),
+      name: z.string().min(1),
+      timeout_seconds: z.number().positive().max(3600).default(60),
+    })
+    .optional(),
+  repositories: paths,
+  run: z
+    .strictObject({
+      isolation: z.enum(["auto", "required", "off"]).default("auto"),
+      network: z.boolean().default(true),
+      writable: paths,
+    })
+    .refine(({ isolation, network }) => network || isolation !== "off", "cannot cut the network with isolation off")
+    .prefault({ writable: [] }),
+  retention_days: z.number().int().min(0).default(90),
+  events_file: onePath.optional(),
+  environment: listOf(
+    z
+      .string()
+      .trim()
+      .regex(/^(?!SLACK_|THREADCASE_)\w+$/i, "should name a variable, and none of Slack's or Threadcase's"),
+  ),
+  channels: listOf(slackId("CG", "a channel id such as C012AB3CD (at the foot of the channel's details)")),
+  redact: z.preprocess((value) => (typeof value === "string" ? [value] : (value ?? [])), z.array(pattern)),
+};
+const policyFile = z.strictObject(policyFields, `should hold only the keys ${Object.keys(policyFields).join(", ")}`);
+
+/** Why these values could not stand in `policy.yml`, if they could not. */
+export const policyProblem = (values: object): string | undefined =>
+  policyFile.safeParse(values).error?.issues.map(({ message }) => `It ${message}.`)[0];
+
+/** The environment overrides the file. Its relative paths start at the data folder. */
+export async function loadPolicy(env: Environment, home: string, path: string): Promise<Policy> {
+  const text = readText(path);
+  const { poll_seconds, events_file, retention_days, ...file } = parse(
+    policyFile,
+    text === undefined ? {} : await parseYaml(text, path),
+    path,
+  );
+  const override = <Value>(name: string, schema: z.ZodType<Value>): Value | undefined =>
+    setting(env, name) === undefined ? undefined : parse(schema, env[name], name);
+  const inHome = (each: string): string => resolve(home, each);
+  const eventsFile = override("THREADCASE_EVENTS_FILE", onePath);
+  return {
+    ...file,
+    pollSeconds: poll_seconds,
+    retentionDays: retention_days,
+    eventsFile: eventsFile === undefined ? events_file && inHome(events_file) : resolve(eventsFile),
+    language: file.language,
+    model: file.model,
+    run: { ...file.run, writable: file.run.writable.map(inHome) },
+    command: override("THREADCASE_COMMAND", commandName) ?? file.command,
+    operators: override("THREADCASE_OPERATORS", users) ?? file.operators,
+    owners: override("THREADCASE_OWNERS", users) ?? file.owners,
+    repositories: override("THREADCASE_REPOS", paths)?.map((each) => resolve(each)) ?? file.repositories.map(inHome),
+  };
+}
+
+const lowerCaseKeys = (value: unknown): unknown =>
+  typeof value !== "object" || value === null || Array.isArray(value)
+    ? value
+    : Object.fromEntries(Object.entries(value).map(([key, inner]) => [key.trim().toLowerCase(), lowerCaseKeys(inner)]));
+
+async function parseYaml(text: string, path: string): Promise<unknown> {
+  const { parseDocument } = await import("yaml");
+  const document = parseDocument(text);
+  const [error] = document.errors;
+  if (error !== undefined) bad(`${path} is not valid YAML at line ${error.linePos?.[0].line} (${error.code})`);
+  return lowerCaseKeys(document.toJS() ?? {});
+}

@@ -1,0 +1,33 @@
+import type { CallToolResult } from "@modelcontextprotocol/server";
+import type { Answer } from "../operations/operation.ts";
+import { quoted } from "../render/markdown.ts";
+import { quotationNote } from "../render/method.ts";
+import { failureOf } from "../render/problems.ts";
+
+/** The fields of an answer that hold ids, codes and paths. Any other could hold someone's words with no mark on them. */
+const plainFields = [
+  ...["id", "key", "status", "state", "kind", "basis", "outcome", "result", "exit_code", "isolated", "hedged"],
+  ...["worktree", "branch", "more", "accepted", "leading", "rivals", "cause", "before", "after"],
+  ...["ticket", "tickets", "claim", "claims", "evidence", "draft", "verification", "review", "diagnosis"],
+];
+
+const withoutProse = (json: object): object => JSON.parse(JSON.stringify(json, plainFields));
+
+/** Some clients show the model only the structured part, so the marked text is in both. */
+export function resultOf({ json, text }: Answer, next: string): CallToolResult {
+  const marked = /^\s*>/m.test(text) && !text.startsWith("# ") ? `${quotationNote}\n${text}` : text;
+  const whole = text.includes(next) ? marked : `${marked}\nNext: ${next}`;
+  return { content: [{ type: "text", text: whole }], structuredContent: { ...withoutProse(json), next, text: whole } };
+}
+
+export function refusalOf(thrown: unknown): CallToolResult {
+  const failure = failureOf(thrown);
+  // That one lists how each thread opens.
+  const message = failure.code === "choose_thread" ? `${quotationNote}\n${quoted(failure.message)}` : failure.message;
+  const next = failure.missing[0]?.command ?? "Do as the message says.";
+  return {
+    isError: true,
+    content: [{ type: "text", text: message }],
+    structuredContent: { error: { ...failure, message }, next },
+  };
+}

@@ -1,0 +1,116 @@
+import { once } from "node:events";
+import { type CallToolResult, McpServer, ResourceTemplate, type ServerContext } from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import * as z from "zod";
+import type { App } from "../app.ts";
+import { fail } from "../errors.ts";
+import { type Context, perform, refuseSend, type Terminal } from "../operations/operation.ts";
+import { list, show } from "../operations/read.ts";
+import { caseFile } from "../render/case-file.ts";
+import { agentBrief, quotationNote, toolsNote } from "../render/method.ts";
+import { nextStep } from "../render/next-step.ts";
+import { failureOf } from "../render/problems.ts";
+import { refusalOf, resultOf } from "./results.ts";
+import { tools } from "./tools.ts";
+
+export type McpOptions = Readonly<{ version: string; slack: Terminal["slack"] }>;
+
+const instructions = `Threadcase keeps a support thread as claims, facts and a status. Call show first, and follow each answer's next step. Only a person can send a reply. ${toolsNote} ${quotationNote}`;
+
+/** Serves one client on standard input and output, until it leaves and its last call has ended. */
+export async function serveMcp(app: App, options: McpOptions): Promise<void> {
+  const working = new Set<Promise<unknown>>();
+  const handle = serveStdio(() => createServer(app, options, working));
+  await once(process.stdin, "end");
+  await handle.close();
+  await Promise.all(working);
+}
+
+function createServer(app: App, { version, slack }: McpOptions, working: Set<Promise<unknown>>): McpServer {
+  const mcp = new McpServer({ name: "threadcase", version }, { instructions });
+  const contextFor = (trigger: string, { mcpReq }: ServerContext): Context =>
+    app.context(app.actorAt({ role: "agent", door: "mcp", id: "mcp" }), `mcp:${trigger}`, {
+      confirm: async () => false,
+      echo: progressOf(mcpReq),
+      input: () => fail({ code: "bad_usage", reason: "Over MCP, standard input is the protocol's. Name a file." }),
+      cancelled: mcpReq.signal,
+      slack,
+    });
+  const caseOf = (trigger: string, request: ServerContext, ticket: string) =>
+    perform(show, contextFor(trigger, request), { ticket }).catch((error: unknown) => {
+      throw new Error(failureOf(error).message);
+    });
+
+  // Not `registerTool`: its own check of the input would answer in free text, and before `perform` could.
+  mcp.server.registerCapabilities({ tools: {} });
+  mcp.server.setRequestHandler("tools/list", () => ({
+    tools: tools.map(({ name, description, input, readOnly }) => ({
+      name,
+      description,
+      inputSchema: { ...(z.toJSONSchema(input, { io: "input" }) as object), type: "object" as const },
+      annotations: { readOnlyHint: readOnly, destructiveHint: name === "run", openWorldHint: name === "run" },
+    })),
+  }));
+  mcp.server.setRequestHandler("tools/call", ({ params: { name, arguments: input = {} } }, request) => {
+    const known = tools.some((tool) => tool.name === name);
+    const result = callTool(contextFor(known ? name : "unknown", request), name, input).catch(refusalOf);
+    working.add(result);
+    return result.finally(() => working.delete(result));
+  });
+
+  const uriOf = (ticket: string): string => `threadcase://tickets/${ticket}/case.md`;
+  const recent = async (request: ServerContext) => {
+    const { tickets } = await perform(list, contextFor("resources", request), {});
+    return { resources: tickets.map(({ id, status }) => ({ uri: uriOf(id), name: `${id} (${status})` })) };
+  };
+  mcp.registerResource(
+    "case.md",
+    new ResourceTemplate(uriOf("{ticket}"), { list: recent }),
+    {
+      description: "A ticket's hand-off: what is confirmed, what is not, and the next step",
+      mimeType: "text/markdown",
+    },
+    async ({ href }, { ticket }, request) => ({
+      contents: [
+        { uri: href, mimeType: "text/markdown", text: caseFile(await caseOf("resource", request, String(ticket))) },
+      ],
+    }),
+  );
+  mcp.registerPrompt(
+    "work",
+    { description: "The method for working a ticket, with its case.md", argsSchema: show.input },
+    async ({ ticket: name }, request) => {
+      const ticket = await caseOf("prompt", request, name);
+      const text = agentBrief({ ticket: ticket.id, caseFile: caseFile(ticket) });
+      return { messages: [{ role: "user", content: { type: "text", text } }] };
+    },
+  );
+  return mcp;
+}
+
+async function callTool(context: Context, name: string, input: Record<string, unknown>): Promise<CallToolResult> {
+  const ticket = typeof input.ticket === "string" ? input.ticket : undefined;
+  const tool = tools.find((each) => each.name === name);
+  if (tool === undefined && /send|post/i.test(name)) return refuseSend(context, ticket);
+  if (tool === undefined)
+    fail({
+      code: "bad_usage",
+      reason: `There is no such tool. There are: ${tools.map((each) => each.name).join(", ")}.`,
+    });
+  const answer = await tool.call(context, input);
+  return resultOf(
+    answer,
+    ticket === undefined ? "Call show with a ticket's id." : nextStep(context.store.load(ticket)),
+  );
+}
+
+/** Tells a client that asked for progress that a long run is alive. The output itself comes with the answer, marked. */
+function progressOf({ _meta, notify }: ServerContext["mcpReq"]): Terminal["echo"] {
+  const progressToken = _meta?.progressToken;
+  let progress = 0;
+  return (text) => {
+    progress += text.length;
+    if (progressToken !== undefined)
+      notify({ method: "notifications/progress", params: { progressToken, progress } }).catch(() => undefined);
+  };
+}

@@ -1,0 +1,134 @@
+import * as z from "zod";
+import { capture } from "../operations/capture.ts";
+import { claimList, review, why } from "../operations/claims.ts";
+import { draft } from "../operations/draft.ts";
+import { evidenceShow } from "../operations/evidence.ts";
+import { exportTicket } from "../operations/export.ts";
+import { limit, ticketName } from "../operations/inputs.ts";
+import { type Answer, type Context, type Operation, parseInput, performOn } from "../operations/operation.ts";
+import { list, message, search, show } from "../operations/read.ts";
+import { record } from "../operations/record.ts";
+import { run, start } from "../operations/runs.ts";
+import { diagnose, move, request } from "../operations/status.ts";
+import { verify } from "../operations/verify.ts";
+import { quoted } from "../render/markdown.ts";
+
+export type Tool = Readonly<{
+  name: string;
+  description: string;
+  input: z.ZodObject;
+  readOnly: boolean;
+  call(context: Context, input: unknown): Promise<Answer>;
+}>;
+
+const answerOf = async (operation: Operation, context: Context, input: unknown): Promise<Answer> =>
+  operation.answer(await performOn(operation, context, input));
+
+/** For an answer in which people's words stand unmarked, as they do in a table of titles. */
+const asQuotation = (answer: Answer): Answer => ({ ...answer, text: quoted(answer.text) });
+
+/** The operation as it is, with what an agent must know beyond its summary. */
+const toolFor = (operation: Operation, advice: string, dress = (answer: Answer): Answer => answer): Tool => ({
+  name: operation.name,
+  description: `${operation.summary}. ${advice}`,
+  input: operation.input,
+  readOnly: operation.action === "ticket.read",
+  call: async (context, input) => dress(await answerOf(operation, context, input)),
+});
+
+const searchInput = z.strictObject({ words: z.string().optional().describe("words, or their beginnings"), limit });
+
+const lookUpInput = z.strictObject({
+  ticket: ticketName,
+  item: z.coerce
+    .string()
+    .trim()
+    .describe('"claims" for every claim, a claim such as C4, evidence such as E1, or the number of a message'),
+});
+
+function lookUp(context: Context, input: unknown): Promise<Answer> {
+  const { ticket, item } = parseInput(lookUpInput, input);
+  if (/^claims$/i.test(item)) return answerOf(claimList, context, { ticket });
+  if (/^C\d+$/i.test(item)) return answerOf(why, context, { ticket, claim: item });
+  if (/^E\d+$/i.test(item)) return answerOf(evidenceShow, context, { ticket, evidence: item }).then(asQuotation);
+  return answerOf(message, context, { ticket, message: item }).then(asQuotation);
+}
+
+const shownOutput = 6000;
+
+/** The command line shows a run's output as it comes. Here its end is part of the answer. */
+async function runWithOutput(context: Context, input: unknown): Promise<Answer> {
+  const done = await performOn(run, context, input);
+  const { output } = done;
+  const heading = output.length > shownOutput ? "The end of its output (look_up has more):" : "Its output:";
+  return run.answer({ ...done, said: `${done.said}\n${heading}\n${quoted(output.slice(-shownOutput))}` });
+}
+
+const captureInput = capture.input.extend({
+  source: z
+    .string()
+    .min(1)
+    .describe("the path of an export, of JSON or of pasted text, or the link of a captured thread"),
+});
+
+/** No tool sends, closes, vouches as a person or changes the policy. The permission table would refuse each anyway. */
+export const tools: readonly Tool[] = [
+  {
+    ...toolFor(capture, "Capturing a thread again keeps every judgement on it.", asQuotation),
+    input: captureInput,
+  },
+  {
+    name: "search",
+    description: "Find the tickets that hold all of these words. Without words, list the most recently changed.",
+    input: searchInput,
+    readOnly: true,
+    call(context, input) {
+      const { words, limit: most } = parseInput(searchInput, input);
+      const found = words?.trim()
+        ? answerOf(search, context, { words, limit: most })
+        : answerOf(list, context, { limit: most });
+      return found.then(asQuotation);
+    },
+  },
+  {
+    ...toolFor(show, ""),
+    description:
+      "Read a ticket as case.md: what is confirmed, what is only claimed, what was tried, and the next step. Start here.",
+  },
+  {
+    name: "look_up",
+    description:
+      "Read what case.md leaves out: all claims, where one claim came from, the whole output of a piece of evidence, or one message of the thread with its logs.",
+    input: lookUpInput,
+    readOnly: true,
+    call: lookUp,
+  },
+  toolFor(
+    record,
+    "A claim becomes a fact only through `confirm` with evidence, such as a run. The parts apply in the order listed.",
+  ),
+  toolFor(diagnose, "Needed before a change to code. The leading hypothesis stays a claim until you confirm it."),
+  toolFor(start, "Edit only in the worktree that this returns."),
+  {
+    ...toolFor(run, ""),
+    description:
+      'Run a command in the ticket\'s worktree and record it as evidence. A failure is evidence too. `command` is a list such as ["npm","test"]; for a pipe, use ["sh","-c","…"]. Make edits with your own tools, not through this.',
+    call: runWithOutput,
+  },
+  toolFor(
+    verify,
+    "For `fixed`, first record the passing test with `run`. On success the ticket is draft_ready and the reply is drafted.",
+  ),
+  toolFor(
+    move,
+    "Use it for `blocked` and `needs_owner_decision`, and to return from `blocked`. Only a person closes a ticket.",
+  ),
+  toolFor(request, "Threadcase never does these itself. The ticket then waits for the owner."),
+  toolFor(
+    draft,
+    'Write for the client, in their language. A text that says "fixed" without proof is refused.',
+    asQuotation,
+  ),
+  toolFor(review, "Give `accept: true`, or the reason as `reject`. Nobody reviews their own work."),
+  toolFor(exportTicket, "Hand the command or the link to a person.", asQuotation),
+];

@@ -1,0 +1,63 @@
+import { existsSync } from "node:fs";
+import { resolve } from "node:path";
+import { shellWords } from "../render/words.ts";
+
+/** What a preset needs to know. `server` is the command that starts Threadcase's MCP server. */
+export type Launch = Readonly<{
+  role: "agent" | "verifier";
+  server: readonly string[];
+  mcpConfig: string;
+  /** The worktrees besides the one that it starts in. */
+  otherFolders: readonly string[];
+}>;
+
+/** Codex gives an MCP server only the variables that are named to it. */
+export const forwardedVariables = [
+  ...["THREADCASE_HOME", "THREADCASE_WORKTREES", "THREADCASE_REPOS", "THREADCASE_OWNERS", "THREADCASE_SHIFT"],
+  ...["THREADCASE_EVENTS_FILE", "THREADCASE_TRACE_TEXT", "OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_HEADERS"],
+  ...["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_HEADERS"],
+];
+
+/** Each line is valid TOML: a JSON string, number or list of strings means the same in both. */
+export function codexServer([command, ...args]: readonly string[], variables: readonly string[]): string[] {
+  // Its default limit of a minute would end most test runs.
+  const fields = { command, args, env_vars: variables, tool_timeout_sec: 1000, default_tools_approval_mode: "approve" };
+  return Object.entries(fields).map(([name, value]) => `${name} = ${JSON.stringify(value)}`);
+}
+
+export const claudeServer = ([command, ...args]: readonly string[]): object => ({ type: "stdio", command, args });
+
+const gitReads = ["status", "diff", "log", "show"];
+
+// Both read their prompt from standard input. Neither is given a way around its own permission checks.
+const presets: Readonly<Record<string, (launch: Launch, variables: readonly string[]) => string[]>> = {
+  claude({ role, mcpConfig, otherFolders }) {
+    const git = [...gitReads, ...(role === "agent" ? ["add", "commit"] : [])].map((verb) => `Bash(git ${verb} *)`);
+    return [
+      ...["claude", "--print", "--mcp-config", mcpConfig, "--strict-mcp-config"],
+      ...["--permission-mode", role === "agent" ? "acceptEdits" : "dontAsk"],
+      ...otherFolders.flatMap((folder) => ["--add-dir", folder]),
+      ...["--allowedTools", ["mcp__threadcase", "Bash(threadcase *)", ...git].join()],
+    ];
+  },
+  codex: ({ role, server, otherFolders }, variables) => [
+    ...["codex", "exec", "--sandbox", role === "agent" ? "workspace-write" : "read-only"],
+    ...(role === "agent" ? otherFolders.flatMap((folder) => ["--add-dir", folder]) : []),
+    ...["--config", `mcp_servers.threadcase={${codexServer(server, variables).join(", ")}}`],
+  ],
+};
+
+/** The shell command for a preset, with any words after its name passed on, or else the user's own command. */
+export function commandLineFor(command: string, launch: Launch, variables: readonly string[]): string {
+  const [, name = "", more = ""] = /^\s*(\S+)(.*)$/s.exec(command) ?? [];
+  // Someone who writes `claude -p …` or `codex exec …` has spelled out the whole command.
+  const isPreset = Object.hasOwn(presets, name) && !/\s(?:exec|-p|--print)(?:\s|$)/.test(more);
+  const preset = isPreset ? presets[name]?.(launch, variables) : undefined;
+  return preset === undefined ? command : `${shellWords(preset)}${more}`;
+}
+
+/** The agent starts in the worktree, so a script that was named from the caller's folder gets its whole path. */
+export const anchored = (command: string, worktree: string): string =>
+  command.replace(/(?<=^|\s)(?!\.+\/?(?:\s|$))[\w.][\w-]*[./][\w./-]*(?=\s|$)/g, (word) =>
+    existsSync(word) && !existsSync(resolve(worktree, word)) ? shellWords([resolve(word)]) : word,
+  );

@@ -1,0 +1,109 @@
+import { randomUUID } from "node:crypto";
+import { delimiter, dirname } from "node:path";
+import { plainOutput } from "../intake/log-file.ts";
+import { lookAtTrees } from "../operations/amend.ts";
+import type { Context } from "../operations/operation.ts";
+import { selfCommand } from "../package-files.ts";
+import { shellWords } from "../render/words.ts";
+import { caseFileName } from "../store/handoffs.ts";
+import { newest } from "../ticket/lookup.ts";
+import { beginShift, endShift, openShift, type Shift, type Stop } from "../ticket/shifts.ts";
+import { oneLine, shorten } from "../ticket/text.ts";
+import type { Ticket } from "../ticket/ticket.ts";
+import { type Execution, execute } from "../worktree/execute.ts";
+import { gitWith } from "../worktree/git.ts";
+import { changedBetween, changedCode, type Survey, surveyOf } from "../worktree/outside.ts";
+import { anchored, claudeServer, commandLineFor, forwardedVariables } from "./presets.ts";
+
+export type Assignment = Readonly<{
+  role: Shift["role"];
+  command: string;
+  /** The worktree that it starts in. */
+  folder: string;
+  caseFile: string;
+  prompt: string;
+  timeoutMs: number;
+  /** Asked several times a second while the agent works. */
+  shouldStop(): boolean;
+  /** Why it stopped, given how the ticket stands afterwards. */
+  stopOf(ticket: Ticket, execution: Execution): Stop;
+}>;
+
+const surveyFile = "survey.json";
+const mostPaths = 50;
+
+/** Runs one agent from start to stop, and records its handover. The caller holds the ticket's lock. */
+export async function runShift(context: Context, name: string, assignment: Assignment): Promise<Ticket> {
+  const { store, settings, terminal, run } = context;
+  const { role, command, folder, prompt, timeoutMs } = assignment;
+  const redact = await context.redactor();
+  store.handoffs.put(name, surveyFile, JSON.stringify(await survey(context)));
+  const fields = { role, command: shorten(oneLine(redact(command)), 200), token: randomUUID() };
+  const ticket = await store.change(name, run, (before, stamp) => beginShift(before, fields, stamp));
+  terminal.echo(`${newest(ticket.shifts).id}: the ${role} starts in ${folder}\n`);
+
+  const stopping = new AbortController();
+  const watch = setInterval(() => assignment.shouldStop() && stopping.abort(), 200);
+  const { line, env } = equip(context, ticket, assignment);
+  const execution = await execute(folder, {
+    argv: ["/bin/sh", "-c", line],
+    env: { ...settings.agentEnvironment, ...env, THREADCASE_TICKET: name, THREADCASE_SHIFT: fields.token },
+    input: prompt,
+    timeoutMs,
+    echo: (text) => terminal.echo(redact(plainOutput(text))),
+    cancelled: stopping.signal,
+  }).finally(() => clearInterval(watch));
+
+  const lastWords = oneLine(redact(plainOutput(execution.output.slice(-20_000)))).slice(-400);
+  return handOver(context, name, (after) => assignment.stopOf(after, execution), lastWords);
+}
+
+/** Ends the shift that is open, if one is. After a crash, the next `work` does this in its place. */
+export async function handOver(
+  context: Context,
+  name: string,
+  stopOf: (ticket: Ticket) => Stop,
+  lastWords = "",
+): Promise<Ticket> {
+  const { store, settings, run } = context;
+  const ticket = await lookAtTrees(context, name);
+  const shift = openShift(ticket);
+  const surveyed = store.handoffs.read(name, surveyFile);
+  if (shift === undefined) return ticket;
+
+  const git = gitWith(settings.childEnvironment);
+  const redact = await context.redactor();
+  const outside = surveyed === undefined ? [] : changedBetween(JSON.parse(surveyed), await survey(context));
+  const neverAllowed = !store.events(name, { types: ["status"] }).some(({ stage }) => stage === "implementing");
+  const early = neverAllowed ? await Promise.all(ticket.worktrees.map((each) => changedCode(git, each))) : [];
+  const some = (paths: readonly string[]): string[] => paths.slice(0, mostPaths).map(redact);
+  const handover = { stop: stopOf(ticket), outside: some(outside), early: some(early.flat()), lastWords };
+  const ended = await store.change(name, run, (current, stamp) => endShift(current, shift.id, handover, stamp));
+  store.handoffs.remove(name);
+  return ended;
+}
+
+const survey = ({ settings }: Context): Promise<Survey> =>
+  surveyOf(gitWith(settings.childEnvironment), settings.policy.repositories);
+
+/** Gives the agent `case.md`, MCP settings, and a `threadcase` on its PATH that is this very one. */
+function equip(
+  { store: { handoffs }, settings }: Context,
+  { id, worktrees }: Ticket,
+  { role, command, folder, caseFile }: Assignment,
+): { line: string; env: Record<string, string> } {
+  const server = [...selfCommand, "mcp"];
+  const mcpConfig = handoffs.put(id, "mcp.json", JSON.stringify({ mcpServers: { threadcase: claudeServer(server) } }));
+  const shim = handoffs.put(id, "bin/threadcase", `#!/bin/sh\nexec ${shellWords(selfCommand)} "$@"\n`, 0o700);
+  const otherFolders = worktrees.map(({ path }) => path).filter((path) => path !== folder);
+  const variables = [...new Set([...forwardedVariables, ...Object.keys(settings.childEnvironment)])];
+  return {
+    line: commandLineFor(anchored(command, folder), { role, server, mcpConfig, otherFolders }, variables),
+    env: {
+      PATH: [dirname(shim), settings.agentEnvironment.PATH].filter(Boolean).join(delimiter),
+      PWD: folder,
+      THREADCASE_CASE_FILE: handoffs.put(id, caseFileName, `${caseFile}\n`),
+      THREADCASE_MCP_CONFIG: mcpConfig,
+    },
+  };
+}

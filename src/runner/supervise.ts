@@ -1,0 +1,161 @@
+import { fail, problemIn } from "../errors.ts";
+import { lookAtTrees } from "../operations/amend.ts";
+import { type Context, perform } from "../operations/operation.ts";
+import { start } from "../operations/runs.ts";
+import { caseFile } from "../render/case-file.ts";
+import { agentBrief, verifierBrief } from "../render/method.ts";
+import { describeProblem } from "../render/problems.ts";
+import { newest } from "../ticket/lookup.ts";
+import { restingStatuses, type Stop } from "../ticket/shifts.ts";
+import { awaitsReview, standingVerification } from "../ticket/standing.ts";
+import type { Status, Ticket } from "../ticket/ticket.ts";
+import type { Execution } from "../worktree/execute.ts";
+import { handOver, runShift } from "./shift.ts";
+
+export type Orders = Readonly<{
+  ticket: string;
+  agent: string;
+  verifier?: string | undefined;
+  repo?: string | undefined;
+  instructions: string | undefined;
+  /** In seconds, as is `grace`. */
+  timeout: number;
+  grace: number;
+  maxFailures: number;
+}>;
+
+export type Worked = Readonly<{ ticket: Ticket; stop: Stop; firstShift: number; refreshed: boolean }>;
+
+/** Holds the ticket, and has agents work it until one of the stop conditions is met. */
+export async function supervise(context: Context, orders: Orders): Promise<Worked> {
+  const { id } = context.store.head(orders.ticket);
+  const lock = context.store.locks.take(id) ?? fail({ code: "ticket_held", ticket: id });
+  try {
+    const firstShift = context.store.load(id).shifts.filter(({ ended }) => ended !== null).length;
+    await handOver(context, id, () => "crashed");
+    const refreshed = await refreshThread(context, id);
+    const supervisor = new Supervisor(context, { ...orders, ticket: id });
+    const stop = await supervisor.workUntilStop();
+    return { ticket: context.store.load(id), stop, firstShift, refreshed };
+  } finally {
+    lock.release();
+  }
+}
+
+/** Work goes on without it: the bot may be awaiting approval, or Slack may be down. */
+async function refreshThread(context: Context, name: string): Promise<boolean> {
+  if (!context.store.head(name).live) return false;
+  try {
+    const { refreshWithOwnToken } = await import("../operations/capture-live.ts");
+    await refreshWithOwnToken(context, name);
+    return true;
+  } catch (error) {
+    const problem = problemIn(error);
+    if (problem === undefined) throw error;
+    context.terminal.echo(`The thread is used as it was last read. ${describeProblem(problem, "cli")}\n`);
+    return false;
+  }
+}
+
+const restingAt = (status: Status): Stop | undefined => restingStatuses.find((each) => each === status);
+
+function finishedAs(ticket: Ticket): Stop | undefined {
+  const verification = standingVerification(ticket);
+  return restingAt(ticket.status) ?? (verification && awaitsReview(ticket, verification) ? "person_review" : undefined);
+}
+
+const cutShort = ({ ending }: Execution): Stop =>
+  ending === "timeout" ? "time_limit" : ending === "signal" ? "interrupted" : "agent_exited";
+
+class Supervisor {
+  readonly #context: Context;
+  readonly #orders: Orders;
+  readonly #deadline: number;
+  readonly #firstSeq: number;
+  /** Verifications that a verifier brought down by a run or an edit, and not by a review. */
+  #overturned = 0;
+
+  constructor(context: Context, orders: Orders) {
+    this.#context = context;
+    this.#orders = orders;
+    this.#deadline = performance.now() + orders.timeout * 1000;
+    this.#firstSeq = context.store.lastSeq();
+  }
+
+  async workUntilStop(): Promise<Stop> {
+    const { ticket: name, verifier } = this.#orders;
+    for (;;) {
+      const ticket = await lookAtTrees(this.#context, name);
+      // What a blocked ticket lacked may have come since, so it gets an agent. Only an owner ends the other wait.
+      const stop = (ticket.status === "blocked" ? undefined : finishedAs(ticket)) ?? (await this.#work());
+      if (stop !== "draft_ready" || verifier === undefined) return stop;
+      const verdict = await this.#review(verifier);
+      if (verdict !== "rejected") return verdict === "interrupted" ? verdict : stop;
+      if (this.#failedTooOften()) return "failed_verifications";
+    }
+  }
+
+  async #work(): Promise<Stop> {
+    const { store } = this.#context;
+    const { ticket: name, agent: command, instructions, grace } = this.#orders;
+    const folder = await this.#worktree();
+    const file = caseFile(store.load(name));
+    const after = store.lastSeq();
+    let restingSince = Number.POSITIVE_INFINITY;
+    const ticket = await runShift(this.#context, name, {
+      ...{ role: "agent", command, folder, caseFile: file, timeoutMs: this.#deadline - performance.now() },
+      prompt: agentBrief({ ticket: name, caseFile: file, instructions }),
+      shouldStop: () => {
+        const rests = restingAt(store.head(name).status) && store.events(name, { types: ["status"], after }).length > 0;
+        restingSince = rests ? Math.min(restingSince, performance.now()) : Number.POSITIVE_INFINITY;
+        return rests ? performance.now() - restingSince >= grace * 1000 : this.#failedTooOften();
+      },
+      stopOf: (ticket, execution) =>
+        finishedAs(ticket) ?? (this.#failedTooOften() ? "failed_verifications" : cutShort(execution)),
+    });
+    return stopOfLast(ticket);
+  }
+
+  async #review(command: string): Promise<Stop> {
+    const { store } = this.#context;
+    const name = this.#orders.ticket;
+    const before = store.load(name);
+    const subject = standingVerification(before)?.id ?? "";
+    const verdict = ({ reviews }: Ticket) => reviews.findLast((each) => each.subject === subject);
+    if (verdict(before) !== undefined) return "accepted";
+    // The verifier sees the ledger, and nothing that the first agent said about its own work.
+    const file = caseFile({ ...before, shifts: [] });
+    const ticket = await runShift(this.#context, name, {
+      ...{ role: "verifier", command, caseFile: file, timeoutMs: this.#deadline - performance.now() },
+      folder: await this.#worktree(),
+      prompt: verifierBrief({ ticket: name, caseFile: file }, subject),
+      shouldStop: () => false,
+      stopOf: (after, execution) => {
+        if (standingVerification(after)?.id === subject) return verdict(after) ? "accepted" : cutShort(execution);
+        if (verdict(after)?.accepted !== false) this.#overturned++;
+        return "rejected";
+      },
+    });
+    return stopOfLast(ticket);
+  }
+
+  async #worktree(): Promise<string> {
+    const { ticket: name, repo: named } = this.#orders;
+    const known = this.#context.store.load(name).worktrees;
+    // Each worktree is brought back if it was removed. The agent starts in the one that was named, or the first.
+    const repos = [...new Set([named ?? known[0]?.repo, ...known.map(({ repo }) => repo)])];
+    const paths: string[] = [];
+    for (const repo of repos) paths.push((await perform(start, this.#context, { ticket: name, repo })).worktree);
+    return paths[0] ?? "";
+  }
+
+  #failedTooOften(): boolean {
+    const filter = { types: ["verification.failed", "review.rejected"], after: this.#firstSeq };
+    const failed = this.#context.store
+      .events(this.#orders.ticket, filter)
+      .filter(({ subject }) => !/^C\d/.test(subject));
+    return failed.length + this.#overturned >= this.#orders.maxFailures;
+  }
+}
+
+const stopOfLast = ({ shifts }: Ticket): Stop => newest(shifts).ended?.stop ?? "crashed";

@@ -1,0 +1,24 @@
+/** The five measures of an investigation, for evals and for real tickets. Null where there was nothing to measure. */
+export type Metrics = Readonly<{
+  classification_accuracy: number | null;
+  findings_backed: number | null;
+  false_positives: number;
+  first_evidence_ms: number | null;
+  human_corrections: number;
+}>;
+
+export type Stats = Readonly<{
+  tickets: number;
+  /** Those with any evidence, judgement or new label. Nobody has looked at the labels of the rest. */
+  worked: number;
+  statuses: Readonly<Record<string, number>>;
+  metrics: Metrics;
+}>;
+
+export const share = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);
+
+export function median(values: readonly number[]): number | null {
+  const sorted = values.toSorted((a, b) => a - b);
+  const [low, high] = [sorted[Math.floor((sorted.length - 1) / 2)], sorted[Math.floor(sorted.length / 2)]];
+  return low === undefined || high === undefined ? null : (low + high) / 2;
+}

@@ -1,0 +1,186 @@
+import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { parse as parseToml } from "smol-toml";
+import { expect, test } from "vitest";
+import { cli, isAlive, thread, writeFiles } from "../support/cli.ts";
+import { git, report, repository } from "../support/desk.ts";
+import { standIn } from "../support/world.ts";
+
+const diagnose = 'threadcase diagnose T-1 "A retry adds the fee" --rival C2 --check "Retry with no voucher"';
+const check = "threadcase run T-1 -- node check.js";
+const verify = "threadcase verify T-1 --outcome fixed --untested iOS";
+const mend = (code = "exports.fee = () => 9;") => `echo '${code}' > fee.js; ${check}; ${verify}`;
+const solve = `${check}; ${diagnose}; ${mend()}`;
+
+function setUp(env = {}) {
+  const [repo, other] = [repository(), repository(undefined, "other")];
+  const threadcase = cli({ THREADCASE_REPOS: `${repo},${other}`, THREADCASE_OWNERS: "U0OWNER", ...env });
+  threadcase.capture(thread(report));
+  const args = (agent: string, more: string[]) => ["work", "T-1", "--repo", repo, "--agent", agent, "--json", ...more];
+  return {
+    ...threadcase,
+    repo,
+    other,
+    work(agent: string, ...more: string[]) {
+      const { status, stdout } = threadcase.run(args(agent, more));
+      return { exit: status, ...JSON.parse(stdout) };
+    },
+    begin: (agent: string) => threadcase.start(args(agent, [])),
+    kept: (name: string) => readFileSync(join(threadcase.folder, name), "utf8"),
+  };
+}
+
+test.each([
+  ["draft_ready", 0, solve, []],
+  ["draft_ready", 0, `${solve}; sleep 600`, ["--grace", "0"]],
+  ["blocked", 0, "threadcase move T-1 blocked --reason 'The order id'; sleep 600", ["--grace", "0"]],
+  ["needs_owner_decision", 0, "threadcase request T-1 deploy --change a --check b --rollback c", []],
+  ["time_limit", 1, "trap '' TERM; sleep 600", ["--timeout", "1"]],
+  ["failed_verifications", 1, `while true; do ${verify}; done`, ["--max-failures", "2"]],
+  ["agent_exited", 1, "echo 'It is all fixed.'", []],
+  ["person_review", 0, `${check}; ${diagnose}; echo > check.js; ${check}; ${verify} --for-review`, []],
+])("it stops at %s and says so", (stop, exit, agent, flags) => {
+  const { work, events } = setUp();
+  expect(work(agent, ...flags)).toMatchObject({ stop, exit, shifts: [{ id: "W1", stop }], outside: [] });
+  expect(events("T-1").at(-1)).toMatchObject({ type: "shift.stopped", result: stop });
+});
+
+test("the agent starts in the worktree with case.md, its own keys and none of Slack's", () => {
+  const secrets = { SLACK_BOT_TOKEN: "xoxb-1-secret", SLACK_SIGNING_SECRET: "secret", COPY: "xapp-1-secret" };
+  const { work, kept, folder, json, home, events } = setUp({ ...secrets, ANTHROPIC_API_KEY: "its-own" });
+  writeFiles(folder, {
+    "agent.sh": 'cat > ~/prompt; env > ~/env; pwd > ~/pwd; cp "$THREADCASE_CASE_FILE" ~/case; threadcase next T-1 Look',
+    "style.md": "Answer in haiku.",
+  });
+  work("sh agent.sh", "--instructions", "style.md");
+
+  expect(kept("prompt")).toMatch(/Reproduce first[\s\S]*Answer in haiku[\s\S]*> The delivery fee is charged twice/);
+  expect(kept("prompt")).toContain(kept("case"));
+  expect(kept("env")).toContain("ANTHROPIC_API_KEY=its-own");
+  expect(kept("env")).not.toContain("secret");
+  expect(kept("pwd").trim()).toBe(json("show", "T-1").worktrees[0].path);
+  expect(git(kept("pwd").trim(), "status", "--porcelain", "--ignored")).toBe("");
+  expect(existsSync(join(home, "handoffs/T-1"))).toBe(false);
+  expect(events("T-1", "--type", "next")[0].actor).toBe("agent:W1");
+});
+
+test("one agent holds a ticket; a kill releases it, ends that agent, and the next one learns what was done", async () => {
+  const { work, begin, kept, refused, json, other, folder, capture } = setUp();
+  capture(thread(["The export is blank."], 1_600_000_000));
+  const first = begin(
+    `${check}; ${diagnose}; touch ${other}/stray; echo $THREADCASE_SHIFT > ~/token; threadcase next T-2 Look 2> ~/elsewhere; echo $$ > ~/pid; echo waiting; sleep 600`,
+  );
+  await first.says(/waiting/);
+
+  expect(work("touch ~/second")).toMatchObject({ exit: 3, error: { code: "ticket_held" } });
+  expect(existsSync(join(folder, "second"))).toBe(false);
+  expect(refused("next", "T-1", "Mine now").code).toBe("ticket_held");
+  expect(json("show", "T-1").status).toBe("implementing");
+  expect(kept("elsewhere")).toContain("started for T-1 alone");
+
+  first.child.kill("SIGKILL");
+  await expect.poll(() => isAlive(kept("pid"))).toBe(false);
+  const stale = `THREADCASE_SHIFT=${kept("token").trim()} threadcase next T-1 Stale --json > ~/stale`;
+  const resumed = work(`cat > ~/prompt; ${stale}; ${mend()}`);
+
+  expect(resumed).toMatchObject({
+    stop: "draft_ready",
+    outside: [`${other}/stray`],
+    shifts: [{ stop: "crashed" }, { id: "W2" }],
+  });
+  expect(kept("prompt")).toMatch(/E1 fails\. Make it pass[\s\S]*Retry with no voucher/);
+  expect(kept("prompt")).toMatch(
+    /W1 agent.*message 2\. Went from triaging to implementing\. Added C3 and E1\. Stopped: the process/,
+  );
+  expect(JSON.parse(kept("stale")).error.code).toBe("outside_shift");
+});
+
+test("of several started at once, one works", async () => {
+  const { begin, folder, kept } = setUp();
+  const all = [1, 2, 3].map(() => begin("echo started >> ~/log; until [ -e ~/go ]; do sleep 0.1; done"));
+  const ended = [];
+  for (const { exited } of all) void exited.then(({ status }) => ended.push(status));
+  await expect.poll(() => ended).toEqual([3, 3]);
+  writeFiles(folder, { go: "" });
+  await expect.poll(() => ended).toEqual([3, 3, 1]);
+  expect(kept("log")).toBe("started\n");
+});
+
+test("a blocked ticket gets a new agent, and one that waits for its owner does not", () => {
+  const { work } = setUp();
+  work("threadcase move T-1 blocked --reason 'The order id'");
+  const ask = "sleep 1; threadcase move T-1 captured; threadcase move T-1 needs_owner_decision --reason 'Refund?'";
+  expect(work(ask, "--grace", "0.9").stop).toBe("needs_owner_decision");
+  expect(work(solve)).toMatchObject({ stop: "needs_owner_decision", shifts: [] });
+});
+
+test("a verifier with a clean context rejects, the agent goes on, and the verifier accepts", () => {
+  const { work, kept, json } = setUp();
+  const agent = `if grep -q 'Cover three tries'; then ${mend("exports.fee = (_) => 9;")}; else ${solve}; fi; echo TRUST-ME`;
+  const verifier = `cat > ~/prompt; threadcase next T-1 Edit --json > ~/write
+    threadcase review T-1 V2 --accept || threadcase review T-1 V1 --reject 'Cover three tries'`;
+  const worked = work(agent, "--verifier", verifier);
+
+  expect(worked.shifts.map(({ stop }) => stop)).toEqual(["draft_ready", "rejected", "draft_ready", "accepted"]);
+  expect(worked).toMatchObject({ stop: "draft_ready", accepted: true });
+  expect(json("show", "T-1").reviews.map(({ actor }) => actor)).toEqual(["verifier:W2", "verifier:W4"]);
+  expect(kept("prompt")).toContain("Judge its verification V2");
+  expect(kept("prompt")).not.toContain("TRUST-ME");
+  expect(JSON.parse(kept("write")).error.code).toBe("not_permitted");
+});
+
+test("a verifier that says nothing accepts nothing, and one that edits counts as a failure", () => {
+  const { work } = setUp();
+  expect(work(solve, "--verifier", "true")).toMatchObject({ stop: "draft_ready", accepted: null });
+  expect(work("true", "--verifier", "touch notes", "--max-failures", "1")).toMatchObject({
+    stop: "failed_verifications",
+  });
+});
+
+test("changes outside the worktree, and code changed with no diagnosis, are reported", () => {
+  const { work, repo, other, run } = setUp();
+  const { shifts, outside } = work(`echo >> ${repo}/fee.js; git -C ${other} tag v2; echo >> fee.js; touch repro.js`);
+  expect(outside).toEqual([`${repo}/fee.js`, `${other} refs/tags/v2`].sort());
+  expect(shifts[0].early).toEqual(["fee.js"]);
+  expect(run(["show", "T-1"]).stdout).toContain("CHANGED OUTSIDE THE WORKTREE during W1");
+});
+
+test("it reads a live thread again first, and goes on when Slack does not answer", async () => {
+  const { slack, channel, seed } = await standIn();
+  const [root] = seed(report);
+  const env = { THREADCASE_REPOS: repository(), SLACK_BOT_TOKEN: slack.botToken, SLACK_API_URL: slack.apiUrl };
+  const { start, home, folder } = cli(env);
+  await start(["capture", `https://example.slack.com/archives/${channel}/p${root.replace(".", "")}`]).exited;
+  slack.workspace.post(channel, {
+    ts: "1700000009.000100",
+    thread_ts: root,
+    user: "U0RINA",
+    text: "It fails on iOS too.",
+  });
+  const command = ["work", "T-1", "--agent", "cat > ~/prompt", "--json"];
+
+  expect(JSON.parse((await start(command).exited).stdout).refreshed).toBe(true);
+  expect(readFileSync(join(folder, "prompt"), "utf8")).toContain("It fails on iOS too.");
+  const offline = cli({ ...env, THREADCASE_HOME: home, SLACK_API_URL: "http://127.0.0.1:1/api/" }).run(command);
+  expect(JSON.parse(offline.stdout)).toMatchObject({ refreshed: false, stop: "agent_exited" });
+});
+
+test("the presets start claude and codex with the MCP server, inside their own permission checks", () => {
+  const bin = writeFiles(join(cli().folder, "bin"), {});
+  const spy = '#!/bin/sh\nprintf "%s\\n" "$@" > ~/argv; cp "$THREADCASE_MCP_CONFIG" ~/mcp\n';
+  writeFiles(bin, { claude: spy, codex: spy });
+  for (const name of ["claude", "codex"]) chmodSync(join(bin, name), 0o755);
+  const { work, kept } = setUp({ PATH: `${bin}:${process.env.PATH}` });
+
+  work("claude --model 'a b'");
+  expect(kept("argv")).toMatch(
+    /^--print\n--mcp-config\n.*\n--strict-mcp-config\n--permission-mode\nacceptEdits\n[\s\S]*--model\na b\n$/,
+  );
+  expect(JSON.parse(kept("mcp")).mcpServers.threadcase.args.at(-1)).toBe("mcp");
+  work("codex");
+  const argv = kept("argv").trim().split("\n");
+  expect(argv.slice(0, 4)).toEqual(["exec", "--sandbox", "workspace-write", "--config"]);
+  expect(parseToml(argv[4]).mcp_servers.threadcase.env_vars).toContain("THREADCASE_SHIFT");
+  work("claude -p hello");
+  expect(kept("argv")).toBe("-p\nhello\n");
+});

@@ -1,0 +1,16 @@
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { onTestFinished } from "vitest";
+import { binary } from "./cli.ts";
+
+/** The official client, connected to the built server. `call` gives the structured answer. */
+export async function mcp({ env, folder }) {
+  const client = new Client({ name: "test", version: "1" });
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [binary, "mcp"], env, cwd: folder }),
+  );
+  onTestFinished(() => client.close());
+  const call = async (name: string, input = {}) =>
+    (await client.callTool({ name, arguments: input })).structuredContent;
+  return { client, call, onTicket: (name: string, input = {}) => call(name, { ticket: "T-1", ...input }) };
+}
