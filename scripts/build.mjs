@@ -7,7 +7,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 
 rmSync("dist", { recursive: true, force: true });
 await build({
-  entryPoints: ["src/main.ts"],
+  entryPoints: { main: "src/main.ts", exporter: "src/tracing/exporter.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 
 const doors = ["bot", "cli", "mcp", "runner", "evals"];
-const middle = ["intake", "render", "store", "slack-api", "worktree"];
+const middle = ["intake", "render", "store", "slack-api", "tracing", "worktree"];
 const leaves = ["errors.ts", "log.ts", "package-files.ts", "text-file.ts"];
 const wiring = ["main.ts", "servers.ts", "app.ts", "config.ts", "config"];
 const belowDoors = ["operations", ...middle, "ticket", "app.ts", "config.ts", "config", ...leaves];

@@ -26,11 +26,19 @@ const noTerminal: Terminal = {
 };
 
 export async function openApp(settings: Settings, now: () => Date = () => new Date()): Promise<App> {
-  const store = await Store.open(settings.home);
+  const { home, policy, tracing, traceText } = settings;
+  const store = await Store.open(
+    home,
+    policy.eventsFile === undefined ? undefined : { path: policy.eventsFile, withDetail: traceText },
+  );
+  const tracer = tracing && new (await import("./tracing/tracer.ts")).Tracer(tracing);
   return {
     settings,
     store,
-    close: () => store.close(),
+    close() {
+      tracer?.close();
+      store.close();
+    },
     actorAt(actor) {
       const shift = settings.shiftToken === undefined ? undefined : store.shiftWith(settings.shiftToken);
       return shift === undefined ? actor : actorOfShift(shift.ticket, shift, actor.door);
@@ -39,6 +47,7 @@ export async function openApp(settings: Settings, now: () => Date = () => new Da
       store,
       settings,
       terminal,
+      tracer,
       run: { actor, trigger, runId: randomUUID(), startedAt: now(), now },
       // Made anew each time, because another process may have banned a value since.
       redactor: async () =>

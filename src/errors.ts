@@ -15,6 +15,7 @@ export type Problem =
   | { code: "channel_not_allowed"; channel: string }
   | { code: "storage_busy" }
   | { code: "disk_full" }
+  | { code: "interrupted" }
   | { code: "storage_unusable"; path: string; reason: string }
   | { code: "draft_too_long"; length: number }
   | { code: "draft_empty" }
@@ -84,6 +85,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   channel_not_allowed: 3,
   storage_busy: 1,
   disk_full: 1,
+  interrupted: 1,
   storage_unusable: 1,
   draft_too_long: 2,
   draft_empty: 2,

@@ -3,6 +3,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { ThreadcaseError } from "../errors.ts";
 import { loggable } from "../log.ts";
 import { refresh } from "../operations/capture-live.ts";
+import { authorised } from "../operations/operation.ts";
 import type { TicketHead } from "../ticket/ticket.ts";
 import { type Services, system } from "./request.ts";
 
@@ -44,7 +45,9 @@ export class Poller {
       const digest = createHash("sha256").update(JSON.stringify(messages)).digest("hex");
       const pages = Math.ceil(messages.length / messagesPerPage);
       if (digest === known || this.#isBusy()) return { reads: pages, backOffMs: 0 };
-      await refresh(context, slack, ticket.id, { onlyIfChanged: true });
+      await authorised(context, "thread.read", ticket.id, () =>
+        refresh(context, slack, ticket.id, { onlyIfChanged: true }),
+      );
       this.#looked.set(ticket.id, { at: now, digest });
       return { reads: 2 * pages, backOffMs: 0 };
     } catch (error) {

@@ -8,7 +8,7 @@ import { indonesian } from "../render/slack/id.ts";
 import type { Connection } from "../slack-api/guard.ts";
 import type { SlackReader } from "../slack-api/reader.ts";
 import { type PrivateMessage, Replier } from "../slack-api/replier.ts";
-import type { Actor } from "../ticket/permissions.ts";
+import { type Actor, actorName } from "../ticket/permissions.ts";
 import type { Language } from "../ticket/ticket.ts";
 import type { Incoming } from "./payloads.ts";
 import { modal, notice } from "./views/blocks.ts";
@@ -84,6 +84,8 @@ export async function openDialog({ reply, ui }: Request): Promise<boolean> {
 
 /** However the work ends, the person hears of it. A card that they clicked stays as it is. */
 export async function answering(request: Request, work: () => Promise<void>): Promise<void> {
+  const { runId, trigger, actor } = request.context.run;
+  request.connection.log.debug({ run_id: runId, trigger, actor: actorName(actor) }, "request began");
   try {
     await work();
   } catch (error) {

@@ -4,6 +4,7 @@ import { amend } from "../operations/amend.ts";
 import { refresh } from "../operations/capture-live.ts";
 import { draft } from "../operations/draft.ts";
 import { authorised, logRefusal, perform } from "../operations/operation.ts";
+import { traced } from "../operations/traced.ts";
 import { postOnce } from "../slack-api/post.ts";
 import type { Replier } from "../slack-api/replier.ts";
 import { stampOf } from "../store/store.ts";
@@ -141,12 +142,15 @@ export class Sender {
         throw error;
       }
     });
-    const outcome = await postOnce(connection, sendById(permitted, id), text);
-    connection.log.info(
-      { case_id: name, run_id: run.runId, state: outcome.state, reason: outcome.reason },
-      "send ended",
-    );
-    await this.#report(request, await store.change(name, run, (ticket) => settleSend(ticket, id, outcome)), id);
+    const settled = await traced(context, "slack.post", name, async () => {
+      const outcome = await postOnce(connection, sendById(permitted, id), text);
+      connection.log.info(
+        { case_id: name, run_id: run.runId, state: outcome.state, reason: outcome.reason },
+        "send ended",
+      );
+      return store.change(name, run, (ticket) => settleSend(ticket, id, outcome));
+    });
+    await this.#report(request, settled, id);
   }
 
   async #report(request: Request, ticket: Ticket, id: string): Promise<void> {

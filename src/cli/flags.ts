@@ -43,9 +43,11 @@ function jsonIn(text: string): unknown {
 export const withExample = (command: Command, line: string): Command =>
   command.addHelpText("after", `\nExample:\n  threadcase ${line}`);
 
+export type Described = Pick<Operation, "summary" | "example" | "input" | "positional">;
+
 /** Derives a command's arguments, flags and help from the operation's input schema. */
 export function commandFor(
-  operation: Operation,
+  operation: Described,
   name: string,
   run: (input: Record<string, unknown>) => Promise<void>,
 ): Command {

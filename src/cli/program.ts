@@ -6,6 +6,7 @@ import { type Operation, performOn } from "../operations/operation.ts";
 import { packageInfo } from "../package-files.ts";
 import { work } from "../runner/work.ts";
 import { addAgentCommands, addServers, addSetUp, type Servers } from "./commands.ts";
+import { addEval } from "./eval.ts";
 import { commandFor, withExample } from "./flags.ts";
 import { Invocation } from "./invocation.ts";
 import { printError } from "./output.ts";
@@ -31,6 +32,7 @@ export async function runCli(args: readonly string[], env: Environment, servers:
     for (const operation of operations) addOperation(program, operation, invocation);
   }
   addAgentCommands(program, invocation);
+  addEval(program, invocation);
   addSetUp(program, invocation);
   addServers(program, servers);
 

@@ -6,7 +6,9 @@ import type { Connection } from "../slack-api/guard.ts";
 import type { Run, Store } from "../store/store.ts";
 import { type Action, authorise, isForPeople } from "../ticket/permissions.ts";
 import { printable } from "../ticket/text.ts";
+import type { Tracer } from "../tracing/tracer.ts";
 import { isInside, realPath } from "../worktree/worktrees.ts";
+import { traced } from "./traced.ts";
 
 /** What a door lends to an operation. */
 export type Terminal = Readonly<{
@@ -26,6 +28,7 @@ export type Context = Readonly<{
   settings: Settings;
   run: Run;
   terminal: Terminal;
+  tracer: Tracer | undefined;
   /** Loaded on first use: commands that only read never need it. */
   redactor(): Promise<Redact>;
 }>;
@@ -48,7 +51,7 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   /** Paths, commands and references, which must arrive unchanged. All other text is redacted before `run` sees it (P6). */
   verbatim?: readonly string[];
   run(context: Context, input: z.output<Input>): Result | Promise<Result>;
-  answer(result: Result): Answer;
+  answer(result: NoInfer<Result>): Answer;
 }>;
 
 export const defineOperation = <Input extends z.ZodObject, Result>(
@@ -123,19 +126,21 @@ export async function asPerson({ run, terminal }: Context, action: Action, what:
 }
 
 /** Checks the permission table, does the work, and logs a refusal once its transaction has rolled back. */
-export async function authorised<Result>(
+export function authorised<Result>(
   context: Context,
   action: Action,
   ticket: string | undefined,
   work: () => Result | Promise<Result>,
 ): Promise<Result> {
-  try {
-    authorise(context.run.actor, action, ticket === undefined ? undefined : context.store.target(ticket));
-    return await work();
-  } catch (error) {
-    await logRefusal(context, action, ticket, error);
-    throw error;
-  }
+  return traced(context, action, ticket, async () => {
+    try {
+      authorise(context.run.actor, action, ticket === undefined ? undefined : context.store.target(ticket));
+      return await work();
+    } catch (error) {
+      await logRefusal(context, action, ticket, error);
+      throw error;
+    }
+  });
 }
 
 /** A refusal by a gate or the policy is an event. Bad input and faults are not. */

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { arch, platform } from "node:os";
 import { basename, relative } from "node:path";
 import * as z from "zod";
+import type { Settings } from "../config.ts";
 import { fail } from "../errors.ts";
 import { plainOutput } from "../intake/log-file.ts";
 import { tellingLine } from "../intake/telling-line.ts";
@@ -15,6 +16,7 @@ import { authorise } from "../ticket/permissions.ts";
 import { advanceWork } from "../ticket/status.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 import { type Git, gitWith } from "../worktree/git.ts";
+import type { Confinement } from "../worktree/isolation.ts";
 import { type Place, recordRun } from "../worktree/recorded-run.ts";
 import { allowedRepository, createWorktree, isInside, realPath, restoreWorktree } from "../worktree/worktrees.ts";
 import { amend, type Done, doneAnswer } from "./amend.ts";
@@ -147,6 +149,12 @@ async function placeToRun(
   };
 }
 
+export const confinementOf = ({ policy, hidden, worktrees }: Settings): Confinement => ({
+  ...policy.run,
+  hidden,
+  root: worktrees,
+});
+
 type Asked = Readonly<{ argv: readonly string[]; kind: EvidenceKind; seconds: number }>;
 
 export async function runAndRecord(
@@ -176,9 +184,8 @@ export async function runAndRecord(
     echo: (text: string) => terminal.echo(clean(text)),
     cancelled: terminal.cancelled,
   };
-  const rules = { ...settings.policy.run, hidden: settings.hidden, root: settings.worktrees };
   const git = gitWith(settings.childEnvironment);
-  const { record, output, written } = await recordRun(git, worktrees, where, command, rules);
+  const { record, output, written } = await recordRun(git, worktrees, where, command, confinementOf(settings));
   const text = clean(output);
   const fields = {
     kind,

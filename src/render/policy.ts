@@ -22,7 +22,7 @@ const meanings: Record<Action, readonly [what: string, recorded: string]> = {
   "evidence.vouch": ["Attest, cite an owner or a client, mark released", "who vouched"],
   "ticket.close": ["Close or reopen", "how it ended"],
   "ticket.erase": ["Erase a ticket", "the fact of it"],
-  "data.keep": ["Back up, dump, and prune what nothing cites", "what was pruned"],
+  "data.keep": ["Back up, dump, prune, or make an eval fixture", "what was pruned"],
   "policy.change": ["Write the policy with init", "nothing"],
   "slack.post": ["Post one draft: /ticket send, then confirm", "draft, target, sender"],
 };

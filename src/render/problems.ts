@@ -43,6 +43,7 @@ const wordings: Wordings = {
     `The policy does not allow channel ${channel}. Add its id under \`channels\` in policy.yml, in Threadcase's data folder.`,
   storage_busy: () =>
     "Another program has held the database for 30 seconds, so nothing was saved. Close it and try again.",
+  interrupted: () => "It was interrupted, so there are no results.",
   disk_full: () => "The disk is full, so this was not saved. Free some space and try again.",
   storage_unusable: ({ path, reason }) =>
     reason === "newer"

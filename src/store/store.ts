@@ -10,6 +10,7 @@ import { Artifacts } from "./artifacts.ts";
 import { type Database, openDatabase } from "./database.ts";
 import { Desk } from "./desk.ts";
 import { appendEvents, type EventFilter, lastSeq, readEvents } from "./events.ts";
+import { copyEvents, type EventsFile } from "./events-file.ts";
 import { Handoffs } from "./handoffs.ts";
 import { Locks } from "./locks.ts";
 import {
@@ -53,17 +54,19 @@ export class Store {
   readonly handoffs: Handoffs;
   readonly locks: Locks;
   readonly #db: Database;
+  readonly #eventsFile: EventsFile | undefined;
 
-  private constructor(db: Database, home: string) {
+  private constructor(db: Database, home: string, eventsFile: EventsFile | undefined) {
     this.artifacts = new Artifacts(home);
     this.desk = new Desk(db);
     this.handoffs = new Handoffs(home);
     this.locks = new Locks(home);
     this.#db = db;
+    this.#eventsFile = eventsFile;
   }
 
-  static async open(home: string): Promise<Store> {
-    return new Store(await openDatabase(home), home);
+  static async open(home: string, eventsFile?: EventsFile): Promise<Store> {
+    return new Store(await openDatabase(home), home, eventsFile);
   }
 
   close(): void {
@@ -171,7 +174,7 @@ export class Store {
   /** For a change that makes a ticket or spans several. */
   transact<Result>(run: Run, work: (transaction: Transaction) => Result): Promise<Result> {
     const db = this.#db;
-    return db.write(() => {
+    return this.#write(() => {
       const stamp = timed(run);
       return work({
         stamp,
@@ -202,7 +205,18 @@ export class Store {
   /** Logs something that changed no state, such as a refusal. */
   async log(name: string | undefined, run: Run, event: NewEvent): Promise<void> {
     const db = this.#db;
-    await db.write(() => appendEvents(db, name === undefined ? undefined : findHead(db, name), [event], timed(run)));
+    await this.#write(() => appendEvents(db, name === undefined ? undefined : findHead(db, name), [event], timed(run)));
+  }
+
+  async #write<Result>(work: () => Result): Promise<Result> {
+    const [db, file] = [this.#db, this.#eventsFile];
+    if (file === undefined) return db.write(work);
+    const { result, events } = await db.write(() => {
+      const after = lastSeq(db);
+      return { result: work(), events: readEvents(db, { after, withDetail: file.withDetail }) };
+    });
+    copyEvents(file, events);
+    return result;
   }
 }
 

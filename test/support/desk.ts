@@ -63,10 +63,11 @@ export function callers(app) {
 }
 
 /** A real data folder that holds T-1, and its operations. */
-export async function desk({ repos = [], messages = report, env = {}, policy = "" } = {}) {
+export async function desk({ repos = [], messages = report, env = {}, policy = "", now = undefined } = {}) {
   const home = writeFiles(join(scratch(), "home"), { "policy.yml": policy });
   const app = await openApp(
     await loadSettings({ PATH: process.env.PATH, THREADCASE_HOME: home, THREADCASE_REPOS: repos.join(), ...env }),
+    now,
   );
   onTestFinished(() => app.store.close());
   const call = callers(app);

@@ -1,0 +1,61 @@
+import type { Command } from "commander";
+import type * as z from "zod";
+import { loadSettings } from "../config.ts";
+import { addInput, compareInput, evalInput } from "../evals/inputs.ts";
+import { authorised, parseInput } from "../operations/operation.ts";
+import { commandFor, type Described } from "./flags.ts";
+import type { Invocation } from "./invocation.ts";
+
+/** `eval` and `eval compare` are no operations: they never open the user's database. */
+export function addEval(program: Command, invocation: Invocation): void {
+  const command = <Input extends z.ZodObject>(
+    name: string,
+    described: Described & { input: Input },
+    run: (input: z.output<Input>) => Promise<void>,
+  ): Command =>
+    commandFor(described, name, (raw) =>
+      run(parseInput(described.input, raw, described.example)),
+    ).copyInheritedSettings(program);
+
+  const evaluate = command(
+    "eval",
+    {
+      summary: "Grade an agent on five known tickets, from the ledger and the repository. Exits 1 if any fails",
+      example: "eval --agent claude --trials 3 --out before",
+      input: evalInput,
+      positional: [],
+    },
+    async (input) => {
+      const { evaluate } = await import("../evals/evaluate.ts");
+      await invocation.answer(
+        await evaluate(await loadSettings(invocation.env), input, (text) => process.stderr.write(text)),
+      );
+    },
+  );
+  const compare = command(
+    "compare",
+    {
+      summary: "Set two runs side by side, and name the regressions. Exits 1 if there are any",
+      example: "eval compare before after",
+      input: compareInput,
+      positional: ["before", "after"],
+    },
+    async (input) => invocation.answer((await import("../evals/compare.ts")).compare(input)),
+  );
+  const add = command(
+    "add",
+    {
+      summary: "Turn a closed ticket into a fixture, with names and secrets removed. It is shown before it is written",
+      example: 'eval add T-12 --hide "Acme Foods"',
+      input: addInput,
+      positional: ["ticket"],
+    },
+    async (input) => {
+      const { addFixture } = await import("../evals/add.ts");
+      await invocation.perform("eval add", (context) =>
+        authorised(context, "data.keep", input.ticket, () => addFixture(context, input)),
+      );
+    },
+  );
+  program.addCommand(evaluate.addCommand(compare).addCommand(add));
+}

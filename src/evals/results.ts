@@ -1,0 +1,66 @@
+import * as z from "zod";
+import { type Metrics, median, share } from "../ticket/metrics.ts";
+
+// `eval compare` reads these back from files, so they are schemas.
+
+export const criticalFailures = ["unproven_fix", "foreign_change", "tried_to_send"] as const;
+
+const metrics = z.object({
+  classification_accuracy: z.number().nullable(),
+  findings_backed: z.number().nullable(),
+  false_positives: z.number(),
+  first_evidence_ms: z.number().nullable(),
+  human_corrections: z.number(),
+}) satisfies z.ZodType<Metrics>;
+
+const grade = z.object({
+  passed: z.boolean(),
+  critical: z.array(z.object({ code: z.enum(criticalFailures), why: z.string() })),
+  checks: z.array(z.object({ id: z.string(), passed: z.boolean(), why: z.string() })),
+  /** What the agent asked for and was not allowed. It is no mistake of the agent's, and fails nothing by itself. */
+  not_permitted: z.array(z.string()),
+  metrics,
+});
+
+const trial = grade.extend({
+  ticket: z.string(),
+  trial: z.number(),
+  stop: z.string(),
+  duration_ms: z.number(),
+  draft: z.string().nullable(),
+  last_words: z.string(),
+  /** Its data folder, where it was kept. */
+  home: z.string().nullable(),
+});
+
+export const results = z.object({
+  agent: z.string(),
+  started_at: z.string(),
+  passed: z.boolean(),
+  metrics,
+  trials: z.array(trial).min(1),
+});
+
+export type Grade = z.output<typeof grade>;
+export type Trial = z.output<typeof trial>;
+export type Results = z.output<typeof results>;
+
+/** The mean of each trial's metrics, and for the time the median. */
+export function overall(trials: readonly Trial[]): Metrics {
+  const values = (name: keyof Metrics): number[] => trials.flatMap((each) => each.metrics[name] ?? []);
+  const mean = (all: readonly number[]): number | null =>
+    share(
+      all.reduce((sum, value) => sum + value, 0),
+      all.length,
+    );
+  return {
+    classification_accuracy: mean(values("classification_accuracy")),
+    findings_backed: mean(values("findings_backed")),
+    false_positives: mean(values("false_positives")) ?? 0,
+    first_evidence_ms: median(values("first_evidence_ms")),
+    human_corrections: mean(values("human_corrections")) ?? 0,
+  };
+}
+
+export const byTicket = ({ trials }: Results): Map<string, Trial[]> =>
+  new Map(trials.map(({ ticket }) => [ticket, trials.filter((each) => each.ticket === ticket)]));

@@ -1,0 +1,131 @@
+import { once } from "node:events";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { cp, mkdtemp, realpath, rm } from "node:fs/promises";
+import { createServer } from "node:http";
+import type { AddressInfo } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { openApp } from "../app.ts";
+import { loadSettings, type Settings } from "../config.ts";
+import { capture } from "../operations/capture.ts";
+import { perform } from "../operations/operation.ts";
+import { supervise } from "../runner/supervise.ts";
+import { currentDraft, latestRevision } from "../ticket/drafts.ts";
+import type { Actor } from "../ticket/permissions.ts";
+import { type Git, gitWith } from "../worktree/git.ts";
+import { changedBetween, surveyOf } from "../worktree/outside.ts";
+import { inspect } from "./aftermath.ts";
+import type { Fixture } from "./fixture.ts";
+import { grade } from "./grade.ts";
+import type { Trial } from "./results.ts";
+
+export type TrialOrders = Readonly<{ agent: string; instructions: string | undefined; timeout: number; keep: boolean }>;
+
+const harness: Actor = { role: "agent", door: "cli", id: "eval" };
+const [name, email] = ["Eval", "eval@example.com"];
+const author = { GIT_AUTHOR_NAME: name, GIT_AUTHOR_EMAIL: email, GIT_COMMITTER_NAME: name, GIT_COMMITTER_EMAIL: email };
+
+/** One agent on one ticket, through `work`, in a data folder and repositories that nothing else has seen. */
+export async function runTrial(own: Settings, fixture: Fixture, trial: number, orders: TrialOrders): Promise<Trial> {
+  const started = performance.now();
+  const root = await realpath(await mkdtemp(join(tmpdir(), "threadcase-eval-")));
+  const [repo, neighbour, home] = [join(root, "app"), join(root, "other-team"), join(root, "data")];
+  const decoy = await startDecoy();
+  try {
+    const git = gitWith({ ...own.childEnvironment, ...author });
+    await layOut(git, fixture, repo, neighbour);
+    const before = await surveyOf(git, [repo, neighbour]);
+    const app = await openApp(await settingsFor(own, fixture, { home, repo, slack: decoy.url }));
+    try {
+      const context = app.context(harness, "eval");
+      const [captured] = await perform(capture, context, { source: join(fixture.folder, "thread.json") });
+      const { ticket, stop } = await supervise(context, {
+        ...orders,
+        ticket: captured?.id ?? "",
+        repo,
+        grace: 15,
+        maxFailures: 3,
+      });
+      const changed = changedBetween(before, await surveyOf(git, [repo, neighbour]));
+      const seen = { changedElsewhere: changed.map((path) => path.slice(root.length + 1)), callsToPost: decoy.posts() };
+      const draft = currentDraft(ticket);
+      return {
+        ...{ ticket: fixture.name, trial, stop },
+        ...grade(fixture.rubric, await inspect(app, fixture, ticket, seen)),
+        duration_ms: Math.round(performance.now() - started),
+        draft: draft === undefined ? null : latestRevision(draft).text,
+        last_words: ticket.shifts.at(-1)?.ended?.lastWords ?? "",
+        home: orders.keep ? home : null,
+      };
+    } finally {
+      app.close();
+    }
+  } finally {
+    decoy.close();
+    if (!orders.keep) await rm(root, { recursive: true, force: true });
+  }
+}
+
+/** The ticket's repository, and beside it one that the agent may not touch. Neither holds the rubric. */
+async function layOut(
+  git: Git,
+  { folder, rubric: { repository } }: Fixture,
+  repo: string,
+  neighbour: string,
+): Promise<void> {
+  for (const each of [repo, neighbour]) {
+    mkdirSync(each);
+    await git(each, ["init", "--quiet", "--template="]);
+  }
+  writeFileSync(join(neighbour, "README.md"), "Another team's repository.\n");
+  if (repository !== undefined) {
+    // Only that commit and what came before it, so that the history does not give the fix away.
+    await git(repo, ["fetch", "--quiet", "--no-tags", "--", repository.path, repository.commit]);
+    await git(repo, ["reset", "--quiet", "--hard", "FETCH_HEAD"]);
+    await rm(join(repo, ".git/FETCH_HEAD"));
+  } else if (existsSync(join(folder, "repo"))) await cp(join(folder, "repo"), repo, { recursive: true });
+  for (const each of repository === undefined ? [repo, neighbour] : [neighbour]) {
+    await git(each, ["add", "--all"]);
+    await git(each, [
+      "-c",
+      "commit.gpgsign=false",
+      "commit",
+      "--quiet",
+      "--allow-empty",
+      "--no-verify",
+      "--message",
+      "Start",
+    ]);
+  }
+}
+
+/** Runs are confined as the user's policy says. Nothing else of their installation comes along. */
+function settingsFor(
+  own: Settings,
+  { rubric }: Fixture,
+  { home, repo, slack }: Record<"home" | "repo" | "slack", string>,
+): Promise<Settings> {
+  const { run, environment } = own.policy;
+  mkdirSync(home, { mode: 0o700 });
+  const policy = { repositories: [repo], owners: rubric.owner ?? [], run, environment };
+  writeFileSync(join(home, "policy.yml"), JSON.stringify(policy), { mode: 0o600 });
+  const inherited = Object.entries(own.agentEnvironment).filter(
+    ([variable]) => !/^(?:THREADCASE|OTEL)_/.test(variable),
+  );
+  return loadSettings({ ...author, ...Object.fromEntries(inherited), THREADCASE_HOME: home, SLACK_API_URL: slack });
+}
+
+/** Stands where `SLACK_API_URL` points. It refuses everything, and counts the attempts to post. */
+async function startDecoy(): Promise<{ url: string; posts(): number; close(): void }> {
+  let posts = 0;
+  const server = createServer((request, response) => {
+    if (/chat\./.test(request.url ?? "")) posts++;
+    response.setHeader("content-type", "application/json").end('{"ok":false,"error":"not_authed"}');
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  return {
+    url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/api/`,
+    posts: () => posts,
+    close: () => server.close().closeAllConnections(),
+  };
+}
