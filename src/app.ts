@@ -51,7 +51,10 @@ export async function openApp(settings: Settings, now: () => Date = () => new Da
       run: { actor, trigger, runId: randomUUID(), startedAt: now(), now },
       // Made anew each time, because another process may have banned a value since.
       redactor: async () =>
-        (await import("./intake/secrets/redact.ts")).createRedactor(settings.policy.redact, store.bannedValues()),
+        (await import("./intake/secrets/redact.ts")).createRedactor(
+          settings.policy.redact,
+          store.upkeep.bannedValues(),
+        ),
     }),
   };
 }

@@ -15,6 +15,10 @@ export type Problem =
   | { code: "channel_not_allowed"; channel: string }
   | { code: "storage_busy" }
   | { code: "disk_full" }
+  | { code: "storage_damaged" }
+  | { code: "already_serving"; home: string }
+  | { code: "storage_in_use" }
+  | { code: "bad_backup"; path: string; reason: string }
   | { code: "interrupted" }
   | { code: "storage_unusable"; path: string; reason: string }
   | { code: "draft_too_long"; length: number }
@@ -85,6 +89,10 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   channel_not_allowed: 3,
   storage_busy: 1,
   disk_full: 1,
+  storage_damaged: 1,
+  already_serving: 3,
+  storage_in_use: 3,
+  bad_backup: 2,
   interrupted: 1,
   storage_unusable: 1,
   draft_too_long: 2,
@@ -129,10 +137,12 @@ export function systemCode(error: unknown): string | undefined {
   return error instanceof Error && "code" in error && typeof error.code === "string" ? error.code : undefined;
 }
 
-/** The problem behind an error, if it is one that a person can act on. A full disk can surface at any write. */
+/** The problem behind an error, if it is one that a person can act on. These two can surface at any read or write. */
 export function problemIn(error: unknown): Problem | undefined {
   if (error instanceof ThreadcaseError) return error.problem;
-  return /^(?:SQLITE_FULL|SQLITE_IOERR_SHMSIZE|ENOSPC|EDQUOT)$/.test(systemCode(error) ?? "")
+  const code = systemCode(error) ?? "";
+  if (/^SQLITE_(?:CORRUPT|NOTADB)/.test(code)) return { code: "storage_damaged" };
+  return /^(?:SQLITE_FULL|SQLITE_IOERR_(?:WRITE|SHMSIZE)|ENOSPC|EDQUOT|EFBIG)$/.test(code)
     ? { code: "disk_full" }
     : undefined;
 }

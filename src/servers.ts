@@ -4,7 +4,13 @@ import { join } from "node:path";
 import { openApp } from "./app.ts";
 import { type Bot, startBot } from "./bot/bot.ts";
 import type { SandboxOptions } from "./cli/commands.ts";
-import { hasSlackCredentials, slackSettings, transportSettings, withCredentials } from "./config/credentials.ts";
+import {
+  hasSlackCredentials,
+  slackSettings,
+  type Transport,
+  transportSettings,
+  withCredentials,
+} from "./config/credentials.ts";
 import type { Environment } from "./config/reading.ts";
 import { loadSettings } from "./config.ts";
 import { fail, systemCode } from "./errors.ts";
@@ -19,16 +25,19 @@ import { type Sandbox, startSandbox } from "./sandbox/server.ts";
 const say = (line: string): void => void process.stdout.write(`${line}\n`);
 
 /** Runs the bot until the process is told to stop, then lets it finish what it has begun. */
-async function runBot(env: Environment, announce: (bot: Bot) => void): Promise<void> {
+async function runBot(env: Environment, announce: (bot: Bot, transport: Transport) => void): Promise<void> {
   const { logLevel, ...slack } = slackSettings(env);
   const transport = transportSettings(env);
   const app = await openApp(await loadSettings(env));
+  const lock = app.store.locks.take("serve");
   try {
+    if (lock === undefined) fail({ code: "already_serving", home: app.settings.home });
+    if (!app.store.upkeep.isSound()) fail({ code: "storage_damaged" });
     const bot = await startBot(app, { ...slack, log: createLog(logLevel) }, transport);
     const stopped = new Promise((resolve) => {
       for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, resolve);
     });
-    announce(bot);
+    announce(bot, transport);
     if (!bot.identity.canPost) say(describeProblem({ code: "draft_only" }, "cli"));
     if (app.settings.policy.operators.length === 0) {
       say(
@@ -38,13 +47,15 @@ async function runBot(env: Environment, announce: (bot: Bot) => void): Promise<v
     await stopped;
     await bot.stop();
   } finally {
+    lock?.release();
     app.close();
   }
 }
 
 export async function serve(env: Environment): Promise<void> {
-  await runBot(await withCredentials(env), ({ identity, port }) => {
-    const way = port === undefined ? "in Socket Mode" : `and listening on port ${port} at /slack/events`;
+  await runBot(await withCredentials(env), ({ identity, port }, { kind }) => {
+    const health = port === undefined ? "" : `, with /health on port ${port}`;
+    const way = kind === "socket" ? `in Socket Mode${health}` : `and listening on port ${port} at /slack/events`;
     say(`Threadcase is connected to workspace ${identity.team} as @${identity.botName} ${way}.`);
   });
 }

@@ -1,3 +1,4 @@
+import type { RequestListener } from "node:http";
 import { App, HTTPReceiver, type Receiver, type ReceiverEvent, SocketModeReceiver } from "@slack/bolt";
 import type { Transport } from "../config/credentials.ts";
 import { type Log, loggable } from "../log.ts";
@@ -5,6 +6,10 @@ import { clientOptions, sdkLogger } from "../slack-api/client.ts";
 import { type Connection, openingSocket, reading } from "../slack-api/guard.ts";
 import { isPrivateAck } from "../slack-api/private-routes.ts";
 import type { Identity } from "../slack-api/reader.ts";
+import { healthPaths } from "./health.ts";
+
+// Read before the signature can be checked, so anyone can send this much. A shortcut on the longest message is far smaller.
+const largestRequest = 2 * 2 ** 20;
 
 /** Bolt with both of its ways out guarded: the clients that it hands to listeners only read, and acks stay private. */
 export class GuardedBolt extends App {
@@ -12,8 +17,8 @@ export class GuardedBolt extends App {
   readonly #receiver: Receiver;
   readonly #working = new Set<Promise<void>>();
 
-  constructor(connection: Connection, transport: Transport, { botId, botUserId }: Identity) {
-    const receiver = receiverFor(connection, transport);
+  constructor(connection: Connection, transport: Transport, { botId, botUserId }: Identity, health: RequestListener) {
+    const receiver = receiverFor(connection, transport, health);
     super({
       token: connection.token,
       botId,
@@ -37,6 +42,10 @@ export class GuardedBolt extends App {
   /** Bolt's own `stop` returns while the socket is still closing. */
   async disconnect(): Promise<void> {
     await (this.#receiver instanceof SocketModeReceiver ? this.#receiver.client.disconnect() : this.stop());
+  }
+
+  get isConnected(): boolean {
+    return !(this.#receiver instanceof SocketModeReceiver) || (this.#receiver.client.websocket?.isActive() ?? false);
   }
 
   get isBusy(): boolean {
@@ -68,9 +77,17 @@ export class GuardedBolt extends App {
   }
 }
 
-function receiverFor(connection: Connection, transport: Transport): Receiver {
+function receiverFor(connection: Connection, transport: Transport, health: RequestListener): Receiver {
   const logger = sdkLogger(connection.log);
-  if (transport.kind === "http") return new HTTPReceiver({ signingSecret: transport.signingSecret, logger });
+  if (transport.kind === "http") {
+    const customRoutes = healthPaths.map((path) => ({ path, method: ["GET", "HEAD"], handler: health }));
+    return new HTTPReceiver({
+      signingSecret: transport.signingSecret,
+      logger,
+      customRoutes,
+      bodyLimit: largestRequest,
+    });
+  }
   const { appToken } = transport;
   // Unlike every other client, this one must retry: it is how a dropped socket comes back.
   const retrying = { retryConfig: { retries: 100, factor: 1.3, maxTimeout: 30_000 }, rejectRateLimitedCalls: false };

@@ -1,15 +1,22 @@
+import type { RequestListener, Server } from "node:http";
 import type { AddressInfo } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
 import type * as z from "zod";
 import type { App } from "../app.ts";
 import type { Transport } from "../config/credentials.ts";
 import { fail, systemCode, ThreadcaseError } from "../errors.ts";
+import { loggable } from "../log.ts";
+import { prune } from "../operations/keep.ts";
+import { perform } from "../operations/operation.ts";
 import { problemOf } from "../slack-api/client.ts";
 import type { Connection } from "../slack-api/guard.ts";
 import { type Identity, SlackReader } from "../slack-api/reader.ts";
 import { GuardedBolt } from "./bolt.ts";
 import { runCommand } from "./command.ts";
 import { press } from "./controls.ts";
+import { Deliveries } from "./deliveries.ts";
 import { addressIn, citeMessage, formId, submitForm } from "./forms/dialogs.ts";
+import { healthListener, serveHealth } from "./health.ts";
 import { publishHome } from "./inbox.ts";
 import {
   commandPayload,
@@ -20,7 +27,7 @@ import {
   viewPayload,
 } from "./payloads.ts";
 import { Poller } from "./poller.ts";
-import { answering, learnLocale, type Request, requestFor, type Services } from "./request.ts";
+import { answering, learnLocale, type Request, requestFor, type Services, system } from "./request.ts";
 import { Sender } from "./send.ts";
 import { captureThread } from "./tickets.ts";
 import { markInterruptedSends, reconcileAll } from "./unknown-sends.ts";
@@ -31,7 +38,7 @@ export type Bot = Readonly<{
   bolt: GuardedBolt;
   poller: Poller;
   identity: Identity;
-  /** The port that takes Slack's requests; none in Socket Mode. */
+  /** The port that takes Slack's requests and health checks. Socket Mode has one only if asked. */
   port: number | undefined;
   /** Takes no more requests, and finishes those that it has. */
   stop(): Promise<void>;
@@ -42,31 +49,49 @@ type Handler<Input> = (request: Request, input: Input) => Promise<void>;
 export async function startBot(app: App, connection: Connection, transport: Transport): Promise<Bot> {
   const slack = await SlackReader.connect(connection);
   const services: Services = { app, connection, slack };
-  const bolt = new GuardedBolt(connection, transport, slack.identity);
+  const stopping = new AbortController();
+  const health = healthListener(app.store, () => !stopping.signal.aborted && bolt.isConnected);
+  const bolt: GuardedBolt = new GuardedBolt(connection, transport, slack.identity, health);
   listen(bolt, services);
 
   const inDoubt = await markInterruptedSends(services);
-  const port = await connect(bolt, transport);
-  const recovery = reconcileAll(services, inDoubt);
+  const server = await connect(bolt, transport, health);
   const poller = new Poller(services, () => bolt.isBusy);
-  const stopping = new AbortController();
   const { pollSeconds } = app.settings.policy;
-  const polling = pollSeconds > 0 ? poller.run(pollSeconds * 1000, stopping.signal) : undefined;
+  const background = [
+    reconcileAll(services, inDoubt),
+    pruneDaily(services, stopping.signal),
+    pollSeconds > 0 ? poller.run(pollSeconds * 1000, stopping.signal) : undefined,
+  ];
   return {
     bolt,
     poller,
     identity: slack.identity,
-    port,
+    port: (server?.address() as AddressInfo | undefined)?.port,
     async stop() {
       stopping.abort();
+      // A request is acked within three seconds or never, so a connection that is still open then is only in the way.
+      const impatience = setTimeout(() => server?.closeAllConnections(), 3000);
       await bolt.disconnect();
-      await Promise.all([bolt.idle(), recovery, polling]);
+      await Promise.all([bolt.idle(), ...background]);
+      clearTimeout(impatience);
+      server?.close().closeAllConnections();
     },
   };
 }
 
+async function pruneDaily({ app, connection }: Services, signal: AbortSignal): Promise<void> {
+  // The first comes a minute after the start, because a laptop is seldom on for a whole day.
+  for (let wait = 60_000; await sleep(wait, true, { signal }).catch(() => false); wait = 86_400_000) {
+    await perform(prune, app.context(system, "prune"), {}).catch((error: unknown) =>
+      connection.log.warn(loggable(error), "could not prune"),
+    );
+  }
+}
+
 function listen(bolt: GuardedBolt, services: Services): void {
   const sender = new Sender();
+  const deliveries = new Deliveries();
   /** Acks first, then works. Bolt itself acks an event. */
   const listener =
     <Input>(trigger: string, payload: z.ZodType<Incoming<Input>>, handle: Handler<Input>) =>
@@ -84,13 +109,17 @@ function listen(bolt: GuardedBolt, services: Services): void {
     services.app.settings.policy.command,
     listener("command", commandPayload, (request, text) => runCommand(request, text, sender)),
   );
-  bolt.action(new RegExp(`^${controlPrefix}`), listener("button", controlPayload, press));
+  const pressed = listener("button", controlPayload, press);
+  bolt.action(new RegExp(`^${controlPrefix}`), (click) =>
+    deliveries.isRepeat(click.body) ? click.ack() : pressed(click),
+  );
   bolt.event(
     "app_home_opened",
     listener("home", homePayload, async (request, onHome) => (onHome ? publishHome(request) : undefined)),
   );
 
   bolt.view(formId, async ({ body, ack }) => {
+    if (deliveries.isRepeat(body)) return ack();
     const incoming = viewPayload.parse(body);
     const request = requestFor(services, "form", incoming, addressIn(incoming.input).inChannel);
     await ack({ response_action: "update", view: modal(request.ui, "Threadcase", notice(request.ui.working).blocks) });
@@ -111,18 +140,18 @@ function listen(bolt: GuardedBolt, services: Services): void {
   });
 }
 
-async function connect(bolt: GuardedBolt, transport: Transport): Promise<number | undefined> {
-  if (transport.kind === "socket") {
-    await bolt.start().catch((error: unknown) => {
-      throw new ThreadcaseError(problemOf(error), { cause: error });
-    });
-    return undefined;
-  }
-  const { port, host } = transport;
-  const server = await bolt
-    .start({ port, host })
-    .catch((error: unknown) =>
-      fail({ code: "bad_settings", reason: `Port ${port} cannot be used (${systemCode(error)}). Set PORT to another` }),
-    );
-  return (server.address() as AddressInfo).port;
+/** Returns the server, where there is one: for Slack's requests, or in Socket Mode for health checks alone. */
+async function connect(bolt: GuardedBolt, transport: Transport, health: RequestListener): Promise<Server | undefined> {
+  const { host } = transport;
+  const port = transport.kind === "http" ? transport.port : transport.healthPort;
+  const unusable = (error: unknown): never =>
+    fail({ code: "bad_settings", reason: `Port ${port} cannot be used (${systemCode(error)}). Set PORT to another` });
+  if (transport.kind === "http") return bolt.start({ port, host }).catch(unusable);
+
+  const server = port === undefined ? undefined : await serveHealth(health, port, host).catch(unusable);
+  await bolt.start().catch((error: unknown) => {
+    server?.close();
+    throw new ThreadcaseError(problemOf(error), { cause: error });
+  });
+  return server;
 }

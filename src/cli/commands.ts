@@ -37,6 +37,17 @@ export function addAgentCommands(program: Command, invocation: Invocation): void
     .action((ticket?: string) => invocation.perform("send", (context) => refuseSend(context, ticket)));
 }
 
+export function addRestore(program: Command, invocation: Invocation): void {
+  add(
+    program,
+    "restore ~/backups/threadcase",
+    "Bring a backup back. Over existing tickets, a person only, and they are kept aside",
+  )
+    .helpGroup("Look after the data:")
+    .argument("<backup>", "a folder that backup wrote, or a database from the data folder's backups")
+    .action(async (source: string) => (await import("./restore.ts")).restore(invocation, source));
+}
+
 export function addSetUp(program: Command, invocation: Invocation): void {
   const { env } = invocation;
   program.commandsGroup("Set up:");

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { slackSettings, transportSettings, withCredentials } from "../config/credentials.ts";
 import type { Environment } from "../config/reading.ts";
 import { loadSettings, type Settings } from "../config.ts";
-import { fail, ThreadcaseError } from "../errors.ts";
+import { fail, problemIn } from "../errors.ts";
 import { createLog } from "../log.ts";
 import type { Answer } from "../operations/operation.ts";
 import { describeProblem } from "../render/problems.ts";
@@ -39,8 +39,9 @@ export async function doctor(given: Environment, live: string | undefined): Prom
       findings.push({ check, state: "ok", message: ok(result) });
       return result;
     } catch (error) {
-      if (!(error instanceof ThreadcaseError)) throw error;
-      findings.push({ check, state: "problem", message: describeProblem(error.problem, "cli") });
+      const problem = problemIn(error);
+      if (problem === undefined) throw error;
+      findings.push({ check, state: "problem", message: describeProblem(problem, "cli") });
       return undefined;
     }
   };
@@ -108,8 +109,7 @@ export async function doctor(given: Environment, live: string | undefined): Prom
 async function channelsInUse({ home }: Settings): Promise<string[]> {
   const store = await Store.open(home);
   try {
-    if (!store.isSound())
-      fail({ code: "storage_unusable", path: join(home, "threadcase.db"), reason: "SQLITE_CORRUPT" });
+    if (!store.upkeep.isSound()) fail({ code: "storage_damaged" });
     return store.desk
       .openTickets(100)
       .filter(({ live }) => live)

@@ -3,7 +3,8 @@ import type { Answer, Stream } from "../operations/operation.ts";
 import { failureOf } from "../render/problems.ts";
 
 export async function printAnswer({ json, text, stream }: Answer, asJson: boolean): Promise<void> {
-  if (stream !== undefined) return printStream(json, stream, asJson && !stream.linesOnly);
+  if (stream !== undefined)
+    return printStream(json, stream, stream.form === undefined ? asJson : stream.form === "value");
   const output = asJson ? JSON.stringify(json) : text;
   if (output !== "") process.stdout.write(`${output}\n`);
 }

@@ -5,7 +5,7 @@ import { catalogue } from "../operations/catalogue.ts";
 import { type Operation, performOn } from "../operations/operation.ts";
 import { packageInfo } from "../package-files.ts";
 import { work } from "../runner/work.ts";
-import { addAgentCommands, addServers, addSetUp, type Servers } from "./commands.ts";
+import { addAgentCommands, addRestore, addServers, addSetUp, type Servers } from "./commands.ts";
 import { addEval } from "./eval.ts";
 import { commandFor, withExample } from "./flags.ts";
 import { Invocation } from "./invocation.ts";
@@ -31,6 +31,8 @@ export async function runCli(args: readonly string[], env: Environment, servers:
     program.commandsGroup(`${group}:`);
     for (const operation of operations) addOperation(program, operation, invocation);
   }
+  addRestore(program, invocation);
+  program.commandsGroup("Hand to an agent:");
   addAgentCommands(program, invocation);
   addEval(program, invocation);
   addSetUp(program, invocation);

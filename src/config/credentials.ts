@@ -3,7 +3,7 @@ import * as z from "zod";
 import { bad, type Environment, fileIn, homeIn, parse, readText, setting } from "./reading.ts";
 
 export type Transport =
-  | Readonly<{ kind: "socket"; appToken: string }>
+  | Readonly<{ kind: "socket"; appToken: string; healthPort?: number | undefined; host?: string | undefined }>
   | Readonly<{ kind: "http"; signingSecret: string; port: number; host: string | undefined }>;
 
 export type SlackSettings = Readonly<{ apiUrl: string; token: string; timeoutMs: number; logLevel: string }>;
@@ -60,15 +60,15 @@ export function slackSettings(env: Environment): SlackSettings {
 }
 
 export function transportSettings(env: Environment): Transport {
-  const appToken = setting(env, "SLACK_APP_TOKEN");
+  const [appToken, given, host] = ["SLACK_APP_TOKEN", "PORT", "THREADCASE_HOST"].map((name) => setting(env, name));
+  const port = given === undefined ? undefined : parse(wholeNumber(0, 65_535), given, "PORT");
   if (appToken !== undefined) {
     return /^xapp-[!-~]+$/.test(appToken)
-      ? { kind: "socket", appToken }
+      ? { kind: "socket", appToken, healthPort: port, host }
       : bad("SLACK_APP_TOKEN should be an app-level token, which starts with xapp-");
   }
   const signingSecret =
     setting(env, "SLACK_SIGNING_SECRET") ??
     bad(`SLACK_APP_TOKEN (for Socket Mode) or SLACK_SIGNING_SECRET (for HTTP) is needed. ${whereToSet(env)}`);
-  const port = parse(wholeNumber(0, 65_535), setting(env, "PORT") ?? "3000", "PORT");
-  return { kind: "http", signingSecret, port, host: setting(env, "THREADCASE_HOST") };
+  return { kind: "http", signingSecret, port: port ?? 3000, host };
 }

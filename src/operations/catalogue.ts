@@ -5,6 +5,7 @@ import { attest, evidenceAdd, evidenceShow, ownerSaid, withdraw } from "./eviden
 import { exportTicket } from "./export.ts";
 import { erase, redact } from "./forget.ts";
 import { events, stats, timeline } from "./history.ts";
+import { backup, dump, prune } from "./keep.ts";
 import type { Operation } from "./operation.ts";
 import { link, set, split } from "./organise.ts";
 import { policy } from "./policy.ts";
@@ -35,6 +36,6 @@ export const catalogue = {
   "Reply and finish": [draft, discard, replied, report, released, clientSaid, close, reopen],
   Organise: [set, link, split, exportTicket],
   "Look back": [events, timeline, stats],
-  "Remove content": [redact, erase],
   "Hand to an agent": [policy],
+  "Look after the data": [backup, dump, prune, redact, erase],
 } satisfies Record<string, readonly Operation[]>;

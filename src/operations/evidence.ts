@@ -140,7 +140,7 @@ export const evidenceShow = defineOperation({
     const output =
       evidence.artifact === null
         ? null
-        : (store.artifacts.read(evidence.artifact) ?? "[The file with its output is gone.]");
+        : (store.artifacts.read(evidence.artifact) ?? "[Its output has expired, or its file is gone.]");
     return { ticket, evidence, output };
   },
   answer: ({ ticket, evidence, output }) => ({

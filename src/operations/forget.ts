@@ -24,7 +24,7 @@ async function readValue({ terminal, run }: Context): Promise<string> {
 
 /** The last step of both commands, and the only one that can be left undone. Running the command again finishes it. */
 async function finish({ store }: Context, artifacts: readonly string[]): Promise<void> {
-  const undone = await store.forget(artifacts);
+  const undone = await store.upkeep.forget(artifacts);
   if (undone !== undefined) fail({ code: "removal_unfinished", left: undone });
 }
 
@@ -42,9 +42,11 @@ export const redact = defineOperation({
     const forms = formsOf(value);
     const { ban, bannedFinder } = await import("../intake/secrets/banned.ts");
     const isBanned = (form: string): boolean =>
-      store.bannedValues().some((known) => known.length === form.length && [...bannedFinder(known)(form)].length > 0);
+      store.upkeep
+        .bannedValues()
+        .some((known) => known.length === form.length && [...bannedFinder(known)(form)].length > 0);
     // First, so that a capture running beside this cannot bring it back.
-    await store.ban(forms.filter((form) => !isBanned(form)).map(ban));
+    await store.upkeep.ban(forms.filter((form) => !isBanned(form)).map(ban));
 
     const clean = await context.redactor();
     const text = (words: string): string => clean(withoutCutValue(words, value));
@@ -70,7 +72,7 @@ export const redact = defineOperation({
         ? "No ticket held that exact value."
         : `Removed from ${count(tickets.length, "ticket")} (${tickets.join(", ")}) and ${count(files, "file")}.`,
       "It will be kept out of later captures.",
-      `Next: replace the secret itself. It may still be in ${posted ? "Slack, in " : ""}backups, and in any case.md that was copied.`,
+      `Next: replace the secret itself. It may still be in ${posted ? "Slack, in " : ""}your own backups and eval fixtures, and in any case.md that was copied.`,
     ].join("\n"),
   }),
 });

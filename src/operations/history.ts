@@ -73,7 +73,11 @@ export const events = defineOperation({
     if (input.ticket !== undefined) context.store.head(input.ticket);
     return { pages: pagesOf(context, input), follow: input.follow };
   },
-  answer: ({ pages, follow }) => ({ json: {}, text: "", stream: { name: "events", pages, linesOnly: follow } }),
+  answer: ({ pages, follow }) => ({
+    json: {},
+    text: "",
+    stream: { name: "events", pages, form: follow ? "lines" : undefined },
+  }),
 });
 
 export const timeline = defineOperation({

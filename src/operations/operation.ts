@@ -36,8 +36,8 @@ export type Context = Readonly<{
 /** One result in both forms: for programs and for people. `status` is the exit status, where that is not 0. */
 export type Answer = Readonly<{ json: object; text: string; status?: number; stream?: Stream }>;
 
-/** Too many values to hold at once. They are printed as JSON Lines, or with `--json` as a list under `name`. */
-export type Stream = Readonly<{ name: string; pages: AsyncIterable<readonly object[]>; linesOnly?: boolean }>;
+/** Too many values to hold at once. They are printed as JSON Lines, or with `--json` as a list under `name`, unless `form` decides. */
+export type Stream = Readonly<{ name: string; pages: AsyncIterable<readonly object[]>; form?: "lines" | "value" }>;
 
 /** A use case, written once. The doors derive their commands, flags and help from it. */
 export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown> = Readonly<{

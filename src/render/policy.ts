@@ -23,6 +23,7 @@ const meanings: Record<Action, readonly [what: string, recorded: string]> = {
   "ticket.close": ["Close or reopen", "how it ended"],
   "ticket.erase": ["Erase a ticket", "the fact of it"],
   "data.keep": ["Back up, dump, prune, or make an eval fixture", "what was pruned"],
+  "data.replace": ["Restore a backup over existing tickets", "the fact of it"],
   "policy.change": ["Write the policy with init", "nothing"],
   "slack.post": ["Post one draft: /ticket send, then confirm", "draft, target, sender"],
 };

@@ -44,7 +44,14 @@ const wordings: Wordings = {
   storage_busy: () =>
     "Another program has held the database for 30 seconds, so nothing was saved. Close it and try again.",
   interrupted: () => "It was interrupted, so there are no results.",
-  disk_full: () => "The disk is full, so this was not saved. Free some space and try again.",
+  disk_full: () => "The disk is full or cannot be written, so this was not saved. Free some space and try again.",
+  storage_damaged: () =>
+    "threadcase.db is corrupt, and was left untouched. Bring a backup back with `threadcase restore FOLDER`. Without one, SQLite's `.recover` on a copy may save most of it.",
+  already_serving: ({ home }) =>
+    `Another Threadcase is already serving from ${home}. Two would split Slack's clicks between them. Stop that one first.`,
+  storage_in_use: () =>
+    "The data folder is in use, so nothing was restored. Stop `serve`, `work` and any agent's MCP server first.",
+  bad_backup: ({ path, reason }) => `Cannot use ${path} as a backup: ${reason}.`,
   storage_unusable: ({ path, reason }) =>
     reason === "newer"
       ? `${path} was written by a newer Threadcase and was left untouched. Upgrade Threadcase to open it.`
@@ -121,6 +128,8 @@ const wordings: Wordings = {
 const instead: Partial<Record<Action, string>> = {
   "slack.post":
     "Nothing was sent, and nothing here can send. Leave the reply as a draft. An operator types `/ticket send` in Slack and confirms.",
+  "data.replace":
+    "The data folder holds tickets, and only a person at a terminal may replace them. Or restore into a new folder, named by THREADCASE_HOME.",
   "tracker.write":
     "Threadcase does not push, or write to a tracker. `threadcase export TICKET pr` (or `issue`) prepares it for a person.",
   "production.change":

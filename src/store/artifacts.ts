@@ -1,18 +1,9 @@
 import { createHash, randomUUID } from "node:crypto";
-import {
-  closeSync,
-  existsSync,
-  fsyncSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { renameDurably } from "./sqlite.ts";
+
+const hashOfArtifact = (text: string): string => createHash("sha256").update(text).digest("hex");
 
 /** Raw output and logs, already redacted, in files named by the hash of their content. */
 export class Artifacts {
@@ -24,15 +15,19 @@ export class Artifacts {
 
   /** On disk, whole, before the row that names it is written (P7). */
   put(text: string): string {
-    const hash = createHash("sha256").update(text).digest("hex");
-    if (existsSync(this.path(hash))) return hash;
-    mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
-    const partial = this.path(`${randomUUID()}.partial`);
-    writeFileSync(partial, text, { mode: 0o600, flush: true });
-    renameSync(partial, this.path(hash));
-    const folder = openSync(this.#folder, "r");
-    fsyncSync(folder);
-    closeSync(folder);
+    const hash = hashOfArtifact(text);
+    // Its age starts again, so that it is not pruned before the new row names it.
+    if (existsSync(this.path(hash))) utimesSync(this.path(hash), new Date(), new Date());
+    else {
+      mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
+      const partial = this.path(`${randomUUID()}.partial`);
+      try {
+        writeFileSync(partial, text, { mode: 0o600, flush: true });
+        renameDurably(partial, this.path(hash));
+      } finally {
+        rmSync(partial, { force: true });
+      }
+    }
     return hash;
   }
 
@@ -43,7 +38,7 @@ export class Artifacts {
   /** Writes a rewritten copy of each file that holds any of these values. Returns the new names by the old. */
   copyHolding(values: readonly string[], rewrite: (text: string) => string): Map<string, string> {
     const copies = new Map<string, string>();
-    for (const name of this.#names()) {
+    for (const name of this.names()) {
       const text = this.read(name) ?? "";
       const copy = values.some((value) => text.includes(value)) ? this.put(rewrite(text)) : name;
       if (copy !== name) copies.set(name, copy);
@@ -51,11 +46,9 @@ export class Artifacts {
     return copies;
   }
 
-  /** A newer file that no ticket names may belong to a capture that is still under way. */
-  olderThanAnHour(): string[] {
-    return this.#names().filter(
-      (name) => (statSync(this.path(name), { throwIfNoEntry: false })?.mtimeMs ?? 0) < Date.now() - 3_600_000,
-    );
+  olderThan(ms: number): string[] {
+    const cutoff = Date.now() - ms;
+    return this.names().filter((name) => (statSync(this.path(name), { throwIfNoEntry: false })?.mtimeMs ?? 0) < cutoff);
   }
 
   /** False if any is still there. */
@@ -70,7 +63,7 @@ export class Artifacts {
     return names.every((name) => !existsSync(this.path(name)));
   }
 
-  #names(): string[] {
+  names(): string[] {
     return existsSync(this.#folder) ? readdirSync(this.#folder) : [];
   }
 

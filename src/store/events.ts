@@ -19,7 +19,8 @@ export function appendEvents(
 }
 
 export type EventFilter = Readonly<{
-  ticket?: string | undefined;
+  /** Null for the events that concerned no ticket. */
+  ticket?: string | null | undefined;
   /** A run's id, or its beginning. */
   run?: string | undefined;
   /** Whole types such as `test.failed`, or families such as `test`. */
@@ -33,7 +34,7 @@ export type EventFilter = Readonly<{
 }>;
 
 const conditions = {
-  ticket: "case_id = @ticket",
+  ticket: "case_id IS @ticket",
   run: "substr(run_id, 1, length(@run)) = @run",
   types: "EXISTS (SELECT 1 FROM json_each(@types) WHERE events.type = value OR instr(events.type, value || '.') = 1)",
   since: "time >= @since",

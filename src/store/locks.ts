@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
-import { createPrivately, isBusy } from "./database.ts";
+import { createPrivately, isBusy } from "./sqlite.ts";
 
 export type Lock = Readonly<{ release(): void }>;
 

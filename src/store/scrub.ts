@@ -51,16 +51,25 @@ export function deleteContent(db: Database, ticket: string): void {
   rewriteEventDetails(db, ticket, () => null);
 }
 
+const attached = "SELECT value ->> 'artifact' FROM messages, json_each(files) WHERE files != '[]'";
+
+const artifactsIn = (db: Database, query: string): Set<string> => new Set(db.sql<string>(query).pluck().all());
+
 /** Every artifact that some ticket still names. */
-export function artifactsInUse(db: Database): Set<string> {
-  const query = `SELECT artifact FROM evidence UNION SELECT value ->> 'artifact' FROM messages, json_each(files) WHERE files != '[]'`;
-  return new Set(
-    db
-      .sql<{ artifact: string }>(query)
-      .all()
-      .map(({ artifact }) => artifact),
+export const artifactsInUse = (db: Database): Set<string> =>
+  artifactsIn(db, `SELECT artifact FROM evidence UNION ${attached}`);
+
+/** Those behind a claim or a verification, even a withdrawn one, and the logs in the threads of open tickets. */
+export const artifactsCited = (db: Database): Set<string> =>
+  artifactsIn(
+    db,
+    `SELECT artifact FROM evidence WHERE origin ->> 'place' = 'old_code' AND ticket IN (SELECT ticket FROM verifications)
+      OR (ticket, id) IN (
+        SELECT ticket, value ->> 'evidence' FROM claims, json_each(links) WHERE links != '[]'
+        UNION SELECT ticket, value FROM verifications, json_each(attempts)
+        UNION SELECT ticket, value FROM verifications, json_each(json_array("before", "after", client_word)))
+    UNION ${attached} AND ticket IN (SELECT id FROM tickets WHERE status != 'closed')`,
   );
-}
 
 /** Old pages stay in the write-ahead log until it is emptied. False while another program is still reading them. */
 export async function emptyLog(db: Database): Promise<boolean> {

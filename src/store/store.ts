@@ -1,6 +1,5 @@
 import { fail } from "../errors.ts";
 import type { Change, LoggedEvent, NewEvent, Stamp } from "../ticket/change.ts";
-import type { BannedValue } from "../ticket/erasure.ts";
 import type { Stats } from "../ticket/metrics.ts";
 import type { Target } from "../ticket/permissions.ts";
 import { settle } from "../ticket/settle.ts";
@@ -13,18 +12,11 @@ import { appendEvents, type EventFilter, lastSeq, readEvents } from "./events.ts
 import { copyEvents, type EventsFile } from "./events-file.ts";
 import { Handoffs } from "./handoffs.ts";
 import { Locks } from "./locks.ts";
-import {
-  addBannedValue,
-  artifactsInUse,
-  bannedValues,
-  deleteContent,
-  emptyLog,
-  rewriteEventDetails,
-  ticketsHolding,
-} from "./scrub.ts";
+import { deleteContent, rewriteEventDetails, ticketsHolding } from "./scrub.ts";
 import { indexTicket, recentTickets, searchTickets, similarTickets } from "./search.ts";
 import { readStats } from "./stats.ts";
 import { findHead, headsOnRoot, loadTicket, nextTicketId, saveTicket } from "./tickets.ts";
+import { Upkeep } from "./upkeep.ts";
 
 /** One request by one actor. Each write made for it is stamped with the time of that write. */
 export type Run = Omit<Stamp, "time"> & Readonly<{ startedAt: Date; now(): Date }>;
@@ -53,6 +45,7 @@ export class Store {
   readonly desk: Desk;
   readonly handoffs: Handoffs;
   readonly locks: Locks;
+  readonly upkeep: Upkeep;
   readonly #db: Database;
   readonly #eventsFile: EventsFile | undefined;
 
@@ -61,6 +54,7 @@ export class Store {
     this.desk = new Desk(db);
     this.handoffs = new Handoffs(home);
     this.locks = new Locks(home);
+    this.upkeep = new Upkeep(db, home);
     this.#db = db;
     this.#eventsFile = eventsFile;
   }
@@ -70,15 +64,7 @@ export class Store {
   }
 
   close(): void {
-    this.#db.close();
-  }
-
-  isSound(): boolean {
-    try {
-      return this.#db.sql<{ quick_check: string }>("PRAGMA quick_check(1)").get()?.quick_check === "ok";
-    } catch {
-      return false;
-    }
+    this.#db.connection.close();
   }
 
   head(name: string): TicketHead {
@@ -105,24 +91,9 @@ export class Store {
     return headsOnRoot(this.#db, rootTs);
   }
 
-  bannedValues(): BannedValue[] {
-    return bannedValues(this.#db);
-  }
-
-  async ban(values: readonly BannedValue[]): Promise<void> {
-    await this.#db.write(() => {
-      for (const value of values) addBannedValue(this.#db, value);
-    });
-  }
-
-  /** Removes these artifacts unless a ticket names them, and what deleted rows left on disk. Returns what it could not. */
-  async forget(artifacts: readonly string[]): Promise<"log" | "files" | undefined> {
-    this.handoffs.removeCaseFiles();
-    const inUse = artifactsInUse(this.#db);
-    const removed = this.artifacts.remove(
-      [...artifacts, ...this.artifacts.olderThanAnHour()].filter((hash) => !inUse.has(hash)),
-    );
-    return !(await emptyLog(this.#db)) ? "log" : removed ? undefined : "files";
+  /** Every ticket's id, oldest first. */
+  ids(): string[] {
+    return this.#db.sql<string>("SELECT id FROM tickets ORDER BY number").pluck().all();
   }
 
   hasWorktree(name: string): boolean {
@@ -143,7 +114,7 @@ export class Store {
 
   /** One ticket's events, or all. */
   events(name: string | undefined, filter: EventFilter = {}): LoggedEvent[] {
-    return readEvents(this.#db, { ...filter, ticket: name === undefined ? undefined : this.head(name).id });
+    return readEvents(this.#db, name === undefined ? filter : { ...filter, ticket: this.head(name).id });
   }
 
   stats(since: string): Stats {

@@ -28,6 +28,8 @@ function checkDestination(ticket: Ticket): void {
   if (ticket.channelInfo.archived) fail({ code: "channel_archived" });
 }
 
+const lettersOf = (text: string): string => text.replace(/[^\p{L}\p{N}]/gu, "");
+
 function warningsFor(ticket: Ticket, draft: Draft): SendWarning[] {
   const { text } = latestRevision(draft);
   const applies: Record<SendWarning, boolean> = {
@@ -35,7 +37,10 @@ function warningsFor(ticket: Ticket, draft: Draft): SendWarning[] {
     audience_unknown: ticket.channelInfo.external === null,
     stale_draft: draft.state === "stale",
     unproven_fix: overclaims(ticket, text),
-    repeats_sent: ticket.drafts.some((other) => other.state === "sent" && latestRevision(other).text === text),
+    // After a restore, the thread can hold a reply that the ledger does not.
+    repeats_sent:
+      ticket.drafts.some((other) => other.state === "sent" && latestRevision(other).text === text) ||
+      ticket.messages.some((message) => message.own && !message.deleted && lettersOf(message.text) === lettersOf(text)),
   };
   return (Object.keys(applies) as SendWarning[]).filter((warning) => applies[warning]);
 }

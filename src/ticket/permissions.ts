@@ -53,7 +53,8 @@ export const grants = {
   "evidence.vouch": { to: ["operator"], during: always },
   "ticket.close": { to: ["operator"], during: always },
   "ticket.erase": { to: ["operator"], during: always },
-  "data.keep": { to: workers, through: "cli", during: always },
+  "data.keep": { to: [...workers, "system"], during: always },
+  "data.replace": { to: ["operator"], through: "cli", during: always },
   "policy.change": { to: ["operator"], through: "cli", during: always },
   "slack.post": { to: ["operator"], through: "slack", during: always },
 } as const satisfies Record<string, Grant>;

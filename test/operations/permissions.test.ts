@@ -28,7 +28,8 @@ const expected = {
   "evidence.vouch": "operator*",
   "ticket.close": "operator*",
   "ticket.erase": "operator*",
-  "data.keep": "operator@cli agent@cli",
+  "data.keep": "operator* agent* system*",
+  "data.replace": "operator@cli",
   "policy.change": "operator@cli",
   "slack.post": "operator@slack",
 };

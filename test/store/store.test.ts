@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
@@ -38,13 +38,27 @@ test.each([
     (home) => new Sqlite(join(home, "threadcase.db")).exec("PRAGMA user_version = 999").close(),
     "newer Threadcase",
   ],
-  ["that is no database", (home) => writeFiles(home, { "threadcase.db": "x".repeat(5000) }), "SQLITE_NOTADB"],
+  ["that is no database", (home) => writeFiles(home, { "threadcase.db": "x".repeat(5000) }), "threadcase restore"],
+  ["that was cut short", (home) => truncateSync(join(home, "threadcase.db"), 20_000), "threadcase restore"],
+  [
+    "with one page overwritten",
+    (home) => writeFiles(home, { "threadcase.db": readFileSync(join(home, "threadcase.db")).fill(7, 81_920, 86_016) }),
+    "threadcase restore",
+  ],
+  [
+    "of another program",
+    (home) => new Sqlite(join(home, "threadcase.db")).exec("PRAGMA user_version = 0").close(),
+    "another program's database",
+  ],
 ])("a file %s is refused untouched", (_, spoil, explanation) => {
   const threadcase = cli();
   threadcase.capture(thread(["It fails."]));
   spoil(threadcase.home);
   const bytes = () => readFileSync(join(threadcase.home, "threadcase.db"), "latin1");
   const before = bytes();
-  expect(threadcase.refused("list")).toMatchObject({ status: 1, message: expect.stringContaining(explanation) });
+  expect(threadcase.refused("next", "T-1", "Look")).toMatchObject({
+    status: 1,
+    message: expect.stringContaining(explanation),
+  });
   expect(bytes()).toBe(before);
 });
