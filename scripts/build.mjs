@@ -1,25 +1,33 @@
-// Bundles the CLI for a quick start-up. What only some commands need stays in chunks that load on demand.
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+// Bundles the program into one script, for a quick start-up. What only some commands need still loads on demand.
+import { execFileSync } from "node:child_process";
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { build } from "esbuild";
 
-const bundled = new Set(["commander", "zod"]);
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
+const forNode = { bundle: true, platform: "node", target: "node20.19", external: Object.keys(dependencies) };
 
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: { main: "src/main.ts", exporter: "src/tracing/exporter.ts" },
-  outdir: "dist",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  target: "node20.19",
-  external: Object.keys(dependencies).filter((name) => !bundled.has(name)),
-  // Bundled CommonJS code calls `require`, which an ES module lacks.
-  banner: {
-    js: 'import { createRequire as makeRequire } from "node:module"; const require = makeRequire(import.meta.url);',
-  },
+const { metafile } = await build({
+  ...forNode,
+  entryPoints: ["src/main.ts"],
+  outfile: "dist/program.js",
+  metafile: true,
+  minifyWhitespace: true,
+  lineLimit: 200,
+  legalComments: "none",
+  minifySyntax: true,
+  // Without template literals, text is escaped to ASCII, which Node reads several times faster.
+  supported: { "dynamic-import": false, "template-literal": false },
+  loader: { ".json": "copy" },
+  // The launcher calls this function.
+  banner: { js: '(function (require, folder) { "use strict";' },
+  footer: { js: "})" },
+  define: { "import.meta.dirname": "folder" },
 });
+await build({ ...forNode, entryPoints: ["src/launcher.ts"], outfile: "dist/main.js", target: "node10" });
+await build({ ...forNode, entryPoints: ["src/tracing/exporter.ts"], outfile: "dist/exporter.mjs", format: "esm" });
 await build({
   entryPoints: ["main.ts", "page.css", "index.html"].map((file) => `src/sandbox/page/${file}`),
   outdir: "dist/page",
@@ -27,4 +35,35 @@ await build({
   format: "esm",
   loader: { ".html": "copy" },
 });
+writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 chmodSync("dist/main.js", 0o755);
+
+// All that is left outside ASCII is in regular expressions, where an escape means the same.
+const escaped = (letter) => `\\u${letter.charCodeAt(0).toString(16).padStart(4, "0")}`;
+writeFileSync("dist/program.js", readFileSync("dist/program.js", "utf8").replace(/[\u0080-\uffff]/g, escaped));
+
+const bundled = new Set(
+  Object.keys(metafile.inputs).flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []),
+);
+const notices = [...bundled].map((folder) => {
+  const licence = readdirSync(folder).find((name) => /^licen[sc]e/i.test(name));
+  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, licence), "utf8")}`;
+});
+writeFileSync("dist/THIRD-PARTY-LICENSES.txt", notices.join("\n\n"));
+
+// Fills the launcher's cache of compiled code.
+const home = mkdtempSync(join(tmpdir(), "threadcase-build-"));
+try {
+  writeFileSync(join(home, "policy.yml"), "operators: [U0WARM]\nrepositories:\n  - shop # a comment\n");
+  const run = (line) =>
+    execFileSync(process.execPath, ["dist/main.js", ...line.split(" ")], {
+      argv0: "warm-up",
+      env: { THREADCASE_HOME: home },
+    });
+  run("capture fixtures/threads/ongkir-dobel.json");
+  // The larger the cache, the longer it takes to load, and a capture is slow enough not to need it.
+  for (const name of readdirSync("dist")) if (name.endsWith(".cache")) rmSync(join("dist", name));
+  for (const line of ["claim add T-1 Warm", "next T-1 Warm", "show T-1", "list", "search warm"]) run(line);
+} finally {
+  rmSync(home, { recursive: true });
+}

@@ -25,6 +25,7 @@ const mayImport = {
   "config.ts": ["config", "ticket", ...leaves],
   "app.ts": ["operations", ...middle, "ticket", "config.ts", ...leaves],
   "servers.ts": [...doors, "sandbox", ...middle, ...wiring, ...leaves],
+  "launcher.ts": [],
   "main.ts": ["cli", ...wiring, ...leaves],
 };
 

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { Readable } from "node:stream";
 import type { Settings } from "./config.ts";
 import { fail } from "./errors.ts";
@@ -25,6 +24,10 @@ const noTerminal: Terminal = {
   slack: () => fail({ code: "bad_usage", reason: "Use the shortcut on that message." }),
 };
 
+/** It only tells requests apart, so it is not worth loading `crypto` for. */
+const newRunId = (): string =>
+  "xxxxxxxx-xxxx-4xxx-8xxx-xxxxxxxxxxxx".replace(/x/g, () => Math.floor(Math.random() * 16).toString(16));
+
 export async function openApp(settings: Settings, now: () => Date = () => new Date()): Promise<App> {
   const { home, policy, tracing, traceText } = settings;
   const store = await Store.open(
@@ -48,7 +51,7 @@ export async function openApp(settings: Settings, now: () => Date = () => new Da
       settings,
       terminal,
       tracer,
-      run: { actor, trigger, runId: randomUUID(), startedAt: now(), now },
+      run: { actor, trigger, runId: newRunId(), startedAt: now(), now },
       // Made anew each time, because another process may have banned a value since.
       redactor: async () =>
         (await import("./intake/secrets/redact.ts")).createRedactor(

@@ -13,7 +13,7 @@ import {
 } from "./config/credentials.ts";
 import type { Environment } from "./config/reading.ts";
 import { loadSettings } from "./config.ts";
-import { fail, systemCode } from "./errors.ts";
+import { fail, systemCode, ThreadcaseError } from "./errors.ts";
 import { readThreads, survey } from "./intake/archive.ts";
 import { openSource } from "./intake/source.ts";
 import { createLog } from "./log.ts";
@@ -21,6 +21,7 @@ import { packageFile } from "./package-files.ts";
 import { describeProblem } from "./render/problems.ts";
 import { addSamples, addThread, people } from "./sandbox/samples.ts";
 import { type Sandbox, startSandbox } from "./sandbox/server.ts";
+import { problemOf, slackError } from "./slack-api/client.ts";
 
 const say = (line: string): void => void process.stdout.write(`${line}\n`);
 
@@ -34,8 +35,10 @@ async function runBot(env: Environment, announce: (bot: Bot, transport: Transpor
     if (lock === undefined) fail({ code: "already_serving", home: app.settings.home });
     if (!app.store.upkeep.isSound()) fail({ code: "storage_damaged" });
     const bot = await startBot(app, { ...slack, log: createLog(logLevel) }, transport);
-    const stopped = new Promise((resolve) => {
-      for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, resolve);
+    // When Slack revokes the token, the SDK gives up reconnecting with a rejection that only this can hear.
+    const stopped = new Promise<{ cause: unknown } | undefined>((resolve) => {
+      for (const signal of ["SIGINT", "SIGTERM"]) process.on(signal, () => resolve(undefined));
+      process.on("unhandledRejection", (cause) => resolve({ cause }));
     });
     announce(bot, transport);
     if (!bot.identity.canPost) say(describeProblem({ code: "draft_only" }, "cli"));
@@ -44,8 +47,9 @@ async function runBot(env: Environment, announce: (bot: Bot, transport: Transpor
         `Nobody is an operator yet. Type ${app.settings.policy.command} in Slack to see your user id, and add it to ${app.settings.policyPath}.`,
       );
     }
-    await stopped;
+    const failure = await stopped;
     await bot.stop();
+    if (failure) throw slackError(failure.cause) ? new ThreadcaseError(problemOf(failure.cause)) : failure.cause;
   } finally {
     lock?.release();
     app.close();

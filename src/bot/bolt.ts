@@ -89,8 +89,11 @@ function receiverFor(connection: Connection, transport: Transport, health: Reque
     });
   }
   const { appToken } = transport;
-  // Unlike every other client, this one must retry: it is how a dropped socket comes back.
-  const retrying = { retryConfig: { retries: 100, factor: 1.3, maxTimeout: 30_000 }, rejectRateLimitedCalls: false };
+  // Unlike every other client, this one must retry: it is how a dropped socket comes back, even after a night offline.
+  const retrying = {
+    retryConfig: { retries: 15, factor: 1.3, maxTimeout: 30_000, forever: true, unref: true },
+    rejectRateLimitedCalls: false,
+  };
   const options = { ...clientOptions({ ...connection, token: appToken }, openingSocket), ...retrying };
   return new SocketModeReceiver({ appToken, logger, installerOptions: { clientOptions: options } });
 }

@@ -1,6 +1,7 @@
 import { Argument, Command, InvalidArgumentError, Option } from "commander";
 import * as z from "zod";
 import type { Operation } from "../operations/operation.ts";
+import { listed } from "../render/words.ts";
 
 function unwrapped(schema: z.core.$ZodType): z.core.$ZodType {
   const wrapper = schema instanceof z.ZodOptional || schema instanceof z.ZodDefault;
@@ -20,11 +21,19 @@ function optionFor(field: string, schema: z.ZodType): Option {
   const inner = unwrapped(schema);
   if (inner instanceof z.ZodBoolean) return new Option(flag, help(schema));
   const isList = inner instanceof z.ZodArray;
-  const isJson = (isList ? inner.element : inner) instanceof z.ZodObject;
+  const shape = isList ? inner.element : inner;
+  const isJson = shape instanceof z.ZodObject;
   const read = (value: string): unknown => (isJson ? jsonIn(value) : value);
   const option = new Option(
     `${flag} <${isJson ? "json" : "value"}>`,
-    `${help(schema)}${isList ? "; repeat for more" : ""}`,
+    listed(
+      [
+        help(schema),
+        shape instanceof z.ZodObject && `its fields: ${Object.keys(shape.shape).join(", ")}`,
+        isList && "repeat for more",
+      ],
+      "; ",
+    ),
   );
   // A list takes its flag once for each value, so that it cannot swallow the words that follow.
   return option

@@ -1,3 +1,4 @@
+import { fstatSync } from "node:fs";
 import { isatty } from "node:tty";
 import { type App, openApp } from "../app.ts";
 import type { Environment } from "../config/reading.ts";
@@ -6,6 +7,9 @@ import type { Answer, Context } from "../operations/operation.ts";
 import type { Actor } from "../ticket/permissions.ts";
 import { printAnswer } from "./output.ts";
 import { terminalFor } from "./terminal.ts";
+
+// The first test spares a pipe the loading of `tty`.
+const isTerminal = (descriptor: number): boolean => fstatSync(descriptor).isCharacterDevice() && isatty(descriptor);
 
 /** One command line as it runs: who typed it, and how it ends. */
 export class Invocation {
@@ -19,7 +23,7 @@ export class Invocation {
   }
 
   get actor(): Actor {
-    return cliActor(this.env, isatty(0) && isatty(2));
+    return cliActor(this.env, isTerminal(0) && isTerminal(2));
   }
 
   async answer(answer: Answer): Promise<void> {

@@ -1,4 +1,5 @@
-import { exitStatus, problemIn } from "../errors.ts";
+import { writeSync } from "node:fs";
+import { exitStatus, problemIn, systemCode } from "../errors.ts";
 import type { Answer, Stream } from "../operations/operation.ts";
 import { failureOf } from "../render/problems.ts";
 
@@ -6,13 +7,24 @@ export async function printAnswer({ json, text, stream }: Answer, asJson: boolea
   if (stream !== undefined)
     return printStream(json, stream, stream.form === undefined ? asJson : stream.form === "value");
   const output = asJson ? JSON.stringify(json) : text;
-  if (output !== "") process.stdout.write(`${output}\n`);
+  if (output !== "") await write(`${output}\n`);
+}
+
+/** False once the reader has left, as `head` does. Setting up `process.stdout` is slow, so it is only for a full pipe. */
+async function write(text: string): Promise<boolean> {
+  let rest = Buffer.from(text);
+  try {
+    while (rest.length > 0) rest = rest.subarray(writeSync(1, rest));
+    return true;
+  } catch (error) {
+    if (systemCode(error) === "EPIPE") return false;
+    if (systemCode(error) !== "EAGAIN") throw error;
+  }
+  if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => undefined);
+  return new Promise((resolve) => process.stdout.write(rest, (error) => resolve(!error)));
 }
 
 async function printStream(json: object, { name, pages }: Stream, asOneValue: boolean): Promise<void> {
-  // False once the reader has left, as `head` does.
-  const write = (text: string): Promise<boolean> =>
-    new Promise((resolve) => process.stdout.write(text, (error) => resolve(!error)));
   if (asOneValue) await write(JSON.stringify({ ...json, [name]: [] }).slice(0, -"]}".length));
   let lead = "";
   for await (const page of pages) {
@@ -25,9 +37,9 @@ async function printStream(json: object, { name, pages }: Stream, asOneValue: bo
 }
 
 /** Prints the error where its reader expects it, and returns the exit status. */
-export function printError(error: unknown, asJson: boolean): number {
+export async function printError(error: unknown, asJson: boolean): Promise<number> {
   const failure = failureOf(error);
-  if (asJson) process.stdout.write(`${JSON.stringify({ error: failure })}\n`);
+  if (asJson) await write(`${JSON.stringify({ error: failure })}\n`);
   else process.stderr.write(`${failure.message}\n`);
   const problem = problemIn(error);
   return problem === undefined ? 1 : exitStatus[problem.code];

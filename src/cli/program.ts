@@ -5,8 +5,7 @@ import { catalogue } from "../operations/catalogue.ts";
 import { type Operation, performOn } from "../operations/operation.ts";
 import { packageInfo } from "../package-files.ts";
 import { work } from "../runner/work.ts";
-import { addAgentCommands, addRestore, addServers, addSetUp, type Servers } from "./commands.ts";
-import { addEval } from "./eval.ts";
+import type { Servers } from "./commands.ts";
 import { commandFor, withExample } from "./flags.ts";
 import { Invocation } from "./invocation.ts";
 import { printError } from "./output.ts";
@@ -27,16 +26,13 @@ export async function runCli(args: readonly string[], env: Environment, servers:
     .configureOutput({ outputError: () => undefined })
     .exitOverride();
 
-  for (const [group, operations] of Object.entries(groups)) {
-    program.commandsGroup(`${group}:`);
-    for (const operation of operations) addOperation(program, operation, invocation);
-  }
-  addRestore(program, invocation);
-  program.commandsGroup("Hand to an agent:");
-  addAgentCommands(program, invocation);
-  addEval(program, invocation);
-  addSetUp(program, invocation);
-  addServers(program, servers);
+  // Only help and suggestions need every command, and building them all is a tenth of a short command's time.
+  const typed = args.find((word) => word !== "--json");
+  const named = Object.values(groups)
+    .flat()
+    .filter(({ name }) => name.split(" ")[0] === typed);
+  for (const operation of named) addOperation(program, operation, invocation);
+  if (named.length === 0) await addEverything(program, invocation, servers);
 
   try {
     await program.parseAsync(args, { from: "user" });
@@ -51,6 +47,23 @@ export async function runCli(args: readonly string[], env: Environment, servers:
       asJson,
     );
   }
+}
+
+async function addEverything(program: Command, invocation: Invocation, servers: Servers): Promise<void> {
+  // A reader such as `head` may leave before the help, or a server's announcement, ends.
+  process.stdout.on("error", () => undefined);
+  const { addAgentCommands, addRestore, addServers, addSetUp } = await import("./commands.ts");
+  const { addEval } = await import("./eval.ts");
+  for (const [group, operations] of Object.entries(groups)) {
+    program.commandsGroup(`${group}:`);
+    for (const operation of operations) addOperation(program, operation, invocation);
+  }
+  addRestore(program, invocation);
+  program.commandsGroup("Hand to an agent:");
+  addAgentCommands(program, invocation);
+  addEval(program, invocation);
+  addSetUp(program, invocation);
+  addServers(program, servers);
 }
 
 /** An operation named "claim add" becomes `add` under `claim`. */

@@ -1,4 +1,3 @@
-import { createInterface } from "node:readline/promises";
 import { hasSlackCredentials, slackSettings, withCredentials } from "../config/credentials.ts";
 import type { Environment } from "../config/reading.ts";
 import type { Terminal } from "../operations/operation.ts";
@@ -6,6 +5,7 @@ import type { Terminal } from "../operations/operation.ts";
 /** Questions and live output go to standard error, so that standard output holds the answer alone. */
 export const terminalFor = (env: Environment): Terminal => ({
   async confirm(question) {
+    const { createInterface } = await import("node:readline/promises");
     const reader = createInterface({ input: process.stdin, output: process.stderr });
     const ended = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
     const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => ""), ended]);

@@ -27,6 +27,12 @@ const answerOf = async (operation: Operation, context: Context, input: unknown):
 /** For an answer in which people's words stand unmarked, as they do in a table of titles. */
 const asQuotation = (answer: Answer): Answer => ({ ...answer, text: quoted(answer.text) });
 
+/** Everything between the preview's heading and its last paragraph is the reply. */
+const withQuotedReply = (answer: Answer): Answer => ({
+  ...answer,
+  text: answer.text.replace(/(?<=\n\n).*(?=\n\n)/s, quoted).replace(/\nNext: .*$/, ""),
+});
+
 /** The operation as it is, with what an agent must know beyond its summary. */
 const toolFor = (operation: Operation, advice: string, dress = (answer: Answer): Answer => answer): Tool => ({
   name: operation.name,
@@ -127,7 +133,7 @@ export const tools: readonly Tool[] = [
   toolFor(
     draft,
     'Write for the client, in their language. A text that says "fixed" without proof is refused.',
-    asQuotation,
+    withQuotedReply,
   ),
   toolFor(review, "Give `accept: true`, or the reason as `reject`. Nobody reviews their own work."),
   toolFor(exportTicket, "Hand the command or the link to a person.", asQuotation),

@@ -96,7 +96,7 @@ export const exportTicket = defineOperation({
     const { kind, target = null, title, body } = submission;
     const [command, link = null] = [ghCommand(submission), prefilledLink(submission)];
     const next = "A person reads it, and submits it if the target's readers may see it.";
-    const where = target ?? "not known; name it with --to owner/name";
+    const where = target ?? "a repository that you name with --to owner/name";
     return {
       json: { export: { kind, target, title, body, before, command, link }, next },
       text: listed(

@@ -1,12 +1,14 @@
 import * as z from "zod";
 import { composeDraft } from "../render/draft.ts";
+import { evidenceLine } from "../render/evidence.ts";
+import { item, quoted } from "../render/markdown.ts";
 import { verificationJson } from "../render/ticket-json.ts";
 import { stampOf } from "../store/store.ts";
 import { type Change, chain, type Stamp, unchanged } from "../ticket/change.ts";
 import { claimNamed, ensureHypothesis, judge } from "../ticket/claims.ts";
-import { refreshDraft } from "../ticket/drafts.ts";
+import { currentDraft, latestRevision, refreshDraft } from "../ticket/drafts.ts";
 import { demand, type Gap, refuse } from "../ticket/gaps.ts";
-import { type Finding, outcomes } from "../ticket/ledger.ts";
+import { type Finding, outcomes, type Verification } from "../ticket/ledger.ts";
 import { evidenceOf, messageOf, newest } from "../ticket/lookup.ts";
 import { reportable, standingVerification } from "../ticket/standing.ts";
 import { fallBack, workGaps } from "../ticket/status.ts";
@@ -25,16 +27,26 @@ import { runAndRecord, timeout } from "./runs.ts";
 
 const input = z.strictObject({
   ticket: ticketName,
-  outcome: z.enum(outcomes).describe("what the work came to"),
+  outcome: z.enum(outcomes).describe("what the work came to; owner_decision is for after the owner has answered"),
   before: evidenceId
     .optional()
-    .describe("the failure; by default the first of the same command, or a new run on the old code"),
+    .describe(
+      "for fixed, or a remedy that was tried: the failure; by default the first of the same command, or a new run on the old code",
+    ),
   after: evidenceId.optional().describe("the pass; for fixed, by default the latest"),
-  untested: several(words).describe("a scenario that was not tested"),
+  untested: several(words).describe(
+    "a scenario that was not tested; the reply quotes it if it is in the client's language",
+  ),
   cause: someWords.optional().describe("the claim that names the cause or the decision, or the cause in words"),
   evidence: several(evidenceId).describe("what confirms --cause; for not_reproduced, the attempts"),
-  explain: someWords.max(600).optional().describe("for the client, in their language: why it happened"),
-  remedy: someWords.max(1000).optional().describe("for the client, in their language: what they can do"),
+  explain: someWords
+    .max(600)
+    .optional()
+    .describe("why it happened, as a clause in the client's language. It needs a confirmed cause"),
+  remedy: someWords
+    .max(1000)
+    .optional()
+    .describe('what they can do, as a clause in their language that follows "What to do:" or "In the meantime:"'),
   forReview: z.boolean().default(false).describe("let a person's review stand in for the failure on the old code"),
   timeout,
 });
@@ -74,12 +86,31 @@ export const verify = defineOperation({
     const verification = newest(ticket.verifications);
     return {
       ticket,
-      said: `${verification.id} is recorded: ${verification.outcome}.`,
+      said: verifiedText(ticket, verification),
       fields: { verification: verificationJson(verification) },
     };
   },
   answer: doneAnswer,
 });
+
+/** With the failure and the reply, so that a wrong one is seen while there is still time to mend it. */
+function verifiedText(ticket: Ticket, { id, outcome, before, explanation }: Verification): string {
+  const failure = before === null ? undefined : evidenceOf(ticket, before);
+  const draft = reportable(ticket) && currentDraft(ticket);
+  return [
+    `${id} is recorded: ${outcome}.`,
+    ...(failure ? item(`Before: ${evidenceLine(ticket, failure)}`, failure.summary) : []),
+    ...(outcome === "not_reproduced" && explanation
+      ? ["The explanation is left out of the reply, because no cause is known."]
+      : []),
+    ...(draft
+      ? [
+          `The reply, ${draft.id}, is not sent. \`threadcase draft ${ticket.id} --text TEXT\` rewords it.`,
+          quoted(latestRevision(draft).text),
+        ]
+      : []),
+  ].join("\n");
+}
 
 /** Adds and confirms the cause where the command gave it, so that a configuration answer takes one command. */
 function prepare(ticket: Ticket, asked: Input, stamp: Stamp): { change: Change; finding: Finding } {

@@ -5,6 +5,8 @@ export type ClaimGroups = Readonly<
   Record<"problem" | "confirmed" | "unconfirmed" | "ruledOut" | "decisions", readonly Claim[]>
 >;
 
+export const heldSecret = (text: string): boolean => /\[redacted (?:key|token|cookie|password|secret)\]/.test(text);
+
 /** The first of each kind, then the second of each, so that a short list has some of everything. */
 function inTurn(lists: readonly (readonly Claim[])[]): Claim[] {
   const longest = Math.max(0, ...lists.map(({ length }) => length));
@@ -17,7 +19,9 @@ export function groupClaims(ticket: Ticket): ClaimGroups {
   const open = claims.filter(({ state }) => state === "open");
   const ofKind = (from: readonly Claim[], kind: ClaimKind): Claim[] => from.filter((claim) => claim.kind === kind);
 
-  const reporters = reportersClaims(ticket).filter(({ state }) => state === "open");
+  const reporters = reportersClaims(ticket).filter(
+    ({ state, kind, text }) => state === "open" && (kind === "symptom" || !heldSecret(text)),
+  );
   const reported = (kind: ClaimKind): Claim[] => ofKind(reporters, kind);
   // A request or a question has no symptom, so the opening words stand in for one.
   const opening =

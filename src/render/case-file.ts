@@ -4,7 +4,7 @@ import { isTimeFor } from "../ticket/permissions.ts";
 import { standingVerification } from "../ticket/standing.ts";
 import { stageOf } from "../ticket/status.ts";
 import type { Claim, Ticket } from "../ticket/ticket.ts";
-import { groupClaims } from "./case-claims.ts";
+import { groupClaims, heldSecret } from "./case-claims.ts";
 import { claimLine } from "./claims.ts";
 import { evidenceLine } from "./evidence.ts";
 import { inert, item, section } from "./markdown.ts";
@@ -85,6 +85,7 @@ function render(ticket: Ticket, share: number): string {
     ),
     ...section("Agents that worked on it", earlierWork(ticket)),
     ...section("Logs in the thread", logLines(ticket)),
+    ...section("Secrets in the thread", secretLines(ticket)),
     ...section("Not read", [
       ...unread.slice(0, mostUnread),
       ...(unread.length > mostUnread
@@ -145,6 +146,13 @@ function logLines({ id, messages }: Ticket): string[] {
     : [`Message ${numbers.slice(0, 20).join(", ")}${more}. Read one: \`threadcase message ${id} NUMBER\`.`];
 }
 
+function secretLines({ messages }: Ticket): string[] {
+  const numbers = messages.flatMap(({ text }, at) => (heldSecret(text) ? at + 1 : [])).slice(0, 10);
+  return numbers.length === 0
+    ? []
+    : [`Message ${numbers.join(", ")}: redacted here, and still readable in Slack. It should be changed.`];
+}
+
 function unreadLines({ messages }: Ticket): string[] {
   return messages.flatMap(({ files, skipped, cut }, at) => [
     ...files
@@ -168,7 +176,7 @@ function limitLines(ticket: Ticket): string[] {
       ? "Do not change code now."
       : isTimeFor("code.edit", stage)
         ? "You may edit in the worktree and run tests."
-        : "You may read the code and run tests, and edit in the ticket's worktree only to reproduce.";
+        : "You may read the code and run tests. Until there is a diagnosis, edit in the ticket's worktree only to reproduce.";
   return [
     `${edit} You may not send, close, push or deploy.`,
     `Record runs: \`threadcase run ${id} -- COMMAND\`. Facts: \`threadcase confirm ${id} CLAIM --evidence E1\` (or \`refute\`). Sources: \`threadcase why ${id} CLAIM\`.`,

@@ -74,6 +74,7 @@ const bodies: Partial<Record<Verification["outcome"], Body>> = {
     return [listed([tested, untested(report), advice], " "), release ? say.pleaseTry : say.willTellOfRelease];
   },
   not_reproduced({ ticket, verification, language, say, questions }) {
+    const { remedy } = verification;
     const attempts = verification.attempts
       .map((id) => evidenceOf(ticket, id))
       .filter(({ basis, state }) => basis === "attested" && state === "valid");
@@ -81,7 +82,14 @@ const bodies: Partial<Record<Verification["outcome"], Body>> = {
       (each) => fitsClient(each, "en") || fitsClient(each, language),
     );
     return [
-      listed([places.length > 0 && say.triedOn(places.slice(-3).map(clause)), say.stillBelieved], " "),
+      listed(
+        [
+          places.length > 0 && say.triedOn(places.slice(-3).map(clause)),
+          say.stillBelieved,
+          remedy && say.meanwhile(clause(remedy)),
+        ],
+        " ",
+      ),
       questions,
     ];
   },

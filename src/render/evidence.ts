@@ -1,5 +1,5 @@
 import { resultOf } from "../ticket/evidence.ts";
-import type { Evidence, Origin, RunRecord } from "../ticket/ledger.ts";
+import type { Evidence, EvidenceKind, RunRecord } from "../ticket/ledger.ts";
 import type { Ticket } from "../ticket/ticket.ts";
 import { code, inert } from "./markdown.ts";
 import { day, lastPart, listed, shellWords } from "./words.ts";
@@ -9,17 +9,19 @@ export const commandLine = ({ argv }: RunRecord): string => shellWords(argv);
 const isolations = { none: "not isolated", files: "isolated", files_and_network: "isolated with no network" };
 const endings = { signal: "stopped by a signal", timeout: "timed out", spawn_error: "could not start" };
 
-export function runResult(run: RunRecord): string {
+/** Only a test passes. A reproduction that exits 0 may well show the problem. */
+export function runResult(run: RunRecord, kind: EvidenceKind): string {
+  const result = kind !== "test" && resultOf(run) === "passed" ? "ran" : resultOf(run);
   const ending = run.ending === "exit" ? `exit ${run.exitCode}` : endings[run.ending];
   const commit = run.commit.slice(0, 7);
   const files =
     run.place === "old_code"
       ? `the old code (${commit}) with the final tests`
       : `${commit}${run.uncommitted ? " plus uncommitted changes" : ""}`;
-  return `${resultOf(run)}, ${ending}, on ${files}, ${isolations[run.isolation ?? "none"]}`;
+  return `${result}, ${ending}, on ${files}, ${isolations[run.isolation ?? "none"]}`;
 }
 
-function originText(ticket: Ticket, origin: Origin): string {
+function originText(ticket: Ticket, { origin, kind }: Evidence): string {
   switch (origin.type) {
     case "run": {
       const several = ticket.worktrees.length > 1 || origin.place === "repository" || origin.folder !== "";
@@ -27,7 +29,7 @@ function originText(ticket: Ticket, origin: Origin): string {
         [
           code(commandLine(origin), 200),
           several && `in ${inert(listed([lastPart(origin.repo), origin.folder], "/"), 100)}`,
-          runResult(origin),
+          runResult(origin, kind),
         ],
         " ",
       );
@@ -60,7 +62,7 @@ export function evidenceLine(ticket: Ticket, evidence: Evidence): string {
   const { id, kind, origin, environment, withdrawal, time } = evidence;
   return listed(
     [
-      `${id} ${kind}, ${basisOf(evidence)}, ${day(time)}: ${originText(ticket, origin)}`,
+      `${id} ${kind}, ${basisOf(evidence)}, ${day(time)}: ${originText(ticket, evidence)}`,
       origin.type !== "run" && environment !== null && `Environment: ${inert(environment, 160)}`,
       withdrawal !== null && `WITHDRAWN by ${withdrawal.actor}: "${inert(withdrawal.reason, 160)}"`,
     ],

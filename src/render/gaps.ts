@@ -89,7 +89,7 @@ const wordings: Record<GapCode, Wording> = {
   ],
   failing_before: (t, e) => [
     e
-      ? `A real failure before the pass: ${e} passed, is inconclusive or withdrawn, or came later.`
+      ? `A real failure before the pass: ${e} passed, is inconclusive or withdrawn, or came later. An outcome with no code change needs no --before and --after.`
       : "A failure before the change.",
     `run ${t} --old-code -- COMMAND`,
   ],

@@ -20,8 +20,10 @@ export function nextStep(ticket: Ticket): string {
   if (wrong)
     return `${wrong.id} was sent, and its proof no longer holds. Correct it: \`threadcase draft ${id}\`, then \`/ticket send ${id}\`.`;
   if (hold?.status === "blocked") return `Wait for what is missing, then \`threadcase move ${id} ${hold.from}\`.`;
-  if (hold)
-    return `Wait for ${hold.owner} to answer in their Threadcase Home in Slack. If they reply in the thread, an operator captures it again and runs \`threadcase owner-said ${id} --message NUMBER\`.`;
+  if (hold) {
+    const inThread = `If they reply in the thread, an operator captures it again and runs \`threadcase owner-said ${id} --message NUMBER\`.`;
+    return `Wait for ${hold.owner} to answer in their Threadcase Home in Slack. ${inThread}`;
+  }
   if (status === "closed") return `Nothing. If it comes back, a person runs \`threadcase reopen ${id}\`.`;
 
   const verification = standingVerification(ticket);
@@ -36,10 +38,25 @@ export function nextStep(ticket: Ticket): string {
     : `\`threadcase move ${id} draft_ready\``;
 }
 
-const plan = ({ id, worktrees }: Ticket): string =>
-  worktrees.length > 0
-    ? `Reproduce it: \`threadcase run ${id} -- COMMAND\`. Then, for a code change, \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`; for any other outcome, \`threadcase verify ${id} --outcome OUTCOME --untested TEXT\`.`
+function plan(ticket: Ticket): string {
+  const { id, worktrees, evidence } = ticket;
+  if (evidence.some(({ state }) => state === "valid")) return concluding(ticket);
+  return worktrees.length > 0
+    ? `Reproduce it: \`threadcase run ${id} --kind reproduction -- COMMAND\`.`
     : `Read the report, and say what you will check first: \`threadcase next ${id} TEXT\`. A person closes a simple question with \`threadcase close ${id} answered\`.`;
+}
+
+function concluding({ id, evidence }: Ticket): string {
+  const latest = evidence.findLast(({ state }) => state === "valid")?.id;
+  return [
+    latest === undefined
+      ? `Do the next check and record it: \`threadcase run ${id} -- COMMAND\`.`
+      : `Confirm or refute what ${latest} shows, or run another check.`,
+    `Then, to change code, \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`;`,
+    `with no change, \`threadcase verify ${id} --outcome OUTCOME --cause CLAIM --evidence ${latest ?? "E1"} --untested TEXT\`;`,
+    `for a product decision, \`threadcase move ${id} needs_owner_decision --reason QUESTION\`.`,
+  ].join(" ");
+}
 
 function proving(ticket: Ticket): string {
   const { id } = ticket;
@@ -69,8 +86,7 @@ function proving(ticket: Ticket): string {
 const working: Record<Stage, (ticket: Ticket) => string> = {
   captured: plan,
   triaging: plan,
-  investigating: ({ id }) =>
-    `Do the next check and record it: \`threadcase run ${id} -- COMMAND\`. Then, for a code change, \`threadcase diagnose ${id} HYPOTHESIS --rival HYPOTHESIS --check TEXT\`; for any other outcome, \`threadcase evidence add ${id} --file LOG\` and \`threadcase verify ${id} --outcome OUTCOME --cause CLAIM --evidence E1 --untested TEXT\`.`,
+  investigating: concluding,
   ready_to_change: ({ id }) => `Get a worktree: \`threadcase start ${id} --repo PATH\`.`,
   implementing: proving,
   verifying: proving,
@@ -82,7 +98,11 @@ function finishing(ticket: Ticket, { outcome, release, clientWord }: Verificatio
   const draft = currentDraft(ticket);
   const send = ticket.live ? `then \`/ticket send ${id}\`` : "then copy it into the thread";
   if (draft?.kind === "report" || !ticket.drafts.some(({ kind, state }) => kind === "report" && state === "sent")) {
-    return `Operator: read the reply with \`threadcase draft ${id}\`, ${send}. Agent: ${outcome === "fixed" ? "commit the change on the ticket's branch if you have not, and stop" : "nothing more"}.`;
+    const upstream =
+      outcome === "dependency" ? ` \`threadcase export ${id} issue\` prepares a report for its maintainers.` : "";
+    const agent =
+      outcome === "fixed" ? "commit the change on the ticket's branch if you have not, and stop" : "nothing more";
+    return `Operator: read the reply with \`threadcase draft ${id}\`, ${send}.${upstream} Agent: ${agent}.`;
   }
   if (outcome === "fixed" && release === null) return `Operator: once it ships, \`threadcase released ${id} VERSION\`.`;
   const word =

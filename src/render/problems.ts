@@ -4,7 +4,7 @@ import { type Action, type Actor, isForPeople } from "../ticket/permissions.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
 import { describeGaps, type Missing, missingLines } from "./gaps.ts";
 import { columns } from "./ticket-list.ts";
-import { count } from "./words.ts";
+import { count, grouped } from "./words.ts";
 
 /** `list` is spelled as the reader's own door spells it. */
 export type Door = "slack" | "cli";
@@ -57,7 +57,7 @@ const wordings: Wordings = {
       ? `${path} was written by a newer Threadcase and was left untouched. Upgrade Threadcase to open it.`
       : `${path} cannot be opened (${reason}). Check THREADCASE_HOME and the folder's permissions, or restore a backup.`,
   draft_too_long: ({ length }) =>
-    `The reply is ${count(length, "character")} long as Slack counts them (& is 5, < and > are 4 each). Shorten it to ${maxDraftLength.toLocaleString("en")}.`,
+    `The reply is ${count(length, "character")} long as Slack counts them (& is 5, < and > are 4 each). Shorten it to ${grouped(maxDraftLength)}.`,
   draft_empty: () => "The reply is empty. Write something first.",
   unproven_fix: ({ ticket }) =>
     `The draft says that the problem is fixed, and ${ticket} holds no proof: a failure before, a pass after, and what was not tested. Say only what is known so far.`,

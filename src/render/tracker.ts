@@ -35,7 +35,7 @@ function evidenceText(ticket: Ticket, { origin, basis, kind, summary }: Evidence
       text,
     );
   return listed(
-    [`${code(local(commandLine(origin)), 200)} ${runResult(origin)}`, summary && code(local(summary), 200)],
+    [`${code(local(commandLine(origin)), 1000)} ${runResult(origin, kind)}`, summary && code(local(summary), 200)],
     ": ",
   );
 }
@@ -89,7 +89,13 @@ export function trackerBody(ticket: Ticket): string {
     .trim();
 }
 
-export const trackerTitle = ({ title }: Ticket): string => shorten(oneLine(title), 120);
+/** The ticket's title comes from the first report. Where that was corrected, the confirmed cause says it better. */
+export function trackerTitle(ticket: Ticket): string {
+  const { title, claims } = ticket;
+  const corrected = claims.some(({ state, text }) => state === "superseded" && text.includes(title.replace(/…$/, "")));
+  const cause = claims.find(({ id }) => id === standingVerification(ticket)?.cause);
+  return shorten(oneLine(corrected && cause ? cause.text : title), 120);
+}
 
 export function ghCommand({ kind, target, branch, title, body }: Submission): string {
   const where = [

@@ -1,5 +1,8 @@
+/** "12,345". The first `toLocaleString` in a process takes 25 ms. */
+export const grouped = (number: number): string => String(number).replace(/\B(?=(?:\d{3})+$)/g, ",");
+
 export const count = (number: number, noun: string, plural = `${noun}s`): string =>
-  `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+  `${grouped(number)} ${number === 1 ? noun : plural}`;
 
 const months = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec"];
 

@@ -45,7 +45,7 @@ export class Tracer {
   }
 
   #start(): ChildProcessByStdio<Writable, null, null> {
-    const exporter = spawn(process.execPath, [packageFile("dist/exporter.js")], {
+    const exporter = spawn(process.execPath, [packageFile("dist/exporter.mjs")], {
       env: this.#env,
       detached: true,
       stdio: ["pipe", "ignore", "ignore"],

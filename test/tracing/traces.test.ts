@@ -136,6 +136,6 @@ test.each([[{}], [{ OTEL_SDK_DISABLED: "true", OTEL_EXPORTER_OTLP_ENDPOINT: "htt
     writeFiles(folder, { "thread.json": thread(report) });
     const { stderr } = run(["capture", "thread.json"]);
     expect(stderr).toContain("better-sqlite3");
-    expect(stderr).not.toMatch(/opentelemetry|exporter\.js/);
+    expect(stderr).not.toMatch(/opentelemetry|exporter\.mjs/);
   },
 );

@@ -1,4 +1,4 @@
-import { after, type Finder, masked, rule } from "./span.ts";
+import { after, type Finder, given, masked, rule } from "./span.ts";
 
 // Secrets that only their label gives away: in settings, in code, on a command line, and in prose.
 
@@ -88,22 +88,31 @@ const filler =
   "sih|itu|ini|masih|tetap|sekarang|sudah|udah|pakai|pake|(?:di)?(?:ganti|ubah|reset|set)|ke|now|still|just|new|has|been|changed|the|my|our|kak|kita|klien|client";
 const linker = "is|was|are|to|adalah|yaitu|ialah|jadi|menjadi|[:=]|-{1,2}>?|→";
 // "for the staging account is", "untuk akun tes:"
-const lead = String.raw`(?:-?nya|['’]s)?(?: {1,3}(?:${filler})){0,5}(?:(?: (?:for|of|on|untuk|utk|buat|di|akun|I|yang|yg)(?: [^\s:]{1,60}){1,5}?)? {0,3}(?<link>(?<= )(?:${linker})(?::|(?= ))|[:=]))?(?: (?:now|still|just|set to))?(?:\s{1,3}|(?<=[:=]))`;
+const whose = String.raw`(?: (?:for|of|on|untuk|utk|buat|di|akun|I|yang|yg)(?: [^\s:]{1,60}){1,5}?)?`;
+const link = `(?<link>(?<= )(?:${linker})(?::|(?= ))|[:=])`;
+const lead = String.raw`(?:-?nya|['’]s)?(?: {1,3}(?:${filler})){0,5}(?:${whose} {0,3}${link})?(?: (?:now|still|just|set to))?(?:\s{1,3}|(?<=[:=]))`;
 const said = (name: string, value: string): string => `(?<![a-z])(?:${name})${lead}${value}`;
 const inMarks = String.raw`["'\x60“‘*_](?<secret>[^\n"'\x60”’*]{3,100}?)["'\x60”’*_](?!\w)`;
 const passwordInProse = `${passwordWord}|pw|pass(?=-? ?nya|\\s?[:=]| is )`;
 
-export const labelled: readonly Finder[] = [
-  ...setting("password", `${passwordWord}|(?<=[_.])(?:pass|pw)|(?<=["'])pass(?=\\\\*["'])`, isPassword, () => true),
-  ...setting(
-    "secret",
-    `${keyWord}|(?<=_)key(?==)`,
-    isKey,
-    (value, match) =>
-      isKey(value, match) || (value.length >= 6 && !/\s/.test(value) && !/^token|^session/i.test(match[0])),
-  ),
-  ...setting("app id", appId, isId),
+const pinWord = "pin|otp|cvv|cvc|kode (?:otp|verifikasi|akses)|(?:verification|security|otp) code";
+const loginWord = "log ?in|sign in|credentials?|creds|kredensial|akun|account|user(?:name)?";
 
+const passwordSettings = setting(
+  "password",
+  `${passwordWord}|(?<=[_.])(?:pass|pw)|(?<=["'])pass(?=\\\\*["'])`,
+  isPassword,
+  () => true,
+);
+const keySettings = setting(
+  "secret",
+  `${keyWord}|(?<=_)key(?==)`,
+  isKey,
+  (value, match) =>
+    isKey(value, match) || (value.length >= 6 && !/\s/.test(value) && !/^token|^session/i.test(match[0])),
+);
+
+const passwordsInProse = [
   rule(
     "password",
     said(passwordInProse, inMarks),
@@ -156,25 +165,28 @@ export const labelled: readonly Finder[] = [
     "i",
   ),
   // "login with rina / Rahasia123"
-  rule(
-    "password",
-    String.raw`\b(?:log ?in|sign in|credentials?|creds|kredensial|akun|account|user(?:name)?)\b[^\n/]{0,60}?\S (?:/|\|) ${bare}`,
-    "i",
-    isSecretWord,
-  ),
-  rule(
-    "password",
-    said(
-      "pin|otp|cvv|cvc|kode (?:otp|verifikasi|akses)|(?:verification|security|otp) code",
-      String.raw`(?<secret>\d{3}[ -]\d{3}|\d{3,8})(?![\w.,]?\d| ?(?:x|kali|times|digits?)\b)`,
+  rule("password", String.raw`\b(?:${loginWord})\b[^\n/]{0,60}?\S (?:/|\|) ${bare}`, "i", isSecretWord),
+];
+
+export const labelled: readonly Finder[] = [
+  given(`${passwordWord}|pass|pw`, passwordSettings),
+  given(`${keyWord}|key`, keySettings),
+  given(appId, setting("app id", appId, isId)),
+  given(`${passwordWord}|pass|pw|${keyWord}|${loginWord}`, passwordsInProse),
+  given(pinWord, [
+    rule(
+      "password",
+      said(pinWord, String.raw`(?<secret>\d{3}[ -]\d{3}|\d{3,8})(?![\w.,]?\d| ?(?:x|kali|times|digits?)\b)`),
+      "i",
     ),
-    "i",
-  ),
-  rule(
-    "secret",
-    said(keyWord, String.raw`["'\x60]?(?<secret>[\w+/=.-]{15,2000}[\w=])`),
-    "i",
-    (value) => /\d/.test(value) && /[a-z]/i.test(value) && looksMadeUp(value),
-  ),
-  rule("app id", said(appId, String.raw`["'\x60]?(?<secret>[\w:.-]{4,200}\w)`), "i", isId),
+  ]),
+  given(keyWord, [
+    rule(
+      "secret",
+      said(keyWord, String.raw`["'\x60]?(?<secret>[\w+/=.-]{15,2000}[\w=])`),
+      "i",
+      (value) => /\d/.test(value) && /[a-z]/i.test(value) && looksMadeUp(value),
+    ),
+  ]),
+  given(appId, [rule("app id", said(appId, String.raw`["'\x60]?(?<secret>[\w:.-]{4,200}\w)`), "i", isId)]),
 ];

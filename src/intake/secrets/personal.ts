@@ -1,4 +1,4 @@
-import { after, before, type Finder, rule } from "./span.ts";
+import { after, before, type Finder, given, rule } from "./span.ts";
 
 const digitsOf = (value: string): string => value.replace(/\D/g, "");
 
@@ -28,25 +28,24 @@ const alone = (pattern: string): string =>
   String.raw`(?<![A-Za-z0-9#/+-])(?<!\d\.)(?:${pattern})(?![A-Za-z0-9]|[.-]\d)`;
 const between = (value: string, fewest: number, most: number): boolean =>
   digitsOf(value).length >= fewest && digitsOf(value).length <= most;
+const filler = "saya|aku|kami|dia|is|no|number|nomor|di|ke|at|me|on|adalah|pelanggan|customer";
 const labelledAs = (names: string, number: string): string =>
-  String.raw`(?<![a-z])(?:${names})(?:-?nya)?(?:[ _](?:saya|aku|kami|dia|is|no|number|nomor|di|ke|at|me|on|adalah|pelanggan|customer)){0,3}[\s.:="'\\]{1,6}(?<secret>${number})(?!\d)`;
+  String.raw`(?<![a-z])(?:${names})(?:-?nya)?(?:[ _](?:${filler})){0,3}[\s.:="'\\]{1,6}(?<secret>${number})(?!\d)`;
 
-export const personal: readonly Finder[] = [
-  rule(
-    "email",
-    String.raw`(?<![\p{L}\p{N}._%+-])_?(?<secret>[\p{L}\p{N}._%+-]{1,100}(?:@|%40)(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,24})(?![a-z0-9])`,
-    "iu",
-    (value, match) => {
-      // A git remote, the host of a connection string, and an image named for its density.
-      const remote = value.startsWith("git@") && /^[:/]/.test(after(match, 1));
-      return (
-        !remote &&
-        !/:\/\/(?:[^\s/]*[:@])?$/.test(before(match, 200)) &&
-        !/@\dx\.(?:png|jpe?g|webp|gif|svg)$/i.test(value)
-      );
-    },
-  ),
+const email = rule(
+  "email",
+  String.raw`(?<![\p{L}\p{N}._%+-])_?(?<secret>[\p{L}\p{N}._%+-]{1,100}(?:@|%40)(?:[a-z0-9-]{1,63}\.){1,6}[a-z]{2,24})(?![a-z0-9])`,
+  "iu",
+  (value, match) => {
+    // A git remote, the host of a connection string, and an image named for its density.
+    const remote = value.startsWith("git@") && /^[:/]/.test(after(match, 1));
+    return (
+      !remote && !/:\/\/(?:[^\s/]*[:@])?$/.test(before(match, 200)) && !/@\dx\.(?:png|jpe?g|webp|gif|svg)$/i.test(value)
+    );
+  },
+);
 
+const numbers = [
   rule("NIK", labelledAs("nik|e?-?ktp|kk|npwp|national id", String.raw`\d(?:[ .-]?\d){14,15}`), "i"),
   rule(
     "NIK",
@@ -97,3 +96,7 @@ export const personal: readonly Finder[] = [
     (_, match) => !isReference(match),
   ),
 ];
+
+const eightDigits = String.raw`\d(?:\D{0,3}\d){7}`;
+
+export const personal: readonly Finder[] = [given("@|%40", [email]), given(eightDigits, numbers)];

@@ -11,13 +11,20 @@ type Accept = (value: string, match: RegExpExecArray) => boolean;
  * only where a word does, which keeps the time linear in the input.
  */
 export function rule(label: string, source: string, flags = "", accept: Accept = () => true): Finder {
-  const pattern = new RegExp(source, `dg${flags}`);
+  let pattern: RegExp | undefined;
   return function* (text) {
+    pattern ??= new RegExp(source, `dg${flags}`);
     for (const match of text.matchAll(pattern)) {
       const [start, end] = match.indices?.groups?.secret ?? [match.index, match.index + match[0].length];
       if (accept(text.slice(start, end), match)) yield { start, end, label };
     }
   };
+}
+
+/** Skips rules that cannot match without this cue. Compiling them all takes longer than the rest of a short command. */
+export function given(cue: string, finders: readonly Finder[]): Finder {
+  const pattern = new RegExp(cue, "i");
+  return (text) => (pattern.test(text) ? finders.flatMap((find) => [...find(text)]) : []);
 }
 
 export const before = ({ input, index }: RegExpExecArray, length: number): string =>

@@ -1,0 +1,15 @@
+// Usage: npm run bench [-- PART… SIZE…], as in `npm run bench -- commands 1000`. All of it takes about a quarter of an hour.
+import { availableParallelism, cpus } from "node:os";
+import { backlog, commands, scaling } from "./speed/commands.ts";
+import { acks, memory } from "./speed/serving.ts";
+
+const parts = { commands, backlog, scaling, acks, memory };
+const words = process.argv.slice(2);
+const sizes = words.map(Number).filter(Boolean);
+const chosen = words.filter((word) => !Number(word));
+if (chosen.some((name) => !(name in parts))) throw new Error(`The parts are ${Object.keys(parts).join(", ")}.`);
+
+console.log(`Node ${process.version}, ${availableParallelism()} cores of ${cpus()[0]?.model}\n`);
+for (const [name, part] of Object.entries(parts)) {
+  if (chosen.length === 0 || chosen.includes(name)) await part(sizes.length > 0 ? sizes : [1000, 10_000, 100_000]);
+}
