@@ -15,7 +15,8 @@ function installed() {
 
 if (!installed()) {
   console.error("Installing dependencies. SQLite compiles for a few minutes where no ready build can be downloaded.");
-  const { status } = spawnSync("npm ci --include=dev", {
+  // A global install from git comes through here too, and its settings would send these packages elsewhere.
+  const { status } = spawnSync("npm ci --include=dev --global=false --prefix=.", {
     shell: true,
     stdio: ["ignore", 2, 2],
     env: { JOBS: "max", ...process.env },

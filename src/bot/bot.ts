@@ -30,6 +30,7 @@ import { Poller } from "./poller.ts";
 import { answering, learnLocale, type Request, requestFor, type Services, system } from "./request.ts";
 import { Sender } from "./send.ts";
 import { captureThread } from "./tickets.ts";
+import { Turns } from "./turns.ts";
 import { markInterruptedSends, reconcileAll } from "./unknown-sends.ts";
 import { controlPrefix, modal, notice } from "./views/blocks.ts";
 import { confirmationId, replyField } from "./views/send-modal.ts";
@@ -93,15 +94,18 @@ function listen(bolt: GuardedBolt, services: Services): void {
   const sender = new Sender();
   const deliveries = new Deliveries();
   /** Acks first, then works. Bolt itself acks an event. */
-  const listener =
-    <Input>(trigger: string, payload: z.ZodType<Incoming<Input>>, handle: Handler<Input>) =>
-    async ({ body, ack }: { body: unknown; ack?: (() => Promise<void>) | undefined }): Promise<void> => {
+  const listener = <Input>(trigger: string, payload: z.ZodType<Incoming<Input>>, handle: Handler<Input>) => {
+    // Each kind has a queue of its own, so that a flood of commands does not hold a capture back.
+    const turns = new Turns();
+    return async ({ body, ack }: { body: unknown; ack?: (() => Promise<void>) | undefined }): Promise<void> => {
       await ack?.();
+      await turns.next();
       const incoming = payload.parse(body);
       await learnLocale(services, incoming.asker.user);
       const request = requestFor(services, trigger, incoming);
       await answering(request, () => handle(request, incoming.input));
     };
+  };
 
   bolt.shortcut("capture_as_ticket", listener("shortcut", shortcutPayload, captureThread));
   bolt.shortcut("cite_message", listener("cite", shortcutPayload, citeMessage));

@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { discard, replied } from "../operations/draft.ts";
+import { close, reopen } from "../operations/finish.ts";
 import { authorised, perform } from "../operations/operation.ts";
-import { close, reopen } from "../operations/status.ts";
 import { outcomes, quickClosures } from "../ticket/ledger.ts";
 import { languages } from "../ticket/ticket.ts";
 import { askOwner, openForm } from "./forms/dialogs.ts";

@@ -9,7 +9,7 @@ import { printAnswer } from "./output.ts";
 import { terminalFor } from "./terminal.ts";
 
 // The first test spares a pipe the loading of `tty`.
-const isTerminal = (descriptor: number): boolean => fstatSync(descriptor).isCharacterDevice() && isatty(descriptor);
+const atTerminal = (): boolean => [0, 2].every((each) => fstatSync(each).isCharacterDevice()) && isatty(0) && isatty(2);
 
 /** One command line as it runs: who typed it, and how it ends. */
 export class Invocation {
@@ -23,7 +23,7 @@ export class Invocation {
   }
 
   get actor(): Actor {
-    return cliActor(this.env, isTerminal(0) && isTerminal(2));
+    return cliActor(this.env, atTerminal());
   }
 
   async answer(answer: Answer): Promise<void> {

@@ -1,16 +1,13 @@
 import { Command, CommanderError } from "commander";
 import type { Environment } from "../config/reading.ts";
 import { ThreadcaseError } from "../errors.ts";
-import { catalogue } from "../operations/catalogue.ts";
+import { catalogue, operationsIn, operationsNamed } from "../operations/catalogue.ts";
 import { type Operation, performOn } from "../operations/operation.ts";
 import { packageInfo } from "../package-files.ts";
-import { work } from "../runner/work.ts";
 import type { Servers } from "./commands.ts";
 import { commandFor, withExample } from "./flags.ts";
 import { Invocation } from "./invocation.ts";
 import { printError } from "./output.ts";
-
-const groups = { ...catalogue, "Hand to an agent": [work, ...catalogue["Hand to an agent"]] };
 
 /** Runs one command line and returns its exit status. */
 export async function runCli(args: readonly string[], env: Environment, servers: Servers): Promise<number> {
@@ -27,10 +24,7 @@ export async function runCli(args: readonly string[], env: Environment, servers:
     .exitOverride();
 
   // Only help and suggestions need every command, and building them all is a tenth of a short command's time.
-  const typed = args.find((word) => word !== "--json");
-  const named = Object.values(groups)
-    .flat()
-    .filter(({ name }) => name.split(" ")[0] === typed);
+  const named = await operationsNamed(args.find((word) => word !== "--json"));
   for (const operation of named) addOperation(program, operation, invocation);
   if (named.length === 0) await addEverything(program, invocation, servers);
 
@@ -54,12 +48,12 @@ async function addEverything(program: Command, invocation: Invocation, servers: 
   process.stdout.on("error", () => undefined);
   const { addAgentCommands, addRestore, addServers, addSetUp } = await import("./commands.ts");
   const { addEval } = await import("./eval.ts");
-  for (const [group, operations] of Object.entries(groups)) {
+  for (const [group, loaders] of Object.entries(catalogue)) {
     program.commandsGroup(`${group}:`);
-    for (const operation of operations) addOperation(program, operation, invocation);
+    for (const operation of await operationsIn(loaders)) addOperation(program, operation, invocation);
   }
+  addOperation(program, (await import("../runner/work.ts")).work, invocation);
   addRestore(program, invocation);
-  program.commandsGroup("Hand to an agent:");
   addAgentCommands(program, invocation);
   addEval(program, invocation);
   addSetUp(program, invocation);

@@ -28,9 +28,12 @@ export function toReading(raw: RawThread, redact: Redact, keep: Keep): Reading {
 /** The same, letting other work run between messages: a long thread takes seconds, and Slack waits three for any ack. */
 export async function toReadingInTurns(raw: RawThread, redact: Redact, keep: Keep): Promise<Reading> {
   const steps = readingSteps(raw, redact, keep);
+  let turnEnds = 0;
   for (let step = steps.next(); ; step = steps.next()) {
     if (step.done) return step.value;
+    if (performance.now() < turnEnds) continue;
     await nextTurn();
+    turnEnds = performance.now() + 5;
   }
 }
 

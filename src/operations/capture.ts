@@ -40,3 +40,5 @@ export const capture = defineOperation({
     text: captureReport(imported),
   }),
 });
+
+export const operations = [capture];

@@ -1,41 +1,31 @@
-import { capture } from "./capture.ts";
-import { claimAdd, claimLabel, claimList, claimSupersede, confirm, refute, review, why } from "./claims.ts";
-import { discard, draft, replied } from "./draft.ts";
-import { attest, evidenceAdd, evidenceShow, ownerSaid, withdraw } from "./evidence.ts";
-import { exportTicket } from "./export.ts";
-import { erase, redact } from "./forget.ts";
-import { events, stats, timeline } from "./history.ts";
-import { backup, dump, prune } from "./keep.ts";
 import type { Operation } from "./operation.ts";
-import { link, set, split } from "./organise.ts";
-import { policy } from "./policy.ts";
-import { list, message, report, search, show } from "./read.ts";
-import { record } from "./record.ts";
-import { run, start } from "./runs.ts";
-import { close, diagnose, move, next, reopen, request } from "./status.ts";
-import { clientSaid, released, verify } from "./verify.ts";
 
-/** Every operation that a command line offers, by task. Sending is not among them: only Slack can ask for it. */
-export const catalogue = {
-  "Find and read tickets": [capture, list, search, show, message, why],
-  "Tell facts from claims": [
-    claimAdd,
-    claimLabel,
-    claimList,
-    claimSupersede,
-    evidenceAdd,
-    evidenceShow,
-    confirm,
-    refute,
-    withdraw,
-    review,
-    ownerSaid,
-    record,
-  ],
-  "Investigate and prove": [next, diagnose, start, run, attest, verify, move, request],
-  "Reply and finish": [draft, discard, replied, report, released, clientSaid, close, reopen],
-  Organise: [set, link, split, exportTicket],
-  "Look back": [events, timeline, stats],
-  "Hand to an agent": [policy],
-  "Look after the data": [backup, dump, prune, redact, erase],
-} satisfies Record<string, readonly Operation[]>;
+type Loader = () => Promise<Readonly<{ operations: readonly Operation[] }>>;
+
+/**
+ * Every operation that a command line offers, by task. Sending is not among them: only Slack can ask for it.
+ * They load on demand, because building all their schemas would be a tenth of a short command's time.
+ */
+export const catalogue: Readonly<Record<string, readonly Loader[]>> = {
+  "Find and read tickets": [() => import("./read.ts"), () => import("./capture.ts")],
+  "Tell facts from claims": [() => import("./claims.ts"), () => import("./evidence.ts"), () => import("./record.ts")],
+  "Investigate and prove": [() => import("./status.ts"), () => import("./runs.ts"), () => import("./verify.ts")],
+  "Reply and finish": [() => import("./draft.ts"), () => import("./finish.ts"), () => import("./export.ts")],
+  Organise: [() => import("./organise.ts")],
+  "Look back": [() => import("./history.ts")],
+  "Look after the data": [() => import("./keep.ts"), () => import("./forget.ts")],
+  "Hand to an agent": [() => import("./policy.ts")],
+};
+
+export const operationsIn = async (
+  loaders: readonly Loader[] = Object.values(catalogue).flat(),
+): Promise<Operation[]> => (await Promise.all(loaders.map((load) => load()))).flatMap(({ operations }) => operations);
+
+/** The operation of this name, or those under it, as `claim add` is under `claim`. It loads no further than it must. */
+export async function operationsNamed(word: string | undefined): Promise<Operation[]> {
+  for (const load of Object.values(catalogue).flat()) {
+    const found = (await load()).operations.filter(({ name }) => name.split(" ")[0] === word);
+    if (found.length > 0) return found;
+  }
+  return [];
+}

@@ -183,3 +183,5 @@ export const claimList = defineOperation({
     text: claimItems(ticket, claims).join("\n") || "There are none.",
   }),
 });
+
+export const operations = [claimAdd, claimLabel, claimList, claimSupersede, confirm, refute, review, why];

@@ -2,16 +2,23 @@ import * as z from "zod";
 import { fail } from "../errors.ts";
 import { composeDraft, draftPreview } from "../render/draft.ts";
 import { draftJson } from "../render/ticket-json.ts";
-import { type Change, chain, type Stamp } from "../ticket/change.ts";
+import { type Change, chain, type Stamp, unchanged } from "../ticket/change.ts";
 import { setDetails } from "../ticket/details.ts";
 import { currentDraft, refreshDraft, retireDraft, writeDraft } from "../ticket/drafts.ts";
 import type { Action } from "../ticket/permissions.ts";
+import { reportable } from "../ticket/standing.ts";
 import { type Draft, draftKinds, languages, type Ticket } from "../ticket/ticket.ts";
 import { amend, type Done, doneAnswer } from "./amend.ts";
 import { ticketName } from "./inputs.ts";
 import { defineOperation } from "./operation.ts";
 
 export type Drafted = Readonly<{ ticket: Ticket; draft: Draft }>;
+
+/** Keeps the report in step with the ledger, where there is one to make. */
+export const draftReport = (ticket: Ticket, stamp: Stamp): Change =>
+  reportable(ticket) === undefined
+    ? unchanged(ticket)
+    : refreshDraft(ticket, composeDraft(ticket, "report", stamp.time), stamp);
 
 export const draft = defineOperation({
   name: "draft",
@@ -83,3 +90,5 @@ export const replied = retiring(
   "evidence.vouch",
   "Record that you gave the current draft's reply yourself. A person only",
 );
+
+export const operations = [draft, discard, replied];

@@ -222,3 +222,5 @@ export const ownerSaid = defineOperation({
   },
   answer: doneAnswer,
 });
+
+export const operations = [evidenceAdd, evidenceShow, withdraw, attest, ownerSaid];

@@ -112,3 +112,5 @@ export const exportTicket = defineOperation({
     };
   },
 });
+
+export const operations = [exportTicket];

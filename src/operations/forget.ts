@@ -115,3 +115,5 @@ export const erase = defineOperation({
     ].join("\n"),
   }),
 });
+
+export const operations = [redact, erase];

@@ -110,3 +110,5 @@ export const stats = defineOperation({
   run: ({ store, run }, input) => store.stats(input.since?.(run.now()) ?? ""),
   answer: (found) => ({ json: found, text: statsText(found) }),
 });
+
+export const operations = [events, timeline, stats];

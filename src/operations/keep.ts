@@ -108,3 +108,5 @@ export const prune = defineOperation({
     text: `${count(pruned.files, "file")} ${pruned.removed ? "removed" : "to remove"}. Cited evidence, and the logs of open tickets, stay.`,
   }),
 });
+
+export const operations = [backup, dump, prune];

@@ -106,3 +106,5 @@ export const split = defineOperation({
   },
   answer: doneAnswer,
 });
+
+export const operations = [set, link, split];

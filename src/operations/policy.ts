@@ -41,3 +41,5 @@ export const policy = defineOperation({
     ].join("\n"),
   }),
 });
+
+export const operations = [policy];

@@ -90,3 +90,5 @@ export const message = defineOperation({
       .join("\n\n"),
   }),
 });
+
+export const operations = [list, search, show, message, report];

@@ -103,3 +103,5 @@ function recorded(before: Ticket, ticket: Ticket): Done {
     fields: { claims: claims.map((claim) => claimJson(ticket, claim)), evidence: evidence.map(evidenceJson) },
   };
 }
+
+export const operations = [record];

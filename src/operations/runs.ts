@@ -214,3 +214,5 @@ function redactArguments(argv: readonly string[], redact: (text: string) => stri
     return together.startsWith(lead) ? redact(together.slice(lead.length)) : redact(word);
   });
 }
+
+export const operations = [start, run];

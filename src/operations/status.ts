@@ -1,14 +1,12 @@
 import * as z from "zod";
-import { fail } from "../errors.ts";
 import { chain, unchanged } from "../ticket/change.ts";
 import { claimNamed, ensureHypothesis } from "../ticket/claims.ts";
 import { close as closeRule, reopen as reopenRule } from "../ticket/closing.ts";
-import { relate } from "../ticket/details.ts";
-import { type Closure, type HoldReason, outcomes, quickClosures } from "../ticket/ledger.ts";
+import { type HoldReason, outcomes, quickClosures } from "../ticket/ledger.ts";
 import { approvals, ownerToAsk, requestApproval } from "../ticket/owner.ts";
 import { diagnose as diagnoseRule, move as moveRule, planNext, putOnHold } from "../ticket/status.ts";
 import { statuses, type Ticket } from "../ticket/ticket.ts";
-import { amend, type Done, doneAnswer, lookAtTrees, type Step } from "./amend.ts";
+import { amend, type Done, doneAnswer, type Step } from "./amend.ts";
 import { type Fields, several, someWords, ticketName, words } from "./inputs.ts";
 import { asPerson, type Context, defineOperation } from "./operation.ts";
 
@@ -65,7 +63,7 @@ export const diagnose = defineOperation({
   answer: doneAnswer,
 });
 
-const closures = z.enum([...quickClosures, ...outcomes]);
+export const closures = z.enum([...quickClosures, ...outcomes]);
 
 const owner = someWords.optional();
 
@@ -147,53 +145,4 @@ export const request = defineOperation({
   answer: doneAnswer,
 });
 
-export const close = defineOperation({
-  name: "close",
-  summary: "Close a ticket: on its verified outcome, or from any status with a plain reason. A person only",
-  example: "close T-1 answered",
-  action: "ticket.close",
-  input: z
-    .strictObject({
-      ticket: ticketName,
-      as: closures.optional().describe("how it ended; by default its verified outcome"),
-      of: ticketName.optional().describe("for duplicate: the ticket that it repeats"),
-      reason: someWords.optional().describe("a note for whoever finds it later"),
-    })
-    .refine(({ as, of }) => of === undefined || as === undefined || as === "duplicate", "--of goes with duplicate"),
-  positional: ["ticket", "as"],
-  verbatim: ["as", "of"],
-  async run(context, { ticket: name, as: asked, of, reason = null }): Promise<Done> {
-    const as: Closure["as"] | undefined = of === undefined ? asked : "duplicate";
-    await lookAtTrees(context, name);
-    const ticket = await context.store.transact(context.run, ({ load, save, stamp }) => {
-      const before = load(name);
-      const closed = save(before, closeRule(before, as, reason, stamp));
-      if (of === undefined) return closed;
-      const original = load(of);
-      if (original.id === closed.id || original.closure?.as === "duplicate") {
-        fail({
-          code: "bad_usage",
-          reason: `${original.id} cannot be the original. Name the ticket on which the work is done.`,
-        });
-      }
-      save(original, relate(original, { type: "duplicated_by", ticket: closed.id }));
-      return save(closed, relate(closed, { type: "duplicate_of", ticket: original.id }));
-    });
-    return { ticket, said: `Closed as ${ticket.closure?.as}.` };
-  },
-  answer: doneAnswer,
-});
-
-export const reopen = defineOperation({
-  name: "reopen",
-  summary: "Open a closed ticket again. Its verification no longer counts. A person only",
-  example: 'reopen T-1 --reason "It happened again on 4.2.1"',
-  action: "ticket.close",
-  input: z.strictObject({ ticket: ticketName, reason: someWords.optional().describe("why") }),
-  positional: ["ticket"],
-  run: async (context, { ticket, reason }): Promise<Done> => ({
-    ticket: await amend(context, ticket, (before) => reopenRule(before, reason)),
-    said: "It is open.",
-  }),
-  answer: doneAnswer,
-});
+export const operations = [next, diagnose, move, request];

@@ -1,27 +1,21 @@
 import * as z from "zod";
-import { composeDraft } from "../render/draft.ts";
 import { evidenceLine } from "../render/evidence.ts";
 import { item, quoted } from "../render/markdown.ts";
 import { verificationJson } from "../render/ticket-json.ts";
 import { stampOf } from "../store/store.ts";
 import { type Change, chain, type Stamp, unchanged } from "../ticket/change.ts";
 import { claimNamed, ensureHypothesis, judge } from "../ticket/claims.ts";
-import { currentDraft, latestRevision, refreshDraft } from "../ticket/drafts.ts";
+import { currentDraft, latestRevision } from "../ticket/drafts.ts";
 import { demand, type Gap, refuse } from "../ticket/gaps.ts";
 import { type Finding, outcomes, type Verification } from "../ticket/ledger.ts";
-import { evidenceOf, messageOf, newest } from "../ticket/lookup.ts";
+import { evidenceOf, newest } from "../ticket/lookup.ts";
 import { reportable, standingVerification } from "../ticket/standing.ts";
 import { fallBack, workGaps } from "../ticket/status.ts";
 import type { Ticket } from "../ticket/ticket.ts";
-import {
-  completed,
-  markClientConfirmed,
-  markReleased,
-  verifyGaps,
-  verify as verifyRule,
-} from "../ticket/verification.ts";
+import { completed, verifyGaps, verify as verifyRule } from "../ticket/verification.ts";
 import { amend, type Done, doneAnswer, lookAtTrees } from "./amend.ts";
-import { evidenceId, messageName, several, someWords, ticketName, words } from "./inputs.ts";
+import { draftReport } from "./draft.ts";
+import { evidenceId, several, someWords, ticketName, words } from "./inputs.ts";
 import { type Context, defineOperation } from "./operation.ts";
 import { runAndRecord, timeout } from "./runs.ts";
 
@@ -188,57 +182,4 @@ async function refuseAsFailed(
   return refuse(ticket, gaps);
 }
 
-const draftReport = (ticket: Ticket, stamp: Stamp): Change =>
-  reportable(ticket) === undefined
-    ? unchanged(ticket)
-    : refreshDraft(ticket, composeDraft(ticket, "report", stamp.time), stamp);
-
-export const released = defineOperation({
-  name: "released",
-  summary: "Record that the verified change has reached users. A person only",
-  example: "released T-1 4.2.1",
-  action: "evidence.vouch",
-  input: z.strictObject({ ticket: ticketName, version: someWords.max(100).describe("the version that holds it") }),
-  positional: ["ticket", "version"],
-  async run(context, { ticket: name, version }): Promise<Done> {
-    const ticket = await amend(context, name, (current, stamp) =>
-      chain(
-        current,
-        (next) => markReleased(next, version, stamp),
-        (next) => draftReport(next, stamp),
-      ),
-    );
-    return { ticket, said: `Released in ${version}.` };
-  },
-  answer: doneAnswer,
-});
-
-export const clientSaid = defineOperation({
-  name: "client-said",
-  summary: "Record the client's word that it works for them. A person only",
-  example: "client-said T-1 --message 15",
-  action: "evidence.vouch",
-  input: z
-    .strictObject({
-      ticket: ticketName,
-      text: someWords.optional().describe("what they said, and where, if not in the thread"),
-      message: messageName.optional(),
-    })
-    .refine(
-      ({ text, message }) => (text === undefined) !== (message === undefined),
-      "Give either --message or what they said",
-    ),
-  positional: ["ticket", "text..."],
-  verbatim: ["message"],
-  async run(context, { ticket: name, text = "", message }): Promise<Done> {
-    const ticket = await amend(context, name, (current, stamp) =>
-      chain(
-        current,
-        (next) => markClientConfirmed(next, message === undefined ? text : messageOf(next, message), stamp),
-        (next) => draftReport(next, stamp),
-      ),
-    );
-    return { ticket, said: `The client's word is ${newest(ticket.evidence).id}.` };
-  },
-  answer: doneAnswer,
-});
+export const operations = [verify];

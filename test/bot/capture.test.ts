@@ -70,6 +70,8 @@ test("other work gets a turn while a thread's messages are being read", async ()
   const order = [];
   artifacts.put = (text) => {
     order.push("log");
+    // Long enough to use up a turn.
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20);
     setImmediate(() => order.push("other work"));
     return put(text);
   };

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { expect, test } from "vitest";
-import { catalogue } from "../../src/operations/catalogue.ts";
+import { operationsIn } from "../../src/operations/catalogue.ts";
 import { authorised, performOn } from "../../src/operations/operation.ts";
 import { work } from "../../src/runner/work.ts";
 import { actionOfCommand } from "../../src/ticket/commands.ts";
@@ -59,7 +59,7 @@ test("every action, for every actor at every door, goes as the table says, and e
 test("every operation refuses everyone whom the table leaves out, before it does anything", async () => {
   const d = await implementing();
   const terminal = { confirm: async () => true, echo: () => {}, input: () => Readable.from([]) };
-  for (const operation of [...Object.values(catalogue).flat(), work]) {
+  for (const operation of [...(await operationsIn()), work]) {
     const spy = { ...operation, input: { safeParse: () => ({ data: { ticket: "T-1" } }) }, run: () => "ran" };
     for (const actor of everyone) {
       const code = await codeOf(performOn(spy, d.app.context(actor, "test", terminal), {}));
@@ -70,10 +70,8 @@ test("every operation refuses everyone whom the table leaves out, before it does
   }
 });
 
-test("only a person's operations ask for a person", () => {
-  const forPeople = Object.values(catalogue)
-    .flat()
-    .filter(({ action }) => !expected[action].includes("agent"));
+test("only a person's operations ask for a person", async () => {
+  const forPeople = (await operationsIn()).filter(({ action }) => !expected[action].includes("agent"));
   expect(
     forPeople
       .map(({ name }) => name)

@@ -4,7 +4,7 @@ import { Readable } from "node:stream";
 import { onTestFinished } from "vitest";
 import { openApp } from "../../src/app.ts";
 import { loadSettings } from "../../src/config.ts";
-import { catalogue } from "../../src/operations/catalogue.ts";
+import { operationsIn } from "../../src/operations/catalogue.ts";
 import { perform } from "../../src/operations/operation.ts";
 import { scratch, thread, writeFiles } from "./cli.ts";
 
@@ -36,13 +36,10 @@ export const actors = {
   colleague: { role: "operator", door: "slack", id: "U0BUDI" },
 };
 
+const operations = new Map((await operationsIn()).map((operation) => [operation.name, operation]));
+
 /** Calls operations by name as each actor. A call gives the JSON answer, or `refused` with the codes of what is missing. */
 export function callers(app) {
-  const operations = new Map(
-    Object.values(catalogue)
-      .flat()
-      .map((operation) => [operation.name, operation]),
-  );
   const as =
     (actor) =>
     async (name: string, { stdin = "", ...input } = {}) => {

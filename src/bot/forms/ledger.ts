@@ -1,7 +1,7 @@
 import { claimAdd, claimLabel, claimSupersede, confirm, refute, review } from "../../operations/claims.ts";
 import { attest, evidenceAdd, ownerSaid } from "../../operations/evidence.ts";
+import { clientSaid } from "../../operations/finish.ts";
 import { type Context, performOn } from "../../operations/operation.ts";
-import { clientSaid } from "../../operations/verify.ts";
 import { claimOf } from "../../ticket/lookup.ts";
 import { standingVerification } from "../../ticket/standing.ts";
 import { section, words } from "../views/blocks.ts";

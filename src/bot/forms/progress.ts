@@ -1,7 +1,8 @@
+import { close, released as releasedOperation } from "../../operations/finish.ts";
 import { performOn } from "../../operations/operation.ts";
 import { link, set, split as splitOperation } from "../../operations/organise.ts";
-import { close, diagnose as diagnoseOperation, move as moveOperation, next } from "../../operations/status.ts";
-import { released as releasedOperation, verify as verifyOperation } from "../../operations/verify.ts";
+import { diagnose as diagnoseOperation, move as moveOperation, next } from "../../operations/status.ts";
+import { verify as verifyOperation } from "../../operations/verify.ts";
 import { outcomes } from "../../ticket/ledger.ts";
 import { section, words } from "../views/blocks.ts";
 import { evidenceOptions, type Form, listOf } from "./form.ts";

@@ -24,7 +24,7 @@ export function createRedactor(patterns: readonly RegExp[] = [], banned: readonl
           label: "",
         })),
   );
-  const finders = [...banned.map(bannedFinder), ...own, ...tokens, secretlint, ...labelled, ...personal];
+  const finders = [...banned.map(bannedFinder), ...own, tokens, secretlint, ...labelled, ...personal];
   return (input) => {
     let text = input;
     for (let pass = 0; pass < maxPasses; pass++) {

@@ -1,5 +1,5 @@
 import { rules } from "@secretlint/secretlint-rule-preset-recommend";
-import type { Finder, Span } from "./span.ts";
+import { type Finder, given, moreThanWords, type Span } from "./span.ts";
 
 type Report = Readonly<{ range: readonly [number, number] }>;
 type Scanner = Readonly<{
@@ -19,13 +19,16 @@ const context = {
   createTranslator: () => () => "",
   report: ({ range: [start, end] }: Report): void => void found.push({ start, end, label: "token" }),
 };
-const scanners = (rules as unknown as readonly Scanner[])
-  .filter(({ meta }) => !leftOut.test(meta.id))
-  .map((each) => each.create(context, {}));
+let scanners: ReturnType<Scanner["create"]>[] | undefined;
 
-export const secretlint: Finder = (content) => {
+const scan: Finder = (content) => {
+  scanners ??= (rules as unknown as readonly Scanner[])
+    .filter(({ meta }) => !leftOut.test(meta.id))
+    .map((each) => each.create(context, {}));
   found = [];
   for (const scanner of scanners)
     scanner.file?.({ content, contentType: "text", ext: ".txt", filePath: "message.txt" });
   return found;
 };
+
+export const secretlint = given(moreThanWords, [scan]);

@@ -22,10 +22,13 @@ export function rule(label: string, source: string, flags = "", accept: Accept =
 }
 
 /** Skips rules that cannot match without this cue. Compiling them all takes longer than the rest of a short command. */
-export function given(cue: string, finders: readonly Finder[]): Finder {
-  const pattern = new RegExp(cue, "i");
+export function given(cue: string | RegExp, finders: readonly Finder[]): Finder {
+  const pattern = typeof cue === "string" ? new RegExp(cue, "i") : cue;
   return (text) => (pattern.test(text) ? finders.flatMap((find) => [...find(text)]) : []);
 }
+
+/** Every token, key and credential in a protocol has a digit, a sign or an inner capital. A plain sentence has none. */
+export const moreThanWords = /[\d_=:/-]|\S[A-Z]|\w\.\w/;
 
 export const before = ({ input, index }: RegExpExecArray, length: number): string =>
   input.slice(Math.max(0, index - length), index);

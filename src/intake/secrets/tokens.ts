@@ -1,4 +1,4 @@
-import { type Finder, rule } from "./span.ts";
+import { given, moreThanWords, rule } from "./span.ts";
 
 // Secrets that give themselves away by their shape or by where they stand in a protocol.
 
@@ -17,7 +17,7 @@ const prefixed = [
 const keyLabel = "(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?";
 const hasVariety = (value: string): boolean => /[\d=+/_]|[a-z][A-Z]/.test(value);
 
-export const tokens: readonly Finder[] = [
+const rules = [
   // A key that was cut off has no END line, so its body is taken for as long as it looks like one.
   rule(
     "key",
@@ -67,3 +67,5 @@ export const tokens: readonly Finder[] = [
     String.raw`\b(?:(?:mysql\w{0,8}|mariadb)\b[^\n]{0,200}? -p|(?:sshpass|docker login)\b[^\n]{0,100}? -p ?|redis-cli\b[^\n]{0,200}? -a )["']?(?<secret>[^\s"']+)`,
   ),
 ];
+
+export const tokens = given(moreThanWords, rules);

@@ -1,0 +1,17 @@
+# docker build -t threadcase .
+# docker run -d --restart unless-stopped --stop-timeout 60 --env-file .env -v threadcase:/data threadcase
+FROM node:24-bookworm AS build
+WORKDIR /app
+COPY . .
+RUN npm run build && npm prune --omit=dev --ignore-scripts
+
+FROM node:24-bookworm-slim
+RUN apt-get update && apt-get install -y --no-install-recommends git && rm -rf /var/lib/apt/lists/*
+COPY --from=build /app /app
+RUN ln -s /app/dist/main.js /usr/local/bin/threadcase && install -d -o node -m 700 /data
+USER node
+ENV THREADCASE_HOME=/data/home
+VOLUME /data
+# An empty PORT in .env would otherwise leave Socket Mode with no health endpoint.
+CMD ["sh", "-c", "PORT=${PORT:-3000} exec threadcase serve"]
+HEALTHCHECK CMD node -e "fetch('http://127.0.0.1:' + (process.env.PORT || 3000) + '/health').then((r) => process.exit(r.ok ? 0 : 1))"

@@ -1,0 +1,116 @@
+import * as z from "zod";
+import { fail } from "../errors.ts";
+import { chain } from "../ticket/change.ts";
+import { close as closeRule, reopen as reopenRule } from "../ticket/closing.ts";
+import { relate } from "../ticket/details.ts";
+import type { Closure } from "../ticket/ledger.ts";
+import { messageOf, newest } from "../ticket/lookup.ts";
+import { markClientConfirmed, markReleased } from "../ticket/verification.ts";
+import { amend, type Done, doneAnswer, lookAtTrees } from "./amend.ts";
+import { draftReport } from "./draft.ts";
+import { messageName, someWords, ticketName } from "./inputs.ts";
+import { defineOperation } from "./operation.ts";
+import { closures } from "./status.ts";
+
+export const released = defineOperation({
+  name: "released",
+  summary: "Record that the verified change has reached users. A person only",
+  example: "released T-1 4.2.1",
+  action: "evidence.vouch",
+  input: z.strictObject({ ticket: ticketName, version: someWords.max(100).describe("the version that holds it") }),
+  positional: ["ticket", "version"],
+  async run(context, { ticket: name, version }): Promise<Done> {
+    const ticket = await amend(context, name, (current, stamp) =>
+      chain(
+        current,
+        (next) => markReleased(next, version, stamp),
+        (next) => draftReport(next, stamp),
+      ),
+    );
+    return { ticket, said: `Released in ${version}.` };
+  },
+  answer: doneAnswer,
+});
+
+export const clientSaid = defineOperation({
+  name: "client-said",
+  summary: "Record the client's word that it works for them. A person only",
+  example: "client-said T-1 --message 15",
+  action: "evidence.vouch",
+  input: z
+    .strictObject({
+      ticket: ticketName,
+      text: someWords.optional().describe("what they said, and where, if not in the thread"),
+      message: messageName.optional(),
+    })
+    .refine(
+      ({ text, message }) => (text === undefined) !== (message === undefined),
+      "Give either --message or what they said",
+    ),
+  positional: ["ticket", "text..."],
+  verbatim: ["message"],
+  async run(context, { ticket: name, text = "", message }): Promise<Done> {
+    const ticket = await amend(context, name, (current, stamp) =>
+      chain(
+        current,
+        (next) => markClientConfirmed(next, message === undefined ? text : messageOf(next, message), stamp),
+        (next) => draftReport(next, stamp),
+      ),
+    );
+    return { ticket, said: `The client's word is ${newest(ticket.evidence).id}.` };
+  },
+  answer: doneAnswer,
+});
+
+export const close = defineOperation({
+  name: "close",
+  summary: "Close a ticket: on its verified outcome, or from any status with a plain reason. A person only",
+  example: "close T-1 answered",
+  action: "ticket.close",
+  input: z
+    .strictObject({
+      ticket: ticketName,
+      as: closures.optional().describe("how it ended; by default its verified outcome"),
+      of: ticketName.optional().describe("for duplicate: the ticket that it repeats"),
+      reason: someWords.optional().describe("a note for whoever finds it later"),
+    })
+    .refine(({ as, of }) => of === undefined || as === undefined || as === "duplicate", "--of goes with duplicate"),
+  positional: ["ticket", "as"],
+  verbatim: ["as", "of"],
+  async run(context, { ticket: name, as: asked, of, reason = null }): Promise<Done> {
+    const as: Closure["as"] | undefined = of === undefined ? asked : "duplicate";
+    await lookAtTrees(context, name);
+    const ticket = await context.store.transact(context.run, ({ load, save, stamp }) => {
+      const before = load(name);
+      const closed = save(before, closeRule(before, as, reason, stamp));
+      if (of === undefined) return closed;
+      const original = load(of);
+      if (original.id === closed.id || original.closure?.as === "duplicate") {
+        fail({
+          code: "bad_usage",
+          reason: `${original.id} cannot be the original. Name the ticket on which the work is done.`,
+        });
+      }
+      save(original, relate(original, { type: "duplicated_by", ticket: closed.id }));
+      return save(closed, relate(closed, { type: "duplicate_of", ticket: original.id }));
+    });
+    return { ticket, said: `Closed as ${ticket.closure?.as}.` };
+  },
+  answer: doneAnswer,
+});
+
+export const reopen = defineOperation({
+  name: "reopen",
+  summary: "Open a closed ticket again. Its verification no longer counts. A person only",
+  example: 'reopen T-1 --reason "It happened again on 4.2.1"',
+  action: "ticket.close",
+  input: z.strictObject({ ticket: ticketName, reason: someWords.optional().describe("why") }),
+  positional: ["ticket"],
+  run: async (context, { ticket, reason }): Promise<Done> => ({
+    ticket: await amend(context, ticket, (before) => reopenRule(before, reason)),
+    said: "It is open.",
+  }),
+  answer: doneAnswer,
+});
+
+export const operations = [released, clientSaid, close, reopen];
