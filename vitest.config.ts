@@ -2,6 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
+    include: ["test/**/*.test.ts"],
     globalSetup: "test/support/build.ts",
     // Generous limits: they catch a hang, and are no measure of speed.
     testTimeout: 120_000,

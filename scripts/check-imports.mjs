@@ -4,8 +4,8 @@ import { join, posix } from "node:path";
 
 const doors = ["bot", "cli", "mcp", "runner", "evals"];
 const middle = ["intake", "render", "store", "slack-api", "tracing", "worktree"];
-const leaves = ["errors.ts", "log.ts", "package-files.ts", "text-file.ts"];
-const wiring = ["main.ts", "servers.ts", "app.ts", "config.ts", "config"];
+const leaves = ["errors.ts", "heap.ts", "log.ts", "package-files.ts", "text-file.ts"];
+const wiring = ["main.ts", "serve.ts", "try-out.ts", "app.ts", "config.ts", "config"];
 const belowDoors = ["operations", ...middle, "ticket", "app.ts", "config.ts", "config", ...leaves];
 const post = "slack-api/post.ts";
 
@@ -24,7 +24,8 @@ const mayImport = {
   ...Object.fromEntries(leaves.map((part) => [part, ["ticket", "errors.ts"]])),
   "config.ts": ["config", "ticket", ...leaves],
   "app.ts": ["operations", ...middle, "ticket", "config.ts", ...leaves],
-  "servers.ts": [...doors, "sandbox", ...middle, ...wiring, ...leaves],
+  "serve.ts": ["bot", ...belowDoors],
+  "try-out.ts": ["bot", "cli", "sandbox", "serve.ts", ...belowDoors],
   "launcher.ts": [],
   "main.ts": ["cli", ...wiring, ...leaves],
 };

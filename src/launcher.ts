@@ -21,7 +21,7 @@ function launch(): void {
   const cachedData = attempt(() => readFileSync(cache));
   const script = new Script(readFileSync(file, "latin1"), { filename: file, cachedData });
   // The cache holds only the functions that have run, so the build adds those of the everyday commands one by one.
-  if (cachedData === undefined || process.argv0 === "warm-up") {
+  if (script.cachedDataRejected !== false || process.argv0 === "warm-up") {
     process.on("exit", () =>
       attempt(() => {
         writeFileSync(`${cache}.${process.pid}`, script.createCachedData());

@@ -6,13 +6,17 @@ import { processEnvironment } from "./config.ts";
 z.config({ jitless: true });
 
 const env = processEnvironment();
-// Bolt takes longer to load than most commands take to run.
-const servers = () => import("./servers.ts");
+
+/** Bolt takes longer to load than most commands take to run. */
+async function server<Module>(load: () => Promise<Module>): Promise<Module> {
+  (await import("./heap.ts")).keepHeapSmall();
+  return load();
+}
 
 void runCli(process.argv.slice(2), env, {
-  serve: async () => (await servers()).serve(env),
-  sandbox: async (options) => (await servers()).sandbox(options),
-  up: async () => (await servers()).up(env),
+  serve: async () => (await server(() => import("./serve.ts"))).serve(env),
+  sandbox: async (options) => (await server(() => import("./try-out.ts"))).sandbox(options),
+  up: async () => (await server(() => import("./try-out.ts"))).up(env),
 }).then((status) => {
   process.exitCode = status;
 });

@@ -1,4 +1,5 @@
 import { fail, type ThreadChoice } from "../errors.ts";
+import { keepHeapSmall } from "../heap.ts";
 import { type Archive, type ArchivedThread, readThreads, survey } from "../intake/archive.ts";
 import { badSource } from "../intake/json.ts";
 import { toReading } from "../intake/reading.ts";
@@ -19,6 +20,7 @@ const maxChoices = 30;
 const messagesPerCommit = 500;
 
 export async function importThreads(context: Context, request: Request): Promise<Imported[]> {
+  if (request.all) keepHeapSmall();
   const redact = await context.redactor();
   const archive = await openSource(request.source, context.terminal.input);
   try {

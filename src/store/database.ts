@@ -13,6 +13,8 @@ export type Database = Readonly<{
   read<Result>(work: () => Result): Result;
   /** Runs `work` in `BEGIN IMMEDIATE`, and again if the lock was taken. It must do no other I/O. */
   write<Result>(work: () => Result): Promise<Result>;
+  /** The same without waiting for the disk, for what a power cut may take back with no harm done. */
+  jot(work: () => void): Promise<void>;
 }>;
 
 export const databaseIn = (folder: string): string => join(folder, "threadcase.db");
@@ -32,6 +34,15 @@ export async function openDatabase(home: string): Promise<Database> {
     },
     read: <Result>(work: () => Result) => transaction.deferred(work) as Result,
     write: <Result>(work: () => Result) => whenFree(() => transaction.immediate(work) as Result),
+    jot: (work) =>
+      whenFree(() => {
+        connection.exec("PRAGMA synchronous = NORMAL");
+        try {
+          transaction.immediate(work);
+        } finally {
+          connection.exec("PRAGMA synchronous = FULL");
+        }
+      }),
   };
 }
 
@@ -48,6 +59,8 @@ async function connect(home: string): Promise<Sqlite.Database> {
     await whenFree(() =>
       connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"),
     );
+    // The system caches the file too, so SQLite's own 16 MB would mostly be a second copy.
+    connection.pragma("cache_size = -2000");
     if (outdated) await migrate(connection, path);
     return connection;
   } catch (error) {

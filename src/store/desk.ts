@@ -35,7 +35,7 @@ export class Desk {
       .sql("SELECT 1 FROM seen WHERE actor = ? AND ticket = ? AND thread_version = ?")
       .get(name, id, threadVersion);
     if (seen !== undefined && this.focusOf(actor) === id) return;
-    await db.write(() => {
+    await db.jot(() => {
       db.sql("REPLACE INTO focus VALUES (?, ?)").run(name, id);
       db.sql("REPLACE INTO seen VALUES (?, ?, ?)").run(name, id, threadVersion);
     });

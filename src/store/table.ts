@@ -6,8 +6,11 @@ type Raw = Record<string, unknown>;
 /** Maps a type's fields to the columns of the same name in snake case. */
 export type Table<Row> = Readonly<{
   select(db: Database, clause: string, ...parameters: unknown[]): Row[];
-  /** Inserts the row or updates it in place. `owner` gives the columns that the row itself does not hold. */
-  put(db: Database, row: Row, owner?: Raw): void;
+  /** `ticket` is the one column that a ticket's own rows do not hold. */
+  insert(db: Database, row: Row, ticket?: string): void;
+  update(db: Database, row: Row, ticket?: string): void;
+  /** What tells it from the other rows of its ticket. */
+  keyOf(row: Row): unknown;
 }>;
 
 const column = (field: string): string => `"${field.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)}"`;
@@ -22,13 +25,15 @@ const encode: Record<Encoding, (value: unknown) => unknown> = {
 export function table<Row>(name: string, key: readonly string[], encodings: Record<keyof Row, Encoding>): Table<Row> {
   const fields = Object.entries<Encoding>(encodings);
   const encoded = fields.filter(([, encoding]) => encoding !== "plain");
-  const names = [...new Set([...key, ...Object.keys(encodings)])];
   const select = `SELECT ${fields.map(([field]) => `${column(field)} AS "${field}"`).join(", ")} FROM ${name}`;
-  const assignments = names.filter((field) => !key.includes(field)).map((field) => `${column(field)} = @${field}`);
-  const update = `UPDATE ${name} SET ${assignments.join(", ")}
-    WHERE ${key.map((field) => `${column(field)} = @${field}`).join(" AND ")}`;
-  const insert = `INSERT INTO ${name} (${names.map(column).join(", ")})
-    VALUES (${names.map((field) => `@${field}`).join(", ")})`;
+  // Keys come last, where the UPDATE needs them.
+  const others = Object.keys(encodings).filter((field) => !key.includes(field));
+  const names = [...others, ...key];
+  const equal = (each: readonly string[]): string[] => each.map((field) => `${column(field)} = ?`);
+  const update = `UPDATE ${name} SET ${equal(others).join(", ")} WHERE ${equal(key).join(" AND ")}`;
+  const insert = `INSERT INTO ${name} (${names.map(column).join(", ")}) VALUES (${names.map(() => "?").join(", ")})`;
+  const valuesOf = (row: Row, ticket: string | undefined): unknown[] =>
+    names.map((field) => (field === "ticket" ? ticket : encode[encodings[field as keyof Row]]((row as Raw)[field])));
 
   return {
     select(db, clause, ...parameters) {
@@ -40,11 +45,8 @@ export function table<Row>(name: string, key: readonly string[], encodings: Reco
       }
       return rows as Row[];
     },
-    put(db, row, owner) {
-      const values: Raw = { ...owner };
-      for (const [field, encoding] of fields) values[field] = encode[encoding]((row as Raw)[field]);
-      // Not an upsert, which would use up an AUTOINCREMENT number on every update.
-      if (db.sql(update).run(values).changes === 0) db.sql(insert).run(values);
-    },
+    insert: (db, row, ticket) => void db.sql(insert).run(valuesOf(row, ticket)),
+    update: (db, row, ticket) => void db.sql(update).run(valuesOf(row, ticket)),
+    keyOf: (row) => (row as Raw)[key.at(-1) ?? ""],
   };
 }

@@ -53,10 +53,13 @@ export function loadTicket(db: Database, head: TicketHead): Ticket {
 /** Writes what differs. Rules never mutate, so a row that is still the same object has not changed. */
 export function saveTicket(db: Database, before: Ticket | undefined, after: Ticket): void {
   const putChanged = <Row>(into: Table<Row>, rows: (ticket: Ticket) => readonly Row[]): void => {
-    const saved = new Set(before === undefined ? [] : rows(before));
-    for (const row of rows(after)) if (!saved.has(row)) into.put(db, row, { ticket: after.id });
+    const saved = new Map((before === undefined ? [] : rows(before)).map((row) => [into.keyOf(row), row]));
+    for (const row of rows(after)) {
+      const old = saved.get(into.keyOf(row));
+      if (old !== row) (old === undefined ? into.insert : into.update)(db, row, after.id);
+    }
   };
-  heads.put(db, after);
+  (before === undefined ? heads.insert : heads.update)(db, after);
   if (after.trackers !== (before?.trackers ?? after.trackers)) {
     db.sql("DELETE FROM trackers WHERE ticket = ?").run(after.id);
     for (const tracker of after.trackers) db.sql("INSERT INTO trackers VALUES (?, ?)").run(tracker, after.id);

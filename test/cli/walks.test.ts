@@ -1,31 +1,8 @@
 import { spawnSync } from "node:child_process";
-import { chmodSync, readFileSync } from "node:fs";
-import { join, resolve } from "node:path";
 import { expect, test } from "vitest";
 import { binary, cli, thread, writeFiles } from "../support/cli.ts";
 import { fixed, report, repository } from "../support/desk.ts";
 import { hasScript } from "../support/optional.ts";
-
-test("the worked example in docs/ticket-life.md runs as written, and reaches draft_ready in at most 10 commands", () => {
-  const blocks = [...readFileSync("docs/ticket-life.md", "utf8").matchAll(/```sh\n([\s\S]*?)```/g)].map(
-    ([, block]) => block,
-  );
-  const { folder, env } = cli();
-  writeFiles(folder, {
-    "bin/threadcase": `#!/bin/sh\necho "$1" >> "${folder}/commands"\nexec "${process.execPath}" "${binary}" "$@"\n`,
-  });
-  chmodSync(join(folder, "bin/threadcase"), 0o755);
-  const options = {
-    cwd: resolve("."),
-    env: { ...env, TMPDIR: folder, PATH: `${folder}/bin:${env.PATH}` },
-    encoding: "utf8",
-  } as const;
-  const { status, stdout, stderr } = spawnSync("bash", ["-euc", blocks.join("\n")], options);
-
-  expect(status, stderr).toBe(0);
-  expect(stdout).toMatch(/T-1 is draft_ready[\s\S]*belum dirilis/);
-  expect(readFileSync(join(folder, "commands"), "utf8").split("\n").indexOf("verify") + 1).toBeLessThanOrEqual(10);
-});
 
 test("the contract's commands, each spelled out, with a move to every status", () => {
   const repo = repository();

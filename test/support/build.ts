@@ -4,10 +4,11 @@ import { browserPath, hasBubblewrap, sharedData } from "./optional.ts";
 /** Builds the binary that the command-line tests run, and says what will be skipped. */
 export default function setup() {
   execFileSync(process.execPath, ["scripts/build.mjs"], { stdio: "inherit" });
-  if (browserPath === undefined) {
-    if (process.env.REQUIRE_BROWSER) throw new Error("REQUIRE_BROWSER is set, and no Chromium was found.");
-    console.warn("Skipping the browser tests: no Chromium on PATH. Install it, or set CHROMIUM_PATH.");
-  }
-  if (!hasBubblewrap) console.warn("Skipping the isolation tests: bubblewrap is missing or cannot start.");
+  const missing = [
+    browserPath === undefined && "the browser tests: no Chromium on PATH. Install it, or set CHROMIUM_PATH",
+    !hasBubblewrap && "the tests of isolation and of a full disk: bubblewrap is missing or cannot start",
+  ].filter(Boolean);
+  if (missing.length > 0 && process.env.REQUIRE_TOOLS) throw new Error(`Cannot run ${missing.join("; ")}.`);
+  for (const each of missing) console.warn(`Skipping ${each}.`);
   if (sharedData("") === undefined) console.warn("Skipping the tests on public data sets: ../shared/data is absent.");
 }

@@ -1,0 +1,58 @@
+import { spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { binary, cli, thread, writeFiles } from "../support/cli.ts";
+
+/** Every command that the help lists, with those under it. */
+function commandsUnder(run, path: string[] = []): string[][] {
+  const listing = run([...path, "--help"])
+    .stdout.split(/\n\n/)
+    .filter((part) => !/^(?:Usage|Arguments|(?:Global )?Options|Example)/.test(part));
+  const names = [...listing.join("\n").matchAll(/^ {2}([a-z][a-z-]+)/gm)]
+    .map(([, name]) => name)
+    .filter((name) => name !== "help");
+  return names.flatMap((name) => [[...path, name], ...commandsUnder(run, [...path, name])]);
+}
+
+test("every command has help with an example of itself, and a place in the manual", () => {
+  const { run } = cli();
+  const commands = commandsUnder(run).map((path) => path.join(" "));
+  const manual = readFileSync("docs/cli.md", "utf8");
+  expect(commands.length).toBeGreaterThan(50);
+  for (const command of commands) {
+    const { status, stdout } = run([...command.split(" "), "--help"]);
+    expect([status, stdout], command).toEqual([0, expect.stringContaining(`Example:\n  threadcase ${command}`)]);
+    expect(manual, command).toMatch(new RegExp(`\`${command}[\` ]`));
+  }
+});
+
+test("a slow reader gets all of a long answer, one that leaves gets no error, and a run's colours reach neither", () => {
+  const { capture, env, folder } = cli({ NO_COLOR: "1" });
+  capture(thread(Array.from({ length: 400 }, (_, at) => `The \u001b[31mexport\u001b[0m ${at} fails.`)));
+  const shell = (line: string) =>
+    spawnSync("bash", ["-o", "pipefail", "-c", `t() { "${process.execPath}" "${binary}" "$@"; }; ${line}`], {
+      env,
+      cwd: folder,
+      encoding: "utf8",
+    });
+
+  const slow = shell("t dump | (sleep 1; cat)");
+  expect(JSON.parse(slow.stdout).tickets[0].messages).toHaveLength(400);
+  expect(shell("t show T-1; t list; t timeline T-1; t --help").stdout).not.toContain("\u001b");
+  for (const command of ["dump", "events", "show T-1 --json", "--help"])
+    expect(shell(`t ${command} | true`), command).toMatchObject({ status: 0, stderr: "" });
+});
+
+test.each([
+  ["18.20.4", 1],
+  ["20.18.0", 1],
+  ["22.11.0", 1],
+  ["23.5.0", 1],
+  ["26.0.0", 0],
+])("on Node %s it exits %i, and says why", (version, status) => {
+  const { folder } = cli();
+  writeFiles(folder, { "old.cjs": `Object.defineProperty(process.versions, "node", { value: "${version}" });` });
+  const done = cli({ NODE_OPTIONS: `--require ${join(folder, "old.cjs")}` }).run(["list"]);
+  expect([done.status, done.stderr.includes("needs Node 20.19")]).toEqual([status, status === 1]);
+});
