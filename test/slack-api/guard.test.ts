@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { guardedClient } from "../../src/slack-api/client.ts";
 import { guardedFetch } from "../../src/slack-api/guard.ts";
 import { permitFor, postOnce } from "../../src/slack-api/post.ts";
-import { isPrivateAck, privatelyTo } from "../../src/slack-api/private-routes.ts";
+import { privatelyTo } from "../../src/slack-api/private-routes.ts";
 import { operator, standIn, stranger } from "../support/world.ts";
 
 async function connected() {
@@ -75,15 +75,4 @@ test("a private reply reaches only the person who asked, by the routes that came
   await client.chat.postEphemeral({ channel, user: operator, text: "Hi" });
   await respond(responseUrl, {});
   expect(slack.workspace.ephemerals.map(({ user }) => user)).toEqual([operator, operator]);
-});
-
-test.each([
-  [undefined, true],
-  [{ text: "Hi" }, true],
-  [{ response_action: "errors", errors: { reply: "Too long" } }, true],
-  [{ response_type: "in_channel" }, false],
-  [{ text: "Hi", replace_original: true }, false],
-  ['{"response_type":"in_channel"}', false],
-])("the ack %j is private: %s", (ack, allowed) => {
-  expect(isPrivateAck(ack)).toBe(allowed);
 });

@@ -1,0 +1,74 @@
+// Mutates the guard and the gates, and prints what the fast tests miss. Usage: npm run mutate [-- proof.ts guard.ts]
+// Stryker is installed in a throwaway copy, so it is no dependency and never touches the checkout.
+import { execFileSync } from "node:child_process";
+import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+
+/** The lines of one top-level function, as Stryker names a range. */
+function only(file, name) {
+  const lines = readFileSync(file, "utf8").split("\n");
+  const start = lines.findIndex((line) => line.startsWith(`export function ${name}(`));
+  if (start < 0) throw new Error(`${file} has no ${name}`);
+  return `${file}:${start + 1}-${lines.indexOf("}", start) + 1}`;
+}
+
+const guard = ["permissions", "confirmations", "sends"];
+const gates = ["gates", "status", "closing", "proof", "verification", "standing", "claims"];
+const targets = [
+  "src/slack-api/guard.ts",
+  "src/slack-api/private-routes.ts",
+  only("src/slack-api/post.ts", "permitFor"),
+  ...[...guard, ...gates].map((name) => `src/ticket/${name}.ts`),
+];
+const nameOf = (path) => basename(path).split(".")[0];
+const asked = process.argv.slice(2).map(nameOf);
+if (asked.some((name) => !targets.map(nameOf).includes(name))) {
+  console.error(`Choose from: ${targets.map(nameOf).join(", ")}`);
+  process.exit(2);
+}
+
+const locked = JSON.parse(readFileSync("package-lock.json", "utf8")).packages;
+const files = {
+  "package.json": {
+    type: "module",
+    dependencies: {
+      "@stryker-mutator/core": "9.6.1",
+      "@stryker-mutator/vitest-runner": "9.6.1",
+      ...Object.fromEntries(
+        ["vitest", "vite", "zod", "@slack/web-api"].map((name) => [name, locked[`node_modules/${name}`].version]),
+      ),
+    },
+  },
+  "vitest.config.js": {
+    test: {
+      include: ["test/{ticket,slack-api}/*.test.ts"],
+      // These need SQLite or the stand-in for Slack, and are too slow to run once for each mutant.
+      exclude: ["**/*.property.test.ts", "test/slack-api/guard.test.ts"],
+      isolate: false,
+    },
+  },
+  "stryker.config.json": {
+    testRunner: "vitest",
+    vitest: { related: false },
+    mutate: targets.filter((target) => asked.length === 0 || asked.includes(nameOf(target))),
+    concurrency: 1,
+    disableTypeChecks: false,
+    reporters: ["clear-text", "progress-append-only"],
+    clearTextReporter: { logTests: false, reportTests: false },
+  },
+};
+
+const copy = mkdtempSync(join(tmpdir(), "threadcase-mutate-"));
+const run = (command, ...args) => execFileSync(command, args, { cwd: copy, stdio: "inherit" });
+// Ctrl-C ends the child, and this process stays to remove the copy.
+process.on("SIGINT", () => undefined);
+try {
+  for (const folder of ["src", "test"]) cpSync(folder, join(copy, folder), { recursive: true });
+  for (const [name, content] of Object.entries(files))
+    writeFileSync(join(copy, name), `${name.endsWith(".js") ? "export default " : ""}${JSON.stringify(content)}`);
+  run("npm", "install", "--prefix=.", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error");
+  run("nice", "node_modules/.bin/stryker", "run", "--inPlace");
+} finally {
+  rmSync(copy, { recursive: true, force: true });
+}
