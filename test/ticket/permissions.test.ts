@@ -19,7 +19,7 @@ const sorted = (list) => list.toSorted();
 
 const reviewing = "ticket.read ticket.review repo.run";
 const working = `${reviewing} ticket.write thread.import repo.work code.reproduce code.edit
-  tracker.prepare approval.request data.keep`;
+  tracker.prepare approval.request text.redact data.keep`;
 const operating = `${working} thread.read evidence.vouch ticket.close ticket.erase`;
 
 // For each role: what it may do at any door, and what only at one.
@@ -58,7 +58,7 @@ function problemOf(attempt) {
 const agent = { role: "agent", door: "cli", id: "A" };
 const onShift = { ...agent, id: "S1", ticket: "T-1" };
 const heldBy = (holder, change = {}) => ({ id: "T-1", status: "implementing", holder: () => holder, ...change });
-const [held, outside] = ["ticket_held", "outside_shift"].map((code) => ({ code, ticket: "T-1" }));
+const [held, outside] = [{ code: "ticket_held", ticket: "T-1" }, { code: "outside_shift" }];
 const reopenFirst = { code: "gate_unmet", ticket: "T-1", gaps: [{ code: "reopen_first", about: "" }] };
 
 test.each([
@@ -78,6 +78,17 @@ test.each([
 test("an agent reads a ticket that a shift holds, and a stranger reads none", () => {
   expect(problemOf(() => authorise(agent, "ticket.read", heldBy("S1")))).toBeUndefined();
   expect(problemOf(() => authorise({ ...agent, role: "stranger" }, "ticket.read")).code).toBe("not_permitted");
+});
+
+test("a shift may do nothing that can reach any ticket", () => {
+  const barred = actions.filter((action) => problemOf(() => authorise(onShift, action))?.code === "outside_shift");
+  expect(sorted(barred)).toEqual(["agent.start", "data.keep", "text.redact", "thread.import"]);
+  expect(problemOf(() => authorise(agent, "thread.import"))).toBeUndefined();
+});
+
+test("an edit that comes too early is told to diagnose first", () => {
+  const { gaps } = problemOf(() => authorise(agent, "code.edit", heldBy(undefined, { status: "triaging" })));
+  expect(gaps).toEqual([{ code: "leading_hypothesis", about: "" }]);
 });
 
 test("an action is for people if no agent may do it", () => {
