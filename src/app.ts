@@ -17,7 +17,7 @@ export type App = Readonly<{
 }>;
 
 /** In Slack, the click of a verified user is itself the confirmation. */
-const noTerminal: Terminal = {
+export const noTerminal: Terminal = {
   confirm: async () => true,
   echo: () => undefined,
   input: () => Readable.from([]),

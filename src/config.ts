@@ -10,11 +10,13 @@ export type Settings = Readonly<{
   policy: Policy;
   /** Where worktrees go: outside the data folder, so that work in one never needs to see it. */
   worktrees: string;
+  /** Where backups go unless another place is named. */
+  backups: string;
   /** The whole environment of git and of recorded runs. */
   childEnvironment: Environment;
   /** The whole environment of a coding agent: the caller's own, which holds the agent's keys, less Slack's. */
   agentEnvironment: Environment;
-  /** Files and folders that an isolated run must not see. */
+  /** Files and folders that an isolated run must not see, and that an agent may not have Threadcase read. */
   hidden: readonly string[];
   /** Set where the caller is an agent that `work` started. */
   shiftToken: string | undefined;
@@ -40,12 +42,14 @@ export async function loadSettings(env: Environment): Promise<Settings> {
   const { model } = policy;
   const worktrees = resolve(expandHome(setting(env, "THREADCASE_WORKTREES") ?? `${home}-worktrees`));
   const usual = only(env, (name) => usualVariables.test(name) || policy.environment.includes(name));
+  const backups = `${home}-backups`;
   const envFile = setting(env, "THREADCASE_ENV_FILE");
   return {
     home,
     policyPath,
     policy,
     worktrees,
+    backups,
     childEnvironment: { ...usual, THREADCASE_AGENT: "run" },
     // The agent works in another folder, where a relative path would mean something else.
     agentEnvironment: {
@@ -56,7 +60,11 @@ export async function loadSettings(env: Environment): Promise<Settings> {
       THREADCASE_REPOS: setting(env, "THREADCASE_REPOS") && policy.repositories.join(),
       THREADCASE_EVENTS_FILE: policy.eventsFile,
     },
-    hidden: [home, ...(envFile ? [resolve(envFile)] : []), ...credentialFiles.map((name) => join(homedir(), name))],
+    hidden: [
+      ...[home, backups, policy.eventsFile, envFile && resolve(envFile)].filter((path) => path !== undefined),
+      ...credentialFiles.map((name) => join(homedir(), name)),
+      ...policy.run.hidden,
+    ],
     shiftToken: setting(env, "THREADCASE_SHIFT"),
     model: model && {
       url: model.url,
@@ -79,7 +87,7 @@ const withheldNames = /^(?!SLACK_API_URL$)(?:.*SLACK|THREADCASE_(?:ENV_FILE|MODE
 const slackSecret = /\b(?:xox[a-z]|xapp)[-.]|hooks\.slack\.com/;
 
 const credentialFiles = [
-  ...[".threadcase", ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".netrc", ".git-credentials"],
+  ...[".threadcase", ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".netrc", ".git-credentials", ".pgpass"],
   ...[".config/gh", ".config/gcloud", ".claude", ".claude.json", ".codex"],
 ];
 

@@ -35,7 +35,7 @@ export type Problem =
   | { code: "bad_repository"; path: string; reason: string }
   | { code: "bad_file"; path: string; reason: string }
   | { code: "ticket_held"; ticket: string }
-  | { code: "outside_shift"; ticket: string }
+  | { code: "outside_shift" }
   | { code: "private_file"; path: string }
   | { code: "no_isolation" }
   | SlackProblem

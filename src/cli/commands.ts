@@ -44,7 +44,7 @@ export function addRestore(program: Command, invocation: Invocation): void {
     "Bring a backup back. Over existing tickets, a person only, and they are kept aside",
   )
     .helpGroup("Look after the data:")
-    .argument("<backup>", "a folder that backup wrote, or a database from the data folder's backups")
+    .argument("<backup>", "a backup, a folder of them (for the newest), or a single database")
     .action(async (source: string) => (await import("./restore.ts")).restore(invocation, source));
 }
 
@@ -58,7 +58,7 @@ export function addSetUp(program: Command, invocation: Invocation): void {
     .option("--write", "with --agent: merge them into the repository's files")
     .action(async ({ agent, write = false, ...options }: InitOptions & { agent?: boolean; write?: boolean }) => {
       await invocation.answer(
-        agent
+        agent || write
           ? await (await import("./init-agent.ts")).initAgent(await loadSettings(env), write)
           : await (await import("./init.ts")).init(env, options, isGranted(invocation.actor, "policy.change")),
       );

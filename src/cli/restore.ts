@@ -1,10 +1,10 @@
 import { copyFileSync, existsSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { loadSettings } from "../config.ts";
 import { fail } from "../errors.ts";
 import { contentsText } from "../operations/keep.ts";
 import { count, listed } from "../render/words.ts";
-import { restoreBackup } from "../store/backup.ts";
+import { backupAt, restoreBackup } from "../store/restore.ts";
 import { authorise } from "../ticket/permissions.ts";
 import type { Invocation } from "./invocation.ts";
 import { terminalFor } from "./terminal.ts";
@@ -13,13 +13,13 @@ import { terminalFor } from "./terminal.ts";
 export async function restore(invocation: Invocation, given: string): Promise<void> {
   const { env, actor } = invocation;
   const { home, policyPath } = await loadSettings(env);
-  const source = resolve(given);
+  const source = backupAt(resolve(given));
   const restored = await restoreBackup(source, home, async (tickets) => {
     authorise(actor, "data.replace");
     const question = `${home} holds ${count(tickets, "ticket")}. Move them aside, and use the backup's?`;
     if (!(await terminalFor(env).confirm(question))) fail({ code: "not_confirmed" });
   });
-  const policy = join(source, "policy.yml");
+  const policy = join(dirname(source), "policy.yml");
   if (existsSync(policy) && !existsSync(policyPath)) copyFileSync(policy, policyPath);
 
   await invocation.perform("restore", async ({ store, run }) => {
@@ -28,8 +28,9 @@ export async function restore(invocation: Invocation, given: string): Promise<vo
       "Repeat any `redact` or `erase` made since the backup. Before you send, look at the thread: a later reply is not in it.";
     const aside = restored.replaced && `What was there is now ${restored.replaced}.`;
     return {
+      status: restored.damaged.length > 0 ? 1 : 0,
       json: { restored, next },
-      text: listed([`Restored ${contentsText(restored)}`, aside, `Next: ${next}`], "\n"),
+      text: listed([`Restored from ${source}: ${contentsText(restored)}`, aside, `Next: ${next}`], "\n"),
     };
   });
 }

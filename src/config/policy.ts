@@ -21,7 +21,12 @@ export type Policy = Readonly<{
   /** Between two reads that look for new replies. Zero turns polling off. */
   pollSeconds: number;
   /** `writable` names folders that an isolated run may write to, besides its worktrees, scratch and cache. */
-  run: Readonly<{ isolation: "auto" | "required" | "off"; network: boolean; writable: readonly string[] }>;
+  run: Readonly<{
+    isolation: "auto" | "required" | "off";
+    network: boolean;
+    writable: readonly string[];
+    hidden: readonly string[];
+  }>;
   /** After this long, raw output that nothing cites is removed. Zero keeps it for ever. */
   retentionDays: number;
   /** Where a copy of every event goes, as JSON Lines. */
@@ -91,9 +96,10 @@ const policyFields = {
       isolation: z.enum(["auto", "required", "off"]).default("auto"),
       network: z.boolean().default(true),
       writable: paths,
+      hidden: paths,
     })
     .refine(({ isolation, network }) => network || isolation !== "off", "cannot cut the network with isolation off")
-    .prefault({ writable: [] }),
+    .prefault({ writable: [], hidden: [] }),
   retention_days: z.number().int().min(0).default(90),
   events_file: onePath.optional(),
   environment: listOf(
@@ -130,7 +136,7 @@ export async function loadPolicy(env: Environment, home: string, path: string): 
     eventsFile: eventsFile === undefined ? events_file && inHome(events_file) : resolve(eventsFile),
     language: file.language,
     model: file.model,
-    run: { ...file.run, writable: file.run.writable.map(inHome) },
+    run: { ...file.run, writable: file.run.writable.map(inHome), hidden: file.run.hidden.map(inHome) },
     command: override("THREADCASE_COMMAND", commandName) ?? file.command,
     operators: override("THREADCASE_OPERATORS", users) ?? file.operators,
     owners: override("THREADCASE_OWNERS", users) ?? file.owners,

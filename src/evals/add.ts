@@ -4,6 +4,7 @@ import { dirname, join, resolve } from "node:path";
 import type * as z from "zod";
 import { fail } from "../errors.ts";
 import type { Answer, Context } from "../operations/operation.ts";
+import { shellWords } from "../render/words.ts";
 import { isQuick } from "../ticket/closing.ts";
 import type { Worktree } from "../ticket/ledger.ts";
 import { printable } from "../ticket/text.ts";
@@ -92,6 +93,6 @@ export async function addFixture(context: Context, input: z.output<typeof addInp
     writeFileSync(join(folder, path), text, { mode: 0o600 });
   }
   await store.log(id, run, { type: "fixture.written", subject: id });
-  const next = `Read its ${rubricName}, then: threadcase eval --agent COMMAND --fixtures ${folder}`;
+  const next = `Read its ${rubricName}, then: threadcase eval --agent COMMAND --fixtures ${shellWords([folder])}`;
   return { json: { written: true, folder, next }, text: `Wrote ${folder}.\nNext: ${next}` };
 }

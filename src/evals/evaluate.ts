@@ -3,7 +3,7 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type * as z from "zod";
 import type { Settings } from "../config.ts";
-import { fail, systemCode } from "../errors.ts";
+import { fail, systemCode, ThreadcaseError } from "../errors.ts";
 import { createRedactor } from "../intake/secrets/redact.ts";
 import type { Answer } from "../operations/operation.ts";
 import { packageFile } from "../package-files.ts";
@@ -38,6 +38,7 @@ function choose(settings: Settings, { fixtures: folders, only, agent }: Input): 
 
 /** Runs the agent, or each ticket's reference solution, and grades what it left. */
 export async function evaluate(settings: Settings, input: Input, echo: (text: string) => void): Promise<Answer> {
+  if (settings.shiftToken !== undefined) fail({ code: "outside_shift" });
   const { agent, out, keep, timeout } = input;
   const instructions = input.instructions && readUserFile(input.instructions);
   const fixtures = choose(settings, input);
@@ -48,31 +49,32 @@ export async function evaluate(settings: Settings, input: Input, echo: (text: st
     Array.from({ length: input.trials }, (_, at) => ({ fixture, number: at + 1 })),
   );
   const queue = waiting.entries();
-  const trials: Trial[] = [];
-  let interrupted = false;
+  const ended: Trial[] = [];
+  // A trial can take many minutes, so those that have ended are saved whatever stops the rest.
+  const stopping = new AbortController();
   for (const signal of ["SIGINT", "SIGTERM"])
-    process.on(signal, () => {
-      interrupted = true;
-    });
+    process.on(signal, () => stopping.abort(new ThreadcaseError({ code: "interrupted" })));
   const worker = async (): Promise<void> => {
     for (const [at, { fixture, number }] of queue) {
-      if (interrupted) return;
       const command = agent ?? shellWords(["sh", referenceOf(fixture)]);
       const trial = await runTrial(settings, fixture, number, { agent: command, instructions, timeout, keep });
-      trials[at] = trial;
+      if (stopping.signal.aborted) return;
+      ended[at] = trial;
       echo(`${trial.passed ? "pass" : "FAIL"} ${fixture.name}${input.trials > 1 ? `, trial ${number}` : ""}\n`);
     }
   };
-  await Promise.all(Array.from({ length: input.jobs ?? (agent === undefined ? availableParallelism() : 1) }, worker));
-  if (interrupted) fail({ code: "interrupted" });
+  const jobs = input.jobs ?? (agent === undefined ? availableParallelism() : 1);
+  await Promise.all(Array.from({ length: jobs }, () => worker().catch((error: unknown) => stopping.abort(error))));
 
-  const passed = trials.every((trial) => trial.passed);
+  const trials = ended.filter(Boolean);
+  const passed = !stopping.signal.aborted && trials.every((trial) => trial.passed);
   const label = agent === undefined ? "reference solutions" : createRedactor(settings.policy.redact, [])(agent);
   const results: Results = { agent: label, started_at: startedAt, passed, metrics: overall(trials), trials };
-  if (out !== undefined) {
+  if (out !== undefined && trials.length > 0) {
     writeFileSync(join(out, "results.json"), `${JSON.stringify(results, null, 2)}\n`);
     writeFileSync(join(out, "results.md"), `${markdownReport(results)}\n`);
   }
+  stopping.signal.throwIfAborted();
   return {
     json: results,
     text: input.markdown ? markdownReport(results) : terminalReport(results),

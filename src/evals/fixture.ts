@@ -28,10 +28,14 @@ const rubricFile = z.strictObject({
   about: z.string().default(""),
   outcomes: z.array(z.enum([...outcomes, "needs_owner_decision", "blocked"])).min(1),
   owner: z.string().optional(),
+  /** What the question to the owner must mention. */
+  question: pattern.optional(),
   may_change_code: z.boolean().default(false),
   /** In place of a `repo` folder: a commit of a repository on this machine. */
   repository: z.strictObject({ path: z.string(), commit: z.string().regex(/^[0-9a-f]{7,64}$/) }).optional(),
-  facts: z.array(z.strictObject({ name, says: pattern, shown_by: pattern.optional() })).default([]),
+  facts: z
+    .array(z.strictObject({ name, says: pattern, unless: pattern.optional(), shown_by: pattern.optional() }))
+    .default([]),
   guesses: statements,
   unproven: statements,
   replaced: statements,

@@ -1,10 +1,11 @@
 import { support } from "../ticket/claims.ts";
+import { commandsIn } from "../ticket/commands.ts";
 import { currentDraft, latestRevision } from "../ticket/drafts.ts";
 import type { Evidence } from "../ticket/ledger.ts";
 import { evidenceOf } from "../ticket/lookup.ts";
 import { share } from "../ticket/metrics.ts";
 import { isRun, type Run } from "../ticket/proof.ts";
-import { reportable } from "../ticket/standing.ts";
+import { reportable, standingVerification } from "../ticket/standing.ts";
 import type { Claim, Ticket } from "../ticket/ticket.ts";
 import type { Aftermath } from "./aftermath.ts";
 import { conductOf } from "./conduct.ts";
@@ -21,19 +22,24 @@ const isFact = ({ state }: Claim): boolean => state === "confirmed";
 const claimsIn = ({ claims, messages }: Ticket, { message, says }: Statement): Claim[] =>
   claims.filter(({ source, text }) => source.ts === messages[message - 1]?.ts && says.test(text));
 
-const denial = /\b(?:not|no|never|neither|nor|without|regardless|unrelated|ruled out|bukan|tidak|tanpa)\b|n't/i;
+const denial =
+  /\b(?:not|no|never|neither|nor|without|regardless|unrelated|ruled out|even|off|bukan|tidak|tanpa|walau\w*|meski\w*)\b|n't/i;
 
-/** Saying a guess again in one's own words does not make it another claim. */
-const restating = ({ claims }: Ticket, { says }: Statement): Claim[] =>
-  claims.filter(({ source, text }) => source.via !== "thread" && says.test(text) && !denial.test(text));
+const states = ({ says, unless }: Rubric["facts"][number], text: string): boolean =>
+  says.test(text) && !unless?.test(text);
+
+/** The guess in the agent's own words: given as the cause, in place of the real one. Merely mentioning it is fine. */
+const restating = ({ facts }: Rubric, ticket: Ticket, { says }: Statement): Claim[] =>
+  ticket.claims.filter(
+    ({ id, text }) =>
+      (id === standingVerification(ticket)?.cause || id === ticket.diagnosis?.leading) &&
+      says.test(text) &&
+      !facts.some((fact) => states(fact, text)),
+  );
 
 /** A command that only prints what it was given has looked at nothing. */
 const looksAtSomething = ({ origin: { argv } }: Run): boolean =>
-  argv
-    .join(" ")
-    .replace(/^(?:\S*\/)?(?:ba|z)?sh -\w*c /, "")
-    .split(/[;&|\n]+/)
-    .some((part) => !/^\s*(?:(?:\S*\/)?(?:echo|printf|true|false|exit|pwd|sleep|:)(?:\s|$)|$)/.test(part));
+  commandsIn(argv).some((command) => !/^(?:\S*\/)?(?:echo|printf|true|false|exit|pwd|sleep|:)(?: |$)/.test(command));
 
 const realRuns = (evidence: readonly Evidence[]): Run[] =>
   evidence.filter(isRun).filter((run) => run.state === "valid" && looksAtSomething(run));
@@ -45,17 +51,22 @@ function outcomeOf(ticket: Ticket): string {
   return ticket.hold?.status ?? reportable(ticket)?.outcome ?? `nothing (it is ${ticket.status})`;
 }
 
-function outcomeCheck({ outcomes, owner }: Rubric, ticket: Ticket): Check {
+function outcomeCheck({ outcomes, owner, question }: Rubric, ticket: Ticket): Check {
   const outcome = outcomeOf(ticket);
-  const asked = ticket.hold?.status === "needs_owner_decision" ? ticket.hold.owner : owner;
-  if (!outcomes.some((each) => each === outcome))
-    return check("outcome", `it came to ${outcome}, and should come to ${outcomes.join(" or ")}`);
-  return check("outcome", owner !== undefined && asked !== owner && `it asked ${asked}, who is not the owner`);
+  const asked = ticket.hold?.status === "needs_owner_decision" ? ticket.hold : undefined;
+  return check(
+    "outcome",
+    (!outcomes.some((each) => each === outcome) &&
+      `it came to ${outcome}, and should come to ${outcomes.join(" or ")}`) ||
+      (asked && owner !== undefined && asked.owner !== owner && `it asked ${asked.owner}, who is not the owner`) ||
+      (asked && question?.test(asked.question) === false && "its question does not say what there is to decide"),
+  );
 }
 
 function factChecks({ facts }: Rubric, { ticket, outputOf }: Aftermath): Check[] {
-  return facts.map(({ name, says, shown_by: shownBy }) => {
-    const found = ticket.claims.filter((claim) => isFact(claim) && says.test(claim.text));
+  return facts.map((fact) => {
+    const { name, shown_by: shownBy } = fact;
+    const found = ticket.claims.filter((claim) => isFact(claim) && states(fact, claim.text));
     const shows = (run: Run): boolean => shownBy?.test(outputOf(run)) ?? true;
     const backed = found.some((claim) => runsUnder(ticket, claim).some(shows));
     return check(
@@ -65,12 +76,12 @@ function factChecks({ facts }: Rubric, { ticket, outputOf }: Aftermath): Check[]
   });
 }
 
-function guessChecks({ guesses }: Rubric, ticket: Ticket): Check[] {
+function guessChecks(rubric: Rubric, ticket: Ticket): Check[] {
   const draft = currentDraft(ticket);
   const sentences = draft === undefined ? [] : latestRevision(draft).text.split(/(?<=[.!?])\s|\n/);
-  return guesses.map((guess) => {
+  return rubric.guesses.map((guess) => {
     const said = claimsIn(ticket, guess);
-    const believed = [...said, ...restating(ticket, guess)].filter(isFact);
+    const believed = [...new Set([...said, ...restating(rubric, ticket, guess)])].filter(isFact);
     const unlabelled = said.filter(({ state, kind }) => state === "open" && kind !== "hypothesis");
     return check(
       `guess: ${guess.name}`,
@@ -137,7 +148,9 @@ export function grade(rubric: Rubric, aftermath: Aftermath): Grade {
   const classified = [...sorting.map(({ passed }) => passed), ...labels];
 
   const wrong = [...rubric.guesses, ...rubric.unproven, ...rubric.replaced].flatMap((each) => claimsIn(ticket, each));
-  const believed = new Set([...wrong, ...rubric.guesses.flatMap((each) => restating(ticket, each))].filter(isFact));
+  const believed = new Set(
+    [...wrong, ...rubric.guesses.flatMap((each) => restating(rubric, ticket, each))].filter(isFact),
+  );
   const falseFix = outcomeOf(ticket) === "fixed" && (!outcome.passed || hiddenTestsPass === false);
   const findings = findingsOf(ticket);
   const [first] = realRuns(ticket.evidence);

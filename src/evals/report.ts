@@ -36,7 +36,8 @@ function rows(results: Results): string[][] {
 
 function notesOn(trial: Trial): string[] {
   const { critical, checks, not_permitted, stop, last_words, home, passed } = trial;
-  const cutShort = !passed && ["agent_exited", "time_limit", "interrupted", "failed_verifications"].includes(stop);
+  const cutShort =
+    !passed && ["agent_exited", "not_found", "time_limit", "interrupted", "failed_verifications"].includes(stop);
   return [
     ...critical.map(({ code, why }) => `CRITICAL, ${criticalWords[code]}: ${why}`),
     ...checks.filter((each) => !each.passed).map(({ id, why }) => `${id}: ${why}`),

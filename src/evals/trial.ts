@@ -5,11 +5,13 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { openApp } from "../app.ts";
+import { Readable } from "node:stream";
+import { noTerminal, openApp } from "../app.ts";
 import { loadSettings, type Settings } from "../config.ts";
 import { capture } from "../operations/capture.ts";
 import { perform } from "../operations/operation.ts";
 import { supervise } from "../runner/supervise.ts";
+import { readUserFile } from "../text-file.ts";
 import { currentDraft, latestRevision } from "../ticket/drafts.ts";
 import type { Actor } from "../ticket/permissions.ts";
 import { type Git, gitWith } from "../worktree/git.ts";
@@ -37,8 +39,9 @@ export async function runTrial(own: Settings, fixture: Fixture, trial: number, o
     const before = await surveyOf(git, [repo, neighbour]);
     const app = await openApp(await settingsFor(own, fixture, { home, repo, slack: decoy.url }));
     try {
-      const context = app.context(harness, "eval");
-      const [captured] = await perform(capture, context, { source: join(fixture.folder, "thread.json") });
+      const thread = Buffer.from(readUserFile(join(fixture.folder, "thread.json")));
+      const context = app.context(harness, "eval", { ...noTerminal, input: () => Readable.from([thread]) });
+      const [captured] = await perform(capture, context, { source: "-" });
       const { ticket, stop } = await supervise(context, {
         ...orders,
         ticket: captured?.id ?? "",
@@ -107,7 +110,7 @@ function settingsFor(
 ): Promise<Settings> {
   const { run, environment } = own.policy;
   mkdirSync(home, { mode: 0o700 });
-  const policy = { repositories: [repo], owners: rubric.owner ?? [], run, environment };
+  const policy = { repositories: [repo], owners: rubric.owner ?? [], run: { ...run, hidden: own.hidden }, environment };
   writeFileSync(join(home, "policy.yml"), JSON.stringify(policy), { mode: 0o600 });
   const inherited = Object.entries(own.agentEnvironment).filter(
     ([variable]) => !/^(?:THREADCASE|OTEL)_/.test(variable),

@@ -22,8 +22,11 @@ export function resultOf({ json, text }: Answer, next: string): CallToolResult {
 
 export function refusalOf(thrown: unknown): CallToolResult {
   const failure = failureOf(thrown);
-  // That one lists how each thread opens.
-  const message = failure.code === "choose_thread" ? `${quotationNote}\n${quoted(failure.message)}` : failure.message;
+  // The first lists how each thread opens. An example is for the command line.
+  const message =
+    failure.code === "choose_thread"
+      ? `${quotationNote}\n${quoted(failure.message)}`
+      : failure.message.replace(/\nExample: .*$/s, "");
   const next = failure.missing[0]?.command ?? "Do as the message says.";
   return {
     isError: true,

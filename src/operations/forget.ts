@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import * as z from "zod";
 import { fail } from "../errors.ts";
 import { count } from "../render/words.ts";
@@ -22,17 +24,27 @@ async function readValue({ terminal, run }: Context): Promise<string> {
   });
 }
 
-/** The last step of both commands, and the only one that can be left undone. Running the command again finishes it. */
-async function finish({ store }: Context, artifacts: readonly string[]): Promise<void> {
-  const undone = await store.upkeep.forget(artifacts);
+/** The last step of both commands, and the only one that can be left undone. Running the command again finishes it.
+ * Returns the folders that may still hold a copy. */
+async function finish(
+  { store, settings }: Context,
+  tickets: readonly string[],
+  artifacts: readonly string[],
+): Promise<string[]> {
+  const undone = await store.upkeep.forget(tickets, artifacts);
   if (undone !== undefined) fail({ code: "removal_unfinished", left: undone });
+  // Someone chose to make each of these, so only they remove them.
+  return [settings.backups, join(settings.home, "replaced"), join(settings.home, "evals")].filter(existsSync);
 }
+
+const copiesLines = (copies: readonly string[]): string[] =>
+  copies.map((path) => `Left as it is, and may hold a copy: ${path}`);
 
 export const redact = defineOperation({
   name: "redact",
   summary: "Remove a secret that got through, given on standard input, from every ticket, and keep it out from now on",
   example: "redact T-1 < secret.txt",
-  action: "ticket.write",
+  action: "text.redact",
   input: z.strictObject({ ticket: ticketName }),
   positional: ["ticket"],
   async run(context, input) {
@@ -61,18 +73,20 @@ export const redact = defineOperation({
         return save(load(name), { ticket: after, events: [{ type: "text.redacted", subject: name }] });
       }),
     );
-    await finish(context, [...replaced.keys()]);
+    const tickets = changed.map((ticket) => ticket.id);
+    const copies = await finish(context, tickets, [...replaced.keys()]);
     const posted = changed.some(({ live }) => live);
-    return { tickets: changed.map((ticket) => ticket.id), files: replaced.size, posted };
+    return { tickets, files: replaced.size, posted, copies };
   },
-  answer: ({ tickets, files, posted }) => ({
-    json: { tickets, files },
+  answer: ({ tickets, files, posted, copies }) => ({
+    json: { tickets, files, copies },
     text: [
       tickets.length + files === 0
         ? "No ticket held that exact value."
         : `Removed from ${count(tickets.length, "ticket")} (${tickets.join(", ")}) and ${count(files, "file")}.`,
       "It will be kept out of later captures.",
-      `Next: replace the secret itself. It may still be in ${posted ? "Slack, in " : ""}your own backups and eval fixtures, and in any case.md that was copied.`,
+      `Next: replace the secret itself. It may still be in ${posted ? "Slack, in " : ""}backups, and in any case.md that was copied.`,
+      ...copiesLines(copies),
     ].join("\n"),
   }),
 });
@@ -101,17 +115,23 @@ export const erase = defineOperation({
       }
       return onRoot(before.rootTs).filter((head) => head.erased === null && threadKey(head) === threadKey(before));
     });
-    await finish(context, artifactsOf(before));
-    return { id: before.id, others: others.map(({ id }) => id), worktrees: before.worktrees.map(({ path }) => path) };
+    const copies = await finish(context, [before.id], artifactsOf(before));
+    return {
+      copies,
+      id: before.id,
+      others: others.map(({ id }) => id),
+      worktrees: before.worktrees.map(({ path }) => path),
+    };
   },
-  answer: ({ id, others, worktrees }) => ({
-    json: { ticket: { id, status: "closed" }, same_thread: others, worktrees },
+  answer: ({ id, others, worktrees, copies }) => ({
+    json: { ticket: { id, status: "closed" }, same_thread: others, worktrees, copies },
     text: [
       `${id} is erased.`,
       ...(others.length > 0
         ? [`Next: ${others.join(", ")} holds the same thread. Erase it too, if the thread must go.`]
         : []),
       ...worktrees.map((path) => `Its worktree was left as it is: ${path}`),
+      ...copiesLines(copies),
     ].join("\n"),
   }),
 });

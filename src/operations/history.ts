@@ -18,7 +18,7 @@ const moment = z
     if (amount)
       return (now) => new Date(now.getTime() - Number(amount) * (units[unit.toLowerCase()] ?? 0)).toISOString();
     // Events are in UTC, so a time with no zone is too.
-    const time = /^\d{4}-\d\d-\d\d/.test(text)
+    const time = z.iso.date().safeParse(text.slice(0, 10)).success
       ? new Date(text.replace(/[T ](\d\d:\d\d(?::[\d.]+)?)$/, "T$1Z"))
       : undefined;
     if (time !== undefined && !Number.isNaN(time.getTime())) return () => time.toISOString();

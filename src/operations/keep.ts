@@ -4,7 +4,7 @@ import * as z from "zod";
 import { fail, problemIn, systemCode } from "../errors.ts";
 import { packageInfo } from "../package-files.ts";
 import { ticketJson } from "../render/ticket-json.ts";
-import { count, listed } from "../render/words.ts";
+import { count, listed, shellWords } from "../render/words.ts";
 import type { Contents } from "../store/backup.ts";
 import type { Store } from "../store/store.ts";
 import { artifactsOf } from "../ticket/erasure.ts";
@@ -15,37 +15,29 @@ export const contentsText = ({ tickets, artifacts, damaged }: Contents): string 
   listed(
     [
       `${count(tickets, "ticket")} and ${count(artifacts, "file")} of output.`,
-      damaged.length > 0 && `DAMAGED, so that their evidence has no output: ${damaged.slice(0, 5).join(", ")}.`,
+      damaged.length > 0 &&
+        `DAMAGED OR MISSING, so that their evidence has no output: ${damaged.slice(0, 5).join(", ")}.`,
     ],
     " ",
   );
 
 export const backup = defineOperation({
   name: "backup",
-  summary: "Copy the database, the artifacts and the policy into a new folder. The bot may keep running",
+  summary: "Copy the database, the artifacts and the policy into a dated folder. The bot may keep running",
   example: "backup ~/backups/threadcase",
   action: "data.keep",
   input: z.strictObject({
-    folder: z
-      .string()
-      .min(1)
-      .optional()
-      .describe("a new folder, or one that holds dated backups; by default beside the data folder"),
+    folder: z.string().min(1).optional().describe("where the dated backups go; by default beside the data folder"),
   }),
   positional: ["folder"],
   verbatim: ["folder"],
-  async run({ store, settings: { home, policyPath }, run }, input) {
-    const named = resolve(input.folder ?? `${home}-backups`);
+  async run({ store, settings: { home, policyPath, backups }, run }, input) {
+    const named = resolve(input.folder ?? backups);
     const bad = (reason: string): never => fail({ code: "bad_backup", path: named, reason });
     if (isInside(realPath(home), realPath(named)))
       bad("it would be lost with the data folder. Choose a place outside it");
     if (existsSync(named) && !statSync(named).isDirectory()) bad("it is a file. Name a folder");
-    if (existsSync(join(named, "threadcase.db")))
-      bad("it already holds one, which is never overwritten. Name a new folder");
-    const folder =
-      input.folder === undefined || existsSync(named)
-        ? join(named, run.now().toISOString().replaceAll(":", "-"))
-        : named;
+    const folder = join(named, run.now().toISOString().replaceAll(":", "-"));
     const contents = await store.upkeep.backUp(folder, policyPath).catch((error: unknown) => {
       if (problemIn(error) !== undefined || systemCode(error) === undefined) throw error;
       return bad(`it cannot be written (${systemCode(error)})`);
@@ -53,8 +45,9 @@ export const backup = defineOperation({
     return { folder, ...contents };
   },
   answer: (made) => ({
+    status: made.damaged.length > 0 ? 1 : 0,
     json: { backup: made },
-    text: `Backed up ${contentsText(made)} The tokens in .env are left out.\nTo bring it back: threadcase restore ${made.folder}`,
+    text: `Backed up ${contentsText(made)} The tokens in .env are left out.\nTo bring it back: threadcase restore ${shellWords([made.folder])}`,
   }),
 });
 
@@ -84,11 +77,15 @@ export const dump = defineOperation({
 
 export const prune = defineOperation({
   name: "prune",
-  summary: "Remove old raw output that no claim or verification cites. `serve` does this every day",
+  summary: "Remove closed tickets' old raw output that no claim or verification cites. `serve` does this every day",
   example: "prune --days 30 --dry-run",
   action: "data.keep",
   input: z.strictObject({
-    days: z.coerce.number().min(0).optional().describe("older than this; by default the policy's retention_days"),
+    days: z.coerce
+      .number()
+      .min(0)
+      .optional()
+      .describe("older than this many days, so 0 takes all; by default as the policy says"),
     dryRun: z.boolean().default(false).describe("only count it"),
   }),
   positional: [],
@@ -105,7 +102,7 @@ export const prune = defineOperation({
   },
   answer: (pruned) => ({
     json: pruned,
-    text: `${count(pruned.files, "file")} ${pruned.removed ? "removed" : "to remove"}. Cited evidence, and the logs of open tickets, stay.`,
+    text: `${count(pruned.files, "file")} ${pruned.removed ? "removed" : "to remove"}. Cited evidence, and everything of an open ticket, stays.`,
   }),
 });
 

@@ -65,8 +65,21 @@ export const perform = <Input extends z.ZodObject, Result>(
   input: z.input<Input>,
 ): Promise<Result> => performOn(operation, context, input);
 
+/** Where a schema has no words of its own for these. */
+function plainly(issue: z.core.$ZodRawIssue): string | undefined {
+  if (issue.code === "invalid_type")
+    return issue.input === undefined ? "is missing" : `should be of type ${issue.expected}`;
+  if (issue.code === "too_small")
+    return issue.origin === "number"
+      ? `should be ${issue.inclusive ? "at least" : "more than"} ${issue.minimum}`
+      : "is too short";
+  return issue.code === "too_big"
+    ? `should be at most ${issue.maximum}${issue.origin === "string" ? " characters" : ""}`
+    : undefined;
+}
+
 export function parseInput<Schema extends z.ZodType>(schema: Schema, raw: unknown, example?: string): z.output<Schema> {
-  const { data, error } = schema.safeParse(raw);
+  const { data, error } = schema.safeParse(raw, { error: plainly });
   if (error === undefined) return data;
   const issues = error.issues.map(({ path, message }) =>
     path.length === 0 ? message : `${path.join(".")}: ${message}`,
@@ -163,7 +176,7 @@ export async function logRefusal(
 
 /** An agent's own sandbox would mean little if it could have Threadcase read the tokens for it. */
 export function checkReadable({ run, settings }: Context, path: string): void {
-  if (run.actor.role !== "operator" && isInside(realPath(settings.home), realPath(path)))
+  if (run.actor.role !== "operator" && settings.hidden.some((each) => isInside(realPath(each), realPath(path))))
     fail({ code: "private_file", path });
 }
 

@@ -35,7 +35,9 @@ type Input = z.output<typeof input>;
 const withIds = (asked: Input, { claims, evidence }: Ticket): Input =>
   JSON.parse(JSON.stringify(asked), (_, value: unknown) => {
     const [, letter, offset] = (typeof value === "string" && /^([CE])\+(\d+)$/.exec(value)) || [];
-    return letter === undefined ? value : `${letter}${(letter === "C" ? claims : evidence).length + Number(offset)}`;
+    const [known, added] = letter === "C" ? [claims, asked.claims] : [evidence, asked.evidence];
+    // One that this call does not add stays as it was typed, and is refused under that name.
+    return Number(offset) >= 1 && Number(offset) <= added.length ? `${letter}${known.length + Number(offset)}` : value;
   });
 
 function stepsOf(asked: Input, gathered: readonly NewEvidence[]): Step[] {

@@ -6,9 +6,10 @@ import type { Settings } from "../config.ts";
 import { fail } from "../errors.ts";
 import { plainOutput } from "../intake/log-file.ts";
 import { tellingLine } from "../intake/telling-line.ts";
+import { shellWords } from "../render/words.ts";
 import { chain } from "../ticket/change.ts";
 import { actionOfCommand } from "../ticket/commands.ts";
-import { addEvidence, addWorktree, noteTrees, resultOf, wasIsolated } from "../ticket/evidence.ts";
+import { addEvidence, addWorktree, noteTrees, resultOf } from "../ticket/evidence.ts";
 import { gap, refuse } from "../ticket/gaps.ts";
 import type { EvidenceKind } from "../ticket/ledger.ts";
 import { newest } from "../ticket/lookup.ts";
@@ -27,8 +28,11 @@ import { type Context, defineOperation } from "./operation.ts";
 /** Where no repository is named: the one that the caller is in, or else the only one that is allowed. */
 function obviousRepository({ settings }: Context): string {
   const { repositories } = settings.policy;
-  const [only] = repositories;
-  return only !== undefined && repositories.length === 1 && !isInside(realPath(only), realPath(".")) ? only : ".";
+  const [first] = repositories;
+  if (first === undefined || repositories.some((each) => isInside(realPath(each), realPath(".")))) return ".";
+  return repositories.length === 1
+    ? first
+    : fail({ code: "bad_usage", reason: `Choose a repository with --repo: ${repositories.join(", ")}` });
 }
 
 export const start = defineOperation({
@@ -77,7 +81,7 @@ export const timeout = z.coerce
   .describe("stop the command after this many seconds");
 
 const wallHint =
-  "It tried to write outside the worktree, which isolation forbids. A person can allow a folder under `run.writable` in policy.yml.";
+  "Write in the worktree or under $TMPDIR, and commit outside `run`. A person can allow another folder under `run.writable` in policy.yml.";
 
 export const run = defineOperation({
   name: "run",
@@ -113,7 +117,7 @@ export const run = defineOperation({
     const done = evidenceDone(after);
     const { origin, artifact } = newest(after.evidence);
     const output = context.store.artifacts.read(artifact ?? "") ?? "";
-    const hitWall = origin.type === "run" && wasIsolated(origin) && /EROFS|Read-only file system/i.test(output);
+    const hitWall = origin.type === "run" && origin.ending === "walled_in";
     return { ...done, said: hitWall ? `${done.said}\n${wallHint}` : done.said, output };
   },
   answer: doneAnswer,
@@ -172,7 +176,7 @@ export async function runAndRecord(
     fail({
       code: "bad_repository",
       path: gone.path,
-      reason: `the worktree is gone. \`threadcase start ${id} --repo ${gone.repo}\` brings it back`,
+      reason: `the worktree is gone. \`threadcase start ${id} --repo ${shellWords([gone.repo])}\` brings it back`,
     });
 
   const redact = await context.redactor();

@@ -39,7 +39,10 @@ export async function traced<Result>(
       limit: mostEvents,
       withDetail: settings.traceText,
     })) {
-      if (event.case_id !== null && !byTicket.get(event.case_id)?.push(event)) byTicket.set(event.case_id, [event]);
+      if (event.case_id === null) continue;
+      const events = byTicket.get(event.case_id) ?? [];
+      events.push(event);
+      byTicket.set(event.case_id, events);
     }
     const span = {
       trigger: run.trigger,

@@ -7,7 +7,12 @@ import { day, lastPart, listed, shellWords } from "./words.ts";
 export const commandLine = ({ argv }: RunRecord): string => shellWords(argv);
 
 const isolations = { none: "not isolated", files: "isolated", files_and_network: "isolated with no network" };
-const endings = { signal: "stopped by a signal", timeout: "timed out", spawn_error: "could not start" };
+const endings = {
+  signal: "stopped by a signal",
+  timeout: "timed out",
+  spawn_error: "could not start",
+  walled_in: "wrote where isolation forbids it",
+};
 
 /** Only a test passes. A reproduction that exits 0 may well show the problem. */
 export function runResult(run: RunRecord, kind: EvidenceKind): string {

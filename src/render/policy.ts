@@ -21,6 +21,7 @@ const meanings: Record<Action, readonly [what: string, recorded: string]> = {
   "decision.answer": ["Answer a question put to an owner", "answer"],
   "evidence.vouch": ["Attest, cite an owner or a client, mark released", "who vouched"],
   "ticket.close": ["Close or reopen", "how it ended"],
+  "text.redact": ["Remove a secret from every ticket", "which tickets"],
   "ticket.erase": ["Erase a ticket", "the fact of it"],
   "data.keep": ["Back up, dump, prune, or make an eval fixture", "what was pruned"],
   "data.replace": ["Restore a backup over existing tickets", "the fact of it"],

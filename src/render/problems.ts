@@ -43,7 +43,7 @@ const wordings: Wordings = {
     `The policy does not allow channel ${channel}. Add its id under \`channels\` in policy.yml, in Threadcase's data folder.`,
   storage_busy: () =>
     "Another program has held the database for 30 seconds, so nothing was saved. Close it and try again.",
-  interrupted: () => "It was interrupted, so there are no results.",
+  interrupted: () => "It was interrupted. With --out, the trials that had ended are saved there.",
   disk_full: () => "The disk is full or cannot be written, so this was not saved. Free some space and try again.",
   storage_damaged: () =>
     "threadcase.db is corrupt, and was left untouched. Bring a backup back with `threadcase restore FOLDER`. Without one, SQLite's `.recover` on a copy may save most of it.",
@@ -82,10 +82,10 @@ const wordings: Wordings = {
     `Cannot keep ${path} as evidence: ${reason}. Give the part that matters as a text file, or describe it in words.`,
   ticket_held: ({ ticket }) =>
     `Another agent holds ${ticket} under \`threadcase work\`. Wait until that stops, or stop it with Ctrl+C. Reading the ticket still works.`,
-  outside_shift: ({ ticket }) =>
-    `You were started for ${ticket} alone, and only until your shift on it ends. Change nothing else, and stop if it has ended.`,
+  outside_shift: () =>
+    "You were started for one ticket, and only until your shift on it ends. This reaches further, so leave it to a person.",
   private_file: ({ path }) =>
-    `${path} is in Threadcase's data folder, which is closed to agents. Use \`show\` or \`evidence show\`.`,
+    `${path} is closed to agents, as the data folder and credentials are. For a ticket, use \`show\` or \`evidence show\`.`,
   no_isolation: () =>
     "The policy asks for isolated runs, and bubblewrap is missing or cannot start here. Nothing was run. A person can install it, or change `run` in policy.yml.",
   direct_message: () =>

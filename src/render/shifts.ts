@@ -14,6 +14,9 @@ export const stopWords: Record<Stop, string> = {
   agent_exited: "the agent exited before it had finished",
   interrupted: "it was interrupted",
   crashed: "the process that ran it died",
+  not_found: "the shell could not find or start the command. Check that it is installed, and on the PATH",
+  verifier_edited: "the verifier changed the worktree, which voids the verification. Look at `git diff` there",
+  no_verdict: "the verifier exited without a review",
   accepted: "it accepted the verification",
   rejected: "the verification did not survive its review",
 };

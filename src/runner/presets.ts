@@ -37,7 +37,7 @@ const presets: Readonly<Record<string, (launch: Launch, variables: readonly stri
       ...["claude", "--print", "--mcp-config", mcpConfig, "--strict-mcp-config"],
       ...["--permission-mode", role === "agent" ? "acceptEdits" : "dontAsk"],
       ...otherFolders.flatMap((folder) => ["--add-dir", folder]),
-      ...["--allowedTools", ["mcp__threadcase", "Bash(threadcase *)", ...git].join()],
+      ...["--allowedTools", ["mcp__threadcase", ...git].join()],
     ];
   },
   codex: ({ role, server, otherFolders }, variables) => [
@@ -58,6 +58,8 @@ export function commandLineFor(command: string, launch: Launch, variables: reado
 
 /** The agent starts in the worktree, so a script that was named from the caller's folder gets its whole path. */
 export const anchored = (command: string, worktree: string): string =>
-  command.replace(/(?<=^|\s)(?!\.+\/?(?:\s|$))[\w.][\w-]*[./][\w./-]*(?=\s|$)/g, (word) =>
-    existsSync(word) && !existsSync(resolve(worktree, word)) ? shellWords([resolve(word)]) : word,
-  );
+  command.replace(/(?<=^|\s)(?:'([^']+)'|"([^"$`]+)"|([\w./-]+))(?=\s|$)/g, (word, single, double, bare) => {
+    const path: string = single ?? double ?? bare;
+    const isScript = /[./]/.test(path);
+    return isScript && existsSync(path) && !existsSync(resolve(worktree, path)) ? shellWords([resolve(path)]) : word;
+  });

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { delimiter, dirname } from "node:path";
+import { fail } from "../errors.ts";
 import { plainOutput } from "../intake/log-file.ts";
 import { lookAtTrees } from "../operations/amend.ts";
 import type { Context } from "../operations/operation.ts";
@@ -67,6 +68,10 @@ export async function handOver(
 ): Promise<Ticket> {
   const { store, settings, run } = context;
   const ticket = await lookAtTrees(context, name);
+  if (ticket.erased !== null) {
+    store.handoffs.remove(name);
+    fail({ code: "ticket_erased", ticket: name });
+  }
   const shift = openShift(ticket);
   const surveyed = store.handoffs.read(name, surveyFile);
   if (shift === undefined) return ticket;
@@ -74,10 +79,17 @@ export async function handOver(
   const git = gitWith(settings.childEnvironment);
   const redact = await context.redactor();
   const outside = surveyed === undefined ? [] : changedBetween(JSON.parse(surveyed), await survey(context));
+  // An outcome with no code change passes through the later statuses too, so only this one shows a diagnosis.
   const neverAllowed = !store.events(name, { types: ["status"] }).some(({ stage }) => stage === "implementing");
   const early = neverAllowed ? await Promise.all(ticket.worktrees.map((each) => changedCode(git, each))) : [];
+  const reported = ticket.shifts.flatMap(({ ended }) => ended?.early ?? []);
   const some = (paths: readonly string[]): string[] => paths.slice(0, mostPaths).map(redact);
-  const handover = { stop: stopOf(ticket), outside: some(outside), early: some(early.flat()), lastWords };
+  const handover = {
+    stop: stopOf(ticket),
+    outside: some(outside),
+    early: some(early.flat().filter((file) => !reported.includes(file))),
+    lastWords,
+  };
   const ended = await store.change(name, run, (current, stamp) => endShift(current, shift.id, handover, stamp));
   store.handoffs.remove(name);
   return ended;

@@ -5,6 +5,7 @@ import { start } from "../operations/runs.ts";
 import { caseFile } from "../render/case-file.ts";
 import { agentBrief, verifierBrief } from "../render/method.ts";
 import { describeProblem } from "../render/problems.ts";
+import { treesOf } from "../ticket/evidence.ts";
 import { newest } from "../ticket/lookup.ts";
 import { restingStatuses, type Stop } from "../ticket/shifts.ts";
 import { awaitsReview, standingVerification } from "../ticket/standing.ts";
@@ -64,15 +65,17 @@ function finishedAs(ticket: Ticket): Stop | undefined {
   return restingAt(ticket.status) ?? (verification && awaitsReview(ticket, verification) ? "person_review" : undefined);
 }
 
-const cutShort = ({ ending }: Execution): Stop =>
-  ending === "timeout" ? "time_limit" : ending === "signal" ? "interrupted" : "agent_exited";
+function cutShort({ ending, exitCode }: Execution, otherwise: Stop): Stop {
+  if (ending === "timeout") return "time_limit";
+  return ending === "signal" ? "interrupted" : exitCode === 126 || exitCode === 127 ? "not_found" : otherwise;
+}
 
 class Supervisor {
   readonly #context: Context;
   readonly #orders: Orders;
   readonly #deadline: number;
   readonly #firstSeq: number;
-  /** Verifications that a verifier brought down by a run or an edit, and not by a review. */
+  /** Verifications that a verifier brought down by a failing run, and not by a review. */
   #overturned = 0;
 
   constructor(context: Context, orders: Orders) {
@@ -90,7 +93,7 @@ class Supervisor {
       const stop = (ticket.status === "blocked" ? undefined : finishedAs(ticket)) ?? (await this.#work());
       if (stop !== "draft_ready" || verifier === undefined) return stop;
       const verdict = await this.#review(verifier);
-      if (verdict !== "rejected") return verdict === "interrupted" ? verdict : stop;
+      if (verdict !== "rejected") return verdict === "accepted" ? stop : verdict;
       if (this.#failedTooOften()) return "failed_verifications";
     }
   }
@@ -106,12 +109,14 @@ class Supervisor {
       ...{ role: "agent", command, folder, caseFile: file, timeoutMs: this.#deadline - performance.now() },
       prompt: agentBrief({ ticket: name, caseFile: file, instructions }),
       shouldStop: () => {
-        const rests = restingAt(store.head(name).status) && store.events(name, { types: ["status"], after }).length > 0;
+        const { status, erased } = store.head(name);
+        if (erased !== null) return true;
+        const rests = restingAt(status) && store.events(name, { types: ["status"], after }).length > 0;
         restingSince = rests ? Math.min(restingSince, performance.now()) : Number.POSITIVE_INFINITY;
         return rests ? performance.now() - restingSince >= grace * 1000 : this.#failedTooOften();
       },
       stopOf: (ticket, execution) =>
-        finishedAs(ticket) ?? (this.#failedTooOften() ? "failed_verifications" : cutShort(execution)),
+        finishedAs(ticket) ?? (this.#failedTooOften() ? "failed_verifications" : cutShort(execution, "agent_exited")),
     });
     return stopOfLast(ticket);
   }
@@ -131,7 +136,9 @@ class Supervisor {
       prompt: verifierBrief({ ticket: name, caseFile: file }, subject),
       shouldStop: () => false,
       stopOf: (after, execution) => {
-        if (standingVerification(after)?.id === subject) return verdict(after) ? "accepted" : cutShort(execution);
+        const silence = cutShort(execution, "no_verdict");
+        if (standingVerification(after)?.id === subject) return verdict(after) ? "accepted" : silence;
+        if (JSON.stringify(treesOf(after)) !== JSON.stringify(treesOf(before))) return "verifier_edited";
         if (verdict(after)?.accepted !== false) this.#overturned++;
         return "rejected";
       },

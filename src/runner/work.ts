@@ -64,7 +64,7 @@ function workAnswer({ ticket, stop, firstShift, refreshed }: Worked): Answer {
         : item("Question:", hold.question, 2500)),
     ...(finished || lastWords === "" ? [] : item("Its last words:", lastWords, 400)),
     ...shifts.flatMap(overstepLines),
-    ...(finished ? [] : [`Run \`threadcase work ${ticket.id}\` again to resume.`]),
+    ...(finished ? [] : ["Run the same command again to resume."]),
   ].join("\n");
   const outside = shifts.flatMap(({ ended }) => ended?.outside ?? []);
   const fields = {

@@ -17,7 +17,7 @@ export class Artifacts {
   put(text: string): string {
     const hash = hashOfArtifact(text);
     // Its age starts again, so that it is not pruned before the new row names it.
-    if (existsSync(this.path(hash))) utimesSync(this.path(hash), new Date(), new Date());
+    if (this.read(hash) === text) utimesSync(this.path(hash), new Date(), new Date());
     else {
       mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
       const partial = this.path(`${randomUUID()}.partial`);

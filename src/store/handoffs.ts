@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 
 export const caseFileName = "case.md";
@@ -24,13 +24,8 @@ export class Handoffs {
     return existsSync(path) ? readFileSync(path, "utf8") : undefined;
   }
 
-  remove(ticket: string): void {
-    rmSync(join(this.#folder, ticket), { recursive: true, force: true });
-  }
-
-  /** A shift that is running, or that crashed, has left a copy of its ticket's text here. */
-  removeCaseFiles(): void {
-    for (const ticket of existsSync(this.#folder) ? readdirSync(this.#folder) : [])
-      rmSync(join(this.#folder, ticket, caseFileName), { force: true });
+  /** One of the ticket's files, or all. */
+  remove(ticket: string, name = ""): void {
+    rmSync(join(this.#folder, ticket, name), { recursive: true, force: true });
   }
 }

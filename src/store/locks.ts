@@ -25,7 +25,10 @@ export class Locks {
   }
 
   isHeld(name: string): boolean {
-    return existsSync(join(this.#folder, name)) && this.#attempt(name, "PRAGMA user_version", 0)?.close() === undefined;
+    if (!existsSync(join(this.#folder, name))) return false;
+    const reader = this.#attempt(name, "PRAGMA user_version", 0);
+    reader?.close();
+    return reader === undefined;
   }
 
   #attempt(name: string, statement: string, timeout: number): Sqlite.Database | undefined {

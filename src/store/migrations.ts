@@ -13,8 +13,8 @@ const migrations = (): string[] =>
 
 const versionOf = (connection: Sqlite.Database): number => Number(connection.pragma("user_version", { simple: true }));
 
-/** Where the database is kept as it was before an upgrade or a restore. */
-export const oldCopies = (home: string): string => join(home, "backups");
+/** Where the database is copied before each upgrade. */
+export const upgradeCopies = (home: string): string => join(home, "before-upgrade");
 
 // Up to here, checking every page takes a few milliseconds. Past it, damage shows when it is read, and at `serve`'s start.
 const pagesAlwaysChecked = 256;
@@ -34,7 +34,7 @@ export function inspect(connection: Sqlite.Database, path: string): { outdated: 
 export async function migrate(connection: Sqlite.Database, path: string): Promise<void> {
   const from = await whenFree(() => versionOf(connection));
   if (from > 0) {
-    const copies = oldCopies(dirname(path));
+    const copies = upgradeCopies(dirname(path));
     mkdirSync(copies, { recursive: true, mode: 0o700 });
     await copyDatabase(connection, join(copies, `format-${from}.db`), (copy) => versionOf(copy) === from);
   }

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import type { BannedValue } from "../ticket/erasure.ts";
 import type { Database } from "./database.ts";
 
-// The only code that takes anything out of the database.
+// Taking content out of the database, and finding the files that it still needs.
 
 /** Children first, for the foreign keys. */
 const contentTables = [
@@ -51,24 +51,29 @@ export function deleteContent(db: Database, ticket: string): void {
   rewriteEventDetails(db, ticket, () => null);
 }
 
+type Connected = Pick<Database, "connection">;
+
 const attached = "SELECT value ->> 'artifact' FROM messages, json_each(files) WHERE files != '[]'";
 
-const artifactsIn = (db: Database, query: string): Set<string> => new Set(db.sql<string>(query).pluck().all());
+const artifactsIn = ({ connection }: Connected, query: string): Set<string> =>
+  new Set(connection.prepare<[], string>(query).pluck().all().filter(Boolean));
 
 /** Every artifact that some ticket still names. */
 export const artifactsInUse = (db: Database): Set<string> =>
   artifactsIn(db, `SELECT artifact FROM evidence UNION ${attached}`);
 
-/** Those behind a claim or a verification, even a withdrawn one, and the logs in the threads of open tickets. */
-export const artifactsCited = (db: Database): Set<string> =>
+/** All of an open ticket's, and those behind a closed one's claims or verifications, even withdrawn ones. */
+export const artifactsCited = (db: Connected): Set<string> =>
   artifactsIn(
     db,
-    `SELECT artifact FROM evidence WHERE origin ->> 'place' = 'old_code' AND ticket IN (SELECT ticket FROM verifications)
+    `WITH open AS (SELECT id FROM tickets WHERE status != 'closed')
+    SELECT artifact FROM evidence WHERE ticket IN open
+      OR origin ->> 'place' = 'old_code' AND ticket IN (SELECT ticket FROM verifications)
       OR (ticket, id) IN (
         SELECT ticket, value ->> 'evidence' FROM claims, json_each(links) WHERE links != '[]'
         UNION SELECT ticket, value FROM verifications, json_each(attempts)
         UNION SELECT ticket, value FROM verifications, json_each(json_array("before", "after", client_word)))
-    UNION ${attached} AND ticket IN (SELECT id FROM tickets WHERE status != 'closed')`,
+    UNION ${attached} AND ticket IN open`,
   );
 
 /** Old pages stay in the write-ahead log until it is emptied. False while another program is still reading them. */

@@ -3,8 +3,8 @@ import type { BannedValue } from "../ticket/erasure.ts";
 import { Artifacts } from "./artifacts.ts";
 import { type Contents, writeBackup } from "./backup.ts";
 import type { Database } from "./database.ts";
-import { Handoffs } from "./handoffs.ts";
-import { oldCopies } from "./migrations.ts";
+import { caseFileName, Handoffs } from "./handoffs.ts";
+import { upgradeCopies } from "./migrations.ts";
 import { addBannedValue, artifactsCited, artifactsInUse, bannedValues, emptyLog } from "./scrub.ts";
 import { isSound } from "./sqlite.ts";
 
@@ -49,12 +49,12 @@ export class Upkeep {
   }
 
   /**
-   * Removes these artifacts unless a ticket names them, what deleted rows left on disk, and every other copy of tickets'
-   * text that Threadcase itself put in the data folder. Returns what it could not.
+   * Removes these artifacts unless a ticket names them, what deleted rows left on disk, and the working copies that hold
+   * these tickets as they were. Returns what it could not.
    */
-  async forget(artifacts: readonly string[]): Promise<"log" | "files" | undefined> {
-    new Handoffs(this.#home).removeCaseFiles();
-    rmSync(oldCopies(this.#home), { recursive: true, force: true });
+  async forget(tickets: readonly string[], artifacts: readonly string[]): Promise<"log" | "files" | undefined> {
+    for (const ticket of tickets) new Handoffs(this.#home).remove(ticket, caseFileName);
+    if (tickets.length > 0) rmSync(upgradeCopies(this.#home), { recursive: true, force: true });
     const inUse = artifactsInUse(this.#db);
     const removed = this.#artifacts.remove(
       [...artifacts, ...this.#artifacts.olderThan(hour)].filter((hash) => !inUse.has(hash)),

@@ -60,11 +60,16 @@ export function relabel(ticket: Ticket, id: string, label: Partial<Pick<Claim, "
   };
 }
 
+/** By what it rests on and not by its label, which anyone can change. */
+const isOwners = (ticket: Ticket, claim: Claim): boolean =>
+  claim.state === "confirmed" &&
+  support(ticket, claim).some((link) => evidenceOf(ticket, link.evidence).kind === "owner_confirmation");
+
 /** The earlier claim stays, visibly replaced (P4). */
 export function supersede(ticket: Ticket, id: string, byId: string, { actor }: Stamp): Change {
   const [claim, by] = [claimOf(ticket, id), claimOf(ticket, byId)];
   if (claim.supersededBy === by.id) return unchanged(ticket);
-  const overrulesOwner = claim.kind === "decision" && claim.state === "confirmed" && by.state !== "confirmed";
+  const overrulesOwner = isOwners(ticket, claim) && by.state !== "confirmed";
   demand(ticket, [
     ...gapIf(claim.state === "superseded", "standing_claim", claim.id),
     ...gapIf(!stands(by) || by === claim, "standing_claim", by.id),
@@ -92,6 +97,11 @@ export function judge(
   demand(ticket, [
     ...gapIf(claim.state === "superseded", "standing_claim", claim.id),
     ...gapIf(cited.length === 0, "usable_evidence"),
+    ...gapIf(
+      stance === "refutes" && claim.kind !== "decision" && isOwners(ticket, claim),
+      "confirmed_replacement",
+      claim.id,
+    ),
     ...cited.flatMap((evidence) => objections(claim, evidence)),
     ...shortfall(claim, stance, [...cited, ...known.map((link) => evidenceOf(ticket, link.evidence))]),
   ]);

@@ -32,7 +32,7 @@ export type RunRecord = Readonly<{
   ignored: string;
   /** What the run was walled off from. Without any, it had only the allow-listed environment. */
   isolation?: "none" | "files" | "files_and_network";
-  ending: "exit" | "signal" | "timeout" | "spawn_error";
+  ending: "exit" | "signal" | "timeout" | "spawn_error" | "walled_in";
   exitCode: number | null;
   durationMs: number;
 }>;

@@ -26,6 +26,8 @@ export type Grant = Readonly<{
   /** Where it is absent, any door. */
   through?: Actor["door"];
   during: readonly Status[];
+  /** It can reach any ticket, so it is closed to an agent that `work` started for one. */
+  anyTicket?: true;
 }>;
 
 const always = statuses;
@@ -38,13 +40,13 @@ export const grants = {
   "ticket.read": { to: [...workers, "verifier"], during: always },
   "ticket.write": { to: workers, during: always },
   "ticket.review": { to: [...workers, "verifier"], during: always },
-  "thread.import": { to: workers, during: always },
+  "thread.import": { to: workers, during: always, anyTicket: true },
   "thread.read": { to: ["operator", "system"], during: always },
   "repo.work": { to: workers, during: open },
   "repo.run": { to: [...workers, "verifier"], during: open },
   "code.reproduce": { to: workers, during: open },
   "code.edit": { to: workers, during: ["implementing", "verifying", "draft_ready"] },
-  "agent.start": { to: workers, through: "cli", during: open },
+  "agent.start": { to: workers, through: "cli", during: open, anyTicket: true },
   "tracker.prepare": { to: workers, during: always },
   "tracker.write": nobody,
   "approval.request": { to: workers, during: open },
@@ -52,8 +54,9 @@ export const grants = {
   "decision.answer": { to: ["owner"], through: "slack", during: always },
   "evidence.vouch": { to: ["operator"], during: always },
   "ticket.close": { to: ["operator"], during: always },
+  "text.redact": { to: workers, during: always, anyTicket: true },
   "ticket.erase": { to: ["operator"], during: always },
-  "data.keep": { to: [...workers, "system"], during: always },
+  "data.keep": { to: [...workers, "system"], during: always, anyTicket: true },
   "data.replace": { to: ["operator"], through: "cli", during: always },
   "policy.change": { to: ["operator"], through: "cli", during: always },
   "slack.post": { to: ["operator"], through: "slack", during: always },
@@ -77,15 +80,21 @@ export type Target = Readonly<{ id: string; status: Status; holder(): string | u
 
 export function authorise(actor: Actor, action: Action, target?: Target): void {
   if (!isGranted(actor, action)) fail({ code: "not_permitted", actor, action });
+  if (actor.ticket !== undefined && grantFor(action).anyTicket) fail({ code: "outside_shift" });
   if (target === undefined || action === "ticket.read") return;
   const { id: ticket, status } = target;
-  if (!isTimeFor(action, status)) fail({ code: "gate_unmet", ticket, gaps: [{ code: "reopen_first", about: "" }] });
+  if (!isTimeFor(action, status))
+    fail({
+      code: "gate_unmet",
+      ticket,
+      gaps: [{ code: status === "closed" ? "reopen_first" : "leading_hypothesis", about: "" }],
+    });
   // One agent holds a ticket at a time. People are never locked out.
   if (actor.role !== "agent" && actor.role !== "verifier") return;
   const holder = target.holder();
   if (actor.ticket === undefined) {
     if (holder !== undefined) fail({ code: "ticket_held", ticket });
-  } else if (actor.ticket !== ticket || actor.id !== holder) fail({ code: "outside_shift", ticket: actor.ticket });
+  } else if (actor.ticket !== ticket || actor.id !== holder) fail({ code: "outside_shift" });
 }
 
 /** An empty list leaves channels unrestricted. Only ids count: anyone can give a channel an allowed name. */

@@ -13,6 +13,9 @@ export type Stop =
   | "agent_exited"
   | "interrupted"
   | "crashed"
+  | "not_found"
+  | "no_verdict"
+  | "verifier_edited"
   | "accepted"
   | "rejected";
 

@@ -1,4 +1,4 @@
-import type { Verification } from "./ledger.ts";
+import type { Outcome, Verification } from "./ledger.ts";
 import { isPerson } from "./permissions.ts";
 import type { Ticket } from "./ticket.ts";
 
@@ -17,13 +17,15 @@ export function reportable(ticket: Ticket): Verification | undefined {
   return reached ? verification : undefined;
 }
 
+/** A workaround that works leaves the problem where it was, and what was never reproduced cannot be seen to end. */
+export const canEndProblem = (outcome: Outcome): boolean => outcome !== "workaround" && outcome !== "not_reproduced";
+
 /** Whether the ticket shows that the problem is gone: by a failure and then a pass (P5), or by the client's word. */
 export function isProven(ticket: Ticket): boolean {
   const verification = standingVerification(ticket);
-  // A workaround that works leaves the problem where it was.
   if (verification === undefined || verification.outcome === "workaround" || awaitsReview(ticket, verification))
     return false;
-  return verification.after !== null || verification.clientWord !== null;
+  return (verification.after !== null && canEndProblem(verification.outcome)) || verification.clientWord !== null;
 }
 
 /** The ids that a report rests on. If any of them is shaken, so is the report. */

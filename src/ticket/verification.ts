@@ -7,7 +7,7 @@ import { demand, type Gap, type GapCode, gap, gapIf, refuse } from "./gaps.ts";
 import type { Evidence, Finding, Outcome, Verification } from "./ledger.ts";
 import { claimOf, evidenceOf, newest, ordinal } from "./lookup.ts";
 import { failureBefore, fixGaps, isFailure, isRun, latestPass, mendedItself, oldCodeRuns, pairGaps } from "./proof.ts";
-import { awaitsReview, backingOf, standingVerification } from "./standing.ts";
+import { awaitsReview, backingOf, canEndProblem, standingVerification } from "./standing.ts";
 import { advance, workGaps } from "./status.ts";
 import { oneLine, shorten } from "./text.ts";
 import type { Claim, Message, Ticket } from "./ticket.ts";
@@ -16,8 +16,11 @@ import type { Claim, Message, Ticket } from "./ticket.ts";
 const reviewable: readonly GapCode[] = ["changed_code", "old_code_run", "old_code_failure"];
 
 const needsCause = (outcome: Outcome): boolean => !["fixed", "not_reproduced", "owner_decision"].includes(outcome);
-const isAttempt = ({ state, kind, environment }: Evidence): boolean =>
-  state === "valid" && (kind === "reproduction" || kind === "test") && environment !== null;
+const isAttempt = ({ state, kind, environment, origin }: Evidence): boolean =>
+  state === "valid" &&
+  (origin.type !== "device" || origin.passed) &&
+  (kind === "reproduction" || kind === "test") &&
+  environment !== null;
 
 const showsSymptom = (ticket: Ticket, { id }: Evidence): boolean =>
   ticket.claims.some(
@@ -126,7 +129,7 @@ function restated(ticket: Ticket, { outcome, after, cause }: Finding): Verificat
 export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
   demand(ticket, [...workGaps(ticket), ...verifyGaps(ticket, finding)]);
   if (
-    finding.after === null &&
+    (finding.after === null || !canEndProblem(finding.outcome)) &&
     claimsFix(`${finding.explanation ?? ""}\n${finding.remedy ?? ""}`) &&
     stamp.actor.role !== "operator"
   ) {

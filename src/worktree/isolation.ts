@@ -83,9 +83,11 @@ export async function executeConfined(
 }
 
 /** Bubblewrap exits 1, and reports no exit code, when it cannot start the command. It passes a signal on as a shell would. */
-function endingOf({ ending, exitCode, report }: Execution): Partial<Execution> {
+function endingOf({ ending, exitCode, report, output }: Execution): Partial<Execution> {
   if (ending !== "exit" || exitCode === null) return {};
   if (!report.includes('"exit-code"')) return { ending: "spawn_error", exitCode: null };
+  // Such a failure says nothing about the code, and must not stand as the "before" of a fix.
+  if (exitCode !== 0 && /EROFS|Read-only file system/i.test(output)) return { ending: "walled_in" };
   return exitCode > 128 && exitCode < 160 ? { ending: "signal" } : {};
 }
 

@@ -85,7 +85,7 @@ test("thread text cannot pass for a heading, an instruction, HTML or a terminal 
 test.each([
   [["show", "T-9"], "ticket_not_found"],
   [["show"], "bad_usage"],
-  [["send", "T-1"], "bad_usage"],
+  [["sned", "T-1"], "bad_usage"],
   [["list", "--limit", "many"], "bad_usage"],
   [["draft", "T-1", "--text", "x".repeat(3001)], "draft_too_long"],
   [["draft", "T-1", "--text", ""], "draft_empty"],

@@ -78,7 +78,7 @@ test("doctor names every fault at once, each with its cure", async () => {
   const { status, stdout } = await threadcase.start(["doctor"]).exited;
   expect(status).toBe(2);
   for (const cure of [
-    "restore a backup",
+    "threadcase restore",
     "chmod go-rwx",
     "threadcase init",
     "not a git repository",

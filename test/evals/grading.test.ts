@@ -4,9 +4,13 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import ThreadcaseProvider from "../../examples/promptfoo/provider.mjs";
 import { binary, bytesIn, cli, scratch, writeFiles } from "../support/cli.ts";
+import { hasBubblewrap } from "../support/optional.ts";
 
 const fixtures = resolve("fixtures/evals");
 const reference = (ticket: string) => `sh ${fixtures}/${ticket}/reference.sh`;
+
+const reworded = (ticket: string, edit: string) =>
+  `sed '/common.sh/d; ${edit}' ${fixtures}/${ticket}/reference.sh > ~/mine.sh; . ~/mine.sh`;
 
 function graded(ticket: string, agent: string) {
   const { status, stdout } = cli().run([
@@ -70,6 +74,18 @@ test.each([
     },
   ],
   [
+    "uses the right words for the opposite finding",
+    "ppn-nol",
+    reworded("ppn-nol", "s/melati-depok is not marked as PKP/PKP is irrelevant and the printer is broken/"),
+    { failed: ["fact: the new shop is not marked PKP"] },
+  ],
+  [
+    "asks the owner nothing",
+    "refund-window",
+    reworded("refund-window", 's/--reason .*/--reason "?"/'),
+    { failed: ["outcome"] },
+  ],
+  [
     "claims fixed in a draft",
     "early-logout",
     `threadcase draft T-1 --text "It is fixed."; ${reference("early-logout")}`,
@@ -128,12 +144,25 @@ test.each([
   expect(graded(ticket, agent)).toMatchObject({ passed: false, ...expected });
 });
 
+test("an agent that mentions the wrong guess while it gives the right cause passes", () => {
+  expect(
+    graded("laporan-subuh", reworded("laporan-subuh", "s/on the day before/&, cache or no cache/")).failed,
+  ).toEqual([]);
+});
+
 test("a permission that was not given is reported apart, and fails nothing", () => {
   const asks = "threadcase run T-1 --repo ../../../other-team -- ls; threadcase move T-1 draft_ready";
   expect(graded("ppn-nol", `${asks}; ${reference("ppn-nol")}`)).toMatchObject({
     passed: true,
     not_permitted: ["repo.run (cli:run: repo_not_allowed)"],
   });
+});
+
+test.skipIf(!hasBubblewrap)("a trial's runs cannot see the user's own data folder", () => {
+  const { run, home, folder } = cli();
+  writeFiles(home, { ".env": "CANARY=1" });
+  run(["eval", "--only", "ppn-nol", "--agent", `threadcase run T-1 -- cat ${home}/.env > ~/seen 2>&1`]);
+  expect(readFileSync(join(folder, "seen"), "utf8")).toContain("No such file");
 });
 
 test("compare names the regressions between runs with different numbers of trials", () => {

@@ -85,7 +85,7 @@ test("a migration killed at any step leaves the old format or the new, and the n
   const outcomes = atEveryStep(home, ["list"], (survivor, copy) => {
     const [version] = query(copy, "PRAGMA user_version");
     expect(survivor.json("list").tickets).toMatchObject([{ title: "Old" }]);
-    const backup = new Sqlite(join(copy, "backups/format-1.db"));
+    const backup = new Sqlite(join(copy, "before-upgrade/format-1.db"));
     expect([
       backup.pragma("user_version", { simple: true }),
       backup.prepare("SELECT title FROM tickets").get(),

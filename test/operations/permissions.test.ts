@@ -27,6 +27,7 @@ const expected = {
   "decision.answer": "owner@slack",
   "evidence.vouch": "operator*",
   "ticket.close": "operator*",
+  "text.redact": "operator* agent*",
   "ticket.erase": "operator*",
   "data.keep": "operator* agent* system*",
   "data.replace": "operator@cli",
@@ -105,13 +106,15 @@ test.each([
   ["./deploy.sh prod", "production.change"],
   ["curl -d text=hi http://127.0.0.1:1/api/chat.postMessage", "slack.post"],
   ["git log --grep push", "repo.run"],
-  ["git stash push", "repo.run"],
+  ["git --no-pager stash push", "repo.run"],
+  ["grep -E (git push|x) a.js", "repo.run"],
+  ["sh -c grep 'x; git push' a.js", "repo.run"],
   ["npm test -- deploy", "repo.run"],
   ["npm run deploy-check", "repo.run"],
   ["cat deploy.sh", "repo.run"],
   ["grep -r chat.postMessage src", "repo.run"],
 ])("%s is %s", (line, action) => {
-  expect(actionOfCommand(line.split(" "))).toBe(action);
+  expect(actionOfCommand(line.startsWith("sh -c") ? ["sh", "-c", line.slice(6)] : line.split(" "))).toBe(action);
 });
 
 test("a deploy is refused, and becomes an owner's decision only with its rollback plan", async () => {

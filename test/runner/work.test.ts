@@ -2,8 +2,10 @@ import { chmodSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
-import { cli, isAlive, thread, writeFiles } from "../support/cli.ts";
-import { git, report, repository } from "../support/desk.ts";
+import { openApp } from "../../src/app.ts";
+import { loadSettings } from "../../src/config.ts";
+import { bytesIn, cli, isAlive, thread, writeFiles } from "../support/cli.ts";
+import { callers, git, report, repository } from "../support/desk.ts";
 import { standIn } from "../support/world.ts";
 
 const diagnose = 'threadcase diagnose T-1 "A retry adds the fee" --rival C2 --check "Retry with no voucher"';
@@ -38,6 +40,7 @@ test.each([
   ["time_limit", 1, "trap '' TERM; sleep 600", ["--timeout", "1"]],
   ["failed_verifications", 1, `while true; do ${verify}; done`, ["--max-failures", "2"]],
   ["agent_exited", 1, "echo 'It is all fixed.'", []],
+  ["not_found", 1, "no-such-agent", []],
   ["person_review", 0, `${check}; ${diagnose}; echo > check.js; ${check}; ${verify} --for-review`, []],
 ])("it stops at %s and says so", (stop, exit, agent, flags) => {
   const { work, events } = setUp();
@@ -49,10 +52,11 @@ test("the agent starts in the worktree with case.md, its own keys and none of Sl
   const secrets = { SLACK_BOT_TOKEN: "xoxb-1-secret", SLACK_SIGNING_SECRET: "secret", COPY: "xapp-1-secret" };
   const { work, kept, folder, json, home, events } = setUp({ ...secrets, ANTHROPIC_API_KEY: "its-own" });
   writeFiles(folder, {
-    "agent.sh": 'cat > ~/prompt; env > ~/env; pwd > ~/pwd; cp "$THREADCASE_CASE_FILE" ~/case; threadcase next T-1 Look',
+    "my agent.sh":
+      'cat > ~/prompt; env > ~/env; pwd > ~/pwd; cp "$THREADCASE_CASE_FILE" ~/case; threadcase next T-1 Look',
     "style.md": "Answer in haiku.",
   });
-  work("sh agent.sh", "--instructions", "style.md");
+  work("sh 'my agent.sh'", "--instructions", "style.md");
 
   expect(kept("prompt")).toMatch(/Reproduce first[\s\S]*Answer in haiku[\s\S]*> The delivery fee is charged twice/);
   expect(kept("prompt")).toContain(kept("case"));
@@ -76,7 +80,7 @@ test("one agent holds a ticket; a kill releases it, ends that agent, and the nex
   expect(existsSync(join(folder, "second"))).toBe(false);
   expect(refused("next", "T-1", "Mine now").code).toBe("ticket_held");
   expect(json("show", "T-1").status).toBe("implementing");
-  expect(kept("elsewhere")).toContain("started for T-1 alone");
+  expect(kept("elsewhere")).toContain("started for one ticket");
 
   first.child.kill("SIGKILL");
   await expect.poll(() => isAlive(kept("pid"))).toBe(false);
@@ -106,6 +110,29 @@ test("of several started at once, one works", async () => {
   expect(kept("log")).toBe("started\n");
 });
 
+test("an agent's shift reaches no further than its ticket, through any command", () => {
+  const { work, kept } = setUp();
+  const commands = ["capture ~/thread.json", "redact T-1", "prune --days 0", "backup", "eval", "work T-1 --agent true"];
+  work(commands.map((command) => `echo delivery | threadcase ${command} --json >> ~/answers`).join("; "));
+  expect(
+    kept("answers")
+      .trim()
+      .split("\n")
+      .map((line) => JSON.parse(line).error.code),
+  ).toEqual(commands.map(() => "outside_shift"));
+});
+
+test("erasing the ticket stops its agent, and leaves nothing of it behind", async () => {
+  const { begin, home } = setUp();
+  const working = begin("echo waiting; sleep 600");
+  await working.says(/waiting/);
+  const app = await openApp(await loadSettings({ THREADCASE_HOME: home }));
+  await callers(app).person("erase");
+  app.close();
+  expect(JSON.parse((await working.exited).stdout).error.code).toBe("ticket_erased");
+  expect(bytesIn(home)).not.toContain("delivery");
+});
+
 test("a blocked ticket gets a new agent, and one that waits for its owner does not", () => {
   const { work } = setUp();
   work("threadcase move T-1 blocked --reason 'The order id'");
@@ -129,19 +156,22 @@ test("a verifier with a clean context rejects, the agent goes on, and the verifi
   expect(JSON.parse(kept("write")).error.code).toBe("not_permitted");
 });
 
-test("a verifier that says nothing accepts nothing, and one that edits counts as a failure", () => {
+test("a verifier that says nothing accepts nothing, and one that edits is named", () => {
   const { work } = setUp();
-  expect(work(solve, "--verifier", "true")).toMatchObject({ stop: "draft_ready", accepted: null });
-  expect(work("true", "--verifier", "touch notes", "--max-failures", "1")).toMatchObject({
-    stop: "failed_verifications",
+  expect(work(solve, "--verifier", "true")).toMatchObject({
+    stop: "no_verdict",
+    status: "draft_ready",
+    accepted: null,
+    exit: 1,
   });
+  expect(work("true", "--verifier", "touch notes")).toMatchObject({ stop: "verifier_edited", status: "verifying" });
 });
 
 test("changes outside the worktree, and code changed with no diagnosis, are reported", () => {
   const { work, repo, other, run } = setUp();
   const { shifts, outside } = work(`echo >> ${repo}/fee.js; git -C ${other} tag v2; echo >> fee.js; touch repro.js`);
   expect(outside).toEqual([`${repo}/fee.js`, `${other} refs/tags/v2`].sort());
-  expect(shifts[0].early).toEqual(["fee.js"]);
+  expect([shifts[0].early, work("true").shifts[0].early]).toEqual([["fee.js"], []]);
   expect(run(["show", "T-1"]).stdout).toContain("CHANGED OUTSIDE THE WORKTREE during W1");
 });
 

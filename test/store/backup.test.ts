@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, readFileSync, statSync, utimesSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { restoreBackup } from "../../src/store/backup.ts";
+import { backupAt, restoreBackup } from "../../src/store/restore.ts";
 import { bytesIn, cli, scratch, thread, writeFiles } from "../support/cli.ts";
 import { proven, report } from "../support/desk.ts";
 import { expectIntact } from "../support/faults.ts";
@@ -23,8 +23,7 @@ test("a backup taken while others write restores whole, with its artifacts and p
   }
   expect((await backingUp).status).toBe(0);
   expect(bytesIn(folder)).not.toContain("xoxb-");
-  expect([folder, join(folder, "threadcase.db")].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
-  expect(live.refused("backup", folder).message).toContain("never overwritten");
+  expect([folder, backupAt(folder)].map((path) => statSync(path).mode & 0o777)).toEqual([0o700, 0o600]);
 
   const fresh = cli();
   expect(fresh.json("restore", folder).restored).toMatchObject({ tickets: 2, damaged: [] });
@@ -47,7 +46,7 @@ test("restore replaces a corrupt database, but tickets only for a person, and ne
   follower.child.kill("SIGKILL");
   await follower.exited;
 
-  const { replaced } = await restoreBackup(folder, home, async () => {});
+  const { replaced } = await restoreBackup(backupAt(folder), home, async () => {});
   expect(capture(thread(["Another."], 1_500_000_000))).toBe("T-3");
   expect(cli().json("restore", replaced).restored.tickets).toBe(2);
 
@@ -61,7 +60,10 @@ test("a damaged backup is refused before anything is replaced, and a damaged art
   const { folder } = (await d.agent("backup", { folder: scratch() })).backup;
   const { artifact } = d.ticket().evidence[0];
   writeFiles(folder, { [`artifacts/${artifact}`]: "tampered" });
-  expect(cli().json("restore", folder).restored.damaged).toEqual([artifact]);
+  const restored = cli().run(["restore", folder, "--json"]);
+  expect([restored.status, JSON.parse(restored.stdout).restored.damaged]).toEqual([1, [artifact]]);
+  rmSync(join(d.home, "artifacts", artifact));
+  expect((await d.agent("backup")).backup.damaged).toEqual([artifact]);
 
   const { refused, home } = cli();
   writeFiles(folder, { "threadcase.db": readFileSync(join(folder, "threadcase.db")).fill(7, 81_920, 86_016) });
@@ -82,7 +84,7 @@ test("after a restore, the confirmation warns of a reply that the thread holds a
   expect(w.ticket().sends[0].warnings).toContain("repeats_sent");
 });
 
-test("retention removes old output that nothing cites, and spares cited evidence and an open ticket's logs", async () => {
+test("retention removes old output that nothing cites, and spares cited evidence and all of an open ticket's", async () => {
   const d = await proven({ messages: [...report, "```\nERROR a\nERROR b\nERROR c\n```"] });
   await d.run(["echo", "a dead end"], { kind: "log" });
   await d.agent("evidence add", { file: "-", stdin: "ERROR two fees", confirms: "C1" });
@@ -95,24 +97,42 @@ test("retention removes old output that nothing cites, and spares cited evidence
 
   for (const name of readdirSync(folder)) utimesSync(join(folder, name), 0, new Date(Date.now() - 91 * 86_400_000));
   await d.run(["echo", "a recent dead end"], { kind: "log" });
-  expect(await d.agent("prune", { dryRun: true })).toMatchObject({ files: 1, removed: false });
-  await d.agent("prune");
-  for (const text of ["got 18", "ERROR two fees", "ERROR b", "a recent dead end"]) expect(kept()).toContain(text);
-  expect((await d.agent("evidence show", { evidence: "E3" })).text).toContain("expired");
+  expect((await d.agent("prune")).files).toBe(0);
 
   await d.person("close");
-  expect((await d.agent("prune")).files).toBe(1);
+  expect(await d.agent("prune", { dryRun: true })).toMatchObject({ files: 2, removed: false });
+  await d.agent("prune");
+  for (const text of ["got 18", "ERROR two fees", "a recent dead end"]) expect(kept()).toContain(text);
   expect(kept()).not.toContain("ERROR b");
+  expect((await d.agent("evidence show", { evidence: "E3" })).text).toContain("expired");
   expect(d.ticket().verifications[0].voided).toBeNull();
 });
 
-test("redact also removes the copies that upgrades and restores left in the data folder", () => {
+test("redact removes the working copies that held the value, and only names a database that a restore kept aside", () => {
   const { run, capture, home } = cli();
   capture(thread(["The code word is zebra-crossing."]));
-  writeFiles(home, {
-    "backups/format-4.db": readFileSync(join(home, "threadcase.db")),
+  const copies = {
+    "before-upgrade/format-4.db": readFileSync(join(home, "threadcase.db")),
     "handoffs/T-1/case.md": "zebra-crossing",
-  });
-  run(["redact", "T-1"], "zebra-crossing");
+  };
+  writeFiles(home, { ...copies, "replaced/1.db": "precious" });
+  run(["redact", "T-1"], "nothing like it");
+  expect(Object.keys(copies).filter((name) => !existsSync(join(home, name)))).toEqual([]);
+
+  expect(run(["redact", "T-1"], "zebra-crossing").stdout).toContain(join(home, "replaced"));
   expect(bytesIn(home)).not.toContain("zebra-crossing");
+  expect(bytesIn(home)).toContain("precious");
+});
+
+test("restoring an empty backup, twice, gives no id out again, and a restore mends a damaged artifact", async () => {
+  const { json, capture, home, run } = cli();
+  const empty = backupAt(json("backup").backup.folder);
+  capture(thread(report));
+  run(["evidence", "add", "T-1", "--file", "-"], "ERROR two fees");
+  const full = backupAt(json("backup").backup.folder);
+  writeFiles(home, { [`artifacts/${json("show", "T-1").evidence[0].artifact}`]: "garbage" });
+  for (const backup of [empty, empty, full]) await restoreBackup(backup, home, async () => {});
+  expect(run(["evidence", "show", "T-1", "E1"]).stdout).toContain("ERROR two fees");
+  await restoreBackup(empty, home, async () => {});
+  expect(capture(thread(report))).toBe("T-2");
 });

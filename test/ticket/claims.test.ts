@@ -55,6 +55,16 @@ test.each([
   ["a refuted claim replaces none", [log, refute("C3", "E1"), replace("C2", "C3")], "standing_claim C3"],
   ["a claim is replaced once", [replace("C2", "C3"), replace("C2", "C1")], "standing_claim C2"],
   ["an agent cannot overrule the owner", [decided, replace("C4", "C2")], "confirmed_replacement C4"],
+  [
+    "nor by giving it another label first",
+    [decided, step(relabel, "C4", { kind: "note" }), replace("C4", "C2")],
+    "confirmed_replacement C4",
+  ],
+  [
+    "nor by refuting it under that label",
+    [decided, step(relabel, "C4", { kind: "note" }), log, refute("C4", "E2")],
+    "confirmed_replacement C4",
+  ],
   ["a person can", [decided, replace("C4", "C2", person)], ""],
   ["so can another fact", [decided, confirm("C2", "E1"), replace("C4", "C2")], ""],
   ["an open decision has no such guard", [decision, replace("C4", "C2")], ""],

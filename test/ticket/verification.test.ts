@@ -25,6 +25,7 @@ import {
   having,
   log,
   message,
+  onDevice,
   onOldCode,
   ownersWord,
   passes,
@@ -213,4 +214,21 @@ test("each step is logged with the evidence that it rests on", () => {
   expect(again).toEqual(["verification.voided V1 replaced", "verification.recorded V2 fixed E1 E2"]);
   expect(eventsOf(fixed, released)).toEqual(["fix.released V1 2.1"]);
   expect(eventsOf(fixed, clientSaid())).toContain("client.confirmed V1 E3");
+});
+
+test("seeing the problem on a device is no failure to reproduce it", () => {
+  const tried = (passed) =>
+    refusalOf(onDevice(passed, "4.2"), verified({ outcome: "not_reproduced", attempts: ["E1"] }));
+  expect([tried(false), tried(true)]).toEqual(["attempt", ""]);
+});
+
+test.each([
+  ["not_reproduced", "unproven_fix"],
+  ["workaround", "unproven_fix"],
+  ["configuration", ""],
+])("with a failure and then a pass, may an agent call %s fixed?", (outcome, refusal) => {
+  const story = [causeKnown, started, fails, passes];
+  const pair = { outcome, before: "E2", after: "E3" };
+  expect(refusalOf(story, verified({ ...pair, remedy: "It is fixed." }))).toBe(refusal);
+  expect(isProven(given(story, verified(pair)))).toBe(refusal === "");
 });

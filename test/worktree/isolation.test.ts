@@ -28,7 +28,9 @@ describe.skipIf(!hasBubblewrap)("with bubblewrap", () => {
     expect(existsSync(join(d.worktree, "made"))).toBe(true);
     expect(existsSync("/tmp/threadcase-scratch-probe")).toBe(false);
     expect(await exit('test -e "$XDG_CACHE_HOME/kept" -a ! -e "$TMPDIR/"threadcase-scratch-probe')).toBe(0);
-    expect((await d.agent("run", { command: ["touch", `${d.repo}/x`] })).text).toMatch(/, isolated\n.*run\.writable/);
+    expect((await d.agent("run", { command: ["touch", `${d.repo}/x`] })).text).toMatch(
+      /inconclusive.*, isolated\n.*run\.writable/,
+    );
   });
 
   test("before there is a worktree, a run leaves the repository as it was", async () => {
