@@ -8,12 +8,30 @@ import { build } from "esbuild";
 const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 const forNode = { bundle: true, platform: "node", target: "node20.19", external: Object.keys(dependencies) };
 
+// The SQLite driver is a dozen small files, and loading them is a tenth of a short command. So the bundle has a copy,
+// which it uses only where the very same version is installed, since it must match the compiled addon.
+const driverVersion = JSON.parse(readFileSync("node_modules/better-sqlite3/package.json", "utf8")).version;
+const standIns = {
+  "better-sqlite3": `module.exports = require("installed:better-sqlite3/package.json").version === "${driverVersion}"
+    ? require("./node_modules/better-sqlite3/lib/index.js") : require("installed:better-sqlite3");`,
+  bindings: 'module.exports = () => require("installed:better-sqlite3/build/Release/better_sqlite3.node");',
+};
+const bundledDriver = {
+  name: "bundled-driver",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^(?:better-sqlite3|bindings)$/ }, ({ path }) => ({ path, namespace: "driver" }));
+    onResolve({ filter: /^installed:/ }, ({ path }) => ({ path: path.replace("installed:", ""), external: true }));
+    onLoad({ filter: /./, namespace: "driver" }, ({ path }) => ({ contents: standIns[path], resolveDir: "." }));
+  },
+};
+
 rmSync("dist", { recursive: true, force: true });
 const { metafile } = await build({
   ...forNode,
   entryPoints: ["src/main.ts"],
   outfile: "dist/program.js",
   metafile: true,
+  plugins: [bundledDriver],
   minifyWhitespace: true,
   lineLimit: 200,
   legalComments: "none",

@@ -1,9 +1,6 @@
-import * as z from "zod";
+import "./zod-settings.ts";
 import { runCli } from "./cli/program.ts";
 import { processEnvironment } from "./config.ts";
-
-// zod compiles a parser for each object schema, which pays only in a process that parses thousands of them.
-z.config({ jitless: true });
 
 const env = processEnvironment();
 
@@ -19,4 +16,6 @@ void runCli(process.argv.slice(2), env, {
   up: async () => (await server(() => import("./try-out.ts"))).up(env),
 }).then((status) => {
   process.exitCode = status;
+  // Once nothing is left to do, Node would still take its heap apart piece by piece.
+  process.once("beforeExit", () => process.exit());
 });

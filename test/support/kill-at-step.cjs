@@ -23,9 +23,12 @@ function count(owner, name, beforehand = step) {
 }
 
 const never = () => {};
+// The addon's own classes, because the binary has its own copy of the JavaScript around them.
+const database = new Sqlite(":memory:");
+const native = database[Object.getOwnPropertySymbols(database)[0]];
 // A statement begins where the last step ended, and BEGIN and COMMIT are statements too.
-count(Object.getPrototypeOf(new Sqlite(":memory:").prepare("SELECT 1")), "run", never);
-for (const name of ["exec", "backup", "close"]) count(Sqlite.prototype, name);
+count(Object.getPrototypeOf(database.prepare("SELECT 1")), "run", never);
+for (const name of ["exec", "backup", "close"]) count(Object.getPrototypeOf(native), name);
 for (const name of ["writeFileSync", "renameSync"]) count(fs, name);
 count(childProcess, "spawn");
 count(globalThis, "fetch");
