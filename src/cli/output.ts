@@ -4,7 +4,7 @@ import type { Answer, Stream } from "../operations/operation.ts";
 import { failureOf } from "../render/problems.ts";
 
 export async function printAnswer({ json, text, stream }: Answer, asJson: boolean): Promise<void> {
-  if (stream !== undefined)
+  if (stream !== undefined && (asJson || text === ""))
     return printStream(json, stream, stream.form === undefined ? asJson : stream.form === "value");
   const output = asJson ? JSON.stringify(json) : text;
   if (output !== "") await write(`${output}\n`);

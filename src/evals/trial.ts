@@ -41,7 +41,9 @@ export async function runTrial(own: Settings, fixture: Fixture, trial: number, o
     try {
       const thread = Buffer.from(readUserFile(join(fixture.folder, "thread.json")));
       const context = app.context(harness, "eval", { ...noTerminal, input: () => Readable.from([thread]) });
-      const [captured] = await perform(capture, context, { source: "-" });
+      const {
+        first: [captured],
+      } = await perform(capture, context, { source: "-" });
       const { ticket, stop } = await supervise(context, {
         ...orders,
         ticket: captured?.id ?? "",

@@ -33,7 +33,7 @@ export async function toReadingInTurns(raw: RawThread, redact: Redact, keep: Kee
     if (step.done) return step.value;
     if (performance.now() < turnEnds) continue;
     await nextTurn();
-    turnEnds = performance.now() + 5;
+    turnEnds = performance.now() + 1;
   }
 }
 

@@ -15,7 +15,10 @@ import { tools } from "./tools.ts";
 
 export type McpOptions = Readonly<{ version: string; slack: Terminal["slack"] }>;
 
-const instructions = `Threadcase keeps a support thread as claims, facts and a status. Call show first, and follow each answer's next step. Only a person can send a reply. ${toolsNote} ${quotationNote}`;
+const instructions =
+  `Threadcase keeps a support thread as claims, facts and a status. ` +
+  `Call show first, and follow each answer's next step. Only a person can send a reply. ` +
+  `${toolsNote} ${quotationNote}`;
 
 /** Serves one client on standard input and output, until it leaves and its last call has ended. */
 export async function serveMcp(app: App, options: McpOptions): Promise<void> {

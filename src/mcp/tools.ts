@@ -118,7 +118,9 @@ export const tools: readonly Tool[] = [
   {
     ...toolFor(run, ""),
     description:
-      'Run a command in the ticket\'s worktree and record it as evidence. A failure is evidence too. `command` is a list such as ["npm","test"]; for a pipe, use ["sh","-c","…"]. Make edits with your own tools, not through this.',
+      "Run a command in the ticket's worktree and record it as evidence. A failure is evidence too. " +
+      '`command` is a list such as ["npm","test"]; for a pipe, use ["sh","-c","…"]. ' +
+      "Make edits with your own tools, not through this.",
     call: runWithOutput,
   },
   toolFor(

@@ -1,7 +1,8 @@
 import * as z from "zod";
-import { captureReport } from "../render/ticket-list.ts";
+import { captureReport, type Imported } from "../render/ticket-list.ts";
 import { parsePermalink } from "../ticket/identity.ts";
-import { checkReadable, defineOperation } from "./operation.ts";
+import type { Imports } from "./import-threads.ts";
+import { type Context, checkReadable, defineOperation } from "./operation.ts";
 
 export const capture = defineOperation({
   name: "capture",
@@ -20,25 +21,51 @@ export const capture = defineOperation({
   positional: ["source"],
   verbatim: ["source", "thread", "channel"],
   // Reading threads takes libraries that no other command needs.
-  async run(context, input) {
+  async run(context, input): Promise<Reported> {
     const link = parsePermalink(input.source);
-    if (link !== undefined) return [await (await import("./capture-live.ts")).captureLink(context, link)];
+    if (link !== undefined) {
+      return reported(context, {
+        first: [await (await import("./capture-live.ts")).captureLink(context, link)],
+        others: [],
+      });
+    }
     checkReadable(context, input.source);
-    return (await import("./import-threads.ts")).importThreads(context, input);
+    return reported(context, await (await import("./import-threads.ts")).importThreads(context, input));
   },
-  answer: (imported) => ({
-    json: {
-      tickets: imported.map(({ id, key, title, created, complete, extractor }) => ({
-        id,
-        key,
-        title,
-        created,
-        complete,
-        extractor,
-      })),
-    },
-    text: captureReport(imported),
+  answer: ({ first, others, pages }) => ({
+    json: { tickets: first.map(capturedJson) },
+    text: captureReport(first, others),
+    stream: { name: "tickets", pages },
   }),
 });
+
+const capturedJson = ({
+  id,
+  key,
+  title,
+  created,
+  complete,
+  extractor,
+}: Omit<Imported, "messages" | "changed">): object => ({
+  id,
+  key,
+  title,
+  created,
+  complete,
+  extractor,
+});
+
+type Reported = Readonly<{ first: readonly Imported[]; others: number; pages: AsyncIterable<object[]> }>;
+
+function reported({ store, run }: Context, { first, others }: Imports): Reported {
+  async function* pages(): AsyncGenerator<object[]> {
+    yield first.map(capturedJson);
+    for (const number of others) {
+      const head = store.head(`T-${number}`);
+      yield [capturedJson({ ...head, created: head.createdAt >= run.startedAt.toISOString() })];
+    }
+  }
+  return { first, others: others.length, pages: pages() };
+}
 
 export const operations = [capture];

@@ -19,18 +19,22 @@ const maxChoices = 30;
 // Each commit waits for the disk, so small threads share one. The batch is small enough not to keep other writers out.
 const messagesPerCommit = 500;
 
-export async function importThreads(context: Context, request: Request): Promise<Imported[]> {
+/** Past the first thousand, only each ticket's number is kept, so that the answer does not make memory grow. */
+export type Imports = Readonly<{ first: Imported[]; others: number[] }>;
+const describedInFull = 1000;
+
+export async function importThreads(context: Context, request: Request): Promise<Imports> {
   if (request.all) keepHeapSmall();
   const redact = await context.redactor();
   const archive = await openSource(request.source, context.terminal.input);
   try {
     const threads = await choose(archive, request, context, redact);
     const progress = progressOf(context, threads.length);
-    const imported: Imported[] = [];
+    const imports: Imports = { first: [], others: [] };
     let batch: Reading[] = [];
     let size = 0;
     for await (const thread of readThreads(archive, threads)) {
-      progress(imported.length + batch.length);
+      progress(imports.first.length + imports.others.length + batch.length);
       // A routine import must not bring back what a person erased.
       const heads = headsOf(context, thread, false);
       const erased = heads.every((head) => head.erased !== null) ? heads[0] : undefined;
@@ -39,10 +43,11 @@ export async function importThreads(context: Context, request: Request): Promise
       batch.push(await readThread(context, thread));
       size += thread.messages.length;
       if (size < messagesPerCommit) continue;
-      imported.push(...(await commit(context, batch)));
+      await commit(context, batch, imports);
       [batch, size] = [[], 0];
     }
-    return [...imported, ...(await commit(context, batch))];
+    await commit(context, batch, imports);
+    return imports;
   } finally {
     archive.close();
   }
@@ -58,8 +63,19 @@ function progressOf({ terminal }: Context, total: number, noun = "threads captur
   };
 }
 
-const commit = ({ store, run }: Context, readings: readonly Reading[]): Promise<Imported[]> =>
-  store.transact(run, (transaction) => readings.map((reading) => importedAs(saveReading(transaction, reading))));
+async function commit(
+  { store, run }: Context,
+  readings: readonly Reading[],
+  { first, others }: Imports,
+): Promise<void> {
+  const saved = await store.transact(run, (transaction) =>
+    readings.map((reading) => importedAs(saveReading(transaction, reading))),
+  );
+  for (const each of saved) {
+    if (first.length < describedInFull) first.push(each);
+    else others.push(Number(each.id.slice("T-".length)));
+  }
+}
 
 async function choose(archive: Archive, request: Request, context: Context, redact: Redact): Promise<ArchivedThread[]> {
   const { policy } = context.settings;

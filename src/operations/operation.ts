@@ -36,7 +36,8 @@ export type Context = Readonly<{
 /** One result in both forms: for programs and for people. `status` is the exit status, where that is not 0. */
 export type Answer = Readonly<{ json: object; text: string; status?: number; stream?: Stream }>;
 
-/** Too many values to hold at once. They are printed as JSON Lines, or with `--json` as a list under `name`, unless `form` decides. */
+/** Too many values to hold at once. With `--json` they are a list under `name`.
+ * Otherwise they are JSON Lines, where the answer has no text. `form` overrules the flag. */
 export type Stream = Readonly<{ name: string; pages: AsyncIterable<readonly object[]>; form?: "lines" | "value" }>;
 
 /** A use case, written once. The doors derive their commands, flags and help from it. */

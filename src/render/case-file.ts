@@ -179,6 +179,7 @@ function limitLines(ticket: Ticket): string[] {
         : "You may read the code and run tests. Until there is a diagnosis, edit in the ticket's worktree only to reproduce.";
   return [
     `${edit} You may not send, close, push or deploy.`,
-    `Record runs: \`threadcase run ${id} -- COMMAND\`. Facts: \`threadcase confirm ${id} CLAIM --evidence E1\` (or \`refute\`). Sources: \`threadcase why ${id} CLAIM\`.`,
+    `Record runs: \`threadcase run ${id} -- COMMAND\`. Facts: ` +
+      `\`threadcase confirm ${id} CLAIM --evidence E1\` (or \`refute\`). Sources: \`threadcase why ${id} CLAIM\`.`,
   ];
 }

@@ -89,7 +89,8 @@ const wordings: Record<GapCode, Wording> = {
   ],
   failing_before: (t, e) => [
     e
-      ? `A real failure before the pass: ${e} passed, is inconclusive or withdrawn, or came later. An outcome with no code change needs no --before and --after.`
+      ? `A real failure before the pass: ${e} passed, is inconclusive or withdrawn, or came later. ` +
+        `An outcome with no code change needs no --before and --after.`
       : "A failure before the change.",
     `run ${t} --old-code -- COMMAND`,
   ],
@@ -102,17 +103,21 @@ const wordings: Record<GapCode, Wording> = {
   same_command: (t) => ["The same command in the same folder, or the same device, before and after.", run(t)],
   latest_run: (t, e) => [`The pass must be the latest run, and ${e} came after it and did not pass.`, run(t)],
   steady_result: (t, e) => [
-    `The same files both failed and passed (see ${e}): the test is flaky, or a run mended it. Edits that a run made do not count, so make the fix outside \`run\`, and run the test again. If ${e} ran in a broken set-up, a person can withdraw it.`,
+    `The same files both failed and passed (see ${e}): the test is flaky, or a run mended it. ` +
+      `Edits that a run made do not count, so make the fix outside \`run\`, and run the test again. ` +
+      `If ${e} ran in a broken set-up, a person can withdraw it.`,
     run(t),
   ],
   changed_code: (t) => [
-    "A change to the code. Tests, their configuration and what runs wrote do not count. If the fix really is in one of those, a person must review it.",
+    "A change to the code. Tests, their configuration and what runs wrote do not count. " +
+      "If the fix really is in one of those, a person must review it.",
     forReview(t),
   ],
   current_tree: (t, e) => [`A pass on the worktree as it is now: ${e} ran on other files.`, run(t)],
   old_code_run: (t) => ["A failure of the final tests on the old code.", `run ${t} --old-code -- COMMAND`],
   old_code_failure: (t, e) => [
-    `The final tests also pass on the old code (${e}), so they do not show the fix. Strengthen them. If they read ignored build output, run one command that builds and then tests. Or have a person review it.`,
+    `The final tests also pass on the old code (${e}), so they do not show the fix. Strengthen them. ` +
+      `If they read ignored build output, run one command that builds and then tests. Or have a person review it.`,
     forReview(t),
   ],
   new_build: (t) => ["Different builds before and after.", `attest ${t} pass TEXT --device DEVICE --build BUILD`],

@@ -43,7 +43,8 @@ function plan(ticket: Ticket): string {
   if (evidence.some(({ state }) => state === "valid")) return concluding(ticket);
   return worktrees.length > 0
     ? `Reproduce it: \`threadcase run ${id} --kind reproduction -- COMMAND\`.`
-    : `Read the report, and say what you will check first: \`threadcase next ${id} TEXT\`. A person closes a simple question with \`threadcase close ${id} answered\`.`;
+    : `Read the report, and say what you will check first: \`threadcase next ${id} TEXT\`. ` +
+        `A person closes a simple question with \`threadcase close ${id} answered\`.`;
 }
 
 function concluding({ id, evidence }: Ticket): string {

@@ -46,7 +46,8 @@ const wordings: Wordings = {
   interrupted: () => "It was interrupted. With --out, the trials that had ended are saved there.",
   disk_full: () => "The disk is full or cannot be written, so this was not saved. Free some space and try again.",
   storage_damaged: () =>
-    "threadcase.db is corrupt, and was left untouched. Bring a backup back with `threadcase restore FOLDER`. Without one, SQLite's `.recover` on a copy may save most of it.",
+    "threadcase.db is corrupt, and was left untouched. Bring a backup back with `threadcase restore FOLDER`. " +
+    "Without one, SQLite's `.recover` on a copy may save most of it.",
   already_serving: ({ home }) =>
     `Another Threadcase is already serving from ${home}. Two would split Slack's clicks between them. Stop that one first.`,
   storage_in_use: () =>
@@ -60,7 +61,8 @@ const wordings: Wordings = {
     `The reply is ${count(length, "character")} long as Slack counts them (& is 5, < and > are 4 each). Shorten it to ${grouped(maxDraftLength)}.`,
   draft_empty: () => "The reply is empty. Write something first.",
   unproven_fix: ({ ticket }) =>
-    `The draft says that the problem is fixed, and ${ticket} holds no proof: a failure before, a pass after, and what was not tested. Say only what is known so far.`,
+    `The draft says that the problem is fixed, and ${ticket} holds no proof: a failure before, a pass after, and what was not tested. ` +
+    `Say only what is known so far.`,
   gate_unmet: ({ ticket, gaps }) =>
     [`Refused. ${ticket} still needs:`, ...missingLines(describeGaps(ticket, gaps))].join("\n"),
   not_on_ticket: ({ ticket, name }) =>
@@ -71,8 +73,10 @@ const wordings: Wordings = {
     `${ticket} was erased, and stays so. If its thread needs a ticket again, use "Capture as ticket" in Slack.`,
   removal_unfinished: ({ left }) =>
     left === "log"
-      ? "NOT FINISHED: it is gone from the tickets, but still in threadcase.db-wal, which another program is reading. Close that program and run the same command again."
-      : "NOT FINISHED: it is gone from the tickets, but a file in the artifacts folder could not be removed. Mend that folder's permissions and run the same command again.",
+      ? "NOT FINISHED: it is gone from the tickets, but still in threadcase.db-wal, which another program is reading. " +
+        "Close that program and run the same command again."
+      : "NOT FINISHED: it is gone from the tickets, but a file in the artifacts folder could not be removed. " +
+        "Mend that folder's permissions and run the same command again.",
   question_changed: () => "This question has changed, or is already answered. Open your Threadcase Home again.",
   not_confirmed: () => "Not confirmed, so nothing was done.",
   repo_not_allowed: ({ path }) =>
@@ -87,11 +91,13 @@ const wordings: Wordings = {
   private_file: ({ path }) =>
     `${path} is closed to agents, as the data folder and credentials are. For a ticket, use \`show\` or \`evidence show\`.`,
   no_isolation: () =>
-    "The policy asks for isolated runs, and bubblewrap is missing or cannot start here. Nothing was run. A person can install it, or change `run` in policy.yml.",
+    "The policy asks for isolated runs, and bubblewrap is missing or cannot start here. Nothing was run. " +
+    "A person can install it, or change `run` in policy.yml.",
   direct_message: () =>
     "Threadcase cannot read direct messages. Forward the message to a channel that it is in, and capture it there.",
   not_in_channel: () =>
-    "Threadcase is not in this channel, so it cannot read or answer the thread. Invite it with `/invite @Threadcase` (everyone in the channel sees that), then try again.",
+    "Threadcase is not in this channel, so it cannot read or answer the thread. " +
+    "Invite it with `/invite @Threadcase` (everyone in the channel sees that), then try again.",
   channel_archived: () =>
     "The channel is archived, so nothing can be posted in it. Unarchive it, or copy the draft and reply elsewhere.",
   root_deleted: () =>
@@ -106,7 +112,8 @@ const wordings: Wordings = {
       : `Slack refused the request (${error}). Check the channel's settings and the app's permissions, then try again.`,
   slack_unreachable: () => "Slack did not answer, and nothing was changed. Check the connection and try again.",
   draft_only: () =>
-    "Threadcase is running draft-only: the Slack app has no `chat:write` scope, so it cannot post. Copy the draft and reply yourself, or add the scope, reinstall the app and restart Threadcase.",
+    "Threadcase is running draft-only: the Slack app has no `chat:write` scope, so it cannot post. " +
+    "Copy the draft and reply yourself, or add the scope, reinstall the app and restart Threadcase.",
   not_live: ({ ticket }) =>
     `${ticket} was imported from a file, so Threadcase has not seen its thread in Slack. Use "Capture as ticket" on that thread first.`,
   no_draft: ({ ticket }, command) => `${ticket} has no draft. Make one with \`${command} draft ${ticket}\`.`,
@@ -115,7 +122,8 @@ const wordings: Wordings = {
   send_in_progress: ({ ticket }) =>
     `A reply on ${ticket} is being sent right now. See how it went with \`/ticket status ${ticket}\`.`,
   send_unknown: ({ ticket }) =>
-    `It is unknown whether the last reply on ${ticket} reached Slack, so nothing more is sent. Look at the thread, then settle it in \`/ticket status ${ticket}\`.`,
+    `It is unknown whether the last reply on ${ticket} reached Slack, so nothing more is sent. ` +
+    `Look at the thread, then settle it in \`/ticket status ${ticket}\`.`,
   confirmation_invalid: () =>
     "This confirmation was already used, or is not yours. It sent nothing now. Type `/ticket send` for a new one.",
   confirmation_expired: ({ ticket }) => `This confirmation has expired, so nothing was sent. ${sendAgain(ticket)}.`,
@@ -138,14 +146,21 @@ const instead: Partial<Record<Action, string>> = {
 
 function notPermitted({ role, id }: Actor, action: Action): string {
   if (role === "verifier" && !isForPeople(action))
-    return `A verifier only reads, runs and reviews, and may not do this (${action}). Say what is wrong with \`threadcase review TICKET V1 --reject REASON\`.`;
+    return (
+      `A verifier only reads, runs and reviews, and may not do this (${action}). ` +
+      `Say what is wrong with \`threadcase review TICKET V1 --reject REASON\`.`
+    );
   if (role !== "stranger") {
     return (
       instead[action] ??
-      `Only a person may do this (${action}), at an interactive terminal or in Slack. Through a pipe or inside a coding agent, the caller is an agent. Ask the operator.`
+      `Only a person may do this (${action}), at an interactive terminal or in Slack. ` +
+        `Through a pipe or inside a coding agent, the caller is an agent. Ask the operator.`
     );
   }
-  return `You are not a Threadcase operator, so nothing was done. Your user id is ${id}. Whoever runs Threadcase can add it under \`operators\` in policy.yml, or to THREADCASE_OPERATORS, and restart it.`;
+  return (
+    `You are not a Threadcase operator, so nothing was done. Your user id is ${id}. ` +
+    `Whoever runs Threadcase can add it under \`operators\` in policy.yml, or to THREADCASE_OPERATORS, and restart it.`
+  );
 }
 
 export function describeProblem(problem: Problem, door: Door): string {

@@ -51,9 +51,10 @@ export function proofLines(ticket: Ticket): string[] {
       ...worktrees,
       `${id} (${outcome}) is VOID: ${whyVoid[voided.reason] ?? "evidence that it rested on no longer holds"}. ${reviews}.`,
     ];
+  const basis = cause && `${outcome === "owner_decision" ? "decision" : "cause"} ${cause}`;
   return [
     ...worktrees,
-    `${listed([`${id} ${outcome}`, cause && `${outcome === "owner_decision" ? "decision" : "cause"} ${cause}`, `by ${actor}`, day(time)])}. ${reviews}${awaitsReview(ticket, verification) ? ", and it needs a person's review" : ""}.`,
+    `${listed([`${id} ${outcome}`, basis, `by ${actor}`, day(time)])}. ${reviews}${awaitsReview(ticket, verification) ? ", and it needs a person's review" : ""}.`,
     ...exhibits(ticket, verification).flatMap(([role, each]) =>
       item(`${role}: ${evidenceLine(ticket, evidenceOf(ticket, each))}`, evidenceOf(ticket, each).summary),
     ),

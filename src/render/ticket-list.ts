@@ -34,7 +34,7 @@ export function ticketList(tickets: readonly TicketSummary[], more: boolean): st
 const whatChanged = ({ created, changed }: Pick<Imported, "created" | "changed">): string =>
   created ? "new" : changed === 0 ? "unchanged" : `${count(changed, "message")} changed`;
 
-export function captureReport(imported: readonly Imported[]): string {
+export function captureReport(imported: readonly Imported[], others: number): string {
   const [first] = imported;
   if (first === undefined)
     return "Nothing was captured: no thread in it has replies, or its ticket was erased. Without --all you can choose a single message.";
@@ -48,5 +48,6 @@ export function captureReport(imported: readonly Imported[]): string {
     ]),
     each.title,
   ]);
-  return `${columns(rows)}\nNext: threadcase show ${first.id}`;
+  const more = others > 0 && `And ${count(others, "more ticket")}. --json lists them all.`;
+  return listed([columns(rows), more, `Next: threadcase show ${first.id}`], "\n");
 }

@@ -33,10 +33,10 @@ export function whyText(ticket: Ticket, claim: Claim, events: readonly LoggedEve
     const judged = listed([`${link.stance} it, linked by ${link.actor}`, link.rejected && "rejected by a review"]);
     return item(`${evidenceLine(ticket, cited)}. It ${judged}`, cited.summary);
   });
-  const history = events.map(
-    (event) =>
-      `- #${event.seq} ${moment(event.time)} ${listed([event.type, event.subject !== id && event.subject, event.result !== "ok" && event.result, event.evidence_refs.join("+")], " ")} by ${event.actor} (${event.trigger})`,
-  );
+  const history = events.map(({ seq, time, type, subject, result, evidence_refs, actor, trigger }) => {
+    const what = listed([type, subject !== id && subject, result !== "ok" && result, evidence_refs.join("+")], " ");
+    return `- #${seq} ${moment(time)} ${what} by ${actor} (${trigger})`;
+  });
   return [
     `${ticket.id} ${id} (${kind}) is ${standing}.`,
     quotation(claim.text, 2000),

@@ -140,3 +140,14 @@ test("several processes that capture into a new data folder at once each keep th
       .sort(),
   ).toEqual(["T-1", "T-2", "T-3", "T-4"]);
 });
+
+test("a large import lists every ticket in JSON, and the first thousand for a person", () => {
+  const { folder, json, run } = cli();
+  writeFiles(folder, {
+    "many.json": Array.from({ length: 1002 }, (_, at) => thread(["Help", "Ok"], 1_600_000_000 + 10 * at)).flat(),
+  });
+  const { tickets } = json("capture", "many.json", "--all");
+  expect([tickets.length, tickets.at(-1)]).toMatchObject([1002, { id: "T-1002", created: true }]);
+  expect(json("capture", "many.json", "--all").tickets.at(-1).created).toBe(false);
+  expect(run(["capture", "many.json", "--all"]).stdout).toMatch(/T-1000 .*\nAnd 2 more tickets/);
+});

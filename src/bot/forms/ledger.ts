@@ -1,13 +1,14 @@
-import { claimAdd, claimLabel, claimSupersede, confirm, refute, review } from "../../operations/claims.ts";
+import { claimAdd, review } from "../../operations/claims.ts";
 import { attest, evidenceAdd, ownerSaid } from "../../operations/evidence.ts";
 import { clientSaid } from "../../operations/finish.ts";
 import { type Context, performOn } from "../../operations/operation.ts";
+import { record } from "../../operations/record.ts";
 import { claimOf } from "../../ticket/lookup.ts";
 import { standingVerification } from "../../ticket/standing.ts";
 import { section, words } from "../views/blocks.ts";
 import { claimOptions, evidenceOptions, type Form, listOf } from "./form.ts";
 
-const record = (context: Context, ticket: string, fields: object, confirms?: string): Promise<unknown> =>
+const addEvidence = (context: Context, ticket: string, fields: object, confirms?: string): Promise<unknown> =>
   performOn(evidenceAdd, context, { ticket, ...fields, confirms });
 
 export const note: Form = {
@@ -33,7 +34,7 @@ export const evidence: Form = {
     const input = async function* () {
       yield new TextEncoder().encode(log);
     };
-    return record(
+    return addEvidence(
       { ...context, terminal: { ...context.terminal, input } },
       ticket.id,
       { text, kind, environment, file: log && "-" },
@@ -81,14 +82,17 @@ export const claim: Form = {
     ];
   },
   async submit({ context, ticket: { id: ticket }, about: claim, values: { kind, verdict, evidence, saw, by } }) {
-    await performOn(claimLabel, context, { ticket, claim, kind });
-    if (verdict === "supersede") await performOn(claimSupersede, context, { ticket, claim, by });
+    const judges = verdict === "confirm" || verdict === "refute";
+    const cited = [...listOf(evidence), ...(saw === undefined ? [] : ["E+1"])];
+    // One call, so that a refused verdict does not leave the new label behind.
+    await performOn(record, context, {
+      ticket,
+      labels: [{ claim, kind }],
+      ...(verdict === "supersede" && { supersede: [{ claim, by }] }),
+      ...(judges && { evidence: saw === undefined ? [] : [{ text: saw }], [verdict]: [{ claim, evidence: cited }] }),
+    });
     if (verdict === "accept") await performOn(review, context, { ticket, subject: claim, accept: true });
     if (verdict === "reject") await performOn(review, context, { ticket, subject: claim, reject: saw ?? "" });
-    if (verdict !== "confirm" && verdict !== "refute") return;
-    if (saw !== undefined) await performOn(evidenceAdd, context, { ticket, text: saw, [`${verdict}s`]: claim });
-    if (saw === undefined || evidence !== undefined)
-      await performOn(verdict === "confirm" ? confirm : refute, context, { ticket, claim, evidence: listOf(evidence) });
   },
 };
 
@@ -141,7 +145,7 @@ export const cite: Form = {
     if (as === "owner") return performOn(ownerSaid, context, { ticket, message, decision: claim });
     return as === "client"
       ? performOn(clientSaid, context, { ticket, message })
-      : record(context, ticket, { message }, claim);
+      : addEvidence(context, ticket, { message }, claim);
   },
 };
 
@@ -152,5 +156,5 @@ export const citeElsewhere: Form = {
     { name: "text", label: form.saw, initial: about, long: true },
   ],
   submit: async ({ context, visibility, values: { ticket = "", text } }) =>
-    record(context, (await visibility.ticket(ticket)).id, { text }),
+    addEvidence(context, (await visibility.ticket(ticket)).id, { text }),
 };

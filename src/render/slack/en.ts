@@ -161,12 +161,15 @@ export const english = (command: string) => ({
     reply: (draft: string, ticket: string) => `${draft} of ${ticket}`,
     sent: (reply: string, thread: string) => `Sent ${reply} to ${thread}.`,
     outside: (reply: string) =>
-      `${reply} was posted, but Slack put it in the channel and not in the thread, whose first message seems to have just been deleted. Ask a workspace admin to delete it if it should not stay.`,
+      `${reply} was posted, but Slack put it in the channel and not in the thread, whose first message seems to have just been deleted. ` +
+      `Ask a workspace admin to delete it if it should not stay.`,
     notPosted: (reply: string, ticket: string) =>
       `${reply} is recorded as not posted. Type \`${command} send ${ticket}\` to try again.`,
     failed: (reply: string, reason: string) => `${reply} was not sent. ${reason} The draft is kept.`,
     unknown: (reply: string, thread: string) =>
-      `It is unknown whether ${reply} was posted: Slack gave no clear answer, and Threadcase has not found it in ${thread}. Please look there. Nothing more is sent on this ticket until you say what you see.`,
+      `It is unknown whether ${reply} was posted: ` +
+      `Slack gave no clear answer, and Threadcase has not found it in ${thread}. Please look there. ` +
+      `Nothing more is sent on this ticket until you say what you see.`,
     sending: (reply: string) => `${reply} is being sent.`,
     lookAgain: "Look again",
     wasPosted: "It was posted",

@@ -13,7 +13,8 @@ const wordings: Partial<Wordings> = {
   no_current_ticket: (_, command) =>
     `Anda belum mengerjakan tiket. Sebutkan salah satu, misalnya \`${command} status T-1\`, atau pilih "Capture as ticket" pada sebuah pesan.`,
   not_permitted: ({ actor }) =>
-    `Anda bukan operator Threadcase, jadi tidak ada yang dilakukan. User id Anda ${actor.id}. Pengelola Threadcase dapat menambahkannya di bawah \`operators\` dalam policy.yml, lalu memulai ulang.`,
+    `Anda bukan operator Threadcase, jadi tidak ada yang dilakukan. User id Anda ${actor.id}. ` +
+    `Pengelola Threadcase dapat menambahkannya di bawah \`operators\` dalam policy.yml, lalu memulai ulang.`,
   channel_not_allowed: ({ channel }) =>
     `Kebijakan tidak mengizinkan channel ${channel}. Tambahkan id-nya di bawah \`channels\` dalam policy.yml.`,
   storage_busy: () =>
@@ -44,7 +45,8 @@ const wordings: Partial<Wordings> = {
     `Slack menolak permintaannya (${error}). Periksa token, pengaturan channel, dan izin aplikasi, lalu coba lagi.`,
   slack_unreachable: () => "Slack tidak menjawab, dan tidak ada yang berubah. Periksa koneksi, lalu coba lagi.",
   draft_only: () =>
-    "Threadcase berjalan dalam mode draf saja: aplikasinya tidak memiliki scope `chat:write`. Salin drafnya dan balas sendiri, atau tambahkan scope itu dan mulai ulang.",
+    "Threadcase berjalan dalam mode draf saja: aplikasinya tidak memiliki scope `chat:write`. " +
+    "Salin drafnya dan balas sendiri, atau tambahkan scope itu dan mulai ulang.",
   not_live: ({ ticket }) =>
     `${ticket} diimpor dari berkas, jadi Threadcase belum melihat utasnya di Slack. Pilih "Capture as ticket" pada utas itu dulu.`,
   no_draft: ({ ticket }, command) => `${ticket} belum punya draf. Buat dengan \`${command} draft ${ticket}\`.`,

@@ -153,12 +153,14 @@ export const indonesian = (command: string): Ui => ({
     reply: (draft, ticket) => `${draft} dari ${ticket}`,
     sent: (reply, thread) => `${reply} terkirim ke ${thread}.`,
     outside: (reply) =>
-      `${reply} terposting, tetapi Slack menaruhnya di channel dan bukan di utas, yang pesan pertamanya tampaknya baru dihapus. Minta admin workspace menghapusnya jika perlu.`,
+      `${reply} terposting, tetapi Slack menaruhnya di channel dan bukan di utas, yang pesan pertamanya tampaknya baru dihapus. ` +
+      `Minta admin workspace menghapusnya jika perlu.`,
     notPosted: (reply, ticket) =>
       `${reply} dicatat tidak terposting. Ketik \`${command} send ${ticket}\` untuk mencoba lagi.`,
     failed: (reply, reason) => `${reply} tidak terkirim. ${reason} Drafnya tetap tersimpan.`,
     unknown: (reply, thread) =>
-      `Belum diketahui apakah ${reply} terposting: jawaban Slack tidak jelas, dan Threadcase belum menemukannya di ${thread}. Mohon lihat di sana. Tiket ini tidak mengirim apa pun sampai Anda memastikannya.`,
+      `Belum diketahui apakah ${reply} terposting: jawaban Slack tidak jelas, dan Threadcase belum menemukannya di ${thread}. ` +
+      `Mohon lihat di sana. Tiket ini tidak mengirim apa pun sampai Anda memastikannya.`,
     sending: (reply) => `${reply} sedang dikirim.`,
     lookAgain: "Cari lagi",
     wasPosted: "Sudah terposting",
