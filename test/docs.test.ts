@@ -8,13 +8,13 @@ const pages = readdirSync("docs").filter((name) => name.endsWith(".md"));
 const commandsIn = (page: string) =>
   [...readFileSync(join("docs", page), "utf8").matchAll(/```sh\n([\s\S]*?)```/g)].map(([, block]) => block).join("\n");
 
-/** Runs the worked example and then these commands, with agents that do nothing. */
+/** Runs the worked example and then these commands, with an agent that does nothing and a verifier that accepts. */
 function afterTheExample(commands: string) {
   const { folder, env } = cli();
   const programs = {
     threadcase: `echo "$1" >> "${folder}/commands"\nexec "${process.execPath}" "${binary}" "$@"`,
     claude: ":",
-    codex: ":",
+    codex: "threadcase review T-1 V1 --accept",
   };
   for (const [name, script] of Object.entries(programs)) {
     writeFiles(folder, { [`bin/${name}`]: `#!/bin/sh\n${script}\n` });
