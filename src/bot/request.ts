@@ -3,6 +3,7 @@ import type { App } from "../app.ts";
 import { problemIn } from "../errors.ts";
 import { loggable } from "../log.ts";
 import type { Context } from "../operations/operation.ts";
+import { withoutExample } from "../render/problems.ts";
 import { english, type Ui } from "../render/slack/en.ts";
 import { indonesian } from "../render/slack/id.ts";
 import type { Connection } from "../slack-api/guard.ts";
@@ -66,8 +67,7 @@ export function explain({ connection, context, ui }: Request, error: unknown): s
   if (problem === undefined) return ui.unexpected(runId);
   if (problem.code === "gate_unmet")
     return [ui.refused(problem.ticket), ...problem.gaps.map((gap) => `• ${ui.gap(problem.ticket, gap)}`)].join("\n");
-  // The example under a usage error is for the command line.
-  return ui.problem(problem).replace(/\nExample: .*$/s, "");
+  return withoutExample(ui.problem(problem));
 }
 
 /** Shows a message where the person is looking: in their open dialog, or else as an ephemeral. */

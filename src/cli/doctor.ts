@@ -8,6 +8,7 @@ import { createLog } from "../log.ts";
 import type { Answer } from "../operations/operation.ts";
 import { describeProblem } from "../render/problems.ts";
 import { checkAppToken, SlackReader } from "../slack-api/reader.ts";
+import { databaseIn } from "../store/database.ts";
 import { Store } from "../store/store.ts";
 import { parsePermalink } from "../ticket/identity.ts";
 import { authoriseChannel } from "../ticket/permissions.ts";
@@ -57,7 +58,7 @@ export async function doctor(given: Environment, live: string | undefined): Prom
     (await attempt(
       "database",
       () => channelsInUse(settings),
-      () => join(settings.home, "threadcase.db"),
+      () => databaseIn(settings.home),
     ));
   if (settings !== undefined) findings.push(...localFindings(settings), await isolationFinding(settings));
 

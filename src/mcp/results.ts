@@ -2,7 +2,7 @@ import type { CallToolResult } from "@modelcontextprotocol/server";
 import type { Answer } from "../operations/operation.ts";
 import { quoted } from "../render/markdown.ts";
 import { quotationNote } from "../render/method.ts";
-import { failureOf } from "../render/problems.ts";
+import { failureOf, withoutExample } from "../render/problems.ts";
 
 /** The fields of an answer that hold ids, codes and paths. Any other could hold someone's words with no mark on them. */
 const plainFields = [
@@ -22,11 +22,9 @@ export function resultOf({ json, text }: Answer, next: string): CallToolResult {
 
 export function refusalOf(thrown: unknown): CallToolResult {
   const failure = failureOf(thrown);
-  // The first lists how each thread opens. An example is for the command line.
+  // The first lists how each thread opens.
   const message =
-    failure.code === "choose_thread"
-      ? `${quotationNote}\n${quoted(failure.message)}`
-      : failure.message.replace(/\nExample: .*$/s, "");
+    failure.code === "choose_thread" ? `${quotationNote}\n${quoted(failure.message)}` : withoutExample(failure.message);
   const next = failure.missing[0]?.command ?? "Do as the message says.";
   return {
     isError: true,

@@ -168,6 +168,9 @@ export function describeProblem(problem: Problem, door: Door): string {
   return word(problem, commands[door]);
 }
 
+/** The example under a usage error is for the command line. */
+export const withoutExample = (message: string): string => message.replace(/\nExample: .*$/s, "");
+
 export type Failure = Readonly<{ code: string; message: string; missing: readonly Missing[] }>;
 
 /** Anything that was thrown, as the command line and MCP report it. */
