@@ -31,7 +31,35 @@ test.each([
   ],
   ["> It is the cache\nWhich cache?", ["question: Which cache?"]],
   ["makasih kak 🙏", []],
+  ["tolong cek lagi ya, makasih", ["note: tolong cek lagi ya, makasih"]],
+  ["We are not seeing any errors now.", ["note: We are not seeing any errors now."]],
+  ["gak ada error tapi datanya hilang", ["symptom: gak ada error tapi datanya hilang"]],
+  ["dashboardnya lemott", ["symptom: dashboardnya lemott"]],
+  ["sekarang udah bisa kok kak", ["note: sekarang udah bisa kok kak"]],
+  [
+    "Tadi saya mengunggah faktur bulan Maret lewat laptop kantor. Berkasnya tidak muncul.",
+    ["symptom: Tadi saya mengunggah faktur bulan Maret lewat laptop kantor. Berkasnya tidak muncul."],
+  ],
+  [
+    "Perbaikannya sudah kami pasang di server pagi ini. Laporan masih tidak muncul.",
+    ["note: Perbaikannya sudah kami pasang di server pagi ini.", "symptom: Laporan masih tidak muncul."],
+  ],
 ])("%j", (text, claims) => expect(labelled(text)).toEqual(claims));
+
+test.each([
+  ["kenapaa faktur saya gak muncul?", "faktur saya gak muncul"],
+  ["Mengapa saat dicetak, fakturnya tidak muncul?", "saat dicetak, fakturnya tidak muncul"],
+  ["ekspornya gagal terus kenapa ya", "ekspornya gagal terus"],
+  ["faktur gk bisa dibuka gmn ya", "faktur gk bisa dibuka"],
+  ["udah bayar tapi stoknya belum masuk?", "udah bayar tapi stoknya belum masuk"],
+  ["apakah bisa dicek, laporan kami belum masuk?", "laporan kami belum masuk"],
+  ["masih error?", undefined],
+  ["isi errornya apa kak?", undefined],
+  ["kalau tidak bisa login gimana?", undefined],
+  ["ini tidak jalan atau gimana?", undefined],
+])("the question %j reports %j", (question, problem) =>
+  expect(labelled(question)).toEqual([`question: ${question}`, ...(problem ? [`symptom: ${problem}`] : [])]),
+);
 
 test("a correction and a new decision each suggest what they replace, and supersede nothing", async () => {
   const d = await desk({

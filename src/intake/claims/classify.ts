@@ -1,5 +1,5 @@
 import { type ClaimKind, claimKinds } from "../../ticket/ticket.ts";
-import { type cues, hedge } from "./cues.ts";
+import { cues, hedge, noFault } from "./cues.ts";
 import { featuresOf } from "./features.ts";
 import trained from "./weights.json" with { type: "json" };
 import { wordsOf } from "./words.ts";
@@ -30,12 +30,14 @@ const grounds: Partial<Record<Label, readonly Cue[]>> = {
   question: ["ask", "asking", "askingAtEnd"],
   smalltalk: ["courtesy"],
 };
-const groundless = -150;
+const groundless = (label: Label): number => (label === "symptom" ? -250 : -150);
 const complaint = 150;
 const blame = 300;
+const denial = -600;
 
 const suggestion =
   /^(?:\w+ )?(?:how about|what if|why not|why do not we|bagaimana kalau|kenapa tidak (?:kita|coba)|apa (?:tidak )?sebaiknya)\b/;
+const request = /\btolong (?!maaf|accept)/;
 const wondering =
   /^(?:\w+ )?(?:could (?:it|this|that) be|might (?:it|this) be|maybe|perhaps|i (?:am )?guess\w*|mungkin|jangan jangan|sepertinya|apa (?:mungkin|karena))\b/;
 
@@ -66,14 +68,16 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
 
   // Whoever points at a culprit is guessing, however plainly they put it. Missing that is the costliest mistake.
   const bonus: Partial<Record<Label, number>> = {
-    symptom: (complains ? complaint : 0) + (has("problem") && !has("remedy", "working", "retract") ? complaint : 0),
+    symptom: deniesFault(text)
+      ? denial
+      : (complains ? complaint : 0) + (has("problem") && !has("remedy", "working", "retract") ? complaint : 0),
     hypothesis: (has("blames") || (has("cause") && has("guess", "theory"))) && !has("problem") ? blame : 0,
   };
 
   const ranked = labels.map((label, at) => {
     const learned = rows.reduce((sum, row) => sum + (row[at] ?? 0), 0);
     const place = label === "smalltalk" ? 0 : 100 * (leaning[label] ?? 0);
-    const ground = has(...(grounds[label] ?? [])) || label === "note" ? 0 : groundless;
+    const ground = has(...(grounds[label] ?? [])) || label === "note" ? 0 : groundless(label);
     return { label, score: learned + place + ground + (bonus[label] ?? 0) };
   });
   const { label: best } = ranked.reduce((a, b) => (b.score > a.score ? b : a));
@@ -90,15 +94,28 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
   // A claim too many costs a glance, and one too few loses what somebody said.
   const tooMuch =
     best === "smalltalk" &&
-    (words.length > 14 || has(...complaints, "working") || words.some((word) => /^[A-Z]/.test(word)));
+    (words.length > 14 ||
+      request.test(text) ||
+      has(...complaints, "working") ||
+      words.some((word) => /^[A-Z]/.test(word)));
   return { label: tooMuch ? "note" : best, hedged };
+}
+
+/** "No errors now" reports no problem. "No errors, but nothing is saved" does. */
+function deniesFault(text: string): boolean {
+  const rest = text.replace(noFault, "");
+  return (
+    rest !== text &&
+    !/\b(?:but|just|tapi|hanya)\b/.test(rest) &&
+    ![...complaints, "wrong" as const].some((name) => cues[name].test(rest))
+  );
 }
 
 /** Chat often leaves the question mark out. In "tidak tahu kenapa" the question word asks nothing. */
 const asksInWords = (text: string, best: Label): boolean =>
   best !== "correction" &&
-  best !== "smalltalk" &&
-  /(?<!(?:tahu|entah|cek|lihat|tanya|bingung|itu|sebab) )\b(?:apakah|kenapa(?! ?$)|bagaimana|berapa|kapan(?! saja)|siapa(?! saja)|(?:di|ke|sampai) mana(?! saja)|bisakah|adakah|ada apa|i (?:was |am )?wonder(?:ing)? (?:wh[aoyei]\w*(?<!whether)|how)|^(?:kak )?apa)\b/.test(
+  (best !== "smalltalk" || text.startsWith("apakah")) &&
+  /(?<!(?:tahu|entah|cek|lihat|tanya|bingung|itu|sebab) )\b(?:apakah|kenapa|bagaimana|berapa|kapan(?! saja)|siapa(?! saja)|(?:di|ke|sampai) mana(?! saja)|bisakah|adakah|ada apa|i (?:was |am )?wonder(?:ing)? (?:wh[aoyei]\w*(?<!whether)|how)|^(?:kak )?apa)\b/.test(
     text,
   );
 

@@ -47,8 +47,8 @@ export const cues = {
   cannot: any(String.raw`
     (?:can|could|will|does|do|did|is|are|was|has|have|still) not (?:\w+ ){0,2}(?:resolv|work|load|open|start|show|sav|sync|log|connect|respond|build|compil|run|appear|arriv|find|found|receiv|updat|render|access|install|get|match|display|recogni|detect|handl|pair|play|send|go|com)\w*
     can not; unable to; not (?:working|able); no longer; stopp?(?:ed|s) \w+ing; nothing happens; does nothing
-    never \w+s; nobody \w* ?can; none of
-    (?:tidak|belum) (?:\w+ )?(?:kunjung|diterima|diproses|dikirim|menerima|terima|bisa|mau|masuk|muncul|jalan|berjalan|keluar|sampai|berfungsi|berubah|sesuai|stabil|aktif|bertambah|ter\w{4,}|ke\w{4,}|konek|connect|respon\w*|merespon\w*|update|sinkron|menampilkan|berhasil)`),
+    nothing (?:is|gets|was) (?:saved|sent|shown|written|stored|delivered); never \w+s; nobody \w* ?can; none of
+    (?:tidak|belum) (?:\w+ )?(?:kunjung|di ?(?:terima|proses|kirim|antar|balas|respons|tangani|temukan|update)|men(?:erima|dapat\w*)|(?:ber|n)?tambah|valid|terima|bisa|mau|masuk|muncul|jalan|berjalan|keluar|sampai|berfungsi|berubah|sesuai|stabil|aktif|ter\w{4,}|ke\w{4,}|konek|connect|respon\w*|merespon\w*|update|sinkron|menampilkan|berhasil)`),
   problem: any(String.raw`
     (?:same|similar) (?:\w+ )?(?:problems?|issues?|error|bug|behaviou?r)
     (?:problem|issue|bug) (?:here|seems|appears|persists|occurs?|happens|arises|exists|still)
@@ -59,12 +59,13 @@ export const cues = {
     but; even though; although; yet; despite; however; still; anymore; instead of; tapi; padahal; malah; masih; tetap
     terus`),
   negation: any("not; no; never; nothing; without; tidak; belum; tanpa"),
-  working: any(`
-    (?:no longer|not) (?:see|have|get|hit)w* (?:w+ ){0,2}(?:errors?|issues?|problems?)
+  working: any(String.raw`
+    (?:no longer|not) (?:see|hav|get|hit)\w* (?:\w+ ){0,2}(?:errors?|issues?|problems?)
     no (?:errors?|issues?|problems?); does not happen
     works? (?:fine|now|well|again|for); working (?:fine|now|again); all good; back to normal; looks good; went through
     came through; successfully
-    (?:sudah|berjalan|kembali) (?:bisa|normal|aman|lancar|masuk|beres|jalan); lancar; aman; berhasil; dengan oke`),
+    (?:sudah|berjalan|kembali) (?:bisa|normal|aman|lancar|masuk|beres|jalan); lancar; aman; berhasil; dengan oke
+    (?<!(?:belum|tidak) )(?:teratasi|terselesaikan)`),
 
   // What should happen.
   should: any(String.raw`
@@ -136,7 +137,7 @@ export const cues = {
   guess: any(`
     i (?:think|guess|believe); (?:could|might|may|must) (?:be|have); (?:sounds|looks|feels|seems) like; probably
     likely; maybe; perhaps; possibl[ey]; clearly; definitely
-    sepertinya; mungkin; pasti; (?:saya|kami) (?:kira|rasa)`),
+    sepertinya; mungkin; takut; pasti; (?:saya|kami) (?:kira|rasa)`),
   mechanism: any(String.raw`
     cach\w+; race; index; indeks; migration; migrasi; config\w*; konfigurasi; dns; cdn; token; certificate; sertifikat
     pool; queue; cron; null; deploy\w*; expire[ds]
@@ -176,7 +177,8 @@ export const cues = {
   earlier: any(String.raw`
     (?:i|we) (?:\w+ )?(?:said|told|wrote|posted|mentioned|quoted|gave|reported|claimed|advised); earlier; above
     my (?:last|previous|own); contrary to; (?:saya|kami) (?:bilang|tulis|sebut\w*|sampaikan)
-    tadi; sebelumnya; di atas`),
+    di atas`),
+  before: any("tadi; sebelumnya"),
   actually: any(`
     actually; in fact; turns out; after all; wait; hang on; maaf; edit; sebenarnya; ternyata; bentar; kebalik
     terbalik; revisi`),
@@ -217,7 +219,7 @@ export const cues = {
     ^(?:\w+ )?(?:(?:what|which|who|where|when|why|how)(?: \w+)?(?<! i| it| we| you| this| that) (?:is|are|was|were|do|does|did|can|could|should|would|will|has|have)|how (?:many|much|long|often|to))
     (?:like|need|want) to know; was wondering; let (?:me|us) know (?:wh\w+|how)
     tolong (?:confirm|send|share|provide|advise|tell|info\w*|kirim\w*|konfirmasi|jelas\w+); boleh (?:tahu|minta)
-    mau (?:tanya|menanyakan); wondering if`),
+    ^ada (?:update|kabar); mau (?:tanya|menanyakan); wondering if`),
   asking: any("apakah; kenapa; bagaimana; berapa; kapan; siapa; mana; bisakah; adakah; bolehkah; benarkah; apa; minta"),
   askingAtEnd: any("(?:tidak|belum|bukan|kah|or not)(?: kak)?$"),
   courtesy: any(String.raw`
@@ -226,8 +228,13 @@ export const cues = {
     maaf; oke
     awesome; great; nice; perfect; cool; lol; bye; take care; weekend; lifesaver; \w*haha\w*; \w*wkwk\w*; \w*hehe\w*
     selamat; pagi; siang; sore; malam; mantap; keren; semangat; salam; \w*assalamu\w*; permisi; punten; santai
-    tidak apa; sehat; bantuan`),
+    tidak apapun; sehat; bantuan`),
 } satisfies Record<string, RegExp>;
+
+export const noFault = any(String.raw`
+  (?:no longer|not) (?:see|hav|get|hit)\w* (?:\w+ ){0,2}(?:error|issues?|problems?|crash\w*); no (?:more )?(?:error|issues?|problems?)
+  (?:error|issue|problem|crash) (?:is|are|has) gone; no longer (?:crash|fail|hang)\w*
+  sudah tidak (?:ada |muncul )?(?:error|kendala|gagal|crash|lambat); tidak ada (?:error|kendala)`);
 
 export const hedge = any(String.raw`
   i (?:think|guess|suspect|bet|reckon|believe|assume|feel like|suppose|wonder|thought)

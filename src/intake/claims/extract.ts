@@ -1,16 +1,20 @@
-import { languageOf } from "../../ticket/language.ts";
 import type { ReadMessage, Statement } from "../../ticket/merge-messages.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import type { ClaimKind } from "../../ticket/ticket.ts";
 import type { Part } from "../pasted-logs.ts";
 import { tellingLine } from "../telling-line.ts";
 import { classify, type Leaning } from "./classify.ts";
+import { complaintIn } from "./complaint.ts";
 import { cues } from "./cues.ts";
-import { complaintIn, type Sentence, sentencesIn } from "./sentences.ts";
+import { withoutFragments } from "./fragments.ts";
+import { type Sentence, sentencesIn } from "./sentences.ts";
 import { wordsOf } from "./words.ts";
 
 /** A redacted message, cut into prose, logs and code, before its claims are proposed. */
 export type Unlabelled = Omit<ReadMessage, "statements"> & Readonly<{ parts: readonly Part[]; fromApp: boolean }>;
+
+/** A question may also report a problem, which becomes a claim of its own. */
+type Labelled = Statement & Readonly<{ complaint: string | undefined }>;
 
 const maxClaimLength = 1000;
 
@@ -66,7 +70,7 @@ function statementsIn({ type, text: content }: Part, leaning: Leaning): Statemen
     const fails = /error|ERR!|exception|fatal|panic|^E\//i.test(line) || cues.fault.test(wordsOf(line).join(" "));
     return line === "" ? [] : [{ kind: fails ? "symptom" : "note", hedged: false, text: line }];
   }
-  const lines = new Map<number, Statement[]>();
+  const lines = new Map<number, Labelled[]>();
   let under: ClaimKind | undefined;
   let first = false;
   for (const sentence of sentencesIn(content)) {
@@ -81,42 +85,19 @@ function statementsIn({ type, text: content }: Part, leaning: Leaning): Statemen
     lines.set(sentence.line, statements);
   }
   const whole = oneLine(content);
-  return [...lines.values()].flatMap((statements) => withoutFragments(statements, whole));
+  return [...lines.values()].flatMap((statements) => withoutFragments(statements, whole)).flatMap(withComplaint);
 }
 
-function labelled(sentence: string, given: ClaimKind | undefined, leaning: Leaning): Statement[] {
+function labelled(sentence: string, given: ClaimKind | undefined, leaning: Leaning): Labelled[] {
   const { label, hedged } = classify(sentence, leaning);
   const kind = given ?? label;
   if (kind === "smalltalk") return [];
   const text = shorten(sentence, maxClaimLength);
-  const complaint = kind === "question" ? complaintIn(text) : undefined;
-  return [
-    { kind, hedged, text },
-    ...(complaint === undefined ? [] : [{ kind: "symptom", hedged, text: complaint } as const]),
-  ];
+  return [{ kind, hedged, text, complaint: kind === "question" ? complaintIn(text) : undefined }];
 }
 
-/** Indonesian chat ends a sentence where a comma would do. A scrap such as "Tolong dicek." stays with its neighbour. */
-function withoutFragments(statements: readonly Statement[], whole: string): readonly Statement[] {
-  if (
-    statements.length < 2 ||
-    statements.length > 20 ||
-    languageOf(
-      statements.map(({ text }) => text),
-      [],
-    ) !== "id"
-  )
-    return statements;
-  const isScrap = ({ kind, text }: Statement): boolean => kind === "note" && wordsOf(text).length <= 6;
-  const joined: Statement[] = [];
-  for (const statement of statements) {
-    const last = joined.at(-1);
-    const text = `${last?.text} ${statement.text}`;
-    if (last === undefined || isScrap(last) === isScrap(statement) || !whole.includes(text)) joined.push(statement);
-    else joined[joined.length - 1] = { ...(isScrap(last) ? statement : last), text };
-  }
-  return joined;
-}
+const withComplaint = ({ complaint, ...statement }: Labelled): Statement[] =>
+  complaint === undefined ? [statement] : [statement, { ...statement, kind: "symptom", text: complaint }];
 
 function headingOf({ text }: Sentence): { kind: ClaimKind; alone: boolean } | undefined {
   const [, label = "", rest] = /^[#*_ ]*([^:*_]{2,30})[*_]*(?::[*_]*(.*))?$/.exec(text) ?? [];

@@ -1,4 +1,5 @@
 import { oneLine } from "../../ticket/text.ts";
+import { complains, isConditional } from "./complaint.ts";
 import { cues } from "./cues.ts";
 import { wordsOf } from "./words.ts";
 
@@ -57,8 +58,6 @@ const isAbbreviated = (before: string, next: string): boolean =>
   abbreviation.test(before) &&
   !(/\d\.$|etc\.$|no\.$/i.test(before) && /\p{Lu}/u.test(next) && before.trim().length > 3);
 
-const complains = (text: string): boolean =>
-  [cues.fault, cues.wrong, cues.cannot].some((cue) => cue.test(wordsOf(text).join(" ")));
 const asks = (text: string): boolean => [cues.ask, cues.asking].some((cue) => cue.test(wordsOf(text).join(" ")));
 
 /** Indonesian chat breaks a sentence before "padahal" or "dan" as often as not. The rest belongs to what it follows. */
@@ -86,23 +85,14 @@ function clauses(sentence: string): string[] {
       parts.slice(at).join(" "),
     ];
     // "When it fails, it should retry" is one statement.
-    const dependent = /^(?:if|when|after|once|on|in|for|as|since|because|kalau|kalo|klo|jika|saat|setelah)\b/i.test(
-      first,
-    );
-    if (dependent || first.split(" ").length < 3 || second.split(" ").length < 2) continue;
+    if (isConditional(first) || first.split(" ").length < 3 || second.split(" ").length < 2) continue;
     const reportThenMore =
       complains(first) &&
       !asks(first) &&
       (expectation.test(second) || (asks(parts[at] ?? "") && !relative.test(second)));
-    const questionThenReport = cues.asking.test(wordsOf(first).join(" ")) && !asks(second) && complains(second);
+    const questionThenReport =
+      cues.asking.test(wordsOf(first).join(" ")) && !second.endsWith("?") && !asks(second) && complains(second);
     if (reportThenMore || questionThenReport) return [first, second];
   }
   return [sentence];
-}
-
-/** "Kenapa saldo saya tidak masuk?" is how a problem is usually reported. This is the part that reports it. */
-export function complaintIn(question: string): string | undefined {
-  const sides = question.split(/\b(?:kenapa|knp|knpa|napa|mengapa|kok|koq|ko)\b(?: ya)?/i);
-  const side = sides.length > 1 ? sides.findLast(complains) : undefined;
-  return side?.replace(/^[\s,]+/, "").replace(/(?<![\s?,])[\s?,]+$/, "");
 }

@@ -4,7 +4,7 @@
 const spellings = `
   tidak: ga gak gk g nggak ngga ngak nga enggak engga kagak kaga tdk tak ndak nda gx tida ora;
   tidak_bisa: gabisa gakbisa gbs gabs gkbs gbsa gabsa; tidak_ada: gaada gada gakada gda; tidak_mau: gamau;
-  tidak_tahu: gatau gtau; tidak_usah: gausah gosah; tidak_jadi: gajadi; tidak_apa: gpp gapapa;
+  tidak_tahu: gatau gtau; tidak_usah: gausah gosah; tidak_jadi: gajadi; tidak_apapun: gpp gapapa;
   tidak_jelas: gajelas gaje; sudah: udah udh sdh dah uda ud sdah telah suda; belum: blm belom blom blum lom;
   bisa: bs bsa dapat dpt dapet; ada: ad adaa; saya: aku gue gw gua sy ak q ane sya aq gwe ku;
   kamu: lu lo elu km kmu anda loe; kami: kmi; kita: kt; dia: doi dy beliau; yang: yg yng; dengan: dgn dg dngn;
@@ -15,7 +15,7 @@ const spellings = `
   sekarang: skrg skr skg skrng; kemarin: kmrn kemaren kmarin kmren kmrin; tadi: td tdi barusan;
   nanti: ntar nnti tar entar nnt; besok: bsk; setelah: abis stlh sesudah sehabis; sebelum: sblm;
   saat: pas ketika wkt sewaktu; pakai: pake pk pke memakai menggunakan gunakan make pakek;
-  kenapa: knp napa mengapa kok koq ko knpa ngapa kenape; bagaimana: gimana gmn gmna bgmn gimn begimana bgaimana piye;
+  kenapa: knp napa mengapa kok koq ko kog knpa ngapa ngapain kenape; bagaimana: gimana gmn gmna bgmn gimn begimana bgaimana piye;
   berapa: brp brapa berapaan brpa; apa: ap apaan; apakah: apkh; kapan: kpn; mana: mn; di_mana: dimana dmn dmna;
   ke_mana: kemana kmn; siapa: sapa; seperti: kayak kyk kek kaya spt sprti ky;
   sepertinya: kayaknya kyknya kayanya keknya kynya kykny tampaknya nampaknya kelihatannya rasanya;
@@ -45,12 +45,15 @@ const spellings = `
 const standard = new Map(
   spellings.split(";").flatMap((entry) => {
     const [word = "", variants = ""] = entry.trim().split(":");
-    return variants
-      .trim()
-      .split(" ")
-      .map((variant) => [variant, word.split("_")] as const);
+    return [word, ...variants.trim().split(" ")].map((variant) => [variant, word.split("_")] as const);
   }),
 );
+
+/** "lemott" is "lemot". Short words are left alone: "add" is not "ad". */
+function drawnOut(word: string): readonly string[] | undefined {
+  const single = word.replace(/(\p{L})\1/gu, "$1");
+  return single.length > 3 ? standard.get(single) : undefined;
+}
 
 // Particles carry tone and no content, and a formal rewrite drops them.
 const particles = new Set(
@@ -69,7 +72,7 @@ function spelled(token: string): readonly string[] {
     .replace(/2(nya)?$/, "")
     .replace(/(\p{L})\1{2,}/gu, "$1")
     .replace(/([aiu])\1$/, "$1");
-  const known = standard.get(word);
+  const known = standard.get(word) ?? drawnOut(word);
   if (known !== undefined) return known;
   if (keepsNya.test(word)) return [word];
   const stem = /^(\p{L}{3,}?)nya$/u.exec(word)?.[1];
@@ -86,6 +89,10 @@ export function wordsOf(sentence: string): string[] {
     .replace(/https?:\/\/\S+/g, " LINK ")
     .replace(/`[^`]*`|\[redacted[\w ]*\]/g, " CODE ")
     .replace(/(?<!\w)@\S+|:[a-z_+]{2,}:/g, " ")
+    // These ask nothing: "anywhere", "anything", and the "kok" that ends a clause to reassure.
+    .replace(/\b(?:di|ke) ?mana(?:2| ?- ?mana)\b/g, "manapun")
+    .replace(/\bapa(?:2| ?- ?apa)\b/g, "apapun")
+    .replace(/(?<=\p{L}) ko[kq](?: (?:kak?|min|mas|mbak?|pak|bu))?(?= ?(?:[,.!]|$)| dan\b)/gu, "")
     .replace(/\bjangan(?:2| ?- ?jangan)/g, "jangan jangan")
     .replace(/\b(\p{L}+) ?- ?\1\b/gu, "$1");
   return (plain.match(/[\p{L}\p{N}]+(?:['.][\p{L}\p{N}]+)*|[>→]/gu) ?? []).flatMap((token) =>
