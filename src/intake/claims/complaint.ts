@@ -1,12 +1,12 @@
 // Indonesian reporters put a problem inside a question, with no stop between the two. This finds the problem.
 import { languageOf } from "../../ticket/language.ts";
 import { cues } from "./cues.ts";
-import { wordsOf } from "./words.ts";
+import { spoken } from "./words.ts";
 
-const spoken = (text: string): string => wordsOf(text).join(" ");
-
-export const complains = (text: string): boolean =>
-  [cues.fault, cues.wrong, cues.cannot].some((cue) => cue.test(spoken(text)));
+export function complains(text: string): boolean {
+  const said = spoken(text);
+  return [cues.fault, cues.wrong, cues.cannot].some((cue) => cue.test(said));
+}
 
 /** "When it fails" and "kalau gagal" do not say that anything has. */
 export const isConditional = (text: string): boolean =>
@@ -24,6 +24,11 @@ export function complaintIn(question: string): string | undefined {
     const asked = spoken(token) && interrogative.exec(spoken(tokens.slice(at, at + 2).join(" ")))?.[0];
     return asked ? [{ at, why: asked === "kenapa" }] : [];
   });
+  const asksWhy = cuts.some(({ why }) => why);
+  // "Masih error?" only asks. "Sudah bayar tapi belum masuk?" reports.
+  const mayReport = languageOf([question], []) === "id" && (cuts.length > 0 || contrast.test(spoken(question)));
+  if (!asksWhy && !mayReport) return undefined;
+
   // Asking why takes the rest for granted. After another question word, only a new clause can assert anything.
   const sides = [
     tokens.slice(0, cuts[0]?.at).join(" "),
@@ -33,13 +38,9 @@ export function complaintIn(question: string): string | undefined {
         .join(" ")
         .replace(why ? /^ya+h?\b/i : /^[^,]*/, ""),
     ),
-  ].filter(complains);
-
-  const asksWhy = cuts.some(({ why }) => why);
-  // "Masih error?" only asks. "Sudah bayar tapi belum masuk?" reports.
-  const mayReport = languageOf([question], []) === "id" && (cuts.length > 0 || contrast.test(spoken(question)));
+  ];
   return sides
-    .findLast((side) => asksWhy || (mayReport && asserts(side)))
+    .findLast((side) => complains(side) && (asksWhy || asserts(side)))
     ?.replace(/^[\s,]+/, "")
     .replace(/(?<![\s?,])[\s?,]+$/, "");
 }

@@ -19,6 +19,8 @@ const action = any(String.raw`
     pasang; hapus; scan; bikin; diamkan; masuk; kirim; aktifkan; aktifin; geser; tolak; daftar; hit; tembak; mulai
     sambung\w*; input`);
 
+const notSeeing = String.raw`(?:no longer|not) (?:see|hav|get|hit)\w* (?:\w+ ){0,2}`;
+
 export const cues = {
   // Something is wrong.
   fault: any(String.raw`
@@ -59,8 +61,8 @@ export const cues = {
     but; even though; although; yet; despite; however; still; anymore; instead of; tapi; padahal; malah; masih; tetap
     terus`),
   negation: any("not; no; never; nothing; without; tidak; belum; tanpa"),
-  working: any(String.raw`
-    (?:no longer|not) (?:see|hav|get|hit)\w* (?:\w+ ){0,2}(?:errors?|issues?|problems?)
+  working: any(`
+    ${notSeeing}(?:errors?|issues?|problems?)
     no (?:errors?|issues?|problems?); does not happen
     works? (?:fine|now|well|again|for); working (?:fine|now|again); all good; back to normal; looks good; went through
     came through; successfully
@@ -232,7 +234,7 @@ export const cues = {
 } satisfies Record<string, RegExp>;
 
 export const noFault = any(String.raw`
-  (?:no longer|not) (?:see|hav|get|hit)\w* (?:\w+ ){0,2}(?:error|issues?|problems?|crash\w*); no (?:more )?(?:error|issues?|problems?)
+  ${notSeeing}(?:error|issues?|problems?|crash\w*); no (?:more )?(?:error|issues?|problems?)
   (?:error|issue|problem|crash) (?:is|are|has) gone; no longer (?:crash|fail|hang)\w*
   sudah tidak (?:ada |muncul )?(?:error|kendala|gagal|crash|lambat); tidak ada (?:error|kendala)`);
 

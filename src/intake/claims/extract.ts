@@ -8,7 +8,7 @@ import { complaintIn } from "./complaint.ts";
 import { cues } from "./cues.ts";
 import { withoutFragments } from "./fragments.ts";
 import { type Sentence, sentencesIn } from "./sentences.ts";
-import { wordsOf } from "./words.ts";
+import { spoken } from "./words.ts";
 
 /** A redacted message, cut into prose, logs and code, before its claims are proposed. */
 export type Unlabelled = Omit<ReadMessage, "statements"> & Readonly<{ parts: readonly Part[]; fromApp: boolean }>;
@@ -54,7 +54,7 @@ export function claimProposer(): (next: Unlabelled) => ReadMessage {
 /** "4.2.0" says little, until one knows that the message before it asked for the version. */
 function answering(previous: ReadMessage | undefined): Leaning {
   const asked = previous?.statements.findLast(({ kind }) => kind === "question");
-  const text = wordsOf(asked?.text ?? "").join(" ");
+  const text = spoken(asked?.text ?? "");
   if (
     /\b(?:which|what|apa|berapa|mana)\b/.test(text) &&
     /\b(?:version|versi|device|browser|hp|perangkat|os)\b/.test(text)
@@ -67,7 +67,7 @@ function statementsIn({ type, text: content }: Part, leaning: Leaning): Statemen
   if (type === "code") return [];
   if (type === "log") {
     const line = tellingLine(content, true);
-    const fails = /error|ERR!|exception|fatal|panic|^E\//i.test(line) || cues.fault.test(wordsOf(line).join(" "));
+    const fails = /error|ERR!|exception|fatal|panic|^E\//i.test(line) || cues.fault.test(spoken(line));
     return line === "" ? [] : [{ kind: fails ? "symptom" : "note", hedged: false, text: line }];
   }
   const lines = new Map<number, Labelled[]>();

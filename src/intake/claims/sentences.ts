@@ -1,7 +1,7 @@
 import { oneLine } from "../../ticket/text.ts";
 import { complains, isConditional } from "./complaint.ts";
 import { cues } from "./cues.ts";
-import { wordsOf } from "./words.ts";
+import { spoken } from "./words.ts";
 
 export type Sentence = Readonly<{ text: string; line: number; listed: boolean }>;
 
@@ -58,7 +58,10 @@ const isAbbreviated = (before: string, next: string): boolean =>
   abbreviation.test(before) &&
   !(/\d\.$|etc\.$|no\.$/i.test(before) && /\p{Lu}/u.test(next) && before.trim().length > 3);
 
-const asks = (text: string): boolean => [cues.ask, cues.asking].some((cue) => cue.test(wordsOf(text).join(" ")));
+function asks(text: string): boolean {
+  const said = spoken(text);
+  return cues.ask.test(said) || cues.asking.test(said);
+}
 
 /** Indonesian chat breaks a sentence before "padahal" or "dan" as often as not. The rest belongs to what it follows. */
 function rejoined(sentences: readonly string[]): string[] {
@@ -91,7 +94,7 @@ function clauses(sentence: string): string[] {
       !asks(first) &&
       (expectation.test(second) || (asks(parts[at] ?? "") && !relative.test(second)));
     const questionThenReport =
-      cues.asking.test(wordsOf(first).join(" ")) && !second.endsWith("?") && !asks(second) && complains(second);
+      cues.asking.test(spoken(first)) && !second.endsWith("?") && !asks(second) && complains(second);
     if (reportThenMore || questionThenReport) return [first, second];
   }
   return [sentence];

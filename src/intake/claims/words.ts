@@ -99,3 +99,6 @@ export function wordsOf(sentence: string): string[] {
     /^[A-Z>→]/.test(token) ? token : /^\p{L}+\.\p{L}/u.test(token) ? "CODE" : spelled(token),
   );
 }
+
+/** The words as one string, which is what the cues are matched on. */
+export const spoken = (sentence: string): string => wordsOf(sentence).join(" ");
