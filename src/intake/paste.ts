@@ -14,7 +14,8 @@ const month = String.raw`(?:jan|feb|mar|apr|may|mei|jun|jul|aug|agu|agt|sep|oct|
 const weekday = "(?:mon|tues|wednes|thurs|fri|satur|sun)day|senin|selasa|rabu|kamis|jum'?at|sabtu|minggu";
 const date = String.raw`${month} \d{1,2}(?:st|nd|rd|th)?(?:,? \d{4})?|\d{1,2}(?:st|nd|rd|th)? ${month}(?:,? \d{4})?|\d{1,4}[/-]\d{1,2}[/-]\d{2,4}`;
 const day = `today|yesterday|hari ini|kemarin|(?:(?:${weekday}),? )?(?:${date})|${weekday}`;
-const ago = String.raw`just now|baru saja|(?:\d{1,3}|an?|< ?1) ?(?:second|minute|min|hour|day|month|year|detik|menit|jam|hari|bulan|tahun)s? (?:ago|(?:yang )?lalu)`;
+const timeUnit = "(?:second|minute|min|hour|day|month|year|detik|menit|jam|hari|bulan|tahun)";
+const ago = String.raw`just now|baru saja|(?:\d{1,3}|an?|< ?1) ?${timeUnit}s? (?:ago|(?:yang )?lalu)`;
 const time = `(?:(?:${day}),? (?:at |pukul |pada |jam )?)?${clock}|${ago}`;
 const name = String.raw`[\p{L}][\p{L}\p{N} .,'’_()|/@&-]{0,60}?`;
 const badge = String.raw`(?: ?:[\w+-]+:| ?\p{Extended_Pictographic}\ufe0f?)?(?: ?(?:APP|APL|BOT|WORKFLOW))?`;
@@ -65,8 +66,12 @@ function continues(current: Pasted | undefined, when: string | undefined, next =
 }
 
 // The labels of a bug report or a log, which stand where a speaker's name would.
-const label =
-  /^(?:env\w*|versi\w*|steps?|langkah\w*|expect\w*|actual\w*|device|perangkat|browser|os|platform|status|summary|title|description|result|hasil|kendala|priority|url|from|to|subject|date|stack trace|caused by|warning|info|\S*(?:error|exception))(?: \w+){0,2}$/i;
+const labelWords = [
+  String.raw`env\w*|versi\w*|steps?|langkah\w*|expect\w*|actual\w*|device|perangkat|browser|os|platform|status`,
+  "summary|title|description|result|hasil|kendala|priority|url|from|to|subject|date|stack trace",
+  String.raw`caused by|warning|info|\S*(?:error|exception)`,
+].join("|");
+const label = new RegExp(String.raw`^(?:${labelWords})(?: \w+){0,2}$`, "i");
 
 function byHeadings(lines: readonly string[]): Pasted[] {
   const messages: Pasted[] = [];

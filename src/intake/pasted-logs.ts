@@ -1,12 +1,18 @@
 export type Part = Readonly<{ type: "prose" | "log" | "code"; text: string }>;
 
-const frame =
-  /^\s*(?:at [\w$.<[/]\S*.*(?:\)|:\d+)$|File ".*", line \d+|#\d+ +\S|\.\.\. \d+ (?:more|common frames)|from \S+:\d+|\S+\.(?:go|rb|[cm]?[jt]s):\d+(?::in |$| \+0x)|goroutine \d+|\d+ +\S+ +0x[0-9a-f]+)/;
+const frame = new RegExp(
+  `^\\s*(?:${[
+    String.raw`at [\w$.<[/]\S*.*(?:\)|:\d+)$|File ".*", line \d+|#\d+ +\S|\.\.\. \d+ (?:more|common frames)`,
+    String.raw`from \S+:\d+|\S+\.(?:go|rb|[cm]?[jt]s):\d+(?::in |$| \+0x)|goroutine \d+|\d+ +\S+ +0x[0-9a-f]+`,
+  ].join("|")})`,
+);
 const entry = new RegExp(
   `^\\s*(?:${[
     String.raw`\[?\d{4}[-/]\d\d[-/]\d\d[ T]\d\d:\d\d|\[?(?:\d\d-\d\d )?\d\d:\d\d:\d\d|[A-Z][a-z]{2} +\d+ \d\d:\d\d:\d\d|\d+(?:\.\d+){3} - `,
     String.raw`\[?(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL|SEVERE)\b|[VDIWEF]/[\w.]+ ?[(:]|npm (?:ERR!|error|warn)|\{"\w+":|(?:level|time|ts)=`,
-    String.raw`Traceback \(most recent|Caused by: |Exception in thread|panic: |\[signal |exit status \d|Stack trace:|thrown in /|(?:PHP )?Fatal error: |\^+$|\w+\.[\w.()*]+\(.*\)$|(?:Uncaught )?[\w.$]*(?:Error|Exception)(?::|$)`,
+    String.raw`Traceback \(most recent|Caused by: |Exception in thread|panic: |\[signal |exit status \d`,
+    String.raw`Stack trace:|thrown in /|(?:PHP )?Fatal error: |\^+$|\w+\.[\w.()*]+\(.*\)$`,
+    String.raw`(?:Uncaught )?[\w.$]*(?:Error|Exception)(?::|$)`,
   ].join("|")})`,
 );
 const isLogLine = (line: string): boolean => frame.test(line.slice(0, 400)) || entry.test(line.slice(0, 400));

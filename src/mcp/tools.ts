@@ -104,7 +104,8 @@ export const tools: readonly Tool[] = [
   {
     name: "look_up",
     description:
-      "Read what case.md leaves out: all claims, where one claim came from, the whole output of a piece of evidence, or one message of the thread with its logs.",
+      "Read what case.md leaves out: all claims, where one claim came from, " +
+      "the whole output of a piece of evidence, or one message of the thread with its logs.",
     input: lookUpInput,
     readOnly: true,
     call: lookUp,

@@ -3,8 +3,13 @@ import { fitsLanguage } from "../ticket/language.ts";
 import { oneLine } from "../ticket/text.ts";
 import type { Language } from "../ticket/ticket.ts";
 
-const technical =
-  /\[redacted|[`@<>{}=]|https?:|\b[CEDVT]-?\d+\b|\w\(|\b[a-z]{2,}[A-Z]|\w_\w|\w\.[a-z]{1,4}\b|\s--?[a-z]|(?:^|\s)\.?\/\w|\b[0-9a-f]{7,40}\b|\b(?:npm|git|pytest|commit|localhost)\b|\d+(?:\.\d+){3}|\w-\w+-\d/;
+const technical = new RegExp(
+  [
+    "\\[redacted|[`@<>{}=]|https?:|\\b[CEDVT]-?\\d+\\b|\\w\\(|\\b[a-z]{2,}[A-Z]|\\w_\\w",
+    String.raw`\w\.[a-z]{1,4}\b|\s--?[a-z]|(?:^|\s)\.?\/\w|\b[0-9a-f]{7,40}\b`,
+    String.raw`\b(?:npm|git|pytest|commit|localhost)\b|\d+(?:\.\d+){3}|\w-\w+-\d`,
+  ].join("|"),
+);
 
 /** Whether words that were written for the ledger can be said to a client as they stand. */
 export const fitsClient = (text: string, language: Language): boolean =>

@@ -38,9 +38,13 @@ const whyVoid: Readonly<Record<string, string>> = {
 export function proofLines(ticket: Ticket): string[] {
   const worktrees = ticket.worktrees
     .slice(0, 8)
-    .map(
-      ({ repo, path, branch, base, tree, baseTree }) =>
-        `Repo ${inert(lastPart(repo), 60)} (follow its AGENTS.md, if any) · branch ${branch} from ${base.slice(0, 7)} · ${tree === baseTree ? "unchanged" : "changed"} · worktree ${code(path, 400)}`,
+    .map(({ repo, path, branch, base, tree, baseTree }) =>
+      [
+        `Repo ${inert(lastPart(repo), 60)} (follow its AGENTS.md, if any)`,
+        `branch ${branch} from ${base.slice(0, 7)}`,
+        tree === baseTree ? "unchanged" : "changed",
+        `worktree ${code(path, 400)}`,
+      ].join(" · "),
     );
   const verification = standingVerification(ticket) ?? ticket.verifications.at(-1);
   if (verification === undefined) return worktrees;
@@ -51,10 +55,11 @@ export function proofLines(ticket: Ticket): string[] {
       ...worktrees,
       `${id} (${outcome}) is VOID: ${whyVoid[voided.reason] ?? "evidence that it rested on no longer holds"}. ${reviews}.`,
     ];
+  const awaited = awaitsReview(ticket, verification) ? ", and it needs a person's review" : "";
   const basis = cause && `${outcome === "owner_decision" ? "decision" : "cause"} ${cause}`;
   return [
     ...worktrees,
-    `${listed([`${id} ${outcome}`, basis, `by ${actor}`, day(time)])}. ${reviews}${awaitsReview(ticket, verification) ? ", and it needs a person's review" : ""}.`,
+    `${listed([`${id} ${outcome}`, basis, `by ${actor}`, day(time)])}. ${reviews}${awaited}.`,
     ...exhibits(ticket, verification).flatMap(([role, each]) =>
       item(`${role}: ${evidenceLine(ticket, evidenceOf(ticket, each))}`, evidenceOf(ticket, each).summary),
     ),

@@ -8,13 +8,16 @@ const replaceable: Partial<Record<ClaimKind, readonly ClaimKind[]>> = {
 const lookBack = 200;
 
 const common = new Set(
-  `the and not but that this was were for with have has are its you our they will only just from when what actually sorry correction meant
-  decided decision yang dan bukan tapi ini itu untuk dengan sudah kami kita saya kak cuma hanya ralat maaf koreksi maksud tadi keputusan diputuskan pakai saja`.split(
-    /\s+/,
-  ),
+  `the and not but that this was were for with have has are its you our they will only just from when what
+  actually sorry correction meant decided decision
+  yang dan bukan tapi ini itu untuk dengan sudah kami kita saya kak cuma hanya
+  ralat maaf koreksi maksud tadi keputusan diputuskan pakai saja`.split(/\s+/),
 );
-const reversal =
-  /\b(?:instead|after all|no longer|changed? of plans?|changed? (?:our|my) minds?|revers\w+|scrap|ganti|batal\w*|jadinya|ubah|revisi|(?:tidak|gak|ga|nggak) jadi)\b/i;
+const reversalWords = [
+  String.raw`instead|after all|no longer|changed? of plans?|changed? (?:our|my) minds?|revers\w+|scrap|ganti`,
+  String.raw`batal\w*|jadinya|ubah|revisi|(?:tidak|gak|ga|nggak) jadi`,
+].join("|");
+const reversal = new RegExp(String.raw`\b(?:${reversalWords})\b`, "i");
 
 /** Numbers count as one topic, because a correction of one repeats none of its digits. */
 const topics = (text: string): Set<string> =>

@@ -111,13 +111,17 @@ function deniesFault(text: string): boolean {
   );
 }
 
+const questionWords = [
+  "apakah|kenapa|bagaimana|berapa|kapan(?! saja)|siapa(?! saja)|(?:di|ke|sampai) mana(?! saja)|bisakah",
+  String.raw`adakah|ada apa|i (?:was |am )?wonder(?:ing)? (?:wh[aoyei]\w*(?<!whether)|how)|^(?:kak )?apa`,
+].join("|");
+const questionWord = new RegExp(
+  String.raw`(?<!(?:tahu|entah|cek|lihat|tanya|bingung|itu|sebab) )\b(?:${questionWords})\b`,
+);
+
 /** Chat often leaves the question mark out. In "tidak tahu kenapa" the question word asks nothing. */
 const asksInWords = (text: string, best: Label): boolean =>
-  best !== "correction" &&
-  (best !== "smalltalk" || text.startsWith("apakah")) &&
-  /(?<!(?:tahu|entah|cek|lihat|tanya|bingung|itu|sebab) )\b(?:apakah|kenapa|bagaimana|berapa|kapan(?! saja)|siapa(?! saja)|(?:di|ke|sampai) mana(?! saja)|bisakah|adakah|ada apa|i (?:was |am )?wonder(?:ing)? (?:wh[aoyei]\w*(?<!whether)|how)|^(?:kak )?apa)\b/.test(
-    text,
-  );
+  best !== "correction" && (best !== "smalltalk" || text.startsWith("apakah")) && questionWord.test(text);
 
 const hasQuestionMark = (sentence: string): boolean =>
   /\?[^\p{L}\p{N}]*$/u.test(sentence.slice(-60).replace(/:[a-z_]+:|@\S+$/g, ""));

@@ -1,13 +1,14 @@
 // Families of phrases, matched on the output of `wordsOf`. The classifier learns what each family is worth, so that a
 // phrase which the training sentences lack still counts for as much as its relatives.
 
-const any = (phrases: string): RegExp =>
-  new RegExp(
-    `(?<![^ ])(?:${phrases
-      .trim()
-      .split(/\s*(?:;|\n)\s*/)
-      .join("|")})(?![^ ])`,
-  );
+/** Phrases are separated by semicolons or lines. */
+const oneOf = (phrases: string): string =>
+  `(?:${phrases
+    .trim()
+    .split(/\s*(?:;|\n)\s*/)
+    .join("|")})`;
+
+const any = (phrases: string): RegExp => new RegExp(`(?<![^ ])${oneOf(phrases)}(?![^ ])`);
 
 const action = any(String.raw`
     open; tap; click; press; go to; select; choose; type; enter; add; create; upload; scroll; swipe; switch; turn
@@ -19,6 +20,28 @@ const action = any(String.raw`
     pasang; hapus; scan; bikin; diamkan; masuk; kirim; aktifkan; aktifin; geser; tolak; daftar; hit; tembak; mulai
     sambung\w*; input`);
 
+/** Stems of what software is meant to do. */
+const worksEn = oneOf(`
+  resolv; work; load; open; start; show; sav; sync; log; connect; respond; build; compil; run; appear; arriv; find
+  found; receiv; updat; render; access; install; get; match; display; recogni; detect; handl; pair; play; send; go
+  com`);
+const worksId = oneOf(String.raw`
+  kunjung; di ?(?:terima|proses|kirim|antar|balas|respons|tangani|temukan|update); men(?:erima|dapat\w*)
+  (?:ber|n)?tambah; valid; terima; bisa; mau; masuk; muncul; jalan; berjalan; keluar; sampai; berfungsi; berubah
+  sesuai; stabil; aktif; ter\w{4,}; ke\w{4,}; konek; connect; respon\w*; merespon\w*; update; sinkron; menampilkan
+  berhasil`);
+const meets = oneOf(String.raw`
+  get; gets; getting; got; see; seeing; seen; have; having; had; hit; hitting; facing; faced; encounter\w*
+  experienc\w+; r[au]n\w* into; gives?; giving; shows?; returns?; produces?; results? in; has; obtain; receiv\w+`);
+const supposing = oneOf(`
+  i (?:think|guess|believe|suspect|bet|reckon); maybe; perhaps; probably; (?:pretty |am )sure
+  (?:looks|sounds|seems) like`);
+const culprit = oneOf("the; an?; our; their; your; because; caused; due; related; something");
+/** "I think it is a bug" and "it is a good idea" blame nothing. */
+const verdict = oneOf(`
+  good; great; bad; nice; best; better; right; fine; same; time; reasonable; bug; problem; issue; regression`);
+const auxiliary = oneOf(`
+  is; are; was; were; do; does; did; can; could; should; would; will; has; have`);
 const notSeeing = String.raw`(?:no longer|not) (?:see|hav|get|hit)\w* (?:\w+ ){0,2}`;
 
 export const cues = {
@@ -47,14 +70,14 @@ export const cues = {
     jelek; parah; pecah; buram; kedip; muter; berputar; numpuk; terhapus; kehapus; kesedot; tersedot; berkurang; putih
     kacau; meleset; berulang; ketukar`),
   cannot: any(String.raw`
-    (?:can|could|will|does|do|did|is|are|was|has|have|still) not (?:\w+ ){0,2}(?:resolv|work|load|open|start|show|sav|sync|log|connect|respond|build|compil|run|appear|arriv|find|found|receiv|updat|render|access|install|get|match|display|recogni|detect|handl|pair|play|send|go|com)\w*
+    (?:can|could|will|does|do|did|is|are|was|has|have|still) not (?:\w+ ){0,2}${worksEn}\w*
     can not; unable to; not (?:working|able); no longer; stopp?(?:ed|s) \w+ing; nothing happens; does nothing
     nothing (?:is|gets|was) (?:saved|sent|shown|written|stored|delivered); never \w+s; nobody \w* ?can; none of
-    (?:tidak|belum) (?:\w+ )?(?:kunjung|di ?(?:terima|proses|kirim|antar|balas|respons|tangani|temukan|update)|men(?:erima|dapat\w*)|(?:ber|n)?tambah|valid|terima|bisa|mau|masuk|muncul|jalan|berjalan|keluar|sampai|berfungsi|berubah|sesuai|stabil|aktif|ter\w{4,}|ke\w{4,}|konek|connect|respon\w*|merespon\w*|update|sinkron|menampilkan|berhasil)`),
+    (?:tidak|belum) (?:\w+ )?${worksId}`),
   problem: any(String.raw`
     (?:same|similar) (?:\w+ )?(?:problems?|issues?|error|bug|behaviou?r)
     (?:problem|issue|bug) (?:here|seems|appears|persists|occurs?|happens|arises|exists|still)
-    (?:get|gets|getting|got|see|seeing|seen|have|having|had|hit|hitting|facing|faced|encounter\w*|experienc\w+|r[au]n\w* into|gives?|giving|shows?|returns?|produces?|results? in|has|obtain|receiv\w+) (?:\w+ ){0,3}(?:problems?|issues?|error|exception|warnings?|bug|troubles?)
+    ${meets} (?:\w+ ){0,3}(?:problems?|issues?|error|exception|warnings?|bug|troubles?)
     (?:is|like|be|found) (?:a|an) (?:\w+ )?(?:bug|problem|regression); mengalami; kena`),
   theProblem: any("(?:problem|issue|trouble) (?:\\w+ ){0,3}(?:is|was); (?:this|that|the) (?:problem|issue|error|bug)"),
   despite: any(`
@@ -126,7 +149,7 @@ export const cues = {
     penyebab\w*; \w*sebabkan; akibat; \w+akibatkan; biang; ulah; makanya; dipicu; pemicu; berasal dari; sumber; akar
     efek; imbas; dampak; pantes; yang bikin; hubungan`),
   blames: any(`
-    (?:i (?:think|guess|believe|suspect|bet|reckon)|maybe|perhaps|probably|(?:pretty |am )sure|(?:looks|sounds|seems) like)(?: that)? (?:it|this|that) (?:is|was|might be|could be|must be) (?:just )?(?:the|an?|our|their|your|because|caused|due|related|something)(?! (?:good|great|bad|nice|best|better|right|fine|same|time|reasonable|bug|problem|issue|regression))
+    ${supposing}(?: that)? (?:it|this|that) (?:is|was|might be|could be|must be) (?:just )?${culprit}(?! ${verdict})
     (?:it|this|that) (?:is|was) (?:definitely|probably|clearly|likely|most likely|almost certainly|surely) (?:the|an?|our|their|because)
     ^(?:must be|might be|could be|probably|likely|definitely) (?:the|an?|our|their)
     (?:sepertinya|mungkin|pasti|kemungkinan|jelas)(?: ini| itu| besar)? (?:karena|kendala|dari|efek|ulah)`),
@@ -218,7 +241,7 @@ export const cues = {
   ask: any(String.raw`
     ^(?:\w+ )?(?:(?:can|could|would|will|did|do|have|are) (?:you|we|they|i|someone|anyone|anybody)|any(?:one|body| (?:updates?|ideas?|news|eta|chance|luck)))
     ^(?:and |so |but |also |halo )?(?:is|are|was|were|does|did|has|do) (?:it|this|that|there|the|any\w*)
-    ^(?:\w+ )?(?:(?:what|which|who|where|when|why|how)(?: \w+)?(?<! i| it| we| you| this| that) (?:is|are|was|were|do|does|did|can|could|should|would|will|has|have)|how (?:many|much|long|often|to))
+    ^(?:\w+ )?(?:(?:what|which|who|where|when|why|how)(?: \w+)?(?<! i| it| we| you| this| that) ${auxiliary}|how (?:many|much|long|often|to))
     (?:like|need|want) to know; was wondering; let (?:me|us) know (?:wh\w+|how)
     tolong (?:confirm|send|share|provide|advise|tell|info\w*|kirim\w*|konfirmasi|jelas\w+); boleh (?:tahu|minta)
     ^ada (?:update|kabar); mau (?:tanya|menanyakan); wondering if`),

@@ -9,8 +9,11 @@ const abbreviation =
   /(?:^|[\s(])(?:e\.?g|i\.?e|vs|etc|cf|approx|no|mr|mrs|ms|dr|bpk|sdr|pt|jl|rp|tgl|ver|v|dll|dsb|a\.n|\d{1,2})\.$/i;
 const bullet = /^\s*(?:[•◦▪*-]|\d{1,2}[.)])\s+/;
 const addressee = "team|all|everyone|guys|folks|there|support|tim|semua|kak|min|admin|mas|mbak|pak|bu|gan|@\\S+";
+const hello =
+  "(?:hi|hello|hey|halo|hallo|hai|dear|permisi|good (?:morning|afternoon|evening)|selamat (?:pagi|siang|sore|malam))";
+const timeOfDay = String.raw`(?:morning|pagi|siang|sore|malam)(?= ?,| (?:${addressee})\b)`;
 const greeting = new RegExp(
-  String.raw`^(?:(?:(?:hi|hello|hey|halo|hallo|hai|dear|permisi|good (?:morning|afternoon|evening)|selamat (?:pagi|siang|sore|malam))\b|(?:morning|pagi|siang|sore|malam)(?= ?,| (?:${addressee})\b))(?: (?:${addressee})(?![\w-])){0,3}[\s,!:.–—-]+){1,3}`,
+  String.raw`^(?:(?:${hello}\b|${timeOfDay})(?: (?:${addressee})(?![\w-])){0,3}[\s,!:.–—-]+){1,3}`,
   "i",
 );
 const relative = /^(?:which|who|where|when|and|but|so)\b.*[^?]$/i;

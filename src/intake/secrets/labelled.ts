@@ -3,8 +3,10 @@ import { after, type Finder, given, masked, rule } from "./span.ts";
 // Secrets that only their label gives away: in settings, in code, on a command line, and in prose.
 
 const passwordWord = "pass(?:word|wd|phrase|code)|pasword|pwd|pswd|(?:kata[ _-]?)?sandi|kata[ _-]?kunci";
+const keyKind =
+  "(?:api|access|secret|private|server|client|app|auth|signing|encryption|license|master|account|subscription)";
 const keyWord =
-  "secret|token|credentials?|(?:api|access|secret|private|server|client|app|auth|signing|encryption|license|master|account|subscription)[ _.-]?key(?:[_-]?(?:id|base))?|" +
+  `secret|token|credentials?|${keyKind}[ _.-]?key(?:[_-]?(?:id|base))?|` +
   "(?:php|j)?sess(?:ion)?[_-]?id|session|connect\\.sid|_auth|dsn|salt";
 const appId = "(?:app|application|aplikasi|client|merchant)[ _.-]?id|id (?:app|aplikasi|klien|client)";
 
@@ -83,9 +85,12 @@ const isSecretWord = (value: string): boolean =>
   isValue(value) && value.length >= 6 && /[a-z]/i.test(value) && looksMadeUp(value);
 const isId = (value: string): boolean => value.length >= 5 && /\d/.test(value) && looksMadeUp(value);
 
-const filler =
-  "-?nya|yg|yang|atm|we|use|used|saya|aku|gue|gw|kami|dia|baru|lama|akun|admin|default|sementara|tes|test|testing|staging|prod|production|db|database|wifi|user|login|" +
-  "sih|itu|ini|masih|tetap|sekarang|sudah|udah|pakai|pake|(?:di)?(?:ganti|ubah|reset|set)|ke|now|still|just|new|has|been|changed|the|my|our|kak|kita|klien|client";
+const filler = [
+  "-?nya|yg|yang|atm|we|use|used|saya|aku|gue|gw|kami|dia|baru|lama|akun|admin|default|sementara|tes",
+  "test|testing|staging|prod|production|db|database|wifi|user|login|sih|itu|ini|masih|tetap|sekarang",
+  "sudah|udah|pakai|pake|(?:di)?(?:ganti|ubah|reset|set)|ke|now|still|just|new|has|been|changed|the|my",
+  "our|kak|kita|klien|client",
+].join("|");
 const linker = "is|was|are|to|adalah|yaitu|ialah|jadi|menjadi|[:=]|-{1,2}>?|→";
 // "for the staging account is", "untuk akun tes:"
 const whose = String.raw`(?: (?:for|of|on|untuk|utk|buat|di|akun|I|yang|yg)(?: [^\s:]{1,60}){1,5}?)?`;
@@ -111,6 +116,9 @@ const keySettings = setting(
   (value, match) =>
     isKey(value, match) || (value.length >= 6 && !/\s/.test(value) && !/^token|^session/i.test(match[0])),
 );
+
+const afterFirst = String.raw`(?:are|adalah|:) \S{1,60} (?:and|dan|&)`;
+const newOne = "(?:new one|yang baru|yg baru|barunya)(?: is| adalah|:)?";
 
 const passwordsInProse = [
   rule(
@@ -143,7 +151,7 @@ const passwordsInProse = [
   // The second of a pair: "username and password are rina and …", "the old password …, the new one is …".
   rule(
     "password",
-    String.raw`(?:${passwordWord})(?:-?nya)?\b[^\n]{0,60}?(?:(?:are|adalah|:) \S{1,60} (?:and|dan|&)|(?:new one|yang baru|yg baru|barunya)(?: is| adalah|:)?) ${bare}`,
+    String.raw`(?:${passwordWord})(?:-?nya)?\b[^\n]{0,60}?(?:${afterFirst}|${newOne}) ${bare}`,
     "i",
     isSecretWord,
   ),

@@ -2,11 +2,17 @@ import { after, before, type Finder, given, rule } from "./span.ts";
 
 const digitsOf = (value: string): string => value.replace(/\D/g, "");
 
+const referenceWords = [
+  "orders?|pesanan|invoices?|inv|faktur|resi|awb|tracking|trx|transaksi|transaction|ref|reference",
+  "referensi|ticket|tiket|sku|build|imei|booking|trace|request",
+].join("|");
+const reference = new RegExp(
+  String.raw`\b(?:${referenceWords})(?:[ _-]?(?:nya|id|no|number|nomor|is))*[\s.:=#"']{0,4}(?:\d{4,20}(?:,| and| dan) ){0,3}$`,
+  "i",
+);
+
 /** The label before a number says that it is one that an engineer needs. */
-const isReference = (match: RegExpExecArray): boolean =>
-  /\b(?:orders?|pesanan|invoices?|inv|faktur|resi|awb|tracking|trx|transaksi|transaction|ref|reference|referensi|ticket|tiket|sku|build|imei|booking|trace|request)(?:[ _-]?(?:nya|id|no|number|nomor|is))*[\s.:=#"']{0,4}(?:\d{4,20}(?:,| and| dan) ){0,3}$/i.test(
-    before(match, 80),
-  );
+const isReference = (match: RegExpExecArray): boolean => reference.test(before(match, 80));
 
 function passesLuhn(digits: string): boolean {
   const doubled = [0, 2, 4, 6, 8, 1, 3, 5, 7, 9];

@@ -15,14 +15,19 @@ const prefixed = [
 ];
 
 const keyLabel = "(?:[A-Z0-9]{1,12} ){0,3}PRIVATE KEY(?: BLOCK)?";
+const wholeKey = `(?:[^-]|-(?!----)){0,20000}-----END ${keyLabel}-----`;
+const cutOffKey = String.raw`(?:[\s>]|\\+[rn]|[A-Za-z0-9+/=]{16,}){0,2000}[A-Za-z0-9+/=]*`;
+const scheme = "(?:bearer|basic|token|digest|apikey|key|oauth|bot)";
+const passwordFlag = [
+  String.raw`(?:mysql\w{0,8}|mariadb)\b[^\n]{0,200}? -p`,
+  String.raw`(?:sshpass|docker login)\b[^\n]{0,100}? -p ?`,
+  String.raw`redis-cli\b[^\n]{0,200}? -a `,
+].join("|");
 const hasVariety = (value: string): boolean => /[\d=+/_]|[a-z][A-Z]/.test(value);
 
 const rules = [
   // A key that was cut off has no END line, so its body is taken for as long as it looks like one.
-  rule(
-    "key",
-    String.raw`-----BEGIN ${keyLabel}-----(?:(?:[^-]|-(?!----)){0,20000}-----END ${keyLabel}-----|(?:[\s>]|\\+[rn]|[A-Za-z0-9+/=]{16,}){0,2000}[A-Za-z0-9+/=]*)`,
-  ),
+  rule("key", `-----BEGIN ${keyLabel}-----(?:${wholeKey}|${cutOffKey})`),
   rule("key", String.raw`^(?:[A-Za-z0-9+/=]{40,80}\n){1,120}(?:[A-Za-z0-9+/=]{1,80}\n)?-----END ${keyLabel}-----`, "m"),
   // Not `\b`: Slack's italics put an underscore straight before a token.
   rule("token", `(?<![A-Za-z0-9])(?:${prefixed.join("|")})`),
@@ -34,7 +39,7 @@ const rules = [
 
   rule(
     "token",
-    String.raw`authorization\\*["']?\s{0,3}(?:=>|[:=])\s{0,3}\\*["']?(?:(?:bearer|basic|token|digest|apikey|key|oauth|bot)[ =]{1,3})?(?<secret>[\w.~+/=:-]{6,})`,
+    String.raw`authorization\\*["']?\s{0,3}(?:=>|[:=])\s{0,3}\\*["']?(?:${scheme}[ =]{1,3})?(?<secret>[\w.~+/=:-]{6,})`,
     "i",
     hasVariety,
   ),
@@ -62,10 +67,7 @@ const rules = [
     hasVariety,
   ),
   rule("password", String.raw`\bcurl\b[^\n]{0,300}? (?:-u|--user)[ =]?["']?[^\s:"']{0,100}:(?<secret>[^\s"']+)`),
-  rule(
-    "password",
-    String.raw`\b(?:(?:mysql\w{0,8}|mariadb)\b[^\n]{0,200}? -p|(?:sshpass|docker login)\b[^\n]{0,100}? -p ?|redis-cli\b[^\n]{0,200}? -a )["']?(?<secret>[^\s"']+)`,
-  ),
+  rule("password", String.raw`\b(?:${passwordFlag})["']?(?<secret>[^\s"']+)`),
 ];
 
 export const tokens = given(moreThanWords, rules);
