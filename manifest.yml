@@ -38,6 +38,8 @@ settings:
   event_subscriptions:
     bot_events:
       - app_home_opened
+      - message.channels
+      - message.groups
   interactivity:
     is_enabled: true
   socket_mode_enabled: true

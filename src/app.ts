@@ -3,6 +3,7 @@ import { Readable } from "node:stream";
 import { credentialsIn } from "./config/credentials.ts";
 import { exporterEnvironment } from "./config/environments.ts";
 import type { Environment } from "./config/files.ts";
+import { ourPeople } from "./config/policy.ts";
 import { loadSettings, type Settings } from "./config/settings.ts";
 import type { Context, Door } from "./operations/core/context.ts";
 import { Store } from "./store/store.ts";
@@ -35,7 +36,7 @@ export async function openApp(env: Environment, now: () => Date = () => new Date
   const settings = await loadSettings(env);
   const { home, policy, traceText } = settings;
   const store = await Store.open(home, {
-    staff: policy.staff,
+    people: ourPeople(policy),
     eventsFile: policy.eventsFile === undefined ? undefined : { path: policy.eventsFile, withDetail: traceText },
   });
   const exporting = exporterEnvironment(env);

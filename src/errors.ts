@@ -3,7 +3,7 @@ import type { Action, Gap, Role } from "./refusal-codes.ts";
 export type ThreadChoice = Readonly<{ channel: string; ts: string; replies: number; opening: string }>;
 
 /** Names a bad usage that a Slack form can meet, so that Slack can word it in its own terms and languages. */
-export type Mistake = "tracker_id" | "original" | "own_post" | "still_open" | "claim_words";
+export type Mistake = "tracker_id" | "original" | "own_post" | "claim_words";
 
 /** Everything that can go wrong on purpose. `render/errors/problems.ts` words each; logs and events keep only the code. */
 export type Problem =
@@ -87,6 +87,7 @@ type SendProblem =
   | { code: "draft_only" }
   | { code: "not_live"; ticket: string }
   | { code: "no_draft"; ticket: string }
+  | { code: "unseen_messages"; ticket: string }
   | { code: "no_answer"; ticket: string }
   | { code: "reuse_needs_person"; ticket: string }
   | { code: "already_sent"; ticket: string; draft: string }
@@ -182,6 +183,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   draft_only: 3,
   not_live: 3,
   no_draft: 3,
+  unseen_messages: 3,
   no_answer: 3,
   reuse_needs_person: 3,
   already_sent: 3,

@@ -34,6 +34,7 @@ import {
   controlPayload,
   homePayload,
   type Incoming,
+  messageEventPayload,
   shortcutPayload,
   typingPayload,
   viewPayload,
@@ -41,6 +42,7 @@ import {
 import { Poller } from "./poller.ts";
 import { Deliveries } from "./repeated-deliveries.ts";
 import { answering, learnLocales, type Request, requestFor, type Services, system } from "./request.ts";
+import { ThreadEvents } from "./thread-events.ts";
 import { Typing } from "./typing.ts";
 import { controlPrefix, formBox, modal, notice, watchedBox } from "./views/blocks.ts";
 import { confirmationId, replyField } from "./views/reply/send-modal.ts";
@@ -163,6 +165,11 @@ function listen(bolt: GuardedBolt, services: Services, stopping: AbortSignal): v
     listener("home", homePayload, async (request, onHome) => (onHome ? publishHome(request) : undefined)),
   );
 
+  const events = new ThreadEvents(services);
+  bolt.event("message", async ({ body }) => {
+    const thread = messageEventPayload.safeParse(body).data;
+    if (thread !== undefined) await events.take(thread);
+  });
   bolt.action(watchedBox, async ({ body, ack }) => {
     const { user, typed } = typingPayload.parse(body);
     if (services.app.settings.policy.operators.includes(user)) typing.note(user, typed);
@@ -226,11 +233,12 @@ function listen(bolt: GuardedBolt, services: Services, stopping: AbortSignal): v
   bolt.view(confirmationId, async ({ body, ack }) => {
     const incoming = viewPayload.parse(body);
     const request = requestFor(services, confirmationId, incoming, sender.channelOf(incoming.input.metadata));
-    await sender.submit(request, incoming.input, (refusal) =>
-      refusal === undefined
-        ? ack()
-        : ack({ response_action: "errors", errors: { [replyField]: refusal.replaceAll("`", "") } }),
-    );
+    await sender.submit(request, incoming.input, (answer) => {
+      if (answer === undefined) return ack();
+      return typeof answer === "string"
+        ? ack({ response_action: "errors", errors: { [replyField]: answer.replaceAll("`", "") } })
+        : ack({ response_action: "update", view: answer });
+    });
   });
 }
 

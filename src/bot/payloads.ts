@@ -1,4 +1,6 @@
 import * as z from "zod";
+import type { SlackMessage } from "../intake/messages/slack-message.ts";
+import { slackMessage } from "../intake/messages/slack-message.ts";
 import type { Asker } from "../slack-api/private-routes.ts";
 import type { Place } from "../slack-api/replier.ts";
 
@@ -24,24 +26,29 @@ const asker = (user: string, body: { trigger_id?: string; response_url?: string 
   ...on,
 });
 
-export type Clicked = Readonly<{ channel: string; rootTs: string; ts: string; text: string; direct: boolean }>;
+export type Clicked = Readonly<{ channel: string; rootTs: string; message: SlackMessage; direct: boolean }>;
 
 export const shortcutPayload = z
   .object({
     ...routes,
     user: withId,
     channel: withId.extend({ name: text }),
-    message: z.object({ ts: z.string(), thread_ts: text, subtype: text, text }),
+    message: slackMessage,
   })
   .transform((body): Incoming<Clicked> => {
-    const { ts, thread_ts: rootTs = ts, text: said = "" } = body.message;
+    const { ts, thread_ts: rootTs = ts } = body.message;
     const channel = body.channel.id;
     // A thread's first message, and a reply that was also sent to the channel, show in both places.
     const inChannelToo = rootTs === ts || body.message.subtype === "thread_broadcast";
     return {
       asker: asker(body.user.id, body),
       place: inChannelToo ? { channel, orThreadTs: body.message.thread_ts } : { channel, threadTs: rootTs },
-      input: { channel, rootTs, ts, text: said, direct: /^(?:directmessage$|mpdm-)/.test(body.channel.name ?? "") },
+      input: {
+        channel,
+        rootTs,
+        message: body.message,
+        direct: /^(?:directmessage$|mpdm-)/.test(body.channel.name ?? ""),
+      },
     };
   });
 
@@ -147,3 +154,20 @@ export const homePayload = z
   .transform(
     ({ event }): Incoming<boolean> => ({ asker: asker(event.user, {}), place: undefined, input: event.tab === "home" }),
   );
+
+const inThread = z.object({ ts: z.string(), thread_ts: text });
+
+/** The thread that a message event concerns. An edit or a deletion names its message one level down. */
+export const messageEventPayload = z
+  .object({
+    event: inThread.partial().extend({
+      channel: z.string(),
+      message: inThread.optional().catch(undefined),
+      previous_message: inThread.optional().catch(undefined),
+      deleted_ts: text,
+    }),
+  })
+  .transform(({ event }) => {
+    const { channel, message, previous_message: previous, thread_ts, deleted_ts, ts = "" } = event;
+    return { channel, ts: message?.thread_ts ?? previous?.thread_ts ?? thread_ts ?? message?.ts ?? deleted_ts ?? ts };
+  });

@@ -16,7 +16,7 @@ const messagesPerPage = 200;
 const digestsKept = 10_000;
 
 /**
- * Looks for new replies in the threads of all open tickets, and of closed ones for 14 days.
+ * The catch-up for events that never came. It looks for new replies in the threads of all open tickets, and of closed ones for 14 days.
  * One read at a time, and never while a person waits.
  */
 export class Poller {
@@ -26,9 +26,6 @@ export class Poller {
   readonly #digests = new Map<string, string>();
   /** When each kind of failure was last logged as a warning. */
   readonly #warned = new Map<string, number>();
-
-  /** How long an open ticket's thread is left alone after a read. */
-  openRestMs = restMs;
 
   constructor(services: Services, isBusy: () => boolean) {
     this.#services = services;
@@ -86,7 +83,7 @@ export class Poller {
       channels.length > 0 ? channels : undefined,
     );
     const rests = (poll: Poll | undefined, ms: number): number => (poll ? (now - Date.parse(poll.triedAt)) / ms : 0);
-    const [openRests, closedRests] = [rests(open, this.openRestMs), rests(closed, closedRestMs)];
+    const [openRests, closedRests] = [rests(open, restMs), rests(closed, closedRestMs)];
     const poll = openRests >= closedRests ? open : closed;
     return poll && Math.max(openRests, closedRests) >= 1 ? store.head(poll.ticket) : undefined;
   }

@@ -2,6 +2,7 @@ import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { slackSettings, transportSettings, withCredentials } from "../config/credentials.ts";
 import type { Environment } from "../config/files.ts";
+import { ourPeople } from "../config/policy.ts";
 import { proxySettings } from "../config/proxy.ts";
 import type { Recipe } from "../config/recipe.ts";
 import { loadSettings, type Settings } from "../config/settings.ts";
@@ -64,7 +65,7 @@ export async function doctor(given: Environment, live: string | undefined): Prom
     settings &&
     (await attempt(
       "database",
-      () => channelsInUse(settings),
+      () => usageOf(settings),
       () => databaseIn(settings.home),
     ));
   if (settings !== undefined) {
@@ -92,8 +93,8 @@ export async function doctor(given: Environment, live: string | undefined): Prom
 
   if (bot !== undefined) {
     const { slack } = bot;
-    findings.push(...scopeFindings(slack.identity.scopes));
-    for (const channel of new Set([...(settings?.policy.channels ?? []), ...(used ?? [])])) {
+    findings.push(...scopeFindings(slack.identity.scopes), eventsFinding(used?.lastEvent));
+    for (const channel of new Set([...(settings?.policy.channels ?? []), ...(used?.channels ?? [])])) {
       const membership = async (): Promise<void> => {
         if (!(await slack.membership.isMember(channel, slack.identity.botUserId))) fail({ code: "not_in_channel" });
       };
@@ -117,14 +118,24 @@ export async function doctor(given: Environment, live: string | undefined): Prom
   return { status: healthy ? 0 : 2, json: { healthy, findings }, text: lines.join("\n") };
 }
 
-async function channelsInUse({ home }: Settings): Promise<string[]> {
-  const store = await Store.open(home, { staff: [] });
+async function usageOf({ home, policy }: Settings): Promise<{ channels: string[]; lastEvent: string | undefined }> {
+  const store = await Store.open(home, { people: ourPeople(policy) });
   try {
     if (!store.maintenance.isSound()) fail({ code: "storage_damaged" });
-    return store.polls.channels();
+    return { channels: store.polls.channels(), lastEvent: store.polls.lastEvent() };
   } finally {
     store.close();
   }
+}
+
+/** A bot token cannot read the app's subscriptions, so only an event that has arrived shows them. */
+function eventsFinding(lastEvent: string | undefined): Finding {
+  const check = "message events";
+  if (lastEvent !== undefined) return { check, state: "ok", message: `the last arrived at ${lastEvent}` };
+  const message =
+    "None has arrived for a captured thread yet. Without them, replies come only by polling. In the app's settings at " +
+    "api.slack.com/apps, open Event Subscriptions, and under bot events add message.channels and message.groups";
+  return { check, state: "note", message };
 }
 
 function localFindings({ home, policyPath, policy }: Settings): Finding[] {

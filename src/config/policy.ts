@@ -3,6 +3,7 @@ import * as z from "zod";
 import type { TimeZone } from "../ticket/clock.ts";
 import { type SubmissionKind, submissionKinds } from "../ticket/github/submission.ts";
 import type { ImageRule } from "../ticket/thread/attachments.ts";
+import type { OurPeople } from "../ticket/ticket.ts";
 import { type Language, languages } from "../ticket/ticket.ts";
 import { type AgentPolicy, agentSchema } from "./agent.ts";
 import { type Environment, expandHome, parse, readYaml, setting } from "./files.ts";
@@ -44,6 +45,8 @@ export type Policy = Readonly<{
   language: Language | undefined;
   /** Between two reads that look for new replies. Zero turns polling off. */
   pollSeconds: number;
+  /** After this many days, a ticket that waits comes back to `needs_you`. */
+  followUpDays: number;
   /** `writable` names folders that an isolated run may write to, besides its worktrees, scratch and cache. */
   run: Readonly<{
     isolation: "auto" | "required" | "off";
@@ -110,10 +113,11 @@ const policyFields = {
       "should be 0, or at least 2 to leave Slack's allowance to people",
     )
     .default(5),
+  follow_up_days: z.number().positive().max(3650).default(3),
   operators: users,
   local_operator: user.optional(),
   owners: users,
-  staff: users,
+  staff: listOf(slackId("UWB", "a Slack member id such as U012AB3CD, or an app's bot id such as B012AB3CD")),
   time_zone: timeZone,
   questions: z
     .record(
@@ -161,11 +165,8 @@ export const policyProblem = (values: object): string | undefined =>
 
 /** The environment overrides the file. Its relative paths start at the data folder. */
 export async function loadPolicy(env: Environment, home: string, path: string): Promise<Policy> {
-  const { poll_seconds, events_file, retention_days, keep_images, time_zone, local_operator, ...file } = parse(
-    policyFile,
-    (await readYaml(path)) ?? {},
-    path,
-  );
+  const { poll_seconds, follow_up_days, events_file, retention_days, keep_images, time_zone, local_operator, ...file } =
+    parse(policyFile, (await readYaml(path)) ?? {}, path);
   const override = <Value>(name: string, schema: z.ZodType<Value>): Value | undefined =>
     setting(env, name) === undefined ? undefined : parse(schema, env[name], name);
   const inHome = (each: string): string => resolve(home, each);
@@ -176,6 +177,7 @@ export async function loadPolicy(env: Environment, home: string, path: string): 
     ...file,
     timeZone: time_zone,
     pollSeconds: poll_seconds,
+    followUpDays: follow_up_days,
     retentionDays: retention_days,
     keepImages: keep_images,
     eventsFile: eventsFile === undefined ? events_file && inHome(events_file) : resolve(eventsFile),
@@ -196,3 +198,5 @@ export async function loadPolicy(env: Environment, home: string, path: string): 
     repositories: override("THREADCASE_REPOS", paths)?.map((each) => resolve(each)) ?? file.repositories.map(inHome),
   };
 }
+
+export const ourPeople = ({ staff, operators }: Policy): OurPeople => ({ staff, operators: operators.toSorted() });

@@ -20,14 +20,14 @@ import type { Redact } from "./secrets/redact.ts";
 const maxMessageLength = 40_000;
 const notice = /^(?:channel|group)_|^bot_(?:add|remove)$|^(?:un)?pinned_item$|^huddle_thread$|^sh_room_/;
 
-/** What is known beyond the thread itself: our staff, the sides that a person corrected, and the stored messages. */
-type Known = Pick<Participants, "staff" | "sides"> & Readonly<{ stored?: readonly Message[] }>;
+/** What is known beyond the thread itself: our people, the sides that a person corrected, and the stored messages. */
+type Known = Pick<Participants, "staff" | "operators" | "sides"> & Readonly<{ stored?: readonly Message[] }>;
 
 export function toReading(
   raw: RawThread,
   redact: Redact,
   keep: Keep,
-  known: Known = { staff: [], sides: {} },
+  known: Known = { staff: [], operators: [], sides: {} },
 ): Reading {
   const steps = readingSteps(raw, redact, keep, known);
   for (let step = steps.next(); ; step = steps.next()) if (step.done) return step.value;

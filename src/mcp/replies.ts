@@ -20,7 +20,7 @@ export type Reply = Content &
 const plainFields = [
   ...["id", "key", "status", "state", "kind", "basis", "outcome", "result", "exit_code", "isolated", "hedged"],
   ...["worktree", "branch", "more", "accepted", "leading", "rivals", "cause", "before", "after"],
-  ...["tray", "turn", "since", "priority", "total"],
+  ...["tray", "reason", "turn", "since", "priority", "total"],
   ...["near", "similar", "ending", "as", "proven", "complete"],
   ...["ticket", "tickets", "claim", "claims", "evidence", "draft", "verification", "review", "diagnosis"],
 ];

@@ -1,6 +1,5 @@
 import * as z from "zod";
 import { details } from "../ticket/brief/given.ts";
-import { turns } from "../ticket/conversation/conversation.ts";
 import type { ProposedReading } from "../ticket/model/apply-reading.ts";
 import { purposes } from "../ticket/model/reading.ts";
 import { claimKinds, type Ticket } from "../ticket/ticket.ts";
@@ -11,21 +10,14 @@ const instructions = `Read a Slack support thread, in English or Indonesian, for
 Answer with one JSON object that has every field below. Q stands for {"message": 3, "quote": "…"}: one unbroken piece of that message's text, copied exactly, typos included, under 200 characters. A quotation that differs is dropped. Leave a list empty if nothing fits.
 
 "purpose": "problem" (something goes wrong), "question" (how or why), "request" (a feature, a change, a task) or "other" (news, discussion, chat).
-"title": at most 75 characters, in the language and the very words of the thread. Name the product, feature, package or function, and what goes wrong or is wanted, with the error's name if there is one. Follow later corrections. No greeting, no person, no outcome.
+"title": at most 75 characters, in the language and the very words of the thread. Name the product, feature, package or function, and what goes wrong or is wanted, with the error's name if there is one. Follow later corrections. No greeting, no person, no outcome, no guess at the cause.
 
-The next five lists of Q are the brief. Put the most telling first, quote nothing twice, and keep to about 12 quotations in all. Prefer exact names, ids, numbers, commands and dates. Leave out courtesies and whatever was taken back.
+The next four lists of Q are the brief. Put the most telling first, quote nothing twice, and keep to about 8 quotations in all. Prefer exact names, ids, numbers, commands and dates. Leave out courtesies and whatever was taken back.
 "problem": what goes wrong or is wanted, the call or step that triggers it, whom it affects, example ids, deadlines, and the client's corrections.
 "errors": the telling line of each error message, the main one first. Not stack frames.
 "environment": versions, devices, systems.
 "tried": what was tried, and what came of it.
-"latest": the explanation, remedy or decision that stands at the end, with its command or code; how the client took it; what either side has promised or still waits for.
-
-"unanswered": [Q], the client's questions that still need our answer.
 "solved": Q in which the client says that it works or that they have their answer, if nothing later takes that back. Otherwise null. "Thanks, I will try" is not solved, and neither is our word alone.
-"turn": who owes the next message. Read the last messages twice.
-- "us": a report, question, detail or "still broken" from the client has had no real answer; or we promised to check, fix or send something and have not, even if the client said "ok, thanks".
-- "client": we asked for something, or offered an answer, remedy or fix, and they have not said how it went; or they said that they will try it or come back.
-- "nobody": it is over. The client said that it works, solved it alone, accepted the answer with thanks, or took it elsewhere; or nothing was ever asked. Further tips or chat after that reopen nothing.
 "given": which of "version" (also a device), "logs" (an error, output or screenshot) and "steps" (also code) the client has already supplied.
 
 "claims": up to 15 statements that matter, each {"message", "quote", "kind", "hedged"}. A few words of the sentence are enough. Kinds: symptom, expected, repro, environment, hypothesis (any cause, however sure it sounds), proposal (a remedy or plan), correction, decision, question, note. "hedged" is true if it is said with doubt ("I think", "kayaknya").
@@ -44,10 +36,7 @@ const answerWith = (one: typeof ifItFits, list: typeof thoseThatFit) =>
     errors: list(cited),
     environment: list(cited),
     tried: list(cited),
-    latest: list(cited),
-    unanswered: list(cited),
     solved: one(cited.nullable()),
-    turn: one(z.enum(turns)),
     given: list(z.enum(details)),
     claims: list(claim),
     replacements: list(replacement),

@@ -1,13 +1,13 @@
 import * as z from "zod";
-import { sourceOf } from "../ticket/brief/candidate.ts";
 import { details } from "../ticket/brief/given.ts";
-import { waitsOnClient } from "../ticket/conversation/waiting.ts";
+import { entriesOf } from "../ticket/brief/report.ts";
 import { withoutTags } from "../ticket/marks.ts";
 import type { ProposedReply } from "../ticket/model/reply.ts";
 import { judgedClaims } from "../ticket/model/reply-basis.ts";
 import { standingOf } from "../ticket/reply/standing.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
 import type { Language, Status, Ticket } from "../ticket/ticket.ts";
+import { waitsOnClient } from "../ticket/turn/waiting.ts";
 import type { Question } from "./question.ts";
 import { promptAround, type Setting } from "./transcript.ts";
 
@@ -25,7 +25,7 @@ Rules:
 - Use only the thread and the notes. Add no cause, remedy, feature, price or commitment of your own. Follow corrections, and treat a guess as a guess. Keep our colleagues' talk among themselves out of it.
 - Never ask for what they already gave, and do not say again what we already said.
 - Every link, file name, number, version, date and day must stand in a message's text or in the notes, written the same way. So no "today", "tomorrow" or "in two days" of your own. You do not know how much time has passed.
-- Unless the notes say so, do not state that anything is fixed, resolved, working, released or deployed, even if the thread does. If the client says that all is well, write "Glad to hear that" or "Senang mendengarnya", and thank them.
+- Unless the notes say so, do not state that anything is fixed, resolved, working, released or deployed, even if the thread does. If the client says that all is well, thank them for their message, and do not repeat it as a fact.
 - Write as "we", like a considerate colleague: plain, specific, usually two to four sentences. Greet briefly, by first name if "from" is a real name and not an id or a handle. Apologise at most once, and only for real trouble.
 - No signature, heading, @mention, placeholder, [redacted] mark or ticket number. Code goes in backticks.`;
 
@@ -97,7 +97,7 @@ export function replyQuestion(
   setting: Setting,
 ): Question<Pick<ProposedReply, "text" | "asks">> & Readonly<{ sources: string }> {
   const notes = notesOn(ticket, material);
-  const said = sourceOf(ticket).entries.flatMap(({ text, message }) => [
+  const said = entriesOf(ticket).flatMap(({ text, message }) => [
     text,
     ...(message?.files.map(({ name }) => name) ?? []),
   ]);

@@ -135,6 +135,10 @@ export class Interactions {
       tab: "home",
       event_ts: this.#workspace.newTs(),
     };
+    await this.sendEvent(event);
+  }
+
+  async sendEvent(event: object): Promise<void> {
     await this.#delivery.deliver("events_api", {
       type: "event_callback",
       team_id: team.id,

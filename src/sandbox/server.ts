@@ -63,6 +63,8 @@ export async function startSandbox({ port, pageFolder }: { port: number; pageFol
       await once(server, "close");
     },
   };
+  // An event that finds the app away is lost, as it is once Slack has given up retrying.
+  workspace.on("message", (event: object) => void sandbox.interactions.sendEvent(event).catch(() => undefined));
   server.on("upgrade", (request, socket, head) => delivery.upgrade(request, socket, head));
   server.on("request", (request, response) => {
     route(sandbox, pageFolder, request, response).catch((error: unknown) => {

@@ -31,7 +31,7 @@ export function refuse(error: string, details?: object): never {
 
 export const isReply = ({ ts, thread_ts }: Message): boolean => thread_ts !== undefined && thread_ts !== ts;
 
-/** Everything that the stand-in knows, in memory. It emits `change` when a screen may look different. */
+/** Everything that the stand-in knows, in memory. It emits `change` when a screen may look different, and `message` with each event for the app. */
 export class Workspace extends EventEmitter {
   readonly users = new Map<string, User>([[bot.user, { id: bot.user, name: bot.name, role: "bot" }]]);
   readonly channels = new Map<string, Channel>();
@@ -57,6 +57,9 @@ export class Workspace extends EventEmitter {
   paging = { size: 1000, newestFirst: false, repeatRoot: true };
   /** How long the view in a submit's ack takes to apply. It overwrites any `views.update` that came meanwhile. */
   ackLagMs = 20;
+
+  /** Whether the app subscribes to `message.channels` and `message.groups`. */
+  subscribed = false;
 
   readonly #messages = new Map<string, Message[]>();
   #skewMs = 0;
@@ -120,7 +123,7 @@ export class Workspace extends EventEmitter {
       ts: fields.ts ?? this.newTs(),
     };
     this.messages(channel).push(message);
-    this.emit("change");
+    this.#announce(channel, message);
     return message;
   }
 
@@ -132,12 +135,10 @@ export class Workspace extends EventEmitter {
   }
 
   edit(channel: string, ts: string, text: string): void {
-    Object.assign(this.find(channel, ts) ?? refuse("message_not_found"), {
-      text,
-      blocks: undefined,
-      edited: { ts: this.newTs() },
-    });
-    this.emit("change");
+    const message = this.find(channel, ts) ?? refuse("message_not_found");
+    const previous_message = { ...message };
+    Object.assign(message, { text, blocks: undefined, edited: { ts: this.newTs() } });
+    this.#announce(channel, { subtype: "message_changed", ts: this.newTs(), message, previous_message });
   }
 
   /** Deleting a thread's first message leaves a placeholder if it has replies. Any other message is removed. */
@@ -145,7 +146,20 @@ export class Workspace extends EventEmitter {
     const messages = this.messages(channel);
     const at = messages.indexOf(this.find(channel, ts) ?? refuse("message_not_found"));
     const tombstone = { ts, subtype: "tombstone", user: "USLACKBOT", text: "This message was deleted." };
-    messages.splice(at, 1, ...(this.replies(channel, ts).length > 0 ? [tombstone] : []));
+    const hasReplies = this.replies(channel, ts).length > 0;
+    const [previous_message] = messages.splice(at, 1, ...(hasReplies ? [tombstone] : []));
+    const change = hasReplies
+      ? { subtype: "message_changed", message: tombstone }
+      : { subtype: "message_deleted", deleted_ts: ts };
+    this.#announce(channel, { ...change, ts: this.newTs(), previous_message });
+  }
+
+  /** An app hears of every message in the channels that it is in. */
+  #announce(channel: string, event: object): void {
+    const { kind, members } = this.channel(channel);
+    const channel_type = kind === "public" ? "channel" : "group";
+    if (this.subscribed && kind !== "im" && members.includes(bot.user))
+      this.emit("message", { ...event, type: "message", channel, channel_type });
     this.emit("change");
   }
 

@@ -8,6 +8,7 @@ import type { Connection } from "./connection.ts";
 import { download } from "./download.ts";
 import { reading } from "./guard.ts";
 import { Membership } from "./membership.ts";
+import { ThreadTurns } from "./thread-turns.ts";
 import { Users } from "./users.ts";
 
 export type Identity = Readonly<{
@@ -40,6 +41,7 @@ const page = z.object({
 
 /** Reads from Slack. Its client is allowed to call read methods only. */
 export class SlackReader {
+  readonly turns = new ThreadTurns();
   readonly identity: Identity;
   readonly membership: Membership;
   readonly users: Users;

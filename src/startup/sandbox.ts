@@ -47,9 +47,8 @@ export async function sandbox({ port, load, keep }: SandboxOptions, visitors: En
     const origin = sampleRepository(join(folder, repositoriesFolder), packageFile("fixtures/shop"), tools);
     slack.github.origin = origin;
     writePolicy(home, origin !== undefined);
-    await runBot({ ...tools, ...botEnvironment(slack, home) }, ({ poller }) => {
-      // Whoever plays both sides looks for the reply at once, and would take a minute's wait for a fault.
-      poller.openRestMs = 1000;
+    await runBot({ ...tools, ...botEnvironment(slack, home) }, () => {
+      slack.workspace.subscribed = true;
       // Only now is it certain that no other sandbox is using the folder.
       if (kept !== undefined) keepSaved(slack.workspace, join(kept, workspaceFile), Number(new URL(slack.url).port));
       pointAtStandIn(home, slack);

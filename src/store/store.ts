@@ -2,7 +2,7 @@ import { fail } from "../errors.ts";
 import type { Target } from "../ticket/access/permissions.ts";
 import type { Change, LoggedEvent, NewEvent, Stamp } from "../ticket/change.ts";
 import type { Stats } from "../ticket/reporting/metrics.ts";
-import type { Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
+import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
 import { applyConsequences } from "../ticket/workflow/consequences.ts";
 import type { Shift } from "../ticket/workflow/shifts.ts";
 import { type Database, openDatabase } from "./database/database.ts";
@@ -28,7 +28,7 @@ export type Call = Omit<Stamp, "time"> & Readonly<{ startedAt: Date; now(): Date
 
 export type Transaction = Readonly<{
   stamp: Stamp;
-  staff: readonly string[];
+  people: OurPeople;
   load(name: string): Ticket;
   find(name: string): TicketHead | undefined;
   onRoot(rootTs: string): TicketHead[];
@@ -46,8 +46,8 @@ export const stampOf = ({ actor, trigger, runId, now }: Call): Stamp => ({
   time: now().toISOString(),
 });
 
-/** `staff` are our people by id, which every loaded ticket carries. */
-type Options = Readonly<{ staff: readonly string[]; eventsFile?: EventsFile | undefined }>;
+/** Every loaded ticket carries `people`. */
+type Options = Readonly<{ people: OurPeople; eventsFile?: EventsFile | undefined }>;
 
 export class Store {
   readonly artifacts: Artifacts;
@@ -62,23 +62,23 @@ export class Store {
   readonly maintenance: Maintenance;
   readonly #db: Database;
   readonly #entries: Entries;
-  readonly #staff: readonly string[];
+  readonly #people: OurPeople;
   readonly #eventsFile: EventsFile | undefined;
 
-  private constructor(db: Database, home: string, { staff, eventsFile }: Options) {
+  private constructor(db: Database, home: string, { people, eventsFile }: Options) {
     this.artifacts = new Artifacts(home);
     this.userState = new UserState(db);
     this.handoffs = new Handoffs(home);
-    this.#entries = new Entries(db, staff);
+    this.#entries = new Entries(db, people);
     this.inbox = new Inbox(db, this.#entries);
     this.jobs = new Jobs(db);
     this.locks = new Locks(home);
     this.polls = new Polls(db);
-    this.search = new Search(db, staff);
+    this.search = new Search(db, people);
     this.submissions = new Submissions(db);
     this.maintenance = new Maintenance(db, home);
     this.#db = db;
-    this.#staff = staff;
+    this.#people = people;
     this.#eventsFile = eventsFile;
   }
 
@@ -111,7 +111,7 @@ export class Store {
   }
 
   load(name: string): Ticket {
-    return this.#db.read(() => loadTicket(this.#db, this.head(name), this.#staff));
+    return this.#db.read(() => loadTicket(this.#db, this.head(name), this.#people));
   }
 
   onRoot(rootTs: string): TicketHead[] {
@@ -178,11 +178,11 @@ export class Store {
       const stamp = timed(call);
       return work({
         stamp,
-        staff: this.#staff,
+        people: this.#people,
         load: (name) => {
           const head = this.head(name);
           return head.erased === null
-            ? loadTicket(db, head, this.#staff)
+            ? loadTicket(db, head, this.#people)
             : fail({ code: "ticket_erased", ticket: head.id });
         },
         holding: (text) => ticketsHolding(db, text),
@@ -198,7 +198,7 @@ export class Store {
           const after = { ...ticket, updatedAt: stamp.time };
           saveTicket(db, before, after);
           this.search.save(before, after);
-          this.#entries.save(before, after);
+          this.#entries.save(after);
           this.polls.save(after, events);
           appendEvents(db, after, events, stamp);
           return after;

@@ -21,5 +21,8 @@ export function startOfDay(clock: Clock): string {
   return new Date(midnight - offsetAt(midnight - offsetAt(Date.parse(clock.now)))).toISOString();
 }
 
+/** The later of two ISO times. */
+export const later = (a: string, b: string): string => (a.localeCompare(b) > 0 ? a : b);
+
 /** The moment in a Slack timestamp, to the second. */
 export const timeOfTs = (ts: string): string => new Date(Number.parseInt(ts, 10) * 1000).toISOString();

@@ -21,6 +21,13 @@ export function setDetails(ticket: Ticket, details: Details): Change {
   return { ticket: { ...ticket, ...Object.fromEntries(changed), titleTyped }, events };
 }
 
+/** Gives it a title that a reader found. A new ticket has none yet, so its first is no event. */
+export function retitle(ticket: Ticket, title: string): Change {
+  const isNews = title !== ticket.title && ticket.title !== "";
+  const event: NewEvent = { type: "ticket.retitled", subject: ticket.id, detail: `${ticket.title} → ${title}` };
+  return { ticket: { ...ticket, title }, events: isNews ? [event] : [] };
+}
+
 /** An author by their id, by their name, or by one of their messages. Threadcase's own posts are always ours. */
 function authorOf(ticket: Ticket, name: string): Message {
   const written = ticket.messages.filter(({ own }) => !own);

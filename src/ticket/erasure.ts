@@ -71,7 +71,7 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
       })),
     })),
     claims: ticket.claims.map((claim) => ({
-      ...prose(claim, rewrite, "text"),
+      ...prose(claim, rewrite, "text", "earlierText"),
       source: proseOfAny(claim.source, rewrite, "from"),
     })),
     evidence: ticket.evidence.map(evidence),

@@ -3,7 +3,16 @@ type Happenings = {
   action: "refused";
   approval: "requested";
   artifacts: "pruned";
-  claim: "added" | "extracted" | "flagged" | "paired" | "rejudged" | "relabelled" | "restored" | "superseded";
+  claim:
+    | "added"
+    | "extracted"
+    | "flagged"
+    | "paired"
+    | "rejudged"
+    | "relabelled"
+    | "respelled"
+    | "restored"
+    | "superseded";
   client: "confirmed" | "unconfirmed";
   close: "undone";
   code: "changed_early";
@@ -35,7 +44,7 @@ type Happenings = {
   tracker: "linked" | "unlinked";
   tree: "changed";
   verification: "failed" | "recorded" | "restored" | "voided";
-  wait: "ended";
+  wait: "began" | "ended";
   warning: "overridden";
   worktree: "created" | "set_up" | "removed";
 };

@@ -158,6 +158,7 @@ export const quickClosures = [
   "wont_fix",
   "self_resolved",
   "no_response",
+  "archived",
 ] as const;
 export type QuickClosure = (typeof quickClosures)[number];
 
@@ -175,10 +176,11 @@ export type Closure = Signature &
   Readonly<{
     as: Outcome | QuickClosure;
     reason: string | null;
-    /** The ts of the last message that the close covers. A later one may need an answer. Earlier releases kept none. */
-    after?: string;
+    /** The version of the thread that the close covers. A later message brings the ticket back to the inbox. */
+    threadVersion: number;
     /** What an undo puts back. `draft` is the one that was open. Release 0.1.0 kept none of this. */
-    before?: Pick<TicketHead, "status" | "hold" | "waitingOn"> & Readonly<{ draft: string | null }>;
+    before?: Pick<TicketHead, "status" | "hold" | "waitingOn"> &
+      Readonly<{ waitingSince?: string | null; draft: string | null }>;
   }>;
 
 export const priorities = ["low", "normal", "high", "urgent"] as const;

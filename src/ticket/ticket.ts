@@ -89,7 +89,8 @@ export type Message = Readonly<{
   /** Posted by Threadcase. */
   own: boolean;
   sendId: string | null;
-  /** The ticket's `threadVersion` when this message last changed. */
+  /** The ticket's `threadVersion` when this message was first read, and when it last changed. */
+  firstVersion: number;
   version: number;
 }>;
 
@@ -119,6 +120,8 @@ export type Claim = Readonly<{
     | Readonly<{ via: "call" | "dm" | "work"; ts: null; from: string | null }>;
   /** What has since happened to the words that this claim was taken from. */
   sourceChanged: "edited" | "deleted" | null;
+  /** Its words before their author corrected the spelling. */
+  earlierText: string | null;
   links: readonly Link[];
   /** A claim, or the ticket that it was split into. */
   supersededBy: string | null;
@@ -169,6 +172,10 @@ export type Overclaim = "unproven_fix" | "unrecorded_release" | "unconfirmed_by_
 
 export type SendWarning = "externally_shared" | "audience_unknown" | "stale_draft" | "repeats_sent" | Overclaim;
 
+/** What the sender says follows a reply: wait for the client, keep the ticket, or close it. */
+export const sequels = ["wait", "keep", "close"] as const;
+export type Sequel = (typeof sequels)[number];
+
 /** One confirmation dialog, and what came of it. In `sending`, it is the permit for exactly one post. */
 export type Send = Permit &
   Readonly<{
@@ -179,6 +186,8 @@ export type Send = Permit &
     threadVersion: number;
     warnings: readonly SendWarning[];
     postedTs: string | null;
+    /** Chosen on confirming, and carried out once the reply is known to be posted. */
+    sequel: Readonly<{ choice: Sequel; time: string }> | null;
   }>;
 
 export type Channel = Readonly<{
@@ -218,13 +227,21 @@ export type TicketHead = ThreadAddress &
     /** How many pieces of evidence there were when `nextStep` was written. */
     nextStepAfter: number | null;
     diagnosis: Diagnosis | null;
-    /** Why it is `blocked` or `needs_owner_decision`, the stage to which it returns, and how far the thread had come. */
-    hold: (HoldReason & Readonly<{ from: Stage; clientWrote?: true; threadVersion?: number }>) | null;
+    /** Why it is `blocked` or `needs_owner_decision`, the stage to which it returns, who asked, and how far the thread had come. */
+    hold:
+      | (HoldReason & Readonly<{ from: Stage; asked?: Signature; clientWrote?: true; threadVersion?: number }>)
+      | null;
     closure: Closure | null;
     priority: (typeof priorities)[number];
     /** The day by which the client was promised news, as YYYY-MM-DD. */
     promised: string | null;
     waitingOn: (typeof parties)[number] | null;
+    /** When a person said that it waits, on `waitingOn` or for what `hold` names. */
+    waitingSince: string | null;
+    /** A person has answered the thread up to this `threadVersion`, or said that it needs no answer. */
+    handledVersion: number;
+    /** When a person last replied through Threadcase, began a wait, or dismissed news that was no message. */
+    handledAt: string | null;
     trackers: readonly string[];
     related: readonly Relation[];
     job: Job | null;
@@ -232,10 +249,16 @@ export type TicketHead = ThreadAddress &
     updatedAt: string;
   }>;
 
+/** Our people, by id. They come from the policy each time that a ticket is loaded, and are not stored with it. */
+export type OurPeople = Readonly<{
+  /** The operators, the owners and our other colleagues. */
+  staff: readonly string[];
+  operators: readonly string[];
+}>;
+
 export type Ticket = TicketHead &
+  OurPeople &
   Readonly<{
-    /** Our people, by id. They come from the policy each time that the ticket is loaded, and are not stored with it. */
-    staff: readonly string[];
     messages: readonly Message[];
     claims: readonly Claim[];
     evidence: readonly Evidence[];

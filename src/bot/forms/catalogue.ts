@@ -1,45 +1,38 @@
 import type { Form } from "./form.ts";
 import { cite, citeElsewhere } from "./ticket/cite.ts";
-import { claim, diagnose, note } from "./ticket/claims.ts";
+import { claim, note } from "./ticket/claims.ts";
 import { reply, say, side, solved } from "./ticket/conversation.ts";
-import { evidence, phone, withdraw } from "./ticket/evidence.ts";
+import { evidence } from "./ticket/evidence.ts";
 import { handOver } from "./ticket/hand-over.ts";
-import { details, duplicate, relate, split } from "./ticket/organise.ts";
-import { causeFound, decided, notReproduced, phoneFix } from "./ticket/outcomes.ts";
-import { askOwner, block, move } from "./ticket/status.ts";
-import { clientSaid, released, reviewVerification, verify } from "./ticket/verification.ts";
+import { details, duplicate, split } from "./ticket/organise.ts";
+import { causeFound, notReproduced, phoneFix } from "./ticket/outcomes.ts";
+import { askOwner, reopen, wait } from "./ticket/status.ts";
+import { clientSaid, released, reviewVerification } from "./ticket/verification.ts";
 
-/** Every form on a ticket, in the order of the More… menu. Cards that are already posted hold these names. */
+/** Every form on a ticket. Cards that are already posted hold these names. */
 export const forms = {
-  clientSaid,
-  released,
-  reviewVerification,
   note,
   evidence,
-  phone,
-  withdraw,
-  diagnose,
-  verify,
-  move,
-  block,
-  askOwner,
-  split,
-  relate,
-  details,
-  side,
-
-  phoneFix,
-  causeFound,
-  notReproduced,
-  decided,
   claim,
-  reply,
-  say,
-  solved,
-  duplicate,
   cite,
   citeElsewhere,
+  reply,
+  say,
   handOver,
+  wait,
+  askOwner,
+  details,
+  split,
+  side,
+  causeFound,
+  phoneFix,
+  notReproduced,
+  reviewVerification,
+  released,
+  clientSaid,
+  solved,
+  duplicate,
+  reopen,
 } satisfies Record<string, Form>;
 
 export type FormName = keyof typeof forms;

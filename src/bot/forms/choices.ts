@@ -5,9 +5,8 @@ import { list } from "../../operations/read/list.ts";
 import { similarTickets } from "../../operations/read/search.ts";
 import type { Ui } from "../../render/slack/en.ts";
 import { isStatement } from "../../ticket/claims/claims.ts";
-import { isActive } from "../../ticket/thread/messages.ts";
+import { isActive, textWithFiles } from "../../ticket/thread/messages.ts";
 import type { Claim, Message, Ticket } from "../../ticket/ticket.ts";
-import { contentOf } from "../views/quotes.ts";
 import type { Field, Options, Values } from "./fields.ts";
 import type { Opened } from "./form.ts";
 
@@ -17,14 +16,14 @@ export const evidenceOptions = ({ evidence }: Ticket): Options =>
     evidence
       .filter(({ state }) => state === "valid")
       .reverse()
-      .map(({ id, summary }) => [id, `${id} ${summary}`]),
+      .map(({ id, summary }) => [id, summary]),
   );
 
 export const claimOptions = (ui: Ui, claims: readonly Claim[]): Options =>
   Object.fromEntries(
     claims.map(({ id, kind, state, text }) => [
       id,
-      `${id} (${state === "open" ? ui.kind[kind].toLowerCase() : ui.claimState[state]}) ${text}`,
+      `(${state === "open" ? ui.kind[kind].toLowerCase() : ui.claimState[state]}) ${text}`,
     ]),
   );
 
@@ -40,7 +39,7 @@ export const messageOptions = ({ messages }: Ticket, fits: (message: Message) =>
   Object.fromEntries(
     messages
       .flatMap((each, at) =>
-        !each.deleted && fits(each) ? [[each.ts, `${at + 1}. ${each.author}: ${contentOf(each)}`]] : [],
+        !each.deleted && fits(each) ? [[each.ts, `${at + 1}. ${each.author}: ${textWithFiles(each)}`]] : [],
       )
       .reverse(),
   );

@@ -3,6 +3,7 @@ import { oneLine, printable } from "../../ticket/text.ts";
 import type { Submitted } from "../payloads.ts";
 import { explain, type Request, show } from "../request.ts";
 import { type Block, footnote, literals, modal, notice, plain, warning } from "../views/blocks.ts";
+import type { Marks } from "./conflicts.ts";
 import { canHold, type Field, inputBlock, type Values } from "./fields.ts";
 
 export const formId = "ticket_form";
@@ -12,6 +13,7 @@ const addressSchema = z.object({
   ticket: z.string(),
   about: z.string(),
   inChannel: z.string().optional(),
+  marks: z.record(z.string(), z.string()).optional(),
 });
 
 /** Which form is open, on which ticket, and on what. */
@@ -28,7 +30,13 @@ export const valuesIn = ({ values }: Submitted): Values =>
 
 const shortForm = 3;
 
-export type Layout = Readonly<{ title: string; intro: readonly Block[]; fields: readonly Field[] }>;
+export type Layout = Readonly<{
+  title: string;
+  intro: readonly Block[];
+  fields: readonly Field[];
+  marks?: Marks;
+  submitLabel?: string | undefined;
+}>;
 export type Refusal = Readonly<{ reasons: readonly string[]; typed: Values }>;
 
 /** What was typed that no field can hold, because the ticket or Threadcase changed while the form was open. */
@@ -40,7 +48,7 @@ export const leftOver = (fields: readonly Field[], typed: Values): string[] =>
 /** After a refusal, the reasons stand above the form, and everything that was typed is still there. */
 export async function drawForm(request: Request, address: Address, layout: Layout, refusal?: Refusal): Promise<void> {
   const { ui, reply, inChannel } = request;
-  const { title, intro, fields } = layout;
+  const { title, intro, fields, marks, submitLabel = ui.save } = layout;
   const spare = leftOver(fields, refusal?.typed ?? {});
   const reasons = refusal ? [warning(refusal.reasons.join("\n"))] : [];
   const blocks = [
@@ -54,9 +62,9 @@ export async function drawForm(request: Request, address: Address, layout: Layou
   const isShown = await reply.update({
     ...modal(ui, title, blocks),
     callback_id: formId,
-    private_metadata: JSON.stringify({ ...address, inChannel }),
+    private_metadata: JSON.stringify({ ...address, inChannel, marks }),
     notify_on_close: fields.some(({ keptOnClose }) => keptOnClose),
-    submit: plain(ui.save),
+    submit: plain(submitLabel),
     close: plain(ui.cancel),
   });
   if (!isShown && refusal === undefined) await reply.tell(notice(ui.noDialog));

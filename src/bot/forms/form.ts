@@ -18,12 +18,16 @@ export type Saved = Readonly<{ ticket: Ticket; note?: string }>;
 /** A dialog over an operation. It holds no rule of its own. To add one, list it in `catalogue.ts`. */
 export type Form = Readonly<{
   title(ui: Ui): string;
-  /** Whether the card's More… menu offers it. */
-  inMenu?(ticket: Ticket): boolean;
   /** What the ticket lacks for this form. It is said at once, so that nobody fills the form in for nothing. */
   gaps?(ticket: Ticket, opened: Opened): Gap[];
   /** It offers the thread's messages, so the thread is read again before it opens. */
   readsThread?: true;
+  /** It closes the ticket, so the thread is read on saving too, and the form shows any message that is new. */
+  closes?: true;
+  /** What saving would replace, besides what its fields begin with. If that changes meanwhile, the save is refused. */
+  replaces?(opened: Opened): unknown;
+  /** The label of its submit button, where that is not "Save". */
+  submitLabel?(ui: Ui): string;
   /** What it is opened on, where the control does not say. */
   about?(ticket: Ticket): string;
   intro?(opened: Opened): Block[];
@@ -31,6 +35,3 @@ export type Form = Readonly<{
   /** Performs exactly one operation, so that all of the input is saved or none of it. */
   submit(filled: Filled): Promise<Saved>;
 }>;
-
-export const always = (): boolean => true;
-export const isOpen = ({ closure }: Ticket): boolean => closure === null;

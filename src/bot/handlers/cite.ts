@@ -1,17 +1,17 @@
 import { fail } from "../../errors.ts";
-import { fromMrkdwn } from "../../intake/messages/mrkdwn.ts";
+import { contentOf } from "../../intake/messages/message-content.ts";
 import { refresh } from "../../operations/capture/capture-live.ts";
 import { headsOf } from "../../operations/capture/read-thread.ts";
 import { authorised } from "../../operations/core/operation.ts";
 import { visibleTicket } from "../../operations/core/visibility.ts";
 import { authoriseChannel } from "../../ticket/access/permissions.ts";
-import { shorten } from "../../ticket/text.ts";
 import { openForm } from "../forms/dialogs.ts";
 import type { Clicked } from "../payloads.ts";
 import { openDialog, type Request } from "../request.ts";
 
 /** The second shortcut. A message of a ticket's thread is cited as itself; any other, on the ticket last worked on. */
-export async function citeMessage(request: Request, { channel, rootTs, ts, text }: Clicked): Promise<void> {
+export async function citeMessage(request: Request, { channel, rootTs, message }: Clicked): Promise<void> {
+  const { ts } = message;
   const { context, slack } = request;
   await authorised(context, "thread.read", undefined, () =>
     authoriseChannel(context.settings.policy.channels, channel),
@@ -27,10 +27,8 @@ export async function citeMessage(request: Request, { channel, rootTs, ts, text 
     await refresh(context, slack, ticket);
     return openForm(request, { form: "cite", ticket, about: ts });
   }
-  const said = shorten((await context.redactor())(fromMrkdwn(text, new Map())), 240);
-  return openForm(request, {
-    form: "citeElsewhere",
-    ticket,
-    about: `${said} (${(await slack.permalink(channel, ts)) ?? channel})`,
-  });
+  // A dialog cannot carry a long log, so the text waits as an artifact. Like any other, it expires unless it is cited.
+  const artifact = context.store.artifacts.put((await context.redactor())(contentOf(message, new Map()).text));
+  const link = (await slack.permalink(channel, ts)) ?? channel;
+  return openForm(request, { form: "citeElsewhere", ticket, about: `${artifact} ${link}` });
 }

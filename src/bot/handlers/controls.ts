@@ -1,15 +1,17 @@
 import * as z from "zod";
 import type { Context } from "../../operations/core/context.ts";
-import { authorised, perform, performOn } from "../../operations/core/operation.ts";
+import { authorised, perform } from "../../operations/core/operation.ts";
 import type { Done } from "../../operations/core/update-ticket.ts";
 import { followTicket, handBackChecks } from "../../operations/github/follow.ts";
 import { judgeNotOpened } from "../../operations/github/submit.ts";
+import { set } from "../../operations/ledger/organise.ts";
 import { show as showOperation } from "../../operations/read/show.ts";
 import { discard, replied } from "../../operations/reply/draft.ts";
-import { close, dismiss, reopen, undo } from "../../operations/reply/finish.ts";
+import { close, reopen, undo } from "../../operations/reply/finish.ts";
 import { move } from "../../operations/work/status.ts";
 import { outcomes, quickClosures } from "../../ticket/ledger.ts";
 import { claimOf } from "../../ticket/lookup.ts";
+import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import { languages } from "../../ticket/ticket.ts";
 import { demand } from "../../ticket/workflow/gaps.ts";
 import { openGaps } from "../../ticket/workflow/status.ts";
@@ -18,14 +20,15 @@ import { openAnswer } from "../forms/owner-answer.ts";
 import type { Pressed } from "../payloads.ts";
 import { openDialog, type Request, show } from "../request.ts";
 import type { Verb } from "../views/blocks.ts";
-import { outcomesPage } from "../views/card/outcomes.ts";
+import { finishPage } from "../views/card/finish.ts";
 import { answersPage } from "../views/owner-answers.ts";
 import { caseFilePage, claimsPage } from "../views/pages.ts";
 import { copyView } from "../views/reply/draft.ts";
 import { handToAgent, stopAgent } from "./hand-over.ts";
 import { publishHome, showInbox } from "./inbox.ts";
 import { previewPullRequest } from "./pull-request.ts";
-import { loadTicket, refreshTicket, showChanged, showDraft, showNews, showStatus } from "./tickets.ts";
+import { closing, dismissing, settleOnCard, settleOnRow } from "./settle.ts";
+import { loadTicket, refreshTicket, showChanged, showDraft, showNews, showRecord, showStatus } from "./tickets.ts";
 import { judgeSend } from "./unknown-sends.ts";
 
 type Handler = (request: Request, ticket: string, ...more: string[]) => Promise<void>;
@@ -44,8 +47,11 @@ const changing =
   async (request, ticket, word) =>
     showChanged(request, (await change(request.context, ticket, word)).ticket);
 
+/** The buttons on a row of the inbox. */
+const onRow = { close_row: closing, dismiss_row: dismissing };
+
 /** What each button and menu does to a ticket. None sends or opens the send dialog: that takes a typed command. */
-const onTicket: Record<Exclude<Verb, "inbox" | "questions" | "answer">, Handler> = {
+const onTicket: Record<Exclude<Verb, "inbox" | "questions" | "answer" | keyof typeof onRow>, Handler> = {
   status: (request, ticket) => showStatus(request, ticket),
   refresh: refreshTicket,
   claims: async (request, ticket, page) =>
@@ -57,26 +63,36 @@ const onTicket: Record<Exclude<Verb, "inbox" | "questions" | "answer">, Handler>
   news: (request, ticket, since, page) => showNews(request, ticket, threadVersion.parse(since), pageNumber.parse(page)),
   answers: async (request, ticket, page) =>
     show(request, answersPage(request.ui, await loadTicket(request, ticket), pageNumber.parse(page))),
-  outcomes: async (request, ticket) => show(request, outcomesPage(request.ui, await loadTicket(request, ticket))),
+  record: showRecord,
+  finish: async (request, ticket) => show(request, finishPage(request.ui, await loadTicket(request, ticket))),
   form: (request, ticket, form = "", about = "") => openForm(request, { form, ticket, about }),
 
-  async move(request, name, status) {
+  async resume(request, name) {
     // The card may be older than a close, which a move would take for a reopening.
     const ticket = await loadTicket(request, name);
     demand(ticket, openGaps(ticket));
-    return showChanged(request, (await performOn(move, request.context, { ticket: name, status })).ticket);
+    if (ticket.hold?.status === "blocked")
+      await perform(move, request.context, { ticket: name, status: ticket.hold.from });
+    return showChanged(request, (await perform(set, request.context, { ticket: name, waitingOn: "none" })).ticket);
   },
-  close: changing((context, ticket, as) => perform(close, context, { ticket, as: ending.parse(as) })),
-  solved: changing((context, ticket, message) => perform(close, context, { ticket, as: "solved_in_thread", message })),
-  dismiss: changing((context, ticket) => perform(dismiss, context, { ticket })),
-  reopen: changing((context, ticket) => perform(reopen, context, { ticket })),
+  close: (request, ticket, as) =>
+    settleOnCard(request, ticket, (context) => perform(close, context, { ticket, as: ending.parse(as) })),
+  solved: (request, ticket, message) =>
+    settleOnCard(request, ticket, (context) => perform(close, context, { ticket, as: "solved_in_thread", message })),
+  dismiss: (request, ticket) => settleOnCard(request, ticket, dismissing),
+  async reopen(request, name) {
+    const ticket = await loadTicket(request, name);
+    if (ticket.closure === null || currentVerification(ticket) === undefined)
+      return showChanged(request, (await perform(reopen, request.context, { ticket: name })).ticket);
+    if (await openDialog(request)) await openForm(request, { form: "reopen", ticket: name, about: "" });
+  },
   async undo(request, name, claim) {
     const { context, ui } = request;
     // On a claim that already stands again, a second click would go on to take back the person's verdict.
     if (claim !== undefined && claimOf(await loadTicket(request, name), claim).state !== "superseded")
       return showStatus(request, name);
     const { ticket } = await perform(undo, context, { ticket: name, claim });
-    return showChanged(request, ticket, claim === undefined ? ui.step.closeUndone : ui.step.restored(claim));
+    return showChanged(request, ticket, claim === undefined ? ui.step.closeUndone : ui.step.restored);
   },
 
   work: (request, ticket) => handToAgent(request, ticket),
@@ -105,11 +121,11 @@ const onTicket: Record<Exclude<Verb, "inbox" | "questions" | "answer">, Handler>
   was_not_posted: (request, ticket, send = "") => judgeSend(request, ticket, send, false),
 };
 
-const needsDialog = new Set(["answer", "claims", "case", "news", "answers", "outcomes", "form", "copy", "pr"]);
+const needsDialog = new Set(["answer", "claims", "case", "news", "answers", "finish", "record", "form", "copy", "pr"]);
 
 /** These show a person what waits for them, so an owner may press them too. Each checks who is asking. */
 const onInbox: Record<
-  Exclude<Verb, keyof typeof onTicket>,
+  Exclude<Verb, keyof typeof onTicket | keyof typeof onRow>,
   (request: Request, word: string, onHome: boolean) => Promise<void>
 > = {
   inbox: (request, page, onHome) => (onHome ? publishHome : showInbox)(request, { inbox: pageNumber.parse(page) }),
@@ -119,7 +135,7 @@ const onInbox: Record<
 };
 
 /** Every verb that a control can have. */
-export const verbs = [...Object.keys(onInbox), ...Object.keys(onTicket)];
+export const verbs = [...Object.keys(onInbox), ...Object.keys(onRow), ...Object.keys(onTicket)];
 
 const has = <Table extends object>(table: Table, key: PropertyKey): key is keyof Table => Object.hasOwn(table, key);
 
@@ -138,6 +154,10 @@ export async function press(
   if (has(onInbox, verb)) {
     if (!needsDialog.has(verb) || (await openFromHere())) await onInbox[verb](request, name, onHome);
     return;
+  }
+  if (has(onRow, verb)) {
+    const row = { name, version: threadVersion.parse(more[0]), page: pageNumber.parse(more[1]), onHome };
+    return settleOnRow(request, row, onRow[verb]);
   }
   // The Home tab has no channel to answer in.
   if (onHome && !(await openFromHere())) return;

@@ -7,7 +7,6 @@ const meanings: readonly (readonly [words: readonly string[], filter: Filter])[]
   [["us", "our", "ours", "me", "my", "mine", "kami", "kita", "saya"], { turn: "us" }],
   [["client", "clients", "client's", "client’s", "klien"], { turn: "client" }],
   [["nobody", "nobody's", "nobody’s"], { turn: "nobody" }],
-  [["solved", "selesai"], { solved: true }],
   ...statuses.map((status) => [[status], { status }] as const),
   // These only make a filter read like a sentence.
   [["turn", "giliran", "status", "channel", "kanal", "in", "di", "waiting", "on", "menunggu"], {}],

@@ -3,11 +3,11 @@ import { type Log, loggable } from "../../log.ts";
 import { needsReading, readWithModel } from "../../operations/capture/model-reading.ts";
 import type { Context } from "../../operations/core/context.ts";
 import { draftWithModel } from "../../operations/reply/model-draft.ts";
-import { turnOf } from "../../ticket/conversation/turn.ts";
 import { type DraftFailure, readingFailure } from "../../ticket/model/failure.ts";
 import { wantsModelDraft } from "../../ticket/model/reply.ts";
 import { replyBasis } from "../../ticket/model/reply-basis.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
+import { unanswered } from "../../ticket/turn/unanswered.ts";
 
 /** What a card says of the model. `failure` is why it did not write this draft. */
 export type ModelState = Readonly<{ isWorking: boolean; failure: DraftFailure | undefined }>;
@@ -33,7 +33,7 @@ export class ModelWork {
   }
 
   isDue(context: Context, ticket: Ticket): boolean {
-    const isOver = ticket.closure !== null && turnOf(ticket).turn !== "us";
+    const isOver = ticket.closure !== null && unanswered(ticket).length === 0;
     if (this.#app.settings.policy.model === undefined || isOver || this.#failureOn(ticket)) return false;
     return needsReading(context, ticket) || wantsModelDraft(ticket);
   }

@@ -16,14 +16,17 @@ import { repositoryPath } from "../../operations/work/repositories.ts";
 import type { PrivateMessage } from "../../slack-api/replier.ts";
 import type { Submitted } from "../payloads.ts";
 import { answering, openDialog, type Request, type Services, show, system } from "../request.ts";
-import { actions, button, notice } from "../views/blocks.ts";
-import { submissionBlocks } from "../views/card/pull-requests.ts";
+import { actions, button, notice, section } from "../views/blocks.ts";
+import { submissionControls, submissionLine } from "../views/card/pull-requests.ts";
 import { previewIn, submitModal, titleField } from "../views/submit-modal.ts";
 import { focusOn } from "./seen.ts";
 
 const outcome = ({ ui }: Request, { ticket: { id }, submission }: Requested): PrivateMessage => ({
   text: `${ui.github.dialog} ${id}`,
-  blocks: [...submissionBlocks(ui, id, submission), actions(button([ui.back, "status", id]))],
+  blocks: [
+    section(submissionLine(ui, submission)),
+    actions(...submissionControls(ui, id, submission).map(button), button([ui.back, "status", id])),
+  ],
 });
 
 export async function previewPullRequest(request: Request, name: string, wish: Omit<Wish, "kind">): Promise<void> {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
+import type { types } from "@slack/bolt";
 import { fail, problemIn } from "../../errors.ts";
 import { loggable } from "../../log.ts";
 import { clockOf } from "../../operations/core/context.ts";
@@ -9,6 +10,7 @@ import {
   checkStillVisible,
   checkSubmit,
   type HandBack,
+  newOverclaims,
   type Post,
   requestSend,
   sendConfirmed,
@@ -18,20 +20,20 @@ import { postOnce } from "../../slack-api/post.ts";
 import type { Replier } from "../../slack-api/replier.ts";
 import { currentDraft, latestRevision } from "../../ticket/reply/drafts.ts";
 import { attempts, sendById } from "../../ticket/reply/sends.ts";
-import { changedSince } from "../../ticket/thread/messages.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
+import { sequels } from "../../ticket/ticket.ts";
 import type { Submitted } from "../payloads.ts";
 import { answering, explain, openDialog, type Request } from "../request.ts";
 import type { Typing } from "../typing.ts";
 import { literals, notice, warning } from "../views/blocks.ts";
 import { fitsIn, roomInDialog } from "../views/news.ts";
-import { confirmationModal, replyField } from "../views/reply/send-modal.ts";
+import { confirmationIn, confirmationModal, replyField, sequelField } from "../views/reply/send-modal.ts";
 import { sendOutcome } from "../views/reply/send-outcome.ts";
-import { focusOn, markSeen, seenVersion } from "./seen.ts";
+import { focusOn, markSeen, newsSince, seenVersion } from "./seen.ts";
 import { reconcile } from "./unknown-sends.ts";
 
-/** Closes the dialog, or keeps it open with the reason why nothing is sent. */
-type Acknowledge = (refusal?: string) => Promise<void>;
+/** Closes the dialog, keeps it open with the reason why nothing is sent, or draws it anew. */
+type Acknowledge = (answer?: string | types.ModalView) => Promise<void>;
 
 type Waiting = Readonly<{ reply: Replier; inChannel: string | undefined; expiresAt: string }>;
 
@@ -56,8 +58,8 @@ export class Sender {
   }
 
   /** The channel in which the command for this confirmation was typed. */
-  channelOf(id: string): string | undefined {
-    return this.#waiting.get(id)?.inChannel;
+  channelOf(metadata: string): string | undefined {
+    return this.#waiting.get(confirmationIn(metadata).id)?.inChannel;
   }
 
   async ask(request: Request, name: string): Promise<void> {
@@ -73,7 +75,7 @@ export class Sender {
     // The draft may just have been built again, so the news is counted from the one that was there before.
     const draft = currentDraft(before);
     const since = Math.min(seenVersion(request, ticket), draft ? latestRevision(draft).threadVersion : Infinity);
-    const news = { since, messages: changedSince(ticket, since) };
+    const news = newsSince(ticket, since);
     for (const [old, { expiresAt }] of this.#waiting) if (expiresAt < ticket.updatedAt) this.#waiting.delete(old);
     this.#waiting.set(send.id, { reply: reply.withoutDialog(), inChannel, expiresAt: send.expiresAt });
     const shown = { botName: slack.identity.botName, news, clock: clockOf(context) };
@@ -83,13 +85,17 @@ export class Sender {
 
   async submit(submitted: Request, dialog: Submitted, acknowledge: Acknowledge): Promise<void> {
     const { context, slack } = submitted;
-    const { metadata: id, values } = dialog;
+    const { metadata, values } = dialog;
+    const { id, warned } = confirmationIn(metadata);
     const { id: user, role } = context.call.actor;
-    const { time = 0 } = this.#typing.take(user, id) ?? {};
+    const { time = 0 } = this.#typing.take(user, metadata) ?? {};
     let confirmed: Confirmed;
     try {
       await inTime(checkStillVisible(context, id), undefined);
-      confirmed = checkSubmit(context, slack, id, values[replyField]);
+      confirmed = checkSubmit(context, slack, id, {
+        text: values[replyField],
+        sequel: sequels.find((each) => each === values[sequelField]),
+      });
       if (this.#submitting.has(id)) fail({ code: "send_in_progress", ticket: confirmed.ticket });
     } catch (error) {
       // The dialog stays open, and closing it must still keep this text.
@@ -100,6 +106,15 @@ export class Sender {
       if (problemIn(error)?.code === "confirmation_expired") await this.#end(submitted, dialog);
       return;
     }
+    const overclaims = newOverclaims(context, confirmed);
+    if (overclaims.some((each) => !warned.includes(each))) {
+      const ticket = context.store.load(confirmed.ticket);
+      const shown = { botName: slack.identity.botName, news: { since: 0, messages: [] }, clock: clockOf(context) };
+      const view = confirmationModal(submitted.ui, ticket, sendById(ticket, id), shown, { ...confirmed, overclaims });
+      this.#typing.note(user, { metadata: view.private_metadata ?? id, values, time });
+      return acknowledge(view);
+    }
+
     this.#submitting.add(id);
     const request = this.#afterDialog(submitted, confirmed);
     try {
@@ -116,7 +131,8 @@ export class Sender {
   }
 
   /** Ends a confirmation that sent nothing, and keeps what was typed into its dialog. */
-  async #end(closing: Request, { metadata: id, values }: Submitted): Promise<void> {
+  async #end(closing: Request, { metadata, values }: Submitted): Promise<void> {
+    const { id } = confirmationIn(metadata);
     const { context, ui } = closing;
     const name = context.store.ticketOfSend(id);
     if (name === undefined || context.call.actor.role !== "operator" || this.#submitting.has(id)) return;
@@ -128,7 +144,7 @@ export class Sender {
   }
 
   /** Answers go to where the command was typed, or after a restart to the ticket's channel. */
-  #afterDialog(request: Request, { ticket, id }: Confirmed): Request {
+  #afterDialog(request: Request, { ticket, id }: Pick<Confirmed, "ticket" | "id">): Request {
     const { channel } = request.context.store.head(ticket);
     return { ...request, reply: this.#waiting.get(id)?.reply ?? request.reply.withoutDialog({ channel }) };
   }

@@ -1,7 +1,7 @@
 import { fail, ThreadcaseError } from "../../errors.ts";
 import { captureLive, refresh } from "../../operations/capture/capture-live.ts";
 import type { Captured } from "../../operations/capture/save-reading.ts";
-import { clockOf } from "../../operations/core/context.ts";
+import { clockOf, deadlinesOf } from "../../operations/core/context.ts";
 import { authorised, perform } from "../../operations/core/operation.ts";
 import { syncWorktrees } from "../../operations/core/update-ticket.ts";
 import { visibleAmong, visibleTicket } from "../../operations/core/visibility.ts";
@@ -10,15 +10,17 @@ import { jobProgress } from "../../operations/queue/progress.ts";
 import { similarTickets } from "../../operations/read/search.ts";
 import { draft } from "../../operations/reply/draft.ts";
 import type { PrivateMessage } from "../../slack-api/replier.ts";
-import { turnOf } from "../../ticket/conversation/turn.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import type { Language, Ticket } from "../../ticket/ticket.ts";
+import { placeOf, placeToday } from "../../ticket/turn/tray.ts";
+import { unanswered } from "../../ticket/turn/unanswered.ts";
 import type { Clicked } from "../payloads.ts";
 import { explain, type Request, show } from "../request.ts";
 import { warning } from "../views/blocks.ts";
 import { type Related, ticketCard } from "../views/card/card.ts";
+import { recordPage } from "../views/card/record.ts";
 import { ticketLine } from "../views/inbox.ts";
-import { fitsIn, lastNewsPage, type News, newsBlocks, newsPage, roomInMessage } from "../views/news.ts";
+import { fitsIn, lastNewsPage, type News, newsPage, roomInMessage } from "../views/news.ts";
 import { draftCard } from "../views/reply/draft.ts";
 import { publishHome } from "./inbox.ts";
 import { focusOn, markSeen, newsFor, seenVersion } from "./seen.ts";
@@ -32,7 +34,7 @@ export const loadTicket = ({ context }: Request, name: string): Promise<Ticket> 
  */
 async function withDraftUpdated({ context }: Request, ticket: Ticket): Promise<Ticket> {
   const state = currentDraft(ticket)?.state;
-  const isOver = state === "stale" && ticket.closure !== null && turnOf(ticket).turn !== "us";
+  const isOver = state === "stale" && ticket.closure !== null && unanswered(ticket).length === 0;
   return state === undefined || isOver ? ticket : (await perform(draft, context, { ticket: ticket.id })).ticket;
 }
 
@@ -87,6 +89,7 @@ async function cardOf(request: Request, stored: Ticket, note: string | undefined
       hold?.status === "needs_owner_decision" &&
       (await context.door.isHiddenFrom(hold.owner, channel).catch(() => false)),
     clock: clockOf(context),
+    place: placeToday(placeOf(ticket), ticket, deadlinesOf(context)),
   };
   return {
     ticket,
@@ -95,7 +98,7 @@ async function cardOf(request: Request, stored: Ticket, note: string | undefined
   };
 }
 
-const showCard = (request: Request, stored: Ticket, note?: string): Promise<void> =>
+export const showCard = (request: Request, stored: Ticket, note?: string): Promise<void> =>
   showThenUpdate(request, stored, (ticket) => cardOf(request, ticket, note));
 
 /**
@@ -137,6 +140,15 @@ export async function showChanged(request: Request, changed: Ticket, note?: stri
   if (origin !== undefined && origin.message === undefined) await publishHome(request);
 }
 
+/** All that the card has no room for. */
+export async function showRecord(request: Request, name: string): Promise<void> {
+  const { context, ui } = request;
+  const ticket = await loadTicket(request, name);
+  const { tickets: similar } = await similarTickets(context, ticket.id);
+  const hasAgent = context.settings.policy.agent !== undefined;
+  await show(request, recordPage(ui, ticket, { similar, related: await relatedTo(request, ticket), hasAgent }));
+}
+
 export const showStatus = async (request: Request, name: string): Promise<void> =>
   showCard(request, await loadTicket(request, name));
 
@@ -144,6 +156,8 @@ export async function captureThread(request: Request, { channel, rootTs, direct 
   const { context, slack } = request;
   if (direct) await authorised(context, "thread.read", undefined, () => fail({ code: "direct_message" }));
   const captured = await captureLive(context, slack, { channel, ts: rootTs });
+  // They clicked on the thread itself.
+  if (captured.created) await markSeen(request, captured.ticket);
   const reply = await request.reply.inChannelWith(ticketLine(request.ui, captured.ticket));
   await showCaptured({ ...request, reply }, captured);
 }
@@ -178,10 +192,9 @@ export async function showDraft(
     const ticket = stored === drafted.ticket ? stored : await withDraftUpdated(request, stored);
     const current = currentDraft(ticket);
     if (current === undefined) return cardOf(request, ticket, undefined);
-    const view: Drawn["view"] = (news, isWorking) => {
-      const above = [...warnings, ...newsBlocks(ui, ticket, clockOf(context), news)];
-      return draftCard(ui, ticket, current, slack.identity.canPost, above, modelWork.stateOf(ticket, isWorking));
-    };
+    const shown = { canPost: slack.identity.canPost, warnings, clock: clockOf(context) };
+    const view: Drawn["view"] = (news, isWorking) =>
+      draftCard(ui, ticket, current, { ...shown, news, model: modelWork.stateOf(ticket, isWorking) });
     return { ticket, view };
   });
 }

@@ -16,14 +16,17 @@ export type Verb =
   | "news"
   | "answers"
   | "questions"
-  | "outcomes"
+  | "finish"
+  | "record"
   | "form"
-  | "move"
+  | "resume"
   | "undo"
   | "close"
   | "solved"
   | "reopen"
   | "dismiss"
+  | "close_row"
+  | "dismiss_row"
   | "work"
   | "stop"
   | "pr"
@@ -66,7 +69,6 @@ export const header = (text: string): Block => ({ type: "header", text: plain(sh
 // Without `expand`, Slack folds a long section behind "see more".
 export const section = (text: string): types.SectionBlock => ({ type: "section", text: markup(text), expand: true });
 export const footnote = (text: string): Block => ({ type: "context", elements: [markup(text)] });
-export const divider: Block = { type: "divider" };
 export const warning = (text: string): Block => section(`:warning: ${escaped(text, 2900)}`);
 
 /** Text exactly as it is, with no formatting. */

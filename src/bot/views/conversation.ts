@@ -1,78 +1,61 @@
-// The top of the card: whose turn it is, what is new, and the brief.
+// The top of the card: the problem with its correction, and the latest messages.
 
 import type { Ui } from "../../render/slack/en.ts";
-import { timeOnClock, timeSince } from "../../render/slack/times.ts";
-import { type Brief, briefParts, type Quote } from "../../ticket/brief/brief.ts";
+import type { Brief, BriefPart } from "../../ticket/brief/brief.ts";
+import type { Quote } from "../../ticket/brief/report.ts";
+import { tidy } from "../../ticket/brief/title-words.ts";
 import type { Clock } from "../../ticket/clock.ts";
-import { comebackOn } from "../../ticket/conversation/turn.ts";
+import { isWritten } from "../../ticket/thread/sides.ts";
 import type { Message, Ticket } from "../../ticket/ticket.ts";
-import { type Block, packed, section, sections, words } from "./blocks.ts";
-import { latestMessages, type News, newsBlocks, roomInMessage } from "./news.ts";
+import { unanswered } from "../../ticket/turn/unanswered.ts";
+import { type Block, packed, sections, words } from "./blocks.ts";
+import { latestMessages, type News, newsHeading, roomInMessage } from "./news.ts";
 import { quoted } from "./quotes.ts";
 
-const turnSigns = { us: ":point_right:", client: ":hourglass:", nobody: ":white_check_mark:" };
-const quoteLength = 700;
+/** How much the card quotes of a message that its reader has seen. */
+const seenLength = 240;
 
-export const cameBack = ({ closure }: Ticket, { turn }: Brief): boolean => closure !== null && turn === "us";
-
-export function turnBlock(ui: Ui, ticket: Ticket, brief: Brief, clock: Clock): Block {
-  const { turn, since, solvedIn } = brief;
-  const lasting = ui.turn.lasting(timeSince(ui, since, clock), timeOnClock(ui, since, clock));
-  const line = `${turnSigns[turn]} *${ui.turn.whose[turn]}*, ${lasting}`;
-  if (cameBack(ticket, brief)) return section(`${line}\n:warning: *${ui.turn.cameBack}*`);
-  return section(solvedIn !== null && ticket.closure === null ? `${line}\n*${ui.turn.saidSolved}*` : line);
+/** The messages that a card quotes: those that are new to the reader, or else the last, and the last that waits for us. */
+export function messagesOnCard(ticket: Ticket, news: News): Message[] {
+  const last = ticket.messages.findLast((message) => (isWritten(message) || message.own) && !message.deleted);
+  const waiting = unanswered(ticket).findLast(({ deleted }) => !deleted);
+  const shown = new Set([...news.messages.slice(-roomInMessage.messages), waiting, news.messages.length === 0 && last]);
+  return ticket.messages.filter((message) => shown.has(message));
 }
 
-/** The message on which the ticket's ending turns: that the problem is back, or that it is solved. */
-function decisive(ticket: Ticket, { solvedIn }: Brief): Message[] {
-  const { closure, messages } = ticket;
-  const wanted = closure === null ? solvedIn : (comebackOn(ticket, closure)?.ts ?? closure.message);
-  return messages.filter(({ ts }) => ts === wanted);
+export function latestBlocks(ui: Ui, ticket: Ticket, clock: Clock, news: News): Block[] {
+  const shown = messagesOnCard(ticket, news);
+  const isNew = news.messages.length > 0;
+  const heading = isNew ? newsHeading(ui, ticket, news) : `*${ui.brief.part.latest}*`;
+  const room = { messages: shown.length, length: isNew ? roomInMessage.length : seenLength };
+  return latestMessages({ ui, ticket, clock }, heading, shown, room);
 }
 
-/** The messages that stand above the brief. The decisive one stays there after it has been seen. */
-export function leadingMessages(
-  ui: Ui,
-  ticket: Ticket,
-  { brief, news, clock }: Readonly<{ brief: Brief; news: News; clock: Clock }>,
-): { blocks: Block[]; shown: Message[] } {
-  const fresh = news.messages.slice(-roomInMessage.messages);
-  const pressing = decisive(ticket, brief).filter((message) => !fresh.includes(message));
-  return {
-    blocks: [
-      ...latestMessages({ ui, ticket, clock }, "", pressing, roomInMessage),
-      ...newsBlocks(ui, ticket, clock, news),
-    ],
-    shown: [...pressing, ...fresh],
-  };
+/** The problem, its last correction and its error. The title and the messages that are `shown` are not said again. */
+export function problemLines(ui: Ui, ticket: Ticket, brief: Brief, shown: readonly Message[]): string[] {
+  const isElsewhere = ({ ts }: Quote): boolean =>
+    shown.some((message) => message.ts === ts && message.text.length <= seenLength);
+  const [problem = [], errors = []] = [brief.problem, brief.errors].map((part) =>
+    part.filter((each) => !isElsewhere(each)),
+  );
+  const report = problem.filter(({ ts, mark }) => mark === undefined && ts === brief.problem[0]?.ts);
+  const told = report.map(({ text }) => text).join(" ");
+  const inTitle = (text: string): boolean => ticket.title.toLowerCase().includes(tidy(text).toLowerCase());
+  const line = (label: string, text: string | undefined): string => (text ? `*${label}:* ${words(text, 220)}` : "");
+  return [
+    line(ui.brief.part.problem, inTitle(told) ? undefined : told),
+    line(ui.brief.correction, problem.findLast(({ mark }) => mark === "correction")?.text),
+    line(ui.brief.part.errors, errors.find(({ text }) => !told.includes(text) && !inTitle(text))?.text),
+  ];
 }
 
-/** What was reported when the ticket was closed as solved in its thread. */
-export function solutionBlocks({ turn: say }: Ui, { closure }: Ticket): Block[] {
-  const { version, cause } = closure ?? {};
-  return sections([
-    version ? `>*${say.version}:* ${words(version, 100)}` : "",
-    cause ? `>*${say.cause}:* ${words(cause, 500)}` : "",
-  ]);
-}
-
-/** The latest is not said twice where its message already stands above. */
-export function briefBlocks(ui: Ui, ticket: Ticket, brief: Brief, above: readonly Message[]): Block[] {
-  const parts = { ...brief, latest: brief.latest.filter((quote) => !above.some(({ ts }) => ts === quote.ts)) };
-  const labelled = (label: string, quotes: readonly Quote[]): string[] =>
+/** These parts of the brief in full. */
+export function briefBlocks(ui: Ui, ticket: Ticket, brief: Brief, parts: readonly BriefPart[]): Block[] {
+  const lines = parts.flatMap((part) =>
     packed(
-      quotes.map((quote) => quoted(ui, ticket, quote, quoteLength)),
+      brief[part].map((quote) => quoted(ui, ticket, quote, 700)),
       " · ",
-    ).map((text) => `>*${label}:* ${text}`);
-  const lines = briefParts.flatMap((part) => [
-    ...labelled(
-      ui.brief.part[part],
-      parts[part].filter(({ mark }) => mark !== "correction"),
-    ),
-    ...labelled(
-      ui.brief.correction,
-      parts[part].filter(({ mark }) => mark === "correction"),
-    ),
-  ]);
+    ).map((text) => `>*${ui.brief.part[part]}:* ${text}`),
+  );
   return lines.length === 0 ? [] : sections([ui.card.reported, ...lines]);
 }

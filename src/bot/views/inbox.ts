@@ -5,8 +5,11 @@ import { listed } from "../../render/words.ts";
 import type { PrivateMessage } from "../../slack-api/replier.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { isFailing } from "../../ticket/github/following.ts";
-import { type ShownRow, type Tray, trays } from "../../ticket/reporting/inbox.ts";
 import type { TicketHead, TicketSummary } from "../../ticket/ticket.ts";
+import type { ShownRow } from "../../ticket/turn/inbox.ts";
+import { longestLine } from "../../ticket/turn/inbox.ts";
+import type { Tray } from "../../ticket/turn/tray.ts";
+import { isAboutMessage, trays } from "../../ticket/turn/tray.ts";
 import {
   actions,
   type Block,
@@ -22,25 +25,13 @@ import {
 import { jobLine } from "./card/job.ts";
 import { pullLine } from "./card/pull-requests.ts";
 
-// A message holds 50 blocks, which must also take the trays' headings, an owner's questions and the foot.
-export const rowsPerPage = 20;
+// A message holds 50 blocks. A row takes up to two, beside the trays' headings, an owner's questions and the foot.
+export const rowsPerPage = 15;
 
-const icons: Record<Tray, string> = {
-  unknown: ":warning:",
-  due: ":alarm_clock:",
-  after_close: ":mailbox_with_mail:",
-  replies: ":speech_balloon:",
-  checks: ":x:",
-  merged: ":twisted_rightwards_arrows:",
-  drafts: ":memo:",
-  agent: ":robot_face:",
-  me: ":point_right:",
-  solved: ":white_check_mark:",
-  client: ":hourglass:",
-  owner: ":hourglass:",
-  release: ":hourglass:",
-  others: ":hourglass:",
-  nobody: ":zzz:",
+export const trayIcons: Record<Tray, string> = {
+  needs_you: ":point_right:",
+  in_progress: ":hammer_and_wrench:",
+  waiting: ":hourglass:",
 };
 
 const heading = (text: string, number: number): Block =>
@@ -52,45 +43,51 @@ const withOpen = (ui: Ui, id: string, text: string): Block => ({
 });
 
 function inboxRow(ui: Ui, row: ShownRow, clock: Clock): Block {
-  const { id, title, turn, since, line, status, priority, promised, channelInfo, progress, pullRequests } = row;
+  const { id, title, reason, since, line, status, priority, promised, channelInfo, progress, pullRequests } = row;
   // Once the agent is done, its pull request is the news.
   const pull =
     progress === null || progress.state === "ended" ? (pullRequests.find(isFailing) ?? pullRequests[0]) : undefined;
   const work = pull ? pullLine(ui, pull, 40) : progress && jobLine(ui, progress, clock);
   const statusNotes = [
-    `*${ui.inbox.lasting(ui.turn.whose[turn], timeSince(ui, since, clock))}*`,
+    `*${ui.reason[reason]}*`,
+    timeSince(ui, since, clock),
     priority !== "normal" && ui.priority[priority],
     promised && ui.card.promised(promised),
-    // Outside that tray, the report may well have been sent.
-    status === "draft_ready" && row.tray !== "drafts" ? ui.proof.verified : ui.status[status],
+    status === "closed" && ui.status.closed,
     channelInfo.name && `#${words(channelInfo.name, 40)}`,
   ];
   const lines = [
     listed(statusNotes, " · "),
     `*${id}* ${words(title, 120)}`,
-    // The work takes some of the quotation's room, so that a full page still fits in a message.
-    line && `>${words(line.text, work ? 60 : 200)}`,
-    work,
+    line && `>${words(line.text, longestLine)}${line.more > 0 ? ` _(${ui.inbox.earlier(line.more)})_` : ""}`,
+    !isAboutMessage(reason) && work,
   ];
   return withOpen(ui, id, listed(lines, "\n"));
 }
 
-/** The one click that a tray offers for each of its tickets. */
-const trayControls = (ui: Ui, id: string): Partial<Record<Tray, Control>> => ({
-  after_close: [`${ui.inbox.keepClosed}: ${id}`, "dismiss", id],
-  checks: [`${ui.github.handBack}: ${id}`, "fix_checks", id],
-  merged: [`${ui.github.version}: ${id}`, "form", id, "released"],
-  agent: [`${ui.queue.stop}: ${id}`, "stop", id],
-});
+/** What one click can do about a row's reason. */
+function rowControls(ui: Ui, { id, reason, status, threadVersion }: ShownRow, page: number): Control[] {
+  const close: Control = [ui.inbox.close, "close_row", id, threadVersion, page];
+  const dismiss = (label: string): Control => [label, "dismiss_row", id, threadVersion, page];
+  if (isAboutMessage(reason)) return [...(status === "closed" ? [] : [close]), dismiss(ui.step.dismiss)];
+  const byReason: Partial<Record<ShownRow["reason"], Control[]>> = {
+    follow_up: [dismiss(ui.step.keepWaiting)],
+    checks_failing: [[ui.github.handBack, "fix_checks", id]],
+    merged: [[ui.form.released.title, "form", id, "released"]],
+    with_agent: [[ui.queue.stop, "stop", id]],
+  };
+  return byReason[reason] ?? [];
+}
 
-function trayBlocks(ui: Ui, { rows, totals, clock }: InboxView, tray: Tray): Block[] {
+function trayBlocks(ui: Ui, { rows, totals, clock }: InboxView, tray: Tray, page: number): Block[] {
   const shown = rows.filter((row) => row.tray === tray);
   if (shown.length === 0) return [];
-  const controls = shown.map(({ id }) => trayControls(ui, id)[tray]).filter((control) => control !== undefined);
   return [
-    heading(`${icons[tray]} ${ui.inbox.tray[tray]}`, totals[tray]),
-    ...shown.map((row) => inboxRow(ui, row, clock)),
-    ...(controls.length > 0 ? [actions(...controls.map(button))] : []),
+    heading(`${trayIcons[tray]} ${ui.inbox.tray[tray]}`, totals[tray]),
+    ...shown.flatMap((row) => {
+      const controls = rowControls(ui, row, page);
+      return [inboxRow(ui, row, clock), ...(controls.length > 0 ? [actions(...controls.map(button))] : [])];
+    }),
   ];
 }
 
@@ -110,7 +107,7 @@ export function inboxBlocks(ui: Ui, view: InboxView, { page, onHome, unchecked }
   return [
     header(ui.inbox.title),
     ...(unchecked ? [warning(unchecked)] : view.total === 0 ? [section(ui.inbox.empty)] : []),
-    ...trays.flatMap((tray) => trayBlocks(ui, view, tray)),
+    ...trays.flatMap((tray) => trayBlocks(ui, view, tray, page)),
     ...(view.unread.count > 0 ? [warning(ui.inbox.unread(view.unread))] : []),
     footnote(listed([paging, ui.inbox.channelsOnly], "\n")),
     ...(controls.length > 0 ? [actions(...controls.map(button))] : []),

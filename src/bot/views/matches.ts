@@ -8,7 +8,7 @@ import { actions, type Block, button, footnote, section, words } from "./blocks.
 
 function endingLine(ui: Ui, { status, ending }: Match): string {
   const { as, proven, version } = ending ?? {};
-  const ended = as === "said_solved" ? ui.search.saidSolved : as && ui.ending[as];
+  const ended = as && ui.ending[as];
   return listed([
     listed([ui.status[status], ended], ": "),
     proven && ui.search.proven,

@@ -3,10 +3,11 @@ import { listed } from "../../render/words.ts";
 import type { PrivateMessage } from "../../slack-api/replier.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { escapeSlack } from "../../ticket/slack-text.ts";
+import { textWithFiles } from "../../ticket/thread/messages.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Message, Ticket } from "../../ticket/ticket.ts";
 import { actions, type Block, button, footnote, header, literals, paged, section, sections } from "./blocks.ts";
-import { bylineOf, contentOf, messageQuoter } from "./quotes.ts";
+import { bylineOf, messageQuoter } from "./quotes.ts";
 
 /** The messages that were written, edited or deleted after the thread stood at version `since`. */
 export type News = Readonly<{ since: number; messages: readonly Message[] }>;
@@ -19,7 +20,7 @@ export const roomInDialog: Room = { messages: 20, length: 2500 };
 
 /** Whether a view with this much room shows every word of the news. */
 export const fitsIn = (room: Room, { messages }: News): boolean =>
-  messages.length <= room.messages && messages.every((each) => escapeSlack(contentOf(each)).length <= room.length);
+  messages.length <= room.messages && messages.every((each) => escapeSlack(textWithFiles(each)).length <= room.length);
 
 /** The latest messages under a heading, which says so when they are not all. */
 export function latestMessages(
@@ -34,15 +35,15 @@ export function latestMessages(
   return sections([listed([heading, part], " "), ...lines]);
 }
 
-/** Only the client's messages count as replies. A colleague's are shown beside them. */
-function newsHeading({ news: say }: Ui, ticket: Ticket, { messages }: News): string {
+/** A colleague's messages are counted apart from the replies. */
+export function newsHeading({ news: say }: Ui, ticket: Ticket, { messages }: News): string {
   const { sideOf } = sidesOf(ticket);
-  const replies = messages.filter((message) => sideOf(message) === "client").length;
+  const replies = messages.filter((message) => sideOf(message) !== "us").length;
   const ours = messages.length - replies;
   return `:speech_balloon: *${listed([replies > 0 && say.replies(replies), ours > 0 && say.fromUs(ours)])}*`;
 }
 
-/** For the card and the draft. What does not fit is one click away. */
+/** For the draft. What does not fit is one click away. */
 export function newsBlocks(ui: Ui, ticket: Ticket, clock: Clock, news: News): Block[] {
   return [
     ...latestMessages({ ui, ticket, clock }, newsHeading(ui, ticket, news), news.messages, roomInMessage),
@@ -72,7 +73,7 @@ export function newsPage(ui: Ui, ticket: Ticket, clock: Clock, news: News, page:
     blocks: [
       header(`${id} ${ticket.title}`),
       section(shown.length > 0 ? newsHeading(ui, ticket, news) : ui.news.none),
-      ...shown.flatMap((message) => [footnote(byline(message)), ...literals(contentOf(message))]),
+      ...shown.flatMap((message) => [footnote(byline(message)), ...literals(textWithFiles(message))]),
       ...foot,
     ],
   };

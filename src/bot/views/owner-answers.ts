@@ -13,8 +13,8 @@ export function nameOf(ticket: Ticket, id: string): string {
 
 /** Never cut: a condition at the end of an answer can turn its yes into a no. */
 export function answerBlocks(ui: Ui, ticket: Ticket, answer: OwnersAnswer): Block[] {
-  const { claim, question, text, owner, retracted } = answer;
-  const byline = [ui.owner.answeredBy(nameOf(ticket, owner)), claim.id, retracted && `*${ui.news.evidenceChanged}*`];
+  const { question, text, owner, retracted } = answer;
+  const byline = [ui.owner.answeredBy(nameOf(ticket, owner)), retracted && `*${ui.news.evidenceChanged}*`];
   return [
     section(ui.owner.heading),
     ...(question === undefined ? [] : [footnote(ui.owner.asked), ...literals(question)]),

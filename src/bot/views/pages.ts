@@ -1,7 +1,6 @@
 import { caseFile } from "../../render/case/case-file.ts";
 import type { Surroundings } from "../../render/case/surroundings.ts";
 import type { Ui } from "../../render/slack/en.ts";
-import { listed } from "../../render/words.ts";
 import type { PrivateMessage } from "../../slack-api/replier.ts";
 import type { Claim, Ticket } from "../../ticket/ticket.ts";
 import { type Block, button, type Control, header, literal, paged, section } from "./blocks.ts";
@@ -20,9 +19,7 @@ export function claimsPage(ui: Ui, ticket: Ticket, page: number): PrivateMessage
   ]);
   const row = (claim: Claim): Block => {
     const { kind, state, supersededBy } = claim;
-    const stands = supersededBy?.startsWith("T")
-      ? ui.related.movedTo(supersededBy)
-      : listed([ui.claimState[state], supersededBy], ": ");
+    const stands = supersededBy?.startsWith("T") ? ui.related.movedTo(supersededBy) : ui.claimState[state];
     const control: Control =
       state === "superseded"
         ? [ui.step.undoReplacement, "undo", id, claim.id]

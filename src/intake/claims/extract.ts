@@ -31,7 +31,8 @@ export function claimProposer({ sideOf, reporter }: Sides): (next: Unlabelled) =
   return ({ parts, ...message }) => {
     const byApp = message.postedBy === "app";
     // Forms, alerts and a colleague who reports their own problem are all labelled as a client would be.
-    const side = byApp || message.authorId === reporter ? "client" : sideOf(message);
+    // Whoever has no side is most often helping.
+    const side = byApp || message.authorId === reporter ? "client" : (sideOf(message) ?? "us");
     const isFirstReport = !reported && side === "client" && parts.some(({ text }) => text.trim() !== "");
     reported ||= isFirstReport;
     const leaning: Leaning = {

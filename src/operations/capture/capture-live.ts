@@ -61,11 +61,19 @@ async function connect({ credentials }: Context): Promise<{ slack: SlackReader; 
   return { slack: await SlackReader.connect(connectionTo(settings)), borrowed };
 }
 
-async function readAndSave(
+/** Two reads of one thread never overlap. If the earlier were saved last, it would undo an edit and delete a new message. */
+const readAndSave = (
+  context: Context,
+  slack: SlackReader,
+  address: MessageAddress,
+  saving: Saving = {},
+): Promise<Captured> => slack.turns.take(address, () => readThenSave(context, slack, address, saving));
+
+async function readThenSave(
   context: Context,
   slack: SlackReader,
   { channel, ts }: MessageAddress,
-  saving: Saving = {},
+  saving: Saving,
 ): Promise<Captured> {
   authoriseChannel(context.settings.policy.channels, channel);
   if (channel.startsWith("D")) fail({ code: "direct_message" });

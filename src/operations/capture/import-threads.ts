@@ -1,3 +1,4 @@
+import { ourPeople } from "../../config/policy.ts";
 import { fail, type ThreadChoice } from "../../errors.ts";
 import { keepHeapSmall } from "../../heap.ts";
 import { toReading } from "../../intake/reading.ts";
@@ -112,7 +113,7 @@ async function choose(archive: Archive, request: Request, context: Context, reda
   for await (const raw of readThreads(archive, threads.slice(0, maxChoices))) {
     const reading = toReading(raw, redact, () => "");
     const stamp = stampOf(context.call);
-    const { ticket } = capture(blankTicket("", reading, policy.staff, stamp), reading, stamp);
+    const { ticket } = capture(blankTicket("", reading, ourPeople(policy), stamp), reading, stamp);
     const { title, channel, channelInfo, rootTs, messages } = ticket;
     choices.push({ channel: channelInfo.name ?? channel, ts: rootTs, replies: messages.length - 1, opening: title });
   }

@@ -1,3 +1,4 @@
+import { ourPeople } from "../../config/policy.ts";
 import type { RawThread } from "../../intake/messages/slack-message.ts";
 import { toReadingInTurns } from "../../intake/reading.ts";
 import type { Reading } from "../../ticket/thread/capture.ts";
@@ -19,6 +20,6 @@ export async function readThread(context: Context, raw: RawThread): Promise<Read
   const { store, settings } = context;
   const redact = await context.redactor({ thread: raw.rootTs });
   const stored = storedTicket(context, raw, raw.readBy !== null);
-  const before = { staff: settings.policy.staff, sides: stored?.sides ?? {}, stored: stored?.messages ?? [] };
+  const before = { ...ourPeople(settings.policy), sides: stored?.sides ?? {}, stored: stored?.messages ?? [] };
   return toReadingInTurns(raw, redact, (text) => store.artifacts.put(text), before);
 }

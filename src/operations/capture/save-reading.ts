@@ -16,12 +16,12 @@ export type Saving = Readonly<{ wanted?: string; onlyIfChanged?: boolean }>;
 
 /** Makes the thread's ticket, or updates it and those split from it. Returns the one that is `wanted`, else the first. */
 export function saveReading(
-  { onRoot, load, nextId, save, staff, stamp }: Transaction,
+  { onRoot, load, nextId, save, people, stamp }: Transaction,
   reading: Reading,
   { wanted, onlyIfChanged }: Saving = {},
 ): Captured {
   const update = (before: Ticket | undefined): Captured => {
-    const change = capture(before ?? blankTicket(nextId(), reading, staff, stamp), reading, stamp);
+    const change = capture(before ?? blankTicket(nextId(), reading, people, stamp), reading, stamp);
     const changed = change.events.filter(({ type }) => type.startsWith("message.")).length;
     if (onlyIfChanged && before !== undefined && change.events.length === 1)
       return { ticket: before, created: false, changed };

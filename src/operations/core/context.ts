@@ -6,6 +6,8 @@ import { fail, type Problem } from "../../errors.ts";
 import type { Redact, RedactOptions } from "../../intake/secrets/redact.ts";
 import type { Call, Store } from "../../store/store.ts";
 import type { Clock } from "../../ticket/clock.ts";
+import { today } from "../../ticket/clock.ts";
+import type { Deadlines } from "../../ticket/turn/tray.ts";
 import type { Tracer } from "../../tracing/tracer.ts";
 import { isInside } from "../../worktree/paths.ts";
 
@@ -57,4 +59,10 @@ export function readablePath(context: Context, given: string): string {
   const path = callersPath(context, given);
   const isHidden = context.settings.hidden.some((each) => isInside(each, path));
   return isHidden && context.call.actor.role !== "operator" ? fail({ code: "private_file", path: given }) : path;
+}
+
+export function deadlinesOf(context: Context): Deadlines {
+  const clock = clockOf(context);
+  const waitsBefore = new Date(Date.parse(clock.now) - context.settings.policy.followUpDays * 86_400_000);
+  return { today: today(clock), waitsBefore: waitsBefore.toISOString() };
 }

@@ -10,5 +10,5 @@ export function progressOf({ door }: Context, noun: string): (done: number, tota
   };
 }
 
-/** For the first look at the inbox after an upgrade, or after the staff changed. */
+/** For the first look at the inbox after an upgrade, or after our people changed. */
 export const sortingProgress = (context: Context) => progressOf(context, "tickets sorted for the inbox");

@@ -20,6 +20,7 @@ import {
 } from "../core/inputs.ts";
 import { asPerson, defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer, type Step, syncAndUpdate } from "../core/update-ticket.ts";
+import { confirmIfCause } from "./losing-proof.ts";
 
 export function claimDone(ticket: Ticket, id: string): Done {
   const claim = claimOf(ticket, id);
@@ -97,8 +98,13 @@ export const claimSupersede = defineOperation({
   action: "ticket.write",
   input: z.strictObject({ ticket: ticketName, ...supersedeFields }),
   positional: ["ticket", "claim"],
-  handle: async (context, { ticket, claim, by }) =>
-    claimDone(await syncAndUpdate(context, ticket, (before, stamp) => supersede(before, claim, by, stamp)), claim),
+  async handle(context, { ticket, claim, by }) {
+    await confirmIfCause(context, ticket, claim, `claim supersede ${ticket} ${claim}`);
+    return claimDone(
+      await syncAndUpdate(context, ticket, (before, stamp) => supersede(before, claim, by, stamp)),
+      claim,
+    );
+  },
   answer: doneAnswer,
 });
 
@@ -110,11 +116,13 @@ const judging = (name: string, stance: Link["stance"], summary: string) =>
     action: "ticket.write",
     input: z.strictObject({ ticket: ticketName, ...judgementFields }),
     positional: ["ticket", "claim"],
-    handle: async (context, { ticket, claim, evidence }) =>
-      claimDone(
+    async handle(context, { ticket, claim, evidence }) {
+      if (stance === "refutes") await confirmIfCause(context, ticket, claim, `refute ${ticket} ${claim}`);
+      return claimDone(
         await syncAndUpdate(context, ticket, (before, stamp) => judge(before, claim, stance, evidence, stamp)),
         claim,
-      ),
+      );
+    },
     answer: doneAnswer,
   });
 

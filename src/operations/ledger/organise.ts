@@ -9,9 +9,14 @@ import { oneLine } from "../../ticket/text.ts";
 import { parseTicketName } from "../../ticket/thread/identity.ts";
 import { split as splitRule } from "../../ticket/thread/split.ts";
 import { languages, sideNames, type Ticket } from "../../ticket/ticket.ts";
+import { beginWait, endWait } from "../../ticket/turn/waiting.ts";
+import { demand } from "../../ticket/workflow/gaps.ts";
+import { openGaps } from "../../ticket/workflow/status.ts";
+import type { Context } from "../core/context.ts";
 import { claimId, messageName, several, someWords, ticketName } from "../core/inputs.ts";
 import { asPerson, defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer, type Step, syncWorktrees } from "../core/update-ticket.ts";
+import { confirmSeen } from "../reply/seen.ts";
 import { relateTickets } from "./relate.ts";
 
 const title = someWords.max(120).transform(oneLine);
@@ -54,6 +59,20 @@ function relinking(transaction: Transaction, ticket: Ticket, typed: readonly str
   );
 }
 
+/** Only a person makes a ticket wait. From an agent, whom it waits on is a note, and the ticket stays where it is seen. */
+async function waiting(context: Context, name: string, on: Ticket["waitingOn"]): Promise<Step> {
+  if (on === null || on === "us" || context.call.actor.role !== "operator")
+    return (ticket) =>
+      on !== null && on === ticket.waitingOn
+        ? unchanged(ticket)
+        : chain(ticket, endWait, (next) => setDetails(next, { waitingOn: on }));
+  const seen = await confirmSeen(context, name, "evidence.vouch", `set ${name} --waiting-on ${on}`);
+  return (ticket, { time }) => {
+    demand(ticket, openGaps(ticket));
+    return beginWait(ticket, on, seen, time);
+  };
+}
+
 export const set = defineOperation({
   name: "set",
   summary:
@@ -71,7 +90,7 @@ export const set = defineOperation({
       waitingOn: z
         .enum([...parties, "none"])
         .optional()
-        .describe("whose turn it is"),
+        .describe("whom it waits on. From a person, this puts it in the tray `waiting`"),
       title: title.optional().describe("a better title"),
       tracker: several(z.string().trim()).describe("a tracker id, in place of those that it has, or none"),
       language: z.enum(languages).optional().describe("the language of replies"),
@@ -84,13 +103,15 @@ export const set = defineOperation({
   verbatim: ["priority", "promised", "waitingOn", "language", "side"],
   async handle(context, { ticket: name, promised, waitingOn, side, tracker, ...details }): Promise<Done> {
     if (side.length > 0) await asPerson(context, "evidence.vouch", `set ${name} --side ${side.join(" --side ")}`);
-    const all = { ...details, promised: orNull(promised), waitingOn: orNull(waitingOn) };
+    const all = { ...details, promised: orNull(promised) };
+    const wait: Step = waitingOn === undefined ? unchanged : await waiting(context, name, orNull(waitingOn) ?? null);
     await syncWorktrees(context, name);
     const ticket = await context.store.transact(context.call, (transaction) => {
       const before = transaction.load(name);
       const change = chain(
         before,
         (next) => setDetails(next, all),
+        (next) => wait(next, transaction.stamp),
         (next) => (tracker.length === 0 ? unchanged(next) : relinking(transaction, next, tracker)),
         ...side.map((each) => (next: Ticket) => correctingSide(each)(next, transaction.stamp)),
       );

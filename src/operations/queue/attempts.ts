@@ -1,8 +1,8 @@
 import { type Change, chain, type Stamp, unchanged } from "../../ticket/change.ts";
-import { waitsOnClient } from "../../ticket/conversation/waiting.ts";
 import { beginAttempt, type Ending, endAttempt } from "../../ticket/queue/attempts.ts";
 import { isAnswered, isRunning, type Job, noteTold, resumeJob, stopJob } from "../../ticket/queue/job.ts";
 import type { Ticket, TicketHead } from "../../ticket/ticket.ts";
+import { waitsOnClient } from "../../ticket/turn/waiting.ts";
 import type { Context } from "../core/context.ts";
 import { draftQuestion } from "../reply/draft.ts";
 

@@ -12,6 +12,7 @@ import { type Context, clockOf } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { type Answer, defineOperation } from "../core/operation.ts";
 import { type Done, syncAndUpdate } from "../core/update-ticket.ts";
+import { seenByCaller } from "../reply/seen.ts";
 import { repositoryPath, routedRepositories } from "../work/repositories.ts";
 import { budgetLeft, jobProgress } from "./progress.ts";
 
@@ -59,7 +60,7 @@ export const queueWork = defineOperation({
     checkAgentAvailable(context, ticket);
     const path = named === undefined ? chooseRepository(context, ticket) : repositoryPath(context, named);
     const repo = await allowedRepository(gitWith(settings.childEnvironment), settings.policy.repositories, path);
-    const request = { repo, instruction: instruction || undefined };
+    const request = { repo, instruction: instruction || undefined, seen: seenByCaller(context, name) };
     return done(context, await syncAndUpdate(context, name, (before, stamp) => queueJob(before, request, stamp)));
   },
   answer,

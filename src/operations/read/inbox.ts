@@ -1,10 +1,10 @@
 import * as z from "zod";
 import { type InboxView, inboxJson, inboxText } from "../../render/cli/inbox.ts";
 import type { InboxQuery } from "../../store/inbox/queries.ts";
-import { today } from "../../ticket/clock.ts";
 import { pullRequestsOf } from "../../ticket/github/following.ts";
-import { type Tray, trays } from "../../ticket/reporting/inbox.ts";
-import { type Context, clockOf } from "../core/context.ts";
+import type { Tray } from "../../ticket/turn/tray.ts";
+import { trays } from "../../ticket/turn/tray.ts";
+import { type Context, clockOf, deadlinesOf } from "../core/context.ts";
 import { limit } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { sortingProgress } from "../core/progress.ts";
@@ -24,11 +24,11 @@ export async function readInbox(
   context: Context,
   query: Pick<InboxQuery, "tray" | "offset" | "limit">,
 ): Promise<InboxView> {
-  const { store, call } = context;
+  const { store } = context;
   const channels = await visibleChannels(context);
   const clock = clockOf(context);
   const { rows, totals } = await store.inbox.page(
-    { ...query, channels, actor: call.actor, today: today(clock) },
+    { ...query, channels, deadlines: deadlinesOf(context) },
     sortingProgress(context),
   );
   const counted: readonly Tray[] = query.tray === undefined ? trays : [query.tray];
@@ -47,8 +47,8 @@ export async function readInbox(
 
 export const inbox = defineOperation({
   name: "inbox",
-  summary: "Show what waits for whom and for how long, the most pressing first",
-  example: "inbox --tray me",
+  summary: "Show what needs you, what is in progress and what waits, each with its reason",
+  example: "inbox --tray needs_you",
   action: "ticket.read",
   input: z.strictObject({ tray: z.enum(trays).optional().describe("only this tray"), limit }),
   positional: [],

@@ -1,8 +1,8 @@
 import * as z from "zod";
 import type { ListingJson } from "../../render/cli/json-shapes.ts";
-import { solvedList, solvedTicket, ticketList } from "../../render/cli/ticket-list.ts";
-import { turns } from "../../ticket/conversation/turn.ts";
+import { ticketList } from "../../render/cli/ticket-list.ts";
 import { statuses, type TicketSummary } from "../../ticket/ticket.ts";
+import { turns } from "../../ticket/turn/tray.ts";
 import { limit } from "../core/inputs.ts";
 import { type Answer, defineOperation } from "../core/operation.ts";
 import { sortingProgress } from "../core/progress.ts";
@@ -31,7 +31,6 @@ export const filterFields = {
     .regex(/[^#]/, "should not be empty")
     .optional()
     .describe("only this channel, by its name or id"),
-  solved: only("open tickets that the client says are solved, with their words"),
   imported: only("tickets that were never read from Slack itself"),
 };
 
@@ -50,21 +49,10 @@ export const list = defineOperation({
     const found = await listing(context, shown, (count) =>
       filtered ? store.inbox.matching(filter, count, sortingProgress(context)) : store.recent(count),
     );
-    return {
-      ...found,
-      filtered,
-      solved: filter.solved ? found.tickets.map(({ id }) => solvedTicket(store.load(id))) : [],
-    };
+    return { ...found, filtered };
   },
-  answer({ filtered, solved, ...found }) {
-    if (solved.length === 0)
-      return listAnswer(found, filtered ? "No ticket fits." : "No tickets yet. Start with: threadcase capture SOURCE");
-    const { more } = found;
-    return {
-      json: { tickets: solved.map(({ id, key, title, status, said }) => ({ id, key, title, status, said })), more },
-      text: solvedList(solved, more),
-    };
-  },
+  answer: ({ filtered, ...found }) =>
+    listAnswer(found, filtered ? "No ticket fits." : "No tickets yet. Start with: threadcase capture SOURCE"),
 });
 
 export const operations = [list];

@@ -9,9 +9,10 @@ import { isRange, messagesOf } from "../../ticket/lookup.ts";
 import { fullName, type Image } from "../../ticket/thread/attachments.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Message, Ticket } from "../../ticket/ticket.ts";
+import { placeOf, placeToday } from "../../ticket/turn/tray.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { changedFiles, isCheckedOut } from "../../worktree/worktrees.ts";
-import { type Context, clockOf } from "../core/context.ts";
+import { type Context, clockOf, deadlinesOf } from "../core/context.ts";
 import { messageName, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { syncWorktrees } from "../core/update-ticket.ts";
@@ -30,6 +31,7 @@ async function surroundingsOf(context: Context, ticket: Ticket): Promise<Surroun
   }
   return {
     clock: clockOf(context),
+    place: placeToday(placeOf(ticket), ticket, deadlinesOf(context)),
     slash: policy.command,
     readFile: (artifact) => context.store.artifacts.read(artifact),
     images: availableImages(context, ticket),
@@ -55,7 +57,12 @@ export const show = defineOperation({
     return { ticket, surroundings: await surroundingsOf(context, ticket) };
   },
   answer: ({ ticket, surroundings }) => ({
-    json: { ...ticketJson(ticket, surroundings.slash), similar: surroundings.similar.tickets.map(matchJson) },
+    json: {
+      ...ticketJson(ticket, surroundings.slash),
+      tray: surroundings.place.tray,
+      reason: surroundings.place.reason,
+      similar: surroundings.similar.tickets.map(matchJson),
+    },
     text: caseFile(ticket, surroundings),
   }),
 });

@@ -6,7 +6,6 @@ import { describeProblem } from "../../render/errors/problems.ts";
 import { composeDraft } from "../../render/reply/compose.ts";
 import { afterDraft, draftPreview } from "../../render/reply/preview.ts";
 import { listed } from "../../render/words.ts";
-import type { Action } from "../../ticket/access/permissions.ts";
 import { type Change, chain, type Stamp, unchanged } from "../../ticket/change.ts";
 import { setDetails } from "../../ticket/details.ts";
 import { wantsModelDraft } from "../../ticket/model/reply.ts";
@@ -21,8 +20,10 @@ import {
   retireDraft,
   writeDraft,
 } from "../../ticket/reply/drafts.ts";
-import { replyNeedOf } from "../../ticket/reply/need.ts";
+import { isReplyDue } from "../../ticket/reply/next-move.ts";
+import type { DraftKind } from "../../ticket/ticket.ts";
 import { type Draft, draftKinds, languages, type Ticket } from "../../ticket/ticket.ts";
+import { handled } from "../../ticket/turn/waiting.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -30,6 +31,7 @@ import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
 import type { ModelDrafted } from "./model-draft.ts";
 import { redactReply, tidyReply } from "./reply-text.ts";
 import { reusing } from "./reuse.ts";
+import { confirmSeen } from "./seen.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
 /** `posted` is the draft as Slack's markup. `untranslated`: a language was asked for, and written wording was kept. */
@@ -52,6 +54,10 @@ export const draftReport = (context: Context, ticket: Ticket, stamp: Stamp): Cha
 /** Puts what a blocked ticket lacks to the client, unless someone has written the reply themselves. */
 export const draftQuestion = (context: Context, ticket: Ticket, stamp: Stamp): Change =>
   refreshDraft(ticket, composeDraft(ticket, surroundingsOf(context), { kind: "question" }), stamp);
+
+/** The kind preselects a wait for the client, so typed text is a question only if it asks one. */
+const kindOfTyped = (text: string, due: DraftKind): DraftKind =>
+  due === "report" ? due : /\?(?:\s|$)/.test(text) ? "question" : "update";
 
 export const mostToSay = 2000;
 
@@ -108,7 +114,13 @@ export const draft = defineOperation({
       if (text !== undefined)
         return writeDraft(
           before,
-          { kind: wording.kind, language: wording.language, text, origin: "written", backing: [] },
+          {
+            kind: kind ?? kindOfTyped(text, wording.kind),
+            language: wording.language,
+            text,
+            origin: "written",
+            backing: [],
+          },
           stamp,
         );
       if (mustBuild) return writeDraft(before, wording, stamp);
@@ -132,7 +144,7 @@ export const draft = defineOperation({
   answer: (drafted, { command }) => ({
     json: {
       draft: { ...draftJson(drafted.draft), posted: drafted.posted },
-      reply: replyNeedOf(drafted.ticket),
+      reply: { need: isReplyDue(drafted.ticket) ? "reply" : "none" },
       model_failure: drafted.failure,
     },
     text: listed(
@@ -155,35 +167,44 @@ async function withModel(context: Context, ticket: Ticket, told: string | undefi
   return told !== undefined && drafted.failure ? fail({ code: "model_failed", failure: drafted.failure }) : drafted;
 }
 
-const retiring = (name: string, state: "sent" | "discarded", action: Action, summary: string) =>
-  defineOperation({
-    name,
-    summary,
-    example: `${name} T-1`,
-    action,
-    input: z.strictObject({
-      ticket: ticketName,
-      draft: z.string().toUpperCase().optional().describe("do it only if this is still the current draft"),
-    }),
-    positional: ["ticket", "draft"],
-    async handle(context, input): Promise<Done> {
-      const ticket = await syncAndUpdate(context, input.ticket, (before) => retireDraft(before, input.draft, state));
-      return { ticket, said: `The draft is ${state === "sent" ? "recorded as sent by hand" : state}.` };
-    },
-    answer: doneAnswer,
-  });
+const ofDraft = {
+  input: z.strictObject({
+    ticket: ticketName,
+    draft: z.string().toUpperCase().optional().describe("do it only if this is still the current draft"),
+  }),
+  positional: ["ticket", "draft"],
+  answer: doneAnswer,
+} as const;
 
-export const discard = retiring(
-  "discard",
-  "discarded",
-  "ticket.write",
-  "Drop the current draft. It stays in the ticket's history",
-);
-export const replied = retiring(
-  "replied",
-  "sent",
-  "evidence.vouch",
-  "Record that you gave the current draft's reply yourself. A person only",
-);
+export const discard = defineOperation({
+  ...ofDraft,
+  name: "discard",
+  summary: "Drop the current draft. It stays in the ticket's history",
+  example: "discard T-1",
+  action: "ticket.write",
+  handle: async (context, input): Promise<Done> => ({
+    ticket: await syncAndUpdate(context, input.ticket, (before) => retireDraft(before, input.draft, "discarded")),
+    said: "The draft is discarded.",
+  }),
+});
+
+export const replied = defineOperation({
+  ...ofDraft,
+  name: "replied",
+  summary: "Record that you replied yourself. The current draft, if there is one, counts as sent. A person only",
+  example: "replied T-1",
+  action: "evidence.vouch",
+  asksItself: () => true,
+  async handle(context, { ticket: name, draft: id }): Promise<Done> {
+    const seen = await confirmSeen(context, name, "evidence.vouch", `replied ${name}`);
+    const ticket = await syncAndUpdate(context, name, (before, { time }) => {
+      const answered = handled(before, seen, time);
+      return id === undefined && currentDraft(before) === undefined
+        ? { ticket: answered, events: [{ type: "draft.sent_by_hand", subject: before.id }] }
+        : retireDraft(answered, id, "sent");
+    });
+    return { ticket, said: "Your reply is recorded." };
+  },
+});
 
 export const operations = [draft, discard, replied];

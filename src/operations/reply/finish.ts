@@ -5,12 +5,9 @@ import { markClientConfirmed, markReleased } from "../../ticket/proof/verificati
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import { nextMove } from "../../ticket/reply/next-move.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
-import {
-  close as closeRule,
-  dismissReplies,
-  type Ending,
-  reopen as reopenRule,
-} from "../../ticket/workflow/closing.ts";
+import { demandSeen } from "../../ticket/turn/unanswered.ts";
+import { dismiss as dismissRule } from "../../ticket/turn/waiting.ts";
+import { close as closeRule, type Ending, reopen as reopenRule } from "../../ticket/workflow/closing.ts";
 import { undoClose, undoOnClaim } from "../../ticket/workflow/undo.ts";
 import type { Context } from "../core/context.ts";
 import { claimId, messageName, someWords, ticketName } from "../core/inputs.ts";
@@ -19,9 +16,11 @@ import { type Done, doneAnswer, syncAndUpdate, syncWorktrees } from "../core/upd
 import { visibleTicket } from "../core/visibility.ts";
 import { claimDone } from "../ledger/claims.ts";
 import { linkToOriginal, syncAndReopen } from "../ledger/duplicates.ts";
+import { confirmReopening } from "../ledger/losing-proof.ts";
 import { closures } from "../work/status.ts";
-import { closeSolved } from "./close-solved.ts";
+import { closeImported } from "./close-imported.ts";
 import { draftReport } from "./draft.ts";
+import { confirmAfterReading } from "./seen.ts";
 
 /** Updates a draft that waits, and starts one only for news. A report that was sent is not drafted again. */
 function draftNews(context: Context, ticket: Ticket, stamp: Stamp): Change {
@@ -110,7 +109,9 @@ export const close = defineOperation({
       of: ticketName.optional().describe("for duplicate: the ticket that it repeats"),
       message: messageName
         .optional()
-        .describe("for solved_in_thread: the message that says so, by its number, ts or link; by default the client's"),
+        .describe(
+          "for solved_in_thread: the message that says so, by its number, ts or link; by default the client's latest",
+        ),
       version: someWords.max(100).optional().describe("for solved_in_thread: the version said to hold the fix"),
       cause: someWords.optional().describe("for solved_in_thread: the cause that was reported"),
       reason: someWords.optional().describe("a note for whoever finds it later"),
@@ -122,12 +123,15 @@ export const close = defineOperation({
     ),
   positional: ["ticket", "as"],
   verbatim: ["as", "of", "message"],
+  asksItself: () => true,
   async handle(context, input): Promise<Done> {
     const { ticket: name, of, ...ending } = input;
     if (of !== undefined) await visibleTicket(context, of);
+    const seen = await confirmAfterReading(context, name, `close ${name}`);
     await syncWorktrees(context, name);
     const ticket = await context.store.transact(context.call, (transaction) => {
       const before = transaction.load(name);
+      demandSeen(before, context.call.actor.id, seen);
       const closed = transaction.save(before, closeRule(before, { ...ending, as: endingIn(input) }, transaction.stamp));
       return of === undefined ? closed : linkToOriginal(transaction, closed, of);
     });
@@ -136,41 +140,42 @@ export const close = defineOperation({
   answer: doneAnswer,
 });
 
-/** At the command line, `close` can also take all the solved imports in place of one ticket. */
+/** At the command line, `close` can also take a whole imported archive in place of one ticket. */
 const closeCommand = defineOperation({
   ...close,
   input: z
     .strictObject({
       ...close.input.shape,
       ticket: ticketName.optional(),
-      solved: z
+      imported: z
         .boolean()
         .optional()
-        .describe("in place of a ticket: list the imported tickets that are solved, and close them all after asking"),
+        .describe("in place of a ticket: close every imported ticket on which no work has begun, after asking"),
     })
     .refine(
-      ({ solved, ...rest }) => (solved ? !Object.values(rest).some(Boolean) : rest.ticket !== undefined),
-      "Name a ticket, or give --solved alone. `threadcase list --solved --imported` shows what that would close",
+      ({ imported, ...rest }) => (imported ? !Object.values(rest).some(Boolean) : rest.ticket !== undefined),
+      "Name a ticket, or give --imported alone. `threadcase list --imported --status captured` shows what that would close",
     ),
-  asksItself: ({ solved }) => solved === true,
-  handle: async (context, { solved, ...one }) =>
-    solved
-      ? closeSolved(context)
+  handle: async (context, { imported, ...one }) =>
+    imported
+      ? closeImported(context)
       : close.answer(await close.handle(context, parseInput(close.input, one, close.example)), context.settings.policy),
   answer: (answer) => answer,
 });
 
 export const dismiss = defineOperation({
   name: "dismiss",
-  summary: "Take a closed ticket out of the inbox: what was written since the close needs no answer. A person only",
+  summary: "Record that there is nothing to answer, on an open or a closed ticket. A person only",
   example: "dismiss T-1",
   action: "ticket.close",
   input: z.strictObject({ ticket: ticketName }),
   positional: ["ticket"],
-  handle: async (context, { ticket }): Promise<Done> => ({
-    ticket: await syncAndUpdate(context, ticket, dismissReplies),
-    said: "It stays closed. A later reply brings it back to the inbox.",
-  }),
+  asksItself: () => true,
+  async handle(context, { ticket: name }): Promise<Done> {
+    const seen = await confirmAfterReading(context, name, `dismiss ${name}`);
+    const ticket = await syncAndUpdate(context, name, (before, stamp) => dismissRule(before, seen, stamp));
+    return { ticket, said: "Nothing to answer. The next message brings it back to you." };
+  },
   answer: doneAnswer,
 });
 
@@ -181,10 +186,11 @@ export const reopen = defineOperation({
   action: "ticket.close",
   input: z.strictObject({ ticket: ticketName, reason: someWords.optional().describe("why") }),
   positional: ["ticket"],
-  handle: async (context, { ticket, reason }): Promise<Done> => ({
-    ticket: await syncAndReopen(context, ticket, (before) => reopenRule(before, reason)),
-    said: "It is open.",
-  }),
+  asksItself: () => true,
+  async handle(context, { ticket: name, reason }): Promise<Done> {
+    await confirmReopening(context, name, `reopen ${name}`);
+    return { ticket: await syncAndReopen(context, name, (before) => reopenRule(before, reason)), said: "It is open." };
+  },
   answer: doneAnswer,
 });
 

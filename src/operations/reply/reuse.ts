@@ -3,7 +3,6 @@ import { reusedDraft } from "../../render/reply/reused.ts";
 import type { Wording } from "../../ticket/reply/drafts.ts";
 import { endingOf } from "../../ticket/search/ending.ts";
 import { answerIn, needsPerson } from "../../ticket/search/reuse.ts";
-import { threadEndingOf } from "../../ticket/search/thread-ending.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson } from "../core/operation.ts";
@@ -15,8 +14,7 @@ export async function reusing(context: Context, name: string, from: string): Pro
   const earlier = store.load((await visibleTicket(context, from)).id);
   const ticket = store.load(name);
   if (earlier.id === ticket.id) fail({ code: "bad_usage", reason: "Name another ticket to take the answer from." });
-  const answer =
-    answerIn(endingOf(earlier, threadEndingOf(earlier))) ?? fail({ code: "no_answer", ticket: earlier.id });
+  const answer = answerIn(endingOf(earlier)) ?? fail({ code: "no_answer", ticket: earlier.id });
   if (needsPerson(answer, earlier, ticket)) {
     if (call.actor.role !== "operator") fail({ code: "reuse_needs_person", ticket: earlier.id });
     await asPerson(context, "ticket.write", `draft ${ticket.id} --from ${earlier.id}`);

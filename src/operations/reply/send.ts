@@ -12,18 +12,22 @@ import {
   cancelConfirmation,
   checkAnswered,
   checkConfirmation,
+  checkMaySend,
   openConfirmation,
-  sendableDraft,
 } from "../../ticket/reply/confirmations.ts";
 import { checkedMarkup, currentDraft, latestRevision, maxDraftLength } from "../../ticket/reply/drafts.ts";
-import { type PostOutcome, recordSendOutcome, sendById, unknownSend } from "../../ticket/reply/sends.ts";
-import type { Send, Ticket } from "../../ticket/ticket.ts";
+import { isReplyDue } from "../../ticket/reply/next-move.ts";
+import { type PostOutcome, recordSendOutcome, sendById, unknownSend, usualSequel } from "../../ticket/reply/sends.ts";
+import { overclaimsIn } from "../../ticket/reply/standing.ts";
+import type { Overclaim, Send, Sequel, Ticket } from "../../ticket/ticket.ts";
+import { placeOf, placeToday } from "../../ticket/turn/tray.ts";
 import { refresh } from "../capture/capture-live.ts";
 import { type Attempted, attemptOnce } from "../core/attempt.ts";
 import type { Context } from "../core/context.ts";
+import { deadlinesOf } from "../core/context.ts";
 import { authorised, perform } from "../core/operation.ts";
-import { syncAndUpdate } from "../core/update-ticket.ts";
 import { visibleTicket } from "../core/visibility.ts";
+import { syncAndReopen } from "../ledger/duplicates.ts";
 import { draft } from "./draft.ts";
 import { redactReply, tidyReply } from "./reply-text.ts";
 
@@ -34,15 +38,25 @@ function checkSendable({ store, call }: Context, slack: SlackReader, name: strin
   authorise(call.actor, "slack.post");
   const ticket = store.load(name);
   if (!slack.identity.canPost) fail({ code: "draft_only" });
-  if (unknownSend(ticket) === undefined) sendableDraft(ticket);
+  if (unknownSend(ticket) === undefined) checkMaySend(ticket);
   return ticket;
 }
 
-/** Whether `requestSend` will come to a confirmation, as far as can be told without reading the thread. */
+/** There is a draft, or a reason to build one. A second `/ticket send` on the heels of the first is no reason. */
+function hasNextDraft(context: Context, ticket: Ticket): boolean {
+  const { tray } = placeToday(placeOf(ticket), ticket, deadlinesOf(context));
+  const isNews = tray === "needs_you" || isReplyDue(ticket) || ticket.drafts.at(-1)?.state !== "sent";
+  return currentDraft(ticket) !== undefined || isNews;
+}
+
+/** Whether `requestSend` will come to a confirmation. The thread is read only if nothing stored calls for a reply. */
 export async function willConfirm(context: Context, slack: SlackReader, name: string): Promise<boolean> {
   try {
     await visibleTicket(context, name);
-    return unknownSend(checkSendable(context, slack, name)) === undefined;
+    const ticket = checkSendable(context, slack, name);
+    if (unknownSend(ticket) !== undefined) return false;
+    if (hasNextDraft(context, ticket)) return true;
+    return hasNextDraft(context, (await refresh(context, slack, name, { onlyIfChanged: true })).ticket);
   } catch {
     return false;
   }
@@ -58,7 +72,7 @@ export const requestSend = (context: Context, slack: SlackReader, name: string):
     const doubt = unknownSend(before);
     if (doubt !== undefined) return { before, ticket: before, send: doubt };
     const read = await refresh(context, slack, before.id);
-    if (currentDraft(read.ticket) !== undefined) await perform(draft, context, { ticket: before.id });
+    if (hasNextDraft(context, read.ticket)) await perform(draft, context, { ticket: before.id });
     const id = randomUUID();
     const ticket = await context.store.change(before.id, context.call, (now, stamp) =>
       openConfirmation(now, id, stamp),
@@ -66,7 +80,12 @@ export const requestSend = (context: Context, slack: SlackReader, name: string):
     return { before, ticket, send: sendById(ticket, id) };
   });
 
-export type Confirmed = Readonly<{ ticket: string; id: string; text: string }>;
+/** A confirmation, and the text in its dialog. */
+type Typed = Readonly<{ ticket: string; id: string; text: string }>;
+export type Confirmed = Typed & Readonly<{ sequel: Sequel }>;
+
+/** What the dialog submitted. Either is absent if the dialog had no such field. */
+type Entered = Readonly<{ text: string | undefined; sequel: Sequel | undefined }>;
 
 /** The person may have left the ticket's channel while the dialog was open. */
 export async function checkStillVisible(context: Context, id: string): Promise<void> {
@@ -75,17 +94,29 @@ export async function checkStillVisible(context: Context, id: string): Promise<v
 }
 
 /** Checks a submitted dialog. It only reads, so it answers within Slack's three seconds even while the database is locked. */
-export function checkSubmit(context: Context, slack: SlackReader, id: string, typed: string | undefined): Confirmed {
+export function checkSubmit(
+  context: Context,
+  slack: SlackReader,
+  id: string,
+  { text: typed, sequel }: Entered,
+): Confirmed {
   const { store, call } = context;
   authorise(call.actor, "slack.post");
   if (!slack.identity.canPost) fail({ code: "draft_only" });
   const ticket = store.load(store.ticketOfSend(id) ?? fail({ code: "confirmation_invalid" }));
-  const shown = latestRevision(checkConfirmation(ticket, id, stampOf(call)).draft).text;
+  const { draft: current } = checkConfirmation(ticket, id, stampOf(call));
+  const shown = latestRevision(current).text;
   // A draft that is too long for the box is shown above it, and an empty box then confirms that draft.
   const text = typed === undefined || (typed === "" && shown.length > maxDraftLength) ? shown : tidyReply(typed);
   checkedMarkup(text, asPosted);
   checkAnswered(text);
-  return { ticket: ticket.id, id, text };
+  return { ticket: ticket.id, id, text, sequel: sequel ?? usualSequel(ticket, current) };
+}
+
+/** What the confirmed text says beyond the ticket's record, of which its dialog gave no warning when it opened. */
+export function newOverclaims({ store }: Context, { ticket: name, id, text }: Typed): Overclaim[] {
+  const ticket = store.load(name);
+  return overclaimsIn(ticket, text).filter((each) => !sendById(ticket, id).warnings.includes(each));
 }
 
 /** Returns an edit to the operator, where it cannot be kept as a revision. */
@@ -104,13 +135,13 @@ export async function sendConfirmed(context: Context, sending: Sending, confirme
 }
 
 async function takePermit(context: Context, { slack, handBack }: Sending, confirmed: Confirmed): Promise<Ticket> {
-  const { ticket: name, id, text } = confirmed;
+  const { ticket: name, id, text, sequel } = confirmed;
   // What the operator confirmed is posted as it stands. What is stored holds no secret.
   const stored = await redactReply(context, text);
   try {
     return await authorised(context, "slack.post", name, async () => {
       await refresh(context, slack, name);
-      return syncAndUpdate(context, name, (ticket, stamp) => beginSend(ticket, id, stored, stamp));
+      return syncAndReopen(context, name, (ticket, stamp) => beginSend(ticket, id, stored, sequel, stamp));
     });
   } catch (error) {
     await cancelSend(context, confirmed, handBack);
@@ -124,7 +155,7 @@ async function takePermit(context: Context, { slack, handBack }: Sending, confir
  */
 export async function cancelSend(
   context: Context,
-  { ticket: name, id, text }: Confirmed,
+  { ticket: name, id, text }: Typed,
   handBack: HandBack,
 ): Promise<boolean> {
   const { store, call } = context;

@@ -4,14 +4,17 @@ import { claimNamed, ensureHypothesis } from "../../ticket/claims/claims.ts";
 import { approvals, ownerToAsk, requestApproval } from "../../ticket/claims/owner-decisions.ts";
 import { type HoldReason, outcomes, quickClosures } from "../../ticket/ledger.ts";
 import { statuses, type Ticket } from "../../ticket/ticket.ts";
+import { demandSeen } from "../../ticket/turn/unanswered.ts";
 import { close as closeRule, reopen as reopenRule } from "../../ticket/workflow/closing.ts";
 import { demand, gapIf } from "../../ticket/workflow/gaps.ts";
 import { diagnose as diagnoseRule, move as moveRule, planNext, putOnHold } from "../../ticket/workflow/status.ts";
 import type { Context } from "../core/context.ts";
 import { type Fields, several, someWords, ticketName, words } from "../core/inputs.ts";
-import { asPerson, defineOperation } from "../core/operation.ts";
+import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer, type Step, syncAndUpdate } from "../core/update-ticket.ts";
 import { syncAndReopen } from "../ledger/duplicates.ts";
+import { confirmReopening } from "../ledger/losing-proof.ts";
+import { confirmAfterReading } from "../reply/seen.ts";
 
 export const next = defineOperation({
   name: "next",
@@ -85,12 +88,18 @@ type Move = Fields<typeof moveFields>;
 export async function moving(context: Context, name: string, input: Move): Promise<Step> {
   const { status, reason } = input;
   const wasClosed = context.store.head(name).status === "closed";
-  if (status === "closed" || wasClosed) await asPerson(context, "ticket.close", `move ${name} ${status}`);
-  if (status === "needs_owner_decision") await checkOwnerCanSee(context, context.store.load(name), input.owner);
-  return (before, stamp) => {
-    if (status === "closed")
+  const what = `move ${name} ${status}`;
+  if (status === "closed") {
+    const seen = await confirmAfterReading(context, name, what);
+    return (before, stamp) => {
+      demandSeen(before, stamp.actor.id, seen);
       return closeRule(before, { as: closures.safeParse(reason).data, reason: reason || null }, stamp);
-    return chain(
+    };
+  }
+  if (wasClosed) await confirmReopening(context, name, what);
+  if (status === "needs_owner_decision") await checkOwnerCanSee(context, context.store.load(name), input.owner);
+  return (before, stamp) =>
+    chain(
       before,
       (current) => (wasClosed ? reopenRule(current, reason) : unchanged(current)),
       (current) =>
@@ -98,7 +107,6 @@ export async function moving(context: Context, name: string, input: Move): Promi
           ? putOnHold(current, holdFor(context, current, input), stamp)
           : moveRule(current, status, reason),
     );
-  };
 }
 
 /** An owner who cannot see the ticket would never get the question. */

@@ -1,6 +1,7 @@
 import { type TimeZone, timeOfTs } from "../../ticket/clock.ts";
-import { type UnreadReply, unreadReplies } from "../../ticket/conversation/exchange.ts";
 import { errorStrength } from "../../ticket/thread/error-lines.ts";
+import type { UnreadReply } from "../../ticket/thread/exchange.ts";
+import { unreadReplies } from "../../ticket/thread/exchange.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Attachment, Claim, Message, Side, Ticket } from "../../ticket/ticket.ts";
 import { inert, item, speaker } from "../markdown.ts";
@@ -24,10 +25,10 @@ export type Entry = Readonly<{
 type Note = Readonly<{ heading: string; lines: readonly Line[] }>;
 
 /** "Maya (client), 9 Mar 2026 08:00". */
-export function byline({ author, ts, pastedTime, postedBy, own }: Message, side: Side, zone: TimeZone): string {
+export function byline({ author, ts, pastedTime, postedBy, own }: Message, side: Side | null, zone: TimeZone): string {
   const role = postedBy === "slack" ? "a notice" : listed([side, postedBy === "app" && !own && "an app"]);
   const time = pastedTime === null ? wallMoment(timeOfTs(ts), zone) : inert(pastedTime, 40);
-  return listed([`${speaker(author)} (${role})`, time]);
+  return listed([role === "" ? speaker(author) : `${speaker(author)} (${role})`, time]);
 }
 
 /** Gives the entry of each message. Only the messages that are asked for are read, since a thread may have thousands. */

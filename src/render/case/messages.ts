@@ -8,7 +8,7 @@ import { byline } from "./entries.ts";
 export type WholeMessage = Readonly<{
   number: number;
   message: Message;
-  side: Side;
+  side: Side | null;
   files: readonly Readonly<{ name: string; text: string | null | undefined; image?: string | undefined }>[];
 }>;
 

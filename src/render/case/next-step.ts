@@ -1,8 +1,7 @@
-import { turnOf } from "../../ticket/conversation/turn.ts";
-import { currentVerification } from "../../ticket/proof/current-verification.ts";
-import { replyNeedOf } from "../../ticket/reply/need.ts";
-import { messageToSplit } from "../../ticket/reply/raised.ts";
+import { numberOf } from "../../ticket/thread/messages.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
+import { placeOf } from "../../ticket/turn/tray.ts";
+import { unanswered } from "../../ticket/turn/unanswered.ts";
 import { type Step, stepOf } from "../../ticket/workflow/next-step.ts";
 import { describeGaps } from "../errors/gaps.ts";
 import { cautionText, doubtsAbout } from "../reply/cautions.ts";
@@ -17,13 +16,7 @@ export function nextStep(ticket: Ticket, slash: string): string {
   const isAtWork = !["erased", "decide_send", "correct", "closed", "came_back", "begin"].includes(step.step);
   const doubts = ticket.status === "draft_ready" && isAtWork ? doubtsAbout(ticket) : [];
   const checks = doubts.map((doubt) => `Check first: ${cautionText(doubt)}`);
-  return listed([...checks, splitting(ticket), stepText(ticket, step, slash), isAtWork && clientsWord(ticket)], " ");
-}
-
-function splitting(ticket: Ticket): string | undefined {
-  const message = messageToSplit(ticket);
-  if (message === undefined) return undefined;
-  return `The client raised something else (message ${message}). If it is a second problem, first \`threadcase split ${ticket.id} TITLE --message ${message}\`.`;
+  return listed([...checks, stepText(ticket, step, slash), isAtWork && newMessage(ticket)], " ");
 }
 
 function stepText(ticket: Ticket, step: Step, slash: string): string {
@@ -40,9 +33,9 @@ function stepText(ticket: Ticket, step: Step, slash: string): string {
     case "closed":
       return `Nothing. If it comes back, a person runs \`threadcase reopen ${id}\`; if the close was a mistake, \`threadcase undo ${id}\`.`;
     case "came_back":
-      return `The client wrote again after the close (message ${step.message}). A person reads it and, if there is more to do, runs \`threadcase reopen ${id}\`.`;
+      return `The client wrote again after the close (message ${step.message}). A person replies (\`threadcase draft ${id}\`), or runs \`threadcase reopen ${id}\` or \`threadcase dismiss ${id}\`.`;
     case "begin":
-      return beginning(ticket, step);
+      return beginning(ticket);
     case "unblock":
       return `Wait for what is missing, then \`threadcase move ${id} ${step.from}\`.`;
     case "await_owner":
@@ -86,38 +79,23 @@ function stepText(ticket: Ticket, step: Step, slash: string): string {
   }
 }
 
-const numberOf = ({ messages }: Ticket, ts: string): number => messages.findIndex((each) => each.ts === ts) + 1;
-
-/** What the client last said, where that calls for something however far the work has come. */
-function clientsWord(ticket: Ticket): string | undefined {
-  const { id } = ticket;
-  const need = replyNeedOf(ticket);
-  if (need.need === "answer") {
-    const numbers = [...new Set(need.questions.map(({ ts }) => numberOf(ticket, ts)))].join(", ");
-    const asked = need.questions.length > 1 ? "questions" : "question";
-    return `Answer the client's ${asked} (message ${numbers}): \`threadcase draft ${id} --text TEXT\`.`;
-  }
-  const { solvedIn } = turnOf(ticket);
-  // A verified ticket closes on its proof, which says more than the client's word.
-  if (solvedIn === null || currentVerification(ticket) !== undefined) return undefined;
-  return `The client says that it is solved (message ${numberOf(ticket, solvedIn)}), so a person closes it: \`threadcase close ${id} solved_in_thread\`.`;
+/** What the client wrote after the first capture is news, however far the work has come. */
+function newMessage(ticket: Ticket): string | undefined {
+  const last = unanswered(ticket).findLast(({ version, deleted }) => version > 1 && !deleted);
+  return last && `Message ${numberOf(ticket, last.ts)} has had no reply.`;
 }
 
-/** Before any work, the conversation leads. Whose turn it is may be judged wrongly, so the way to begin always follows. */
-function beginning(ticket: Ticket, { turn, owed }: Extract<Step, { step: "begin" }>): string {
+/** Before any work, the conversation leads. */
+function beginning(ticket: Ticket): string {
   const { id } = ticket;
-  const begin = `say what you will check first: \`threadcase next ${id} TEXT\`.`;
-  const byTurn = {
-    us: owed
-      ? "We owe the client a result, and no reply is due before we have one."
-      : `The client waits for our reply: \`threadcase draft ${id}\`.`,
-    client: "Wait for the client: no reply is due from us until they write.",
-    nobody: "Nobody owes a reply.",
-  };
-  const conversation = clientsWord(ticket) ?? byTurn[turn];
-  return turnOf(ticket).solvedIn === null
-    ? `${conversation} To work on the problem, ${begin} A person closes a simple question with \`threadcase close ${id} answered\`.`
-    : `${conversation} If something is still wrong, ${begin}`;
+  const last = unanswered(ticket).at(-1);
+  const conversation =
+    last !== undefined
+      ? `Message ${numberOf(ticket, last.ts)} waits for our reply: \`threadcase draft ${id}\`. If it needs none, a person runs \`threadcase dismiss ${id}\`.`
+      : placeOf(ticket).tray === "waiting"
+        ? "A person said that it waits. It comes back with the next message."
+        : "No message waits for our reply.";
+  return `${conversation} To work on the problem, say what you will check first: \`threadcase next ${id} TEXT\`. A person closes a simple question with \`threadcase close ${id} answered\`.`;
 }
 
 const concluding = (id: string, latest: string | undefined): string =>

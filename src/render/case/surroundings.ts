@@ -2,11 +2,14 @@ import type { Clock } from "../../ticket/clock.ts";
 import type { ByRepo, Relation } from "../../ticket/ledger.ts";
 import type { SimilarTickets } from "../../ticket/search/match.ts";
 import type { Image } from "../../ticket/thread/attachments.ts";
+import type { Place } from "../../ticket/turn/tray.ts";
 import type { ReadFile } from "./entries.ts";
 
 /** What case.md needs besides the ticket. */
 export type Surroundings = Readonly<{
   clock: Clock;
+  /** Where the ticket stands today. */
+  place: Place;
   /** What the workspace calls `/ticket`. */
   slash: string;
   readFile: ReadFile;

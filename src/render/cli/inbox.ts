@@ -1,7 +1,10 @@
 import type { Clock } from "../../ticket/clock.ts";
-import { type ShownRow, type Tray, trays } from "../../ticket/reporting/inbox.ts";
 import { oneLine } from "../../ticket/text.ts";
+import type { ShownRow } from "../../ticket/turn/inbox.ts";
+import type { Reason, Tray } from "../../ticket/turn/tray.ts";
+import { trays } from "../../ticket/turn/tray.ts";
 import { githubLines, submissionJson } from "../github/status.ts";
+import { reasonsInEnglish, traysInEnglish } from "../ledger/reasons.ts";
 import { conversationInEnglish } from "../slack/en-conversation.ts";
 import { timeSince } from "../slack/times.ts";
 import { count, grouped, listed } from "../words.ts";
@@ -17,44 +20,37 @@ export type InboxView = Readonly<{
   clock: Clock;
 }>;
 
-export const trayTitles: Record<Tray, string> = {
-  unknown: "Sends of unknown outcome",
-  due: "Promised and due",
-  after_close: "Replies on closed tickets",
-  replies: "New replies",
-  checks: "Failing checks",
-  merged: "Merged: released in which version?",
-  drafts: "Replies to send",
-  agent: "With the agent",
-  me: "Waiting on me",
-  solved: "Solved, waiting to be closed",
-  client: "Waiting on the client",
-  owner: "Waiting on an owner",
-  release: "Waiting on a release",
-  others: "Waiting on others",
-  nobody: "No reply needed",
-};
-
 const say = conversationInEnglish("threadcase");
 
 export const unreadWarning = ({ count: number, tickets }: InboxView["unread"]): string =>
   `${count(number, "open thread")} went unread for over an hour, so replies may be missing: ` +
   `${tickets.join(", ")}${number > tickets.length ? " and others" : ""}.`;
 
-const advice: Partial<Record<Tray, string>> = {
-  after_close: "`threadcase reopen T-1` takes one up again, and `threadcase dismiss T-1` leaves it closed.",
-  checks: "`threadcase follow T-1 --hand-back` hands one back to the agent.",
+/** The commands for a reason, where the next step is not simply to open the ticket. */
+const advice: Partial<Record<Reason, string>> = {
+  message:
+    "`threadcase draft T-1` starts a reply. If none is needed: `threadcase dismiss T-1`, or `threadcase close T-1 answered`.",
+  checks_failing: "`threadcase follow T-1 --hand-back` hands one back to the agent.",
   merged: "Once one ships, `threadcase released T-1 VERSION` records that and drafts the reply.",
-  agent: "`threadcase stop T-1` stops one.",
-  solved: "`threadcase close T-1 solved_in_thread` closes one, and `threadcase close --solved` all the imported ones.",
+  with_agent: "`threadcase stop T-1` stops one.",
 };
 
+function adviceFor(rows: readonly ShownRow[]): string[] {
+  const byReason = Object.entries(advice).flatMap(([reason, text]) => {
+    const row = rows.find((each) => each.reason === reason);
+    return row === undefined || text === undefined ? [] : text.replaceAll("T-1", row.id);
+  });
+  const isArchive = rows.filter(({ live, status }) => !live && status === "captured").length > 5;
+  return [...byReason, ...(isArchive ? ["`threadcase close --imported` closes an imported archive."] : [])];
+}
+
 function rowLines(
-  { id, title, status, priority, promised, channelInfo, turn, since, line, progress, pullRequests }: ShownRow,
+  { id, title, status, priority, promised, channelInfo, reason, since, line, progress, pullRequests }: ShownRow,
   clock: Clock,
 ): string[] {
   const statusNotes = [
-    `${say.turn.whose[turn]} for ${timeSince(say, since, clock)}`,
+    reasonsInEnglish[reason],
+    timeSince(say, since, clock),
     priority !== "normal" && `${priority} priority`,
     promised && `promised by ${promised}`,
     status,
@@ -64,7 +60,7 @@ function rowLines(
   return [
     `  ${id}  ${listed(statusNotes, " · ")}`,
     `${indent}${title}`,
-    ...(line === null ? [] : [`${indent}> ${line.text}`]),
+    ...(line === null ? [] : [`${indent}> ${line.text}${line.more > 0 ? ` (and ${line.more} earlier)` : ""}`]),
     ...(progress === null ? [] : [`${indent}${jobLine(progress, clock)}`]),
     ...(progress?.note ? [`${indent}> ${progress.note}`] : []),
     ...githubLines({ submissions: pullRequests }).map((each) => indent + each),
@@ -77,11 +73,14 @@ export function inboxText({ rows, totals, total, unread, clock }: InboxView): st
     .map((tray) => {
       const shown = rows.filter((row) => row.tray === tray);
       const hidden = totals[tray] - shown.length;
-      const hint = shown[0] && advice[tray]?.replaceAll("T-1", shown[0].id);
       const more =
         hidden > 0 && `${grouped(hidden)} not shown: threadcase inbox --tray ${tray} --limit ${totals[tray]}`;
-      const lines = [...shown.flatMap((row) => rowLines(row, clock)), more && `  ${more}`, hint && `  ${hint}`];
-      return listed([`${trayTitles[tray]} (${grouped(totals[tray])})`, ...lines], "\n");
+      const lines = [
+        ...shown.flatMap((row) => rowLines(row, clock)),
+        more && `  ${more}`,
+        ...adviceFor(shown).map((hint) => `  ${hint}`),
+      ];
+      return listed([`${traysInEnglish[tray]} (${grouped(totals[tray])})`, ...lines], "\n");
     });
   return listed(
     [
@@ -95,12 +94,13 @@ export function inboxText({ rows, totals, total, unread, clock }: InboxView): st
 
 export const inboxJson = ({ rows, totals, total, unread }: InboxView): object => ({
   tickets: rows.map(
-    ({ id, key, title, status, tray, turn, since, priority, promised, line, progress, pullRequests }) => ({
+    ({ id, key, title, status, tray, reason, turn, since, priority, promised, line, progress, pullRequests }) => ({
       id,
       key,
       title,
       status,
       tray,
+      reason,
       turn,
       since,
       priority,

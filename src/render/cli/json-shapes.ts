@@ -1,8 +1,8 @@
 // What `--json`, `dump` and MCP give to programs. A field may be added here, and none may be changed or removed.
 
-import type { BriefPart, Quote } from "../../ticket/brief/brief.ts";
+import type { BriefPart } from "../../ticket/brief/brief.ts";
 import type { Detail } from "../../ticket/brief/given.ts";
-import type { Turn } from "../../ticket/conversation/turn.ts";
+import type { Quote } from "../../ticket/brief/report.ts";
 import type { Submission } from "../../ticket/github/submission.ts";
 import type {
   Closure,
@@ -36,13 +36,14 @@ import type {
   Status,
   Ticket,
 } from "../../ticket/ticket.ts";
+import type { Turn } from "../../ticket/turn/tray.ts";
 import type { Shift, Stop } from "../../ticket/workflow/shifts.ts";
 
 export type MessageJson = {
   ts: string;
   author: string;
   author_id: string;
-  side: Side;
+  side: Side | null;
   text: string;
   permalink: string | null;
   pasted_time: string | null;
@@ -69,6 +70,7 @@ export type ClaimJson = {
   text: string;
   source: Claim["source"];
   source_changed: Claim["sourceChanged"];
+  earlier_text: string | null;
   evidence: readonly string[];
   links: readonly Link[];
   superseded_by: string | null;

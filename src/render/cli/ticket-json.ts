@@ -6,9 +6,12 @@ import type { Evidence, Origin, Verification } from "../../ticket/ledger.ts";
 import { detailsAskedIn } from "../../ticket/reply/asks.ts";
 import { latestRevision } from "../../ticket/reply/drafts.ts";
 import { attempts } from "../../ticket/reply/sends.ts";
+import { solvedIn, standingOf } from "../../ticket/reply/standing.ts";
 import { messagePermalink } from "../../ticket/thread/identity.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Claim, Draft, Ticket } from "../../ticket/ticket.ts";
+import { placeOf } from "../../ticket/turn/tray.ts";
+import { unanswered } from "../../ticket/turn/unanswered.ts";
 import type { Shift } from "../../ticket/workflow/shifts.ts";
 import { nextStep } from "../case/next-step.ts";
 import { submissionJson } from "../github/status.ts";
@@ -33,7 +36,8 @@ export const claimJson = (ticket: Ticket, claim: Claim): ClaimJson => ({
   state: claim.state,
   text: claim.text,
   source: claim.source,
-  source_changed: claim.sourceChanged,
+  source_changed: claim.sourceChanged ?? (claim.earlierText === null ? null : "edited"),
+  earlier_text: claim.earlierText,
   evidence: support(ticket, claim).map(({ evidence }) => evidence),
   links: claim.links,
   superseded_by: claim.supersededBy,
@@ -153,8 +157,10 @@ function holdJson({ hold }: Ticket): HoldJson | null {
 }
 
 function briefJson(ticket: Ticket): BriefJson {
-  const { turn, since, solved, solvedIn, given, problem, errors, environment, tried, latest } = briefOf(ticket);
-  return { turn, since, solved, solved_in: solvedIn, given, problem, errors, environment, tried, latest };
+  const { turn, since } = placeOf(ticket);
+  const isRecorded = standingOf(ticket).clientConfirmed || ticket.closure?.as === "solved_in_thread";
+  const solved = isRecorded && (solvedIn(ticket) !== null || unanswered(ticket).length === 0);
+  return { turn, since, solved, solved_in: solvedIn(ticket), ...briefOf(ticket) };
 }
 
 function messagesJson(ticket: Ticket): MessageJson[] {

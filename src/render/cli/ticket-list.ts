@@ -1,8 +1,6 @@
-import { turnOf } from "../../ticket/conversation/turn.ts";
 import { readingFailure } from "../../ticket/model/failure.ts";
-import { oneLine, shorten } from "../../ticket/text.ts";
 import { unknownId } from "../../ticket/thread/identity.ts";
-import type { Extractor, Message, Ticket, TicketSummary } from "../../ticket/ticket.ts";
+import type { Extractor, TicketSummary } from "../../ticket/ticket.ts";
 import { count, listed } from "../words.ts";
 
 export type Imported = Readonly<{
@@ -37,26 +35,6 @@ const withMore = (rows: string, shown: number, more: boolean): string =>
 export function ticketList(tickets: readonly TicketSummary[], more: boolean): string {
   const rows = columns(tickets.map(({ id, status, updatedAt, title }) => [id, status, updatedAt.slice(0, 10), title]));
   return withMore(rows, tickets.length, more);
-}
-
-/** A ticket with the message in which the client said that it is solved. */
-export type SolvedTicket = TicketSummary &
-  Pick<Ticket, "threadVersion"> &
-  Readonly<{ said: Pick<Message, "ts" | "author" | "text"> | null }>;
-
-export function solvedTicket(ticket: Ticket): SolvedTicket {
-  const { id, key, channel, title, status, updatedAt, threadVersion, messages } = ticket;
-  const { solvedIn } = turnOf(ticket);
-  const message = messages.find(({ ts }) => ts === solvedIn);
-  const said = message && { ts: message.ts, author: message.author, text: shorten(oneLine(message.text), 300) };
-  return { id, key, channel, title, status, updatedAt, threadVersion, said: said ?? null };
-}
-
-export function solvedList(tickets: readonly SolvedTicket[], more = false): string {
-  const rows = tickets.map(({ id, status, title, said }) =>
-    listed([`${id}  ${status}  ${title}`, said && `  > ${oneLine(said.author)}: ${said.text}`], "\n"),
-  );
-  return withMore(rows.join("\n"), tickets.length, more);
 }
 
 const whatChanged = ({ created, changed }: Pick<Imported, "created" | "changed">): string =>

@@ -66,7 +66,6 @@ export const githubInEnglish = (command: string) => ({
     follow: "Check GitHub",
     notThere: "It is not on GitHub",
     handBack: "Have the agent fix it",
-    version: "Version",
     help: `\`${command} pr T-1\` shows its pull request, and opens it on GitHub once you confirm`,
   },
 });

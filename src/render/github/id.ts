@@ -63,7 +63,6 @@ export const githubInIndonesian = (command: string): { github: GitHubWords } => 
     follow: "Cek GitHub",
     notThere: "Tidak ada di GitHub",
     handBack: "Minta agen memperbaiki",
-    version: "Versi",
     help: `\`${command} pr T-1\` menampilkan pull request-nya, dan membukanya di GitHub setelah Anda konfirmasi`,
   },
 });

@@ -11,7 +11,7 @@ import { basisOf } from "./evidence.ts";
 import type { Source } from "./sources.ts";
 
 export function sourceText(
-  { source, addedBy, addedAt, sourceChanged }: Claim,
+  { source, addedBy, addedAt, sourceChanged, earlierText }: Claim,
   sources: ReadonlyMap<string, Source>,
   zone: TimeZone,
 ): string {
@@ -24,7 +24,7 @@ export function sourceText(
     speaker(from?.message.author ?? ""),
     from?.byReporter && "reporter",
     `message ${from?.number}`,
-    sourceChanged && `since ${sourceChanged}`,
+    (sourceChanged ?? earlierText) && `since ${sourceChanged ?? "edited"}`,
   ]);
 }
 

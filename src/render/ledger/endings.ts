@@ -17,7 +17,7 @@ export function endingText({ status, ending }: Match): string {
   const { as, proven, version } = ending;
   const verb = status === "closed" ? "closed" : "verified";
   return listed([
-    as === "said_solved" ? "the client says that it is solved" : `${verb} as ${as}`,
+    `${verb} as ${as}`,
     proven ? "proven" : as === "solved_in_thread" && "not proven",
     version && `version ${inert(version, 40)}`,
   ]);

@@ -35,7 +35,7 @@ function stateText(
     case "working":
       return [
         heldBy === "no_server" ? say.cutOff : say.working(at(since), length(since)),
-        step && say.lastStep(say.steps[step.type](step.subject), length(step.time)),
+        step && say.lastStep(say.steps[step.type], length(step.time)),
       ];
     case "stopping":
       return [say.stopping];

@@ -23,7 +23,7 @@ export type Caution = Readonly<{
 }>;
 
 export const cautionWords: Record<Caution["code"], (about: string) => string> = {
-  stale: () => "This draft is stale: something that it rests on has changed.",
+  stale: () => "This draft is stale: the ticket has changed since it was written.",
   unproven_fix: () => "It says that the problem is fixed, and the ticket holds no proof of that.",
   unrecorded_release: () => "It says that a change is released, and the ticket records no release.",
   unconfirmed_by_client: () => "It says that the client has seen it work, and the ticket holds no such word from them.",
@@ -31,8 +31,7 @@ export const cautionWords: Record<Caution["code"], (about: string) => string> = 
   failing: (id) => `${id}, another test, failed when it last ran.`,
   set_aside: (id) => `${id}, another test, failed and was set aside. case.md gives the reason.`,
   retracted: (id) => `${id} cites a message that has since been edited or deleted.`,
-  no_cause: () =>
-    "It does not say why this happened. To add that in the client's words, verify again with an explanation.",
+  no_cause: () => "It does not say why this happened. Add that in words that the client can read.",
   redacted: () => "Part of it was redacted before it was stored, and would be sent that way.",
   quotes_owner: () => "It quotes the owner. Read it for internal remarks that the client should not see.",
   other_language: (id) =>

@@ -1,22 +1,17 @@
 import { type Clock, today } from "../../ticket/clock.ts";
-import { exchangeOf } from "../../ticket/conversation/exchange.ts";
 import { reportable } from "../../ticket/proof/current-verification.ts";
-import { isFaultless } from "../../ticket/reply/asks.ts";
 import { currentDraft, latestRevision, type Wording } from "../../ticket/reply/drafts.ts";
-import { heardOn } from "../../ticket/reply/heard.ts";
-import { gistOf } from "../../ticket/reply/need.ts";
 import { type Move, nextMove, progressOf } from "../../ticket/reply/next-move.ts";
 import type { DraftKind, Language, Ticket } from "../../ticket/ticket.ts";
 import { listed } from "../words.ts";
-import { en, enWithoutFault } from "./en.ts";
+import { en } from "./en.ts";
 import { addresseeOf } from "./greeting.ts";
-import { id, idWithoutFault } from "./id.ts";
+import { id } from "./id.ts";
 import { bodyOf } from "./paragraphs.ts";
 import type { Phrasebook } from "./phrasebook.ts";
 import { type ChannelQuestions, questionsToAsk } from "./questions.ts";
 
 export const phrasebooks: Record<Language, Phrasebook> = { en, id };
-const withoutFault: Record<Language, Phrasebook> = { en: enWithoutFault, id: idWithoutFault };
 
 /** What a draft depends on besides its ticket. */
 export type Surroundings = Readonly<{ clock: Clock; questions: ChannelQuestions }>;
@@ -24,33 +19,31 @@ export type Surroundings = Readonly<{ clock: Clock; questions: ChannelQuestions 
 /** What someone asked for in place of the reply that is due. `rebuild` goes back to the one that is due. */
 export type Wish = Readonly<{ kind?: DraftKind | undefined; holding?: boolean; rebuild?: boolean }>;
 
-/** The next message of the conversation, fit for a client: no ledger ids, no commands, nobody's guesses. */
+/**
+ * The next message of the conversation, fit for a client: no ledger ids, no commands, nobody's guesses. It says only what
+ * is on record, and never what the client gave, felt or meant.
+ */
 export function composeDraft(ticket: Ticket, { clock, questions: byChannel }: Surroundings, asked: Wish = {}): Wording {
   const { language } = ticket;
-  const say = (isFaultless(ticket) ? withoutFault : phrasebooks)[language];
+  const say = phrasebooks[language];
   const wish = asked.kind === undefined && !asked.holding && !asked.rebuild ? earlierWish(ticket) : asked;
   const move = moveFor(ticket, wish);
-  const ours = exchangeOf(ticket).flatMap(({ side, text }) => (side === "us" ? text.toLowerCase() : []));
-  const isFresh = (words: string): boolean => !ours.some((text) => text.includes(words.toLowerCase()));
-
-  const questions = questionsToAsk(ticket, { say, byChannel, isFresh, need: needToAsk(move, wish) });
+  const questions = questionsToAsk(ticket, { say, byChannel, need: needToAsk(move, wish) });
   const { paragraphs, backing = [] } = bodyOf(move, {
     ticket,
     say,
-    heard: heardOn(ticket),
-    fresh: (wordings) => wordings.find(isFresh),
     asking: questions.length > 0 ? say.pleaseSend(questions.map(({ text }) => text)) : undefined,
     promise: promiseIn(ticket, clock),
   });
   const isReport = reportable(ticket) !== undefined && ["report", "release"].includes(move.move);
-  const plainKind = questions.length > 0 ? "question" : "update";
+  const plainKind = questions.length > 0 || move.move === "follow_up" ? "question" : "update";
   return {
     kind: wish.kind ?? (isReport ? "report" : plainKind),
     language,
     text: greeted(say.hello(addresseeOf(ticket)), listed(paragraphs, "\n\n")),
     origin: "template",
     backing,
-    gist: gistOf(move),
+    gist: move.move,
     asks: [...new Set(questions.flatMap(({ asks }) => asks))],
     wish: wish.holding ? "holding" : wish.kind,
   };

@@ -1,5 +1,7 @@
-import { exchangeOf } from "../../ticket/conversation/exchange.ts";
+import { exchangeOf } from "../../ticket/thread/exchange.ts";
+import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
+import { unanswered } from "../../ticket/turn/unanswered.ts";
 
 /** Whom a reply greets. `honorific` is the Indonesian form of address that the thread already uses for them. */
 export type Addressee = Readonly<{ name: string | undefined; honorific: string | undefined }>;
@@ -7,13 +9,20 @@ export type Addressee = Readonly<{ name: string | undefined; honorific: string |
 const honorifics = "pak|bu|mas|mbak?|kak|dok";
 const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
 
-/** The client who wrote last. A handle such as "jdoe42", or a bare member id, is no name to greet. */
+/** Whoever waits for the reply, or else the reporter. Several people, a handle such as "jdoe42" or a bare id get no name. */
 export function addresseeOf(ticket: Ticket): Addressee {
   const entries = exchangeOf(ticket);
   const clients = entries.flatMap(({ side, message }) =>
-    side === "client" && message?.postedBy === "person" ? message : [],
+    side !== "us" && message?.postedBy === "person" ? message : [],
   );
-  const { author = "", authorId } = clients.at(-1) ?? {};
+  const { sideOf, reporter } = sidesOf(ticket);
+  // Someone with no side may only be helping, so the reporter's reply does not go to them.
+  const waiting = unanswered(ticket).filter((each) => each.postedBy === "person" && sideOf(each) === "client");
+  const authors = new Set(waiting.length > 0 ? waiting.map((each) => each.authorId) : [reporter]);
+  const othersWait = waiting.length === 0 && unanswered(ticket).some(({ postedBy }) => postedBy === "person");
+  const addressed =
+    authors.size === 1 && !othersWait ? clients.findLast((each) => authors.has(each.authorId)) : undefined;
+  const { author = "", authorId } = addressed ?? {};
   const [, titled, word = ""] = new RegExp(`^(?:(${honorifics}|ibu|bapak)\\.? )?(\\S*)`, "i").exec(author) ?? [];
   const isName = /^[A-Za-zÀ-ž][a-zà-ž'-]{2,14}$/.test(word) && !/^(?:unknown|admin|user|the|tim|team)$/i.test(word);
   const name = isName ? capitalised(word) : undefined;

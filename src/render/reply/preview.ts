@@ -1,11 +1,14 @@
 import { reportable } from "../../ticket/proof/current-verification.ts";
 import { hasOpenPlace } from "../../ticket/reply/answer-place.ts";
-import { latestRevision } from "../../ticket/reply/drafts.ts";
-import { questionsBesideDraft, type ReplyNeed, replyNeedOf } from "../../ticket/reply/need.ts";
+import { displacedText, latestRevision } from "../../ticket/reply/drafts.ts";
+import { isReplyDue } from "../../ticket/reply/next-move.ts";
 import { overclaimsIn } from "../../ticket/reply/standing.ts";
-import type { Draft, Ticket } from "../../ticket/ticket.ts";
+import { oneLine, shorten } from "../../ticket/text.ts";
+import { numberOf, textWithFiles } from "../../ticket/thread/messages.ts";
+import type { Draft, Message, Ticket } from "../../ticket/ticket.ts";
+import { unanswered } from "../../ticket/turn/unanswered.ts";
 import { quoted } from "../markdown.ts";
-import { listed } from "../words.ts";
+import { count, listed } from "../words.ts";
 import { type Caution, cautionText, doubtsAbout, ownersQuoted } from "./cautions.ts";
 import { mixesLanguages } from "./client-words.ts";
 import { phrasebooks } from "./compose.ts";
@@ -39,30 +42,28 @@ export function draftCautions(ticket: Ticket, draft: Draft): Caution[] {
   ];
 }
 
-const whyNone: Record<Extract<ReplyNeed, { need: "none" }>["because"], string> = {
-  finished: "No reply is needed: the conversation has ended. The draft is only a courtesy.",
-  clients_turn: "No reply is needed: it is the client's turn. The draft is a reminder, for when they stay silent.",
-  nothing_new:
-    "No reply is needed yet: we owe the client a result, and have nothing new to tell. The draft only says so.",
-};
+const [messagesShown, longestShown] = [10, 2000];
 
-function needText(ticket: Ticket, draft: Draft): string | undefined {
-  const need = replyNeedOf(ticket);
-  const open = questionsBesideDraft(ticket);
-  if (open.length === 0) return need.need === "none" ? whyNone[need.because] : undefined;
-  const numberOf = (ts: string): number => ticket.messages.findIndex((message) => message.ts === ts) + 1;
-  const questions = open.map(({ text, ts }) => quoted(`${text} (message ${numberOf(ts)})`));
-  const heading =
-    need.need !== "answer" || latestRevision(draft).origin === "model"
-      ? "Check that the draft answers what the client asked:"
-      : "The client asked something that only a person can answer:";
-  return listed([need.need === "none" && whyNone[need.because], heading, ...questions], "\n");
+/** The last of these messages under a heading, or nothing if there are none. */
+export function unansweredText(ticket: Ticket, messages: readonly Message[], heading: string): string | undefined {
+  const standing = messages.filter(({ deleted }) => !deleted);
+  if (standing.length === 0) return undefined;
+  const earlier = standing.length - messagesShown;
+  const lines = standing.slice(-messagesShown).map((message) => {
+    const words = shorten(oneLine(textWithFiles(message)), longestShown);
+    return quoted(`${oneLine(message.author)}: ${words} (message ${numberOf(ticket, message.ts)})`);
+  });
+  return listed([heading, earlier > 0 && `(${count(earlier, "earlier message")} left out)`, ...lines], "\n");
+}
+
+function needText(ticket: Ticket): string | undefined {
+  const waiting = unansweredText(ticket, unanswered(ticket).slice(-3), "Check that the draft answers this:");
+  return waiting ?? (isReplyDue(ticket) ? undefined : "Nobody has written since our last reply.");
 }
 
 /** What to do with the draft. `slash` is what the workspace calls `/ticket`. */
 export function afterDraft({ id, live }: Ticket, draft: Draft, slash: string): string {
-  if (hasOpenPlace(latestRevision(draft).text))
-    return `write the reply with \`threadcase draft ${id} --text TEXT\`, or gain time with \`threadcase draft ${id} --holding\`.`;
+  if (hasOpenPlace(latestRevision(draft).text)) return `write the reply with \`threadcase draft ${id} --text TEXT\`.`;
   return live
     ? `an operator types ${slash} send ${id} in Slack and confirms.`
     : `copy it into the thread, or use "Capture as ticket" on the thread in Slack and then ${slash} send ${id}.`;
@@ -73,14 +74,16 @@ type Shown = Readonly<{ reply: string; untranslated: boolean }>;
 
 export function draftPreview(ticket: Ticket, draft: Draft, { reply, untranslated }: Shown): string {
   const { backing } = latestRevision(draft);
+  const displaced = displacedText(ticket, draft);
   const heading = `${ticket.id} ${draft.id}, revision ${draft.revisions.length} (${draft.kind}, ${draft.language}). Not sent.`;
   const notes = [
     provenance(ticket, draft),
     ...(untranslated
       ? ["Written wording is kept, and is not translated. `--rebuild` replaces it with the template in this language."]
       : []),
+    ...(displaced === undefined ? [] : [`Written before the owner answered, and set aside:\n${quoted(displaced)}`]),
     ...(backing.length > 0 ? [`Rests on: ${backing.join(", ")}`] : []),
     ...draftCautions(ticket, draft).map((each) => `Warning: ${cautionText(each)}`),
   ];
-  return [`${listed([needText(ticket, draft), heading, reply], "\n\n")}\n`, ...notes].join("\n");
+  return [`${listed([needText(ticket), heading, reply], "\n\n")}\n`, ...notes].join("\n");
 }

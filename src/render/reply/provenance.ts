@@ -13,7 +13,7 @@ export const provenanceInEnglish = {
   templateWith: (author: string) => `Written by Threadcase's template, with words by ${author}.`,
   templateFrom: (ticket: string) => `Written by Threadcase's template, with words from ${ticket}.`,
   written: (authors: readonly string[]) => `Written by ${authors.join(", then edited by ")}.`,
-  ledger: (facts: string) => `The ledger shows: ${facts}.`,
+  ledger: (facts: string) => `On record: ${facts}.`,
   proven: "fix proven",
   unproven: "fix not proven",
   released: (version: string) => `released in ${version}`,

@@ -64,7 +64,7 @@ const remedied: Body = (report) => {
   const assurance = after !== null ? remedy && say.remedyWorks : remedy && clientWord === null && say.remedyUnproven;
   return [
     listed([remedy && say.remedy(clause(remedy)), assurance, after && untested(report)], " "),
-    remedy ? say.pleaseTry : say.anyQuestions[0],
+    remedy ? say.pleaseTry : say.anyQuestions,
   ];
 };
 
@@ -99,8 +99,5 @@ const bodies: Partial<Record<Verification["outcome"], Body>> = {
       questions,
     ];
   },
-  owner_decision: ({ verification: { remedy }, say }) => [
-    remedy ? say.remedy(clause(remedy)) : "",
-    say.anyQuestions[0],
-  ],
+  owner_decision: ({ verification: { remedy }, say }) => [remedy ? say.remedy(clause(remedy)) : "", say.anyQuestions],
 };

@@ -1,4 +1,3 @@
-import { isFaultless } from "../../ticket/reply/asks.ts";
 import type { Wording } from "../../ticket/reply/drafts.ts";
 import { type Answer, withoutNames } from "../../ticket/search/reuse.ts";
 import type { Language, Ticket } from "../../ticket/ticket.ts";
@@ -11,8 +10,6 @@ import { addresseeOf } from "./greeting.ts";
 const sentences = {
   en: {
     seenBefore: "this looks like something that we've seen before.",
-    askedBefore: "we've had a similar question before.",
-    answered: (answer: string) => `That time, the answer was: ${answer}.`,
     because: (cause: string) => `That time, the cause was: ${cause}.`,
     mayHaveBeen: (cause: string) => `That time, it was put down to this: ${cause}.`,
     released: (version: string) => `A change for it came out in version ${version}, so please check that you have it.`,
@@ -21,9 +18,7 @@ const sentences = {
     checking: "We'll check whether it's the same here.",
   },
   id: {
-    seenBefore: "kendala ini mirip dengan yang pernah kami tangani.",
-    askedBefore: "pertanyaan serupa pernah kami terima.",
-    answered: (answer: string) => `Jawaban kami waktu itu: ${answer}.`,
+    seenBefore: "hal ini mirip dengan yang pernah kami tangani.",
     because: (cause: string) => `Waktu itu penyebabnya: ${cause}.`,
     mayHaveBeen: (cause: string) => `Waktu itu penyebab yang dilaporkan: ${cause}.`,
     released: (version: string) => `Perubahannya ada di versi ${version}, jadi mohon pastikan sudah memakai versi itu.`,
@@ -38,17 +33,9 @@ export function reusedDraft(ticket: Ticket, from: Ticket, { cause, remedy, versi
   const { language } = ticket;
   const [say, usual] = [sentences[language], phrasebooks[language]];
   const words = (text: string): string => clause(withoutNames(text, from, ticket));
-  const onlyAsked = isFaultless(ticket);
   const explained = cause?.proven ? say.because : say.mayHaveBeen;
   const paragraphs = [
-    listed(
-      [
-        usual.hello(addresseeOf(ticket)),
-        onlyAsked ? say.askedBefore : say.seenBefore,
-        cause && (onlyAsked ? say.answered : explained)(words(cause.text)),
-      ],
-      " ",
-    ),
+    listed([usual.hello(addresseeOf(ticket)), say.seenBefore, cause && explained(words(cause.text))], " "),
     listed(
       [version && say.released(version), remedy && (remedy.proven ? say.helped : say.advised)(words(remedy.text))],
       " ",

@@ -1,4 +1,5 @@
-import { type InboxView, trayTitles, unreadWarning } from "../cli/inbox.ts";
+import { type InboxView, unreadWarning } from "../cli/inbox.ts";
+import { traysInEnglish } from "../ledger/reasons.ts";
 import { count } from "../words.ts";
 
 /** The words of the inbox, the lists and the help. */
@@ -6,9 +7,9 @@ export const inboxInEnglish = (command: string) => ({
   inbox: {
     title: "Inbox",
     empty: 'Nothing waits for you. Choose "Capture as ticket" in the ⋮ menu of any message.',
-    tray: trayTitles,
-    lasting: (whoseTurn: string, length: string) => `${whoseTurn} for ${length}`,
-    keepClosed: "Keep closed",
+    tray: traysInEnglish,
+    close: "Close",
+    earlier: (number: number) => `and ${count(number, "earlier message")}`,
     unread: (unread: InboxView["unread"]) =>
       `${unreadWarning(unread)} "Read thread again" on its card reads one now, or says why it cannot.`,
     rateLimited: (seconds: number) =>
@@ -35,7 +36,7 @@ export const inboxInEnglish = (command: string) => ({
       `\`${command} draft T-1\` shows the reply draft again`,
       `\`${command} send T-1\` lets you edit the reply, confirm it and post it in the thread`,
       `\`${command} list\` and \`${command} search WORDS\` find tickets, and \`${command} similar T-1\` those about the same problem`,
-      `\`${command} list open us #support\` narrows the list: open, closed, solved, a status, whose turn (us, client, nobody), a channel`,
+      `\`${command} list open us #support\` narrows the list: open, closed, a status, whose turn (us, client, nobody), a channel`,
       `\`${command} language id\` switches these answers to Indonesian`,
     ],
     footnote: "Leave out T-1 for the ticket you last worked on. Only you see these answers.",

@@ -9,7 +9,6 @@ const mistakes: Record<Mistake, string> = {
   tracker_id: "A tracker id looks like ENG-123 or org/repo#45.",
   original: "That ticket cannot be the original: it is this one, or a duplicate itself. Choose the one with the work.",
   own_post: "That is Threadcase's own reply, so it shows nothing. Cite what a person said.",
-  still_open: "The ticket is open again, so it cannot be kept closed.",
   claim_words: "Pick a claim from the list, or write it out in words.",
 };
 
@@ -29,15 +28,15 @@ export const gapText = (gaps: Record<GapCode, string>, { code, about }: Gap): st
   /^[CEV]\d/.test(about) ? `${gaps[code]} (${about})` : gaps[code];
 
 export const gapsInEnglish: Record<GapCode, string> = {
-  next_step: "A next step. Write one under “Move”.",
-  leading_hypothesis: "A leading guess that still stands. Choose “Diagnose” under More…",
-  not_a_hypothesis: "This claim labelled as a guess. Change its kind under “Review claims”.",
+  next_step: "A next step: `threadcase next`.",
+  leading_hypothesis: "A leading guess that still stands. Name one with `threadcase diagnose`.",
+  not_a_hypothesis: "This claim labelled as a guess. Change its kind under “Confirm or rule out”.",
   rival: "A rival guess, or the reason why there is none.",
   deciding_check: "The check that tells the guesses apart.",
   worktree:
-    "A worktree, which an agent or the command line makes. A fix that you checked by hand needs none: press “Record the outcome”.",
+    "A worktree, which an agent or the command line makes. A fix that you checked by hand needs none: press “Finish”.",
   changed_tree: "A change in the worktree, or an outcome that needs none.",
-  verification: "A verified outcome. Press “Record the outcome”.",
+  verification: "A verified outcome. Press “Finish”.",
   person_review: "A person's review, since the tests were not seen failing on the old code.",
   blocker: "What is missing.",
   question: "The question for the owner.",
@@ -47,9 +46,9 @@ export const gapsInEnglish: Record<GapCode, string> = {
   change_plan: "The change, and how to see that it worked.",
   rollback_plan: "How to undo it.",
   owner_answer: "The owner's answer. Nothing else ends this wait, but you can ask another owner.",
-  return_first: "To be taken up again: it is blocked. Press “Go on”.",
+  return_first: "To be taken up again: it is blocked. Press “Stop waiting”.",
   reopen_first: "To be open: it is closed. Press “Undo the close” or “Reopen”.",
-  closure: "How it ended. Choose that under “Close as…”.",
+  closure: "How it ended. Press “Finish”.",
   solving_message: "A message that says it is solved, and has not been deleted.",
 
   usable_evidence: "Evidence that is not withdrawn or inconclusive.",
@@ -65,7 +64,7 @@ export const gapsInEnglish: Record<GapCode, string> = {
   second_actor: "Someone else: nobody reviews their own work.",
   undoable: "Something to undo: a close, a replacement, or a verdict of your own.",
   moving_claim: "An open claim to move, or the new ticket would be empty.",
-  remaining_claim: "A claim that stays, or this ticket would be empty. To rename it, use “Priority, dates, tracker”.",
+  remaining_claim: "A claim that stays, or this ticket would be empty. To rename it, use “Title, priority, date”.",
 
   untested: "What was not tested.",
   confirmed_cause: "A cause that is a fact. Give the cause together with the evidence that confirms it.",
@@ -81,7 +80,8 @@ export const gapsInEnglish: Record<GapCode, string> = {
   old_code_failure: "A test that fails on the old code: this one passes there too.",
   sound_control:
     "A sound test: this one failed on the old code, but also with the change, so the code was not the reason.",
-  failing_test: "A pass of another test, which last failed. If that does not matter, choose “Withdraw evidence”.",
+  failing_test:
+    "A pass of another test, which last failed. If that does not matter, set it aside with `threadcase withdraw`.",
   second_pass: "A second pass, since a test that failed and then passed may be flaky.",
   same_tests: "The same tests before and after.",
   seen_change: "A visible change between the failure and the pass, or a person's review.",

@@ -7,7 +7,7 @@ export const searchInEnglish = {
     near: "Near matches, best first",
     noneSimilar: (ticket: string) => `No ticket that you can see is much like ${ticket}.`,
     reason: reasonWords,
-    saidSolved: "the client says that it is solved",
+    seenBefore: (ticket: string) => `Like ${ticket}`,
     version: (version: string) => `version ${version}`,
     cause: "Cause",
     remedy: "Remedy",

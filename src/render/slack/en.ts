@@ -1,6 +1,6 @@
 import type { Problem } from "../../errors.ts";
 import type { Closure } from "../../ticket/ledger.ts";
-import type { ClaimKind, DraftKind, Status } from "../../ticket/ticket.ts";
+import type { ClaimKind, DraftKind, Sequel, Status } from "../../ticket/ticket.ts";
 import type { Gap } from "../../ticket/workflow/gaps.ts";
 import { githubInEnglish } from "../github/en.ts";
 import { cautionWords } from "../reply/cautions.ts";
@@ -19,7 +19,12 @@ export const english = (command: string) => ({
   ...conversationInEnglish(command),
   problem: (problem: Problem): string => problemInEnglish(problem, command),
   gap: (gap: Gap): string => gapText(gapsInEnglish, gap),
-  caution: cautionWords,
+  caution: {
+    ...cautionWords,
+    failing: () => "Another test failed when it last ran.",
+    set_aside: () => "Another test failed and was set aside. case.md gives the reason.",
+    retracted: () => "The proof cites a message that has since been edited or deleted.",
+  } as typeof cautionWords,
   provenance: provenanceInEnglish,
   refused: (ticket: string) => `Not done. ${ticket} still needs:`,
   unexpected: (run: string) =>
@@ -61,7 +66,7 @@ export const english = (command: string) => ({
     question: "Question",
     note: "Note",
   } satisfies Record<ClaimKind, string>,
-  claimState: { open: "not confirmed", confirmed: "fact", refuted: "ruled out", superseded: "replaced" },
+  claimState: { open: "not confirmed", confirmed: "confirmed", refuted: "ruled out", superseded: "replaced" },
   ending: {
     fixed: "Fixed",
     dependency: "A dependency",
@@ -76,17 +81,10 @@ export const english = (command: string) => ({
     wont_fix: "Won't fix",
     self_resolved: "Resolved by itself",
     no_response: "No response",
+    archived: "Archived",
   } satisfies Record<Closure["as"], string>,
   priority: { low: "Low", normal: "Normal", high: "High", urgent: "Urgent" },
-  party: {
-    none: "Nobody",
-    us: "Us",
-    client: "The client",
-    owner: "An owner",
-    release: "A release",
-    vendor: "A vendor",
-  },
-  basis: { observed: "observed", attested: "attested" },
+  basis: { observed: "seen by Threadcase", attested: "as reported" },
 
   card: {
     isNew: "New ticket",
@@ -96,39 +94,41 @@ export const english = (command: string) => ({
     notReleased: "not released",
     released: (version: string) => `released in ${version}`,
     promised: (day: string) => `promised by ${day}`,
-    confirmed: ":white_check_mark: Facts",
+    confirmed: ":white_check_mark: *Confirmed*",
+    confirmAgain: ":pencil2: *Edited since it was confirmed. Confirm it again*",
+    guesses: ":thought_balloon: *Guessed*",
+    ruledOut: ":x: *Ruled out*",
+    doubted: "may have been taken back",
+    andMore: (number: number) => `and ${number} more`,
+    shownBy: "Evidence",
+    version: "Version",
     reported: ":memo: *Reported, not checked*",
-    guesses: ":thought_balloon: Guesses",
-    decisions: ":scales: Decisions, not confirmed by their owner",
-    images: ":frame_with_picture: Images kept, not redacted",
-    notRead: ":paperclip: Files not read",
+    images: ":frame_with_picture: *Images kept, not redacted*",
+    notRead: ":paperclip: *Files not read*",
     incomplete: "This is not the whole thread: some of its messages could not be read.",
-    claims: (number: number) => `Review claims (${number})`,
+    claims: "Confirm or rule out",
     refresh: "Read thread again",
     reopen: "Reopen",
     more: "More…",
-    closeAs: "Close as…",
+    record: "Everything else",
     caseFile: "View case.md",
     review: "Review",
-    mayReplace: (id: string) => `may replace ${id}`,
-    leftOut: "There is more than a card can hold. Review claims and More… have the rest.",
-    noClaims: "There are no claims yet.",
+    noClaims: "Nothing has been said that could be confirmed or ruled out.",
   },
   ...progressInEnglish(command),
   draft: {
-    title: (draft: string, ticket: string) => `Draft ${draft} for ${ticket}`,
-    heading: (draft: string) => `Draft ${draft}`,
+    title: (ticket: string) => `Draft for ${ticket}`,
+    heading: "Draft",
     kind: { update: "update", question: "question", report: "report" } satisfies Record<DraftKind, string>,
     notSent: "not sent",
-    restsOn: (ids: string) => `rests on ${ids}`,
+    displaced: "This was written before the owner answered, and is set aside:",
     howToSend: (ticket: string) =>
       `Nothing is posted until you type \`${command} send ${ticket}\` and confirm. You can edit it there.`,
     draftOnly: "Threadcase is running draft-only (no `chat:write` scope): copy the text and reply yourself.",
     links: "Where the links lead:",
     untranslated:
       "Written wording is kept, and is not translated. “Rebuild from the ticket” replaces it with the template in this language.",
-    start: "New draft",
-    menu: "Draft…",
+    holding: "Use a holding reply",
     switchTo: { en: "Switch to English", id: "Switch to Indonesian" },
     copy: "Copy",
     howToCopy: "Select the text and copy it.",
@@ -144,7 +144,14 @@ export const english = (command: string) => ({
     seenBy: (channel: string, isPrivate: boolean) =>
       `*Seen by:* ${isPrivate ? "every member of the private channel" : "everyone who can read"} ${channel}`,
     from: (bot: string) => `*From:* the app @${bot}, not your own account`,
-    label: (draft: string) => `Reply (${draft})`,
+    label: "Reply",
+    afterSending: "After sending",
+    sequel: { wait: "Wait for the client", keep: "Keep it with me", close: "Close the ticket" } satisfies Record<
+      Sequel,
+      string
+    >,
+    confirmAgain: "Nothing was sent. Change the text, or confirm again to send it as it is.",
+    submitAnyway: "Send anyway",
     hint: "It is posted once, as it stands here, with Markdown shown as formatting. Mentions notify nobody.",
     arrivesAs: "How the draft arrives, before any edit below:",
     tooLongToEdit: "The draft is too long for this box. Leave it empty to send the draft above, or type another reply.",
@@ -158,8 +165,8 @@ export const english = (command: string) => ({
     repeats_sent: "The same text was already sent in this thread.",
     news: (number: number) => `${count(number, "message")} new or changed since this draft`,
     thread: "the thread",
-    reply: (draft: string, ticket: string) => `${draft} of ${ticket}`,
-    sent: (reply: string, thread: string) => `Sent ${reply} to ${thread}.`,
+    reply: (ticket: string) => `The reply on ${ticket}`,
+    sent: (reply: string, thread: string) => `${reply} was sent to ${thread}.`,
     outside: (reply: string) =>
       `${reply} was posted, but Slack put it in the channel and not in the thread, whose first message seems to have just been deleted. ` +
       `Ask a workspace admin to delete it if it should not stay.`,
@@ -167,7 +174,7 @@ export const english = (command: string) => ({
       `${reply} is recorded as not posted. Type \`${command} send ${ticket}\` to try again.`,
     failed: (reply: string, reason: string) => `${reply} was not sent. ${reason} The draft is kept.`,
     unknown: (reply: string, thread: string) =>
-      `It is unknown whether ${reply} was posted: ` +
+      `${reply} may or may not have been posted: ` +
       `Slack gave no clear answer, and Threadcase has not found it in ${thread}. Please look there. ` +
       `Nothing more is sent on this ticket until you say what you see.`,
     sending: (reply: string) => `${reply} is being sent.`,

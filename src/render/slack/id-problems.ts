@@ -18,7 +18,6 @@ const mistakes: Record<Mistake, string> = {
   original:
     "Tiket itu tidak bisa jadi aslinya: itu tiket ini sendiri, atau duplikat juga. Pilih tiket yang dikerjakan.",
   own_post: "Itu balasan Threadcase sendiri, jadi tidak membuktikan apa pun. Kutip ucapan seseorang.",
-  still_open: "Tiketnya sudah terbuka lagi, jadi tidak bisa dibiarkan tertutup.",
   claim_words: "Pilih klaim dari daftar, atau tuliskan dengan kata-kata.",
 };
 
@@ -90,8 +89,10 @@ const wordings: Partial<Wordings> = {
   no_answer: ({ ticket }) =>
     `${ticket} tidak memuat penyebab atau solusi dari kita yang bisa dipakai lagi. Baca tiketnya, lalu tulis balasan sendiri.`,
   no_draft: ({ ticket }, command) => `${ticket} belum punya draf. Buat dengan \`${command} draft ${ticket}\`.`,
-  already_sent: ({ ticket, draft }, command) =>
-    `${draft} sudah dikirim, dan draf hanya dikirim sekali. Mulai balasan berikutnya dengan \`${command} draft ${ticket}\`.`,
+  unseen_messages: ({ ticket }) =>
+    `Ada pesan di ${ticket} yang belum Anda lihat, jadi tidak ada yang dilakukan. Baca dulu, lalu ulangi jika tidak ada yang berubah.`,
+  already_sent: ({ ticket }, command) =>
+    `Balasannya sudah dikirim, dan belum ada yang menulis lagi. Mulai balasan lain dengan \`${command} draft ${ticket}\`.`,
   send_in_progress: ({ ticket }, command) =>
     `Balasan ${ticket} sedang dikirim. Lihat hasilnya dengan \`${command} status ${ticket}\`.`,
   send_unknown: ({ ticket }, command) =>
@@ -114,15 +115,15 @@ export function problemInIndonesian(problem: Problem, command: string): string {
 }
 
 export const gapsInIndonesian: Record<GapCode, string> = {
-  next_step: "Langkah berikutnya. Tulis di “Pindahkan”.",
-  leading_hypothesis: "Dugaan utama yang masih berlaku. Pilih “Diagnosis” di Lainnya…",
-  not_a_hypothesis: "Label dugaan pada klaim ini. Ubah jenisnya di “Tinjau klaim”.",
+  next_step: "Langkah berikutnya: `threadcase next`.",
+  leading_hypothesis: "Dugaan utama yang masih berlaku. Sebutkan dengan `threadcase diagnose`.",
+  not_a_hypothesis: "Label dugaan pada klaim ini. Ubah jenisnya di “Pastikan atau bantah”.",
   rival: "Dugaan lain, atau alasan mengapa tidak ada.",
   deciding_check: "Pengecekan yang membedakan dugaan-dugaan itu.",
   worktree:
-    "Worktree, yang dibuat oleh agen atau lewat command line. Perbaikan yang Anda cek manual tidak memerlukannya: tekan “Catat hasilnya”.",
+    "Worktree, yang dibuat oleh agen atau lewat command line. Perbaikan yang Anda cek manual tidak memerlukannya: tekan “Selesaikan”.",
   changed_tree: "Perubahan di worktree, atau hasil yang tidak memerlukannya.",
-  verification: "Hasil yang terverifikasi. Tekan “Catat hasilnya”.",
+  verification: "Hasil yang terverifikasi. Tekan “Selesaikan”.",
   person_review: "Tinjauan seseorang, karena tesnya tidak terlihat gagal pada kode lama.",
   blocker: "Apa yang kurang.",
   question: "Pertanyaan untuk owner.",
@@ -132,13 +133,13 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   undoable: "Sesuatu yang bisa diurungkan: penutupan, penggantian klaim, atau penilaian Anda sendiri.",
   moving_claim: "Klaim terbuka untuk dipindahkan, agar tiket barunya tidak kosong.",
   remaining_claim:
-    "Klaim yang tetap di sini, agar tiket ini tidak kosong. Untuk mengganti judul, pakai “Prioritas dan tracker”.",
+    "Klaim yang tetap di sini, agar tiket ini tidak kosong. Untuk mengganti judul, pakai “Judul, prioritas, janji”.",
   change_plan: "Perubahannya, dan cara memastikan hasilnya.",
   rollback_plan: "Cara membatalkannya.",
   owner_answer: "Jawaban owner. Hanya itu yang mengakhiri penantian ini, tetapi Anda bisa bertanya ke owner lain.",
-  return_first: "Dilanjutkan dulu, karena sedang terhambat. Tekan “Lanjutkan tiket”.",
+  return_first: "Dilanjutkan dulu, karena sedang terhambat. Tekan “Berhenti menunggu”.",
   reopen_first: "Dibuka dulu, karena sudah ditutup. Tekan “Urungkan penutupan” atau “Buka kembali”.",
-  closure: "Bagaimana tiket ini berakhir. Pilih di “Tutup sebagai…”.",
+  closure: "Bagaimana tiket ini berakhir. Tekan “Selesaikan”.",
   solving_message: "Pesan yang menyatakan kendalanya sudah selesai, dan belum dihapus.",
   usable_evidence: "Bukti yang tidak ditarik dan hasilnya jelas.",
   rejected_evidence: "Bukti lain: yang ini ditolak peninjau.",
@@ -165,7 +166,8 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   old_code_failure: "Tes yang gagal pada kode lama: yang ini lolos juga di sana.",
   sound_control:
     "Tes gagal di kode lama, tetapi juga gagal dengan perubahannya. Jadi bukan kodenya yang menjadi sebab.",
-  failing_test: "Hasil lolos dari tes lain yang terakhir gagal. Jika itu tidak penting, pilih “Tarik bukti”.",
+  failing_test:
+    "Hasil lolos dari tes lain yang terakhir gagal. Jika itu tidak penting, kesampingkan dengan `threadcase withdraw`.",
   second_pass: "Hasil lolos kedua, karena tes yang gagal lalu lolos bisa saja tidak stabil.",
   same_tests: "Tes yang sama sebelum dan sesudahnya.",
   seen_change: "Perubahan yang terlihat di antara tes yang gagal dan yang lolos, atau tinjauan seseorang.",

@@ -11,7 +11,7 @@ export const searchInIndonesian: SearchWords = {
       same_error: "error yang sama",
       same_words: "diceritakan dengan kata yang sama",
     },
-    saidSolved: "menurut klien sudah selesai",
+    seenBefore: (ticket) => `Mirip ${ticket}`,
     version: (version) => `versi ${version}`,
     cause: "Penyebab",
     remedy: "Solusi",

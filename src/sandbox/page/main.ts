@@ -64,14 +64,15 @@ function connect(): void {
   };
 }
 
-/** Shows messages and ephemerals in the order of time, and follows the end when something arrives. */
+/** Shows messages and ephemerals in the order of time, and follows the end when something arrives or is redrawn there. */
 function fill(pane: HTMLElement, key: string, items: readonly (readonly [string, HTMLElement])[]): void {
-  const grew = pane.dataset.key === key && items.length > pane.children.length;
+  const [wasKey, lastText] = [pane.dataset.key, pane.lastElementChild?.textContent];
   const top = pane.dataset.key === key ? pane.scrollTop : 0;
   pane.dataset.key = key;
   pane.replaceChildren(...items.toSorted(([a], [b]) => a.localeCompare(b)).map(([, node]) => node));
   pane.scrollTop = top;
-  if (grew) pane.lastElementChild?.scrollIntoView({ block: "nearest" });
+  if (wasKey === key && pane.lastElementChild?.textContent !== lastText)
+    pane.lastElementChild?.scrollIntoView({ block: "nearest" });
 }
 
 function draw({ users, channels, ephemerals, view, home, publicPosts, pullRequests }: Screen): void {

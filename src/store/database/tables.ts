@@ -31,6 +31,9 @@ export const heads = table<TicketHead>("tickets", ["id"], {
   priority: "plain",
   promised: "plain",
   waitingOn: "plain",
+  waitingSince: "plain",
+  handledVersion: "plain",
+  handledAt: "plain",
   trackers: "json",
   related: "json",
   job: "json",
@@ -56,6 +59,7 @@ export const messages = table<Message>("messages", ["ticket", "ts"], {
   live: "boolean",
   own: "boolean",
   sendId: "plain",
+  firstVersion: "plain",
   version: "plain",
 });
 
@@ -67,6 +71,7 @@ export const claims = table<Claim>("claims", ["ticket", "id"], {
   text: "plain",
   source: "json",
   sourceChanged: "plain",
+  earlierText: "plain",
   links: "json",
   supersededBy: "plain",
   replaces: "plain",
@@ -148,6 +153,7 @@ export const sends = table<Send>("sends", ["ticket", "id"], {
   warnings: "json",
   expiresAt: "plain",
   postedTs: "plain",
+  sequel: "json",
   reason: "plain",
 });
 

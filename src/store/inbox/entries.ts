@@ -1,8 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageInfo } from "../../package-files.ts";
 import { priorities } from "../../ticket/ledger.ts";
-import { entryOf, inboxRulesVersion, keepsLine, lineOf, trays } from "../../ticket/reporting/inbox.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { OurPeople, Ticket } from "../../ticket/ticket.ts";
+import { entryOf, inboxRulesVersion } from "../../ticket/turn/inbox.ts";
+import { dueOn, trays } from "../../ticket/turn/tray.ts";
 import type { Database } from "../database/database.ts";
 import { heads } from "../database/tables.ts";
 import { loadTicket } from "../tickets/tickets.ts";
@@ -13,33 +14,31 @@ const stampsKept = 3;
 // A batch blocks the event loop and holds the write lock, so pause after each for Slack acks and other writers.
 const [batchMs, pauseMs] = [20, 3];
 
-const oneEntry = "inbox_entries WHERE stamp = ? AND number = (SELECT number FROM tickets WHERE id = ?)";
-const [remove, storedLine] = [`DELETE FROM ${oneEntry}`, `SELECT line FROM ${oneEntry}`];
-const put = `INSERT INTO inbox_entries SELECT @stamp, number, @turn, @since, @line, @tray, @dueOn, @replyVersion, @solved,
+const remove = "DELETE FROM inbox_entries WHERE stamp = ? AND number = (SELECT number FROM tickets WHERE id = ?)";
+const put = `INSERT INTO inbox_entries SELECT @stamp, number, @turn, @since, @line, @tray, @reason, @dueOn, @waitsSince,
   @urgent, @priority, live, status, channel, @channelName, updated_at FROM tickets WHERE id = @id`;
 const putBlank = "INSERT INTO inbox_entries (stamp, number) SELECT ?, number FROM tickets";
 const toCompute = "inbox_entries INDEXED BY entries_to_compute WHERE stamp = ? AND turn IS NULL";
 
 /**
  * Stores a precomputed inbox entry for each ticket, updated on every save. A stamp identifies the release, inbox rules
- * and staff list behind a set of entries. When any of those changes, the next read recomputes the entries.
+ * and people behind a set of entries. When any of those changes, the next read recomputes the entries.
  */
 export class Entries {
   readonly #db: Database;
-  readonly #staff: readonly string[];
+  readonly #people: OurPeople;
   #stamp: string | undefined;
   #batch: Promise<void> | undefined;
 
-  constructor(db: Database, staff: readonly string[]) {
+  constructor(db: Database, people: OurPeople) {
     this.#db = db;
-    this.#staff = staff;
+    this.#people = people;
   }
 
   /** Call this in the transaction that saved the ticket. Its entries under other stamps are marked for recomputing. */
-  save(before: Ticket | undefined, ticket: Ticket): void {
+  save(ticket: Ticket): void {
     const stamp = this.#stampId() ?? this.#addStamp();
-    const keeps = before !== undefined && keepsLine(before, ticket);
-    this.#put(stamp, ticket, keeps ? this.#db.sql<string | null>(storedLine).pluck().get(stamp, ticket.id) : null);
+    this.#put(stamp, ticket);
     for (const other of this.#db.sql<number>("SELECT id FROM inbox_stamps WHERE id != ?").pluck().all(stamp)) {
       this.#db.sql(remove).run(other, ticket.id);
       this.#db.sql(`${putBlank} WHERE id = ?`).run(other, ticket.id);
@@ -89,21 +88,22 @@ export class Entries {
     for (const end = performance.now() + batchMs; performance.now() < end; ) {
       const [head] = heads.select(this.#db, `WHERE number = (SELECT number FROM ${toCompute})`, stamp);
       if (head === undefined) return false;
-      this.#put(stamp, loadTicket(this.#db, head, this.#staff));
+      this.#put(stamp, loadTicket(this.#db, head, this.#people));
     }
     return true;
   }
 
-  #put(stamp: number, ticket: Ticket, line?: string | null): void {
+  #put(stamp: number, ticket: Ticket): void {
     const entry = entryOf(ticket);
     this.#db.sql(remove).run(stamp, ticket.id);
     this.#db.sql(put).run({
       ...entry,
       stamp,
       id: ticket.id,
-      line: entry.tray && (line ?? JSON.stringify(lineOf(ticket))),
+      line: JSON.stringify(entry.line),
       tray: entry.tray && trays.indexOf(entry.tray),
-      solved: Number(entry.solved),
+      dueOn: dueOn(entry, ticket),
+      waitsSince: entry.tray === "waiting" ? entry.since : null,
       urgent: Number(ticket.priority === "urgent"),
       priority: priorities.indexOf(ticket.priority),
       channelName: ticket.channelInfo.name?.toLowerCase() ?? null,
@@ -111,7 +111,7 @@ export class Entries {
   }
 
   #stampId(): number | undefined {
-    this.#stamp ??= [packageInfo().version, inboxRulesVersion, ...this.#staff].join(" ");
+    this.#stamp ??= [packageInfo().version, inboxRulesVersion, JSON.stringify(this.#people)].join(" ");
     return this.#db.sql<number>("SELECT id FROM inbox_stamps WHERE stamp = ?").pluck().get(this.#stamp);
   }
 

@@ -12,7 +12,7 @@ const leastRecentlyTried = (which: string): string =>
   `SELECT ticket, tried_at AS triedAt FROM polls WHERE ${which} AND ${inChannels} ORDER BY tried_at LIMIT 1`;
 const unread = `polls WHERE closed_at IS NULL AND read_at < @since AND ${inChannels}`;
 
-const upsert = `INSERT INTO polls VALUES (@id, @channel, @closedAt, @time, @time)
+const upsert = `INSERT INTO polls VALUES (@id, @channel, @closedAt, @time, @time, NULL)
   ON CONFLICT DO UPDATE SET closed_at = @closedAt, read_at = iif(@wasRead, @time, read_at)`;
 
 const asJson = (channels: readonly string[] | undefined): string | null => (channels ? JSON.stringify(channels) : null);
@@ -40,13 +40,26 @@ export class Polls {
     const values = { closedSince, channels: asJson(channels) };
     return {
       open: this.#db.sql<Poll>(leastRecentlyTried("closed_at IS NULL")).get(values),
-      closed: this.#db.sql<Poll>(leastRecentlyTried("closed_at > @closedSince")).get(values),
+      closed: this.#db
+        .sql<Poll>(leastRecentlyTried("(closed_at > @closedSince OR (closed_at IS NOT NULL AND event_at > read_at))"))
+        .get(values),
     };
   }
 
   tried(ticket: string, time: string, wasRead: boolean): Promise<void> {
     const update = "UPDATE polls SET tried_at = @time, read_at = iif(@wasRead, @time, read_at) WHERE ticket = @ticket";
     return this.#db.writeUnsynced(() => this.#db.sql(update).run({ ticket, time, wasRead: Number(wasRead) }));
+  }
+
+  /** Slack says that the thread changed. It is first in line for the poller until something has read it. */
+  noteEvent(ticket: string, time: string): Promise<void> {
+    const update = "UPDATE polls SET event_at = ?, tried_at = ? WHERE ticket = ?";
+    return this.#db.writeUnsynced(() => this.#db.sql(update).run(time, new Date(0).toISOString(), ticket));
+  }
+
+  /** When Slack last sent an event for any captured thread. */
+  lastEvent(): string | undefined {
+    return this.#db.sql<string | null>("SELECT max(event_at) FROM polls").pluck().get() ?? undefined;
   }
 
   unreadSince(since: string, channels?: readonly string[]): Unpolled {

@@ -1,8 +1,8 @@
 import { fail } from "../../errors.ts";
-import { type Actor, actorName } from "../../ticket/access/permissions.ts";
-import type { Turn } from "../../ticket/conversation/turn.ts";
-import { type InboxRow, type Tray, trays } from "../../ticket/reporting/inbox.ts";
 import type { Status, TicketSummary } from "../../ticket/ticket.ts";
+import type { InboxRow } from "../../ticket/turn/inbox.ts";
+import type { Deadlines, Place, Tray, Turn } from "../../ticket/turn/tray.ts";
+import { placeToday, trays } from "../../ticket/turn/tray.ts";
 import type { Database } from "../database/database.ts";
 import { heads } from "../database/tables.ts";
 import { summary } from "../tickets/tickets.ts";
@@ -15,13 +15,11 @@ export type Filter = Readonly<{
   status?: Status;
   turn?: Turn;
   channel?: string;
-  solved?: boolean;
   imported?: boolean;
 }>;
 
 export type InboxQuery = Readonly<{
-  actor: Actor;
-  today: string;
+  deadlines: Deadlines;
   /** Only tickets of these channels, by id. */
   channels?: readonly string[];
   tray?: Tray;
@@ -38,17 +36,13 @@ const conditions: Record<keyof Filter, string> = {
   status: "status = @status",
   turn: "turn = @turn",
   channel: "(channel = @channel COLLATE NOCASE OR channel_name = @channel)",
-  solved: "solved",
   imported: "NOT live",
 };
 
-const [due, replies] = [trays.indexOf("due"), trays.indexOf("replies")];
-const seenVersion = "SELECT thread_version FROM seen WHERE actor = @actor AND ticket = 'T-' || number";
-const trayNow = `CASE WHEN due_on <= @today THEN ${due}
-  WHEN reply_version > coalesce((${seenVersion}), 1) THEN ${replies} ELSE tray END`;
-
-const fixed = "stamp = @stamp AND tray IS NOT NULL AND due_on IS NULL AND reply_version IS NULL";
-const movable = "stamp = @stamp AND (due_on IS NOT NULL OR reply_version IS NOT NULL)";
+// As `placeToday` does, so that a page can be sorted and counted without loading its tickets.
+const trayNow = `iif(due_on <= @today OR waits_since <= @waitsBefore, ${trays.indexOf("needs_you")}, tray)`;
+const fixed = "stamp = @stamp AND tray IS NOT NULL AND due_on IS NULL AND waits_since IS NULL";
+const movable = "stamp = @stamp AND (due_on IS NOT NULL OR waits_since IS NOT NULL)";
 const inChannels = "(@channels IS NULL OR channel IN (SELECT value FROM json_each(@channels)))";
 
 const totals = `
@@ -65,7 +59,7 @@ const page = `
   WHERE ${movable} AND ${inChannels} AND (@tray IS NULL OR now = @tray)
   ORDER BY urgent DESC, tray, priority DESC, live DESC, since, number LIMIT @limit OFFSET @offset`;
 
-const shownEntry = "SELECT turn, since, line FROM inbox_entries WHERE stamp = ? AND number = ?";
+const shownEntry = "SELECT tray, reason, turn, since, line FROM inbox_entries WHERE stamp = ? AND number = ?";
 
 const channelsInUse = `SELECT channel FROM inbox_totals WHERE stamp = @stamp AND count > 0
   UNION SELECT channel FROM inbox_entries INDEXED BY movable_entries WHERE ${movable}`;
@@ -81,12 +75,12 @@ export class Inbox {
   }
 
   /** The rows come tray by tray. */
-  page({ actor, channels, tray, ...query }: InboxQuery, progress: Progress): Promise<InboxPage> {
+  page({ deadlines, channels, tray, ...query }: InboxQuery, progress: Progress): Promise<InboxPage> {
     return this.#entries.read((stamp) => {
       const values = {
         ...query,
         stamp,
-        actor: actorName(actor),
+        ...deadlines,
         channels: channels === undefined ? null : JSON.stringify(channels),
         tray: tray === undefined ? null : trays.indexOf(tray),
       };
@@ -94,19 +88,19 @@ export class Inbox {
       const totalOf = (at: number): number => counts.reduce((sum, row) => sum + (row.tray === at ? row.count : 0), 0);
       const rows = this.#db.sql<{ number: number; tray: number }>(page).all(values);
       return {
-        rows: rows
-          .toSorted((a, b) => a.tray - b.tray)
-          .map((row) => this.#row(stamp, row.number, trays[row.tray] as Tray)),
+        rows: rows.toSorted((a, b) => a.tray - b.tray).map((row) => this.#row(stamp, row.number, deadlines)),
         totals: Object.fromEntries(trays.map((each, at) => [each, totalOf(at)])) as InboxPage["totals"],
       };
     }, progress);
   }
 
-  #row(stamp: number, number: number, tray: Tray): InboxRow {
+  #row(stamp: number, number: number, deadlines: Deadlines): InboxRow {
     const [head] = heads.select(this.#db, "WHERE number = ?", number);
-    const entry = this.#db.sql<{ turn: Turn; since: string; line: string }>(shownEntry).get(stamp, number);
+    const entry = this.#db.sql<Omit<Place, "tray"> & { tray: number; line: string }>(shownEntry).get(stamp, number);
     if (head === undefined || entry === undefined) fail({ code: "storage_damaged" });
-    return { ...head, ...entry, tray, line: JSON.parse(entry.line) };
+    const { tray, reason, ...place } = placeToday({ ...entry, tray: trays[entry.tray] ?? null }, head, deadlines);
+    if (tray === null || reason === null) fail({ code: "storage_damaged" });
+    return { ...head, ...place, tray, reason, line: JSON.parse(entry.line) };
   }
 
   /** The ids of the channels that have a ticket in the inbox. */

@@ -15,12 +15,12 @@ export class UserState {
     return this.#db.sql<{ ticket: string }>("SELECT ticket FROM focus WHERE actor = ?").get(actorName(actor))?.ticket;
   }
 
-  /** The thread version that this person last saw. Defaults to 1, the version of the first capture. */
+  /** The thread version that this person last saw, or 0 if they have never opened the ticket. */
   seenVersion(actor: Actor, ticket: string): number {
     return (
       this.#db
         .sql<{ version: number }>("SELECT thread_version AS version FROM seen WHERE actor = ? AND ticket = ?")
-        .get(actorName(actor), ticket)?.version ?? 1
+        .get(actorName(actor), ticket)?.version ?? 0
     );
   }
 

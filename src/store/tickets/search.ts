@@ -4,7 +4,7 @@ import { nearMatches } from "../../ticket/search/near.ts";
 import { type Alike, similarTo } from "../../ticket/search/similar.ts";
 import { snippetOf } from "../../ticket/search/snippet.ts";
 import { threadKey } from "../../ticket/thread/identity.ts";
-import type { Ticket, TicketHead, TicketSummary } from "../../ticket/ticket.ts";
+import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../../ticket/ticket.ts";
 import type { Database } from "../database/database.ts";
 import { heads } from "../database/tables.ts";
 import { indexStems, numberOf, termIndexOf } from "./stem-index.ts";
@@ -19,11 +19,11 @@ const selectMatch = `SELECT ${summary}, ending FROM tickets LEFT JOIN endings US
 /** Finds tickets by their words, through two indexes: one of the words as written, and one of their stems. */
 export class Search {
   readonly #db: Database;
-  readonly #staff: readonly string[];
+  readonly #people: OurPeople;
 
-  constructor(db: Database, staff: readonly string[]) {
+  constructor(db: Database, people: OurPeople) {
     this.#db = db;
-    this.#staff = staff;
+    this.#people = people;
   }
 
   /** Call this in the transaction that saved the ticket. */
@@ -101,7 +101,7 @@ export class Search {
     for (const end = performance.now() + batchMs; performance.now() < end; count++) {
       const [head] = heads.select(this.#db, "WHERE number = (SELECT min(number) FROM unindexed)");
       if (head === undefined) break;
-      const ticket = loadTicket(this.#db, head, this.#staff);
+      const ticket = loadTicket(this.#db, head, this.#people);
       this.save(ticket, ticket);
     }
     return count;

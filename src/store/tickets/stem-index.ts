@@ -1,8 +1,6 @@
-import { keepsLine } from "../../ticket/reporting/inbox.ts";
 import type { Indexed, TermIndex } from "../../ticket/search/candidates.ts";
-import { endingOf, type ThreadEnding } from "../../ticket/search/ending.ts";
-import { type IndexEntry, indexEntryOf, threadFieldsOf } from "../../ticket/search/entry.ts";
-import { threadEndingOf } from "../../ticket/search/thread-ending.ts";
+import { endingOf } from "../../ticket/search/ending.ts";
+import { type IndexEntry, indexEntryOf, keepsThread, threadFieldsOf } from "../../ticket/search/entry.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
 import type { Database } from "../database/database.ts";
 
@@ -18,20 +16,11 @@ export function indexStems(db: Database, before: Ticket | undefined, after: Tick
   const isNew = before === undefined;
   const wasMissing = !isNew && db.sql("DELETE FROM unindexed WHERE number = ?").run(number).changes > 0;
   const stored = isNew ? undefined : db.sql<Indexed>(selectEntry).get(number);
-  const isSameThread = !isNew && !wasMissing && before.language === after.language && keepsLine(before, after);
-  const keptEnding = isSameThread
-    ? db.sql<string>("SELECT thread_ending FROM endings WHERE number = ?").pluck().get(number)
-    : undefined;
-
+  const isSameThread = !isNew && !wasMissing && keepsThread(before, after);
   const entry = indexEntryOf(after, isSameThread && stored ? stored : threadFieldsOf(after));
   const fields = Object.keys(entry) as (keyof IndexEntry)[];
   if (fields.some((field) => entry[field] !== stored?.[field])) db.sql(putEntry).run({ ...entry, number });
-  const said: ThreadEnding = keptEnding === undefined ? threadEndingOf(after) : JSON.parse(keptEnding);
-  db.sql("REPLACE INTO endings VALUES (?, ?, ?)").run(
-    number,
-    JSON.stringify(endingOf(after, said)),
-    JSON.stringify(said),
-  );
+  db.sql("REPLACE INTO endings VALUES (?, ?)").run(number, JSON.stringify(endingOf(after)));
 }
 
 const newestHolders = `SELECT (SELECT json_group_array(rowid) FROM (

@@ -1,5 +1,5 @@
 import { compareTs, parseTicketName } from "../../ticket/thread/identity.ts";
-import type { Ticket, TicketHead, TicketSummary } from "../../ticket/ticket.ts";
+import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../../ticket/ticket.ts";
 import type { Database } from "../database/database.ts";
 import type { Table } from "../database/table.ts";
 import {
@@ -40,11 +40,11 @@ export function nextTicketId(db: Database): string {
   return `T-${(last?.seq ?? 0) + 1}`;
 }
 
-export function loadTicket(db: Database, head: TicketHead, staff: readonly string[]): Ticket {
+export function loadTicket(db: Database, head: TicketHead, people: OurPeople): Ticket {
   const rows = <Row>(from: Table<Row>): Row[] => from.select(db, "WHERE ticket = ? ORDER BY rowid", head.id);
   return {
     ...head,
-    staff,
+    ...people,
     messages: rows(messages).sort((a, b) => compareTs(a.ts, b.ts)),
     claims: rows(claims),
     evidence: rows(evidence),

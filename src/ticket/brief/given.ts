@@ -1,48 +1,32 @@
-import * as cues from "../conversation/cues.ts";
-import type { Entry } from "../conversation/exchange.ts";
-import { errorsIn } from "../conversation/find-errors.ts";
-import { type Source, sentencesOf } from "./candidate.ts";
-import { givesVersion } from "./environment.ts";
+import type { Entry } from "../thread/exchange.ts";
+import { isSentence } from "../thread/passages.ts";
+import type { Ticket } from "../ticket.ts";
+import { environmentOf } from "./environment.ts";
+import { errorsIn } from "./find-errors.ts";
 import { distinctErrors } from "./quoted-errors.ts";
+import { theirEntries } from "./report.ts";
 
 export const details = ["version", "logs", "steps"] as const;
 export type Detail = (typeof details)[number];
 
-const action =
-  /\b(?:klik|click\w*|tap\w*|press\w*|hit|tekan|pencet|pilih|select\w*|buka|open\w*|go to|masukin|masukkan|isi|diisi|enter\w*|upload\w*|submit\w*|simpan|save|run|call\w*|scan|login)\b/g;
-
-/** The usual details that the thread already holds, so that nobody asks for them. */
-export function givenIn(source: Source): Detail[] {
-  const theirs = source.entries.filter(({ side }, at) => side === "client" || at === 0);
+/** The usual details that the thread seems to hold. It only keeps a first reply from asking for them. */
+export function givenIn(ticket: Ticket): Detail[] {
+  const theirs = theirEntries(ticket);
+  const isLabelledSteps = ({ ts }: Entry): boolean =>
+    ticket.claims.some(({ kind, source }) => kind === "repro" && source.ts === ts);
   const has: Record<Detail, boolean> = {
-    version: givesVersion(source),
-    logs: distinctErrors(source).length > 0 || theirs.some(showsOutput),
-    steps: theirs.some((entry) => showsSteps(source, entry)),
+    version: environmentOf(ticket).some(({ isVersion }) => isVersion),
+    logs: distinctErrors(ticket).length > 0 || theirs.some(({ message }) => (message?.files.length ?? 0) > 0),
+    steps: theirs.some((entry) => showsCode(entry) || /^\s*2[.)] /m.test(entry.text) || isLabelledSteps(entry)),
   };
   return details.filter((detail) => has[detail]);
 }
 
-const showsOutput = ({ message, text, passages }: Entry): boolean =>
-  (message?.files.length ?? 0) > 0 ||
-  (/\b(?:logs?|errors?|trace|output)\b/i.test(text) &&
-    (text.includes("http") || passages.some(({ type }) => type === "block")));
-
-function showsSteps({ claimsOn }: Source, entry: Entry): boolean {
-  const isCode = entry.passages.some(
-    (passage) =>
-      passage.type === "block" &&
-      (errorsIn(entry).every((error) => error.passage !== passage) ||
-        /^\s*(?:\$|>>>|[\w.()@ ]+>) /m.test(passage.text)),
+/** A block that is more than an error, or a call or a command within a sentence. */
+const showsCode = (entry: Entry): boolean =>
+  entry.passages.some((passage) =>
+    isSentence(passage)
+      ? /`[^`]*(?:\w[(!]| -)[^`]*`/.test(passage.text)
+      : errorsIn(entry).every((error) => error.passage !== passage) ||
+        /^\s*(?:\$|>>>|[\w.()@ ]+>) /m.test(passage.text),
   );
-  return (
-    isCode ||
-    /^\s*2[.)] /m.test(entry.text) ||
-    sentencesOf(entry).some(
-      ({ sentence }) =>
-        /`[^`]*(?:\w[(!]| -)[^`]*`/.test(sentence.text) ||
-        (sentence.said.match(action)?.length ?? 0) >=
-          (cues.goal.test(sentence.said) && /\b(?:when|saat|setiap)\b/.test(sentence.said) ? 1 : 2) ||
-        claimsOn(entry, sentence).some(({ kind }) => kind === "repro"),
-    )
-  );
-}

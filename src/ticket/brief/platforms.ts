@@ -45,5 +45,3 @@ function namesVersion(token: string, before: readonly string[], after: string): 
     (/^[a-z]/.test(previous) && !notNames.has(previous)) || /^(?:updat|upgrad|downgrad)/.test(before[0] ?? "");
   return /^\d{1,2}\.\d{1,2}$/.test(token) && followsName;
 }
-
-export const namesVersionIn = (sentence: string): boolean => environmentIn(sentence).some(({ isVersion }) => isVersion);

@@ -1,8 +1,11 @@
-import type { Entry } from "../conversation/exchange.ts";
-import { errorsIn, longestError, type QuotedError } from "../conversation/find-errors.ts";
 import { oneLine } from "../text.ts";
 import { errorStrength, fitLine } from "../thread/error-lines.ts";
-import type { Candidate, Source } from "./candidate.ts";
+import type { Entry } from "../thread/exchange.ts";
+import { isActive } from "../thread/messages.ts";
+import type { Ticket } from "../ticket.ts";
+import { errorsIn, longestError, type QuotedError } from "./find-errors.ts";
+import type { Quote } from "./report.ts";
+import { entriesOf } from "./report.ts";
 
 export type FoundError = QuotedError & Readonly<{ entry: Entry }>;
 
@@ -15,10 +18,10 @@ const signatureOf = (text: string): string =>
     .slice(0, 70);
 
 /** Each error once, as it was first quoted in full. */
-export function distinctErrors(source: Source): FoundError[] {
+export function distinctErrors(ticket: Ticket): FoundError[] {
   const found: (FoundError & { signature: string })[] = [];
-  for (const entry of source.entries.filter(({ message }) => message !== undefined && !message.own)) {
-    for (const error of [...errorsIn(entry), ...inFiles(source, entry)].slice(0, 12)) {
+  for (const entry of entriesOf(ticket).filter(({ message }) => message !== undefined && !message.own)) {
+    for (const error of [...errorsIn(entry), ...inFiles(ticket, entry)].slice(0, 12)) {
       const signature = signatureOf(error.text) || error.text;
       const at = found.findIndex((each) => each.signature.includes(signature) || signature.includes(each.signature));
       const known = found[at];
@@ -30,7 +33,7 @@ export function distinctErrors(source: Source): FoundError[] {
 }
 
 /** The text of an attached log is not in the ticket, but its telling line is there as a claim. */
-function inFiles({ ticket }: Source, { ts, text, message }: Entry): QuotedError[] {
+function inFiles(ticket: Ticket, { ts, text, message }: Entry): QuotedError[] {
   if (!message?.files.some(({ id, artifact }) => id !== null && artifact !== null)) return [];
   const said = oneLine(text);
   return ticket.claims
@@ -48,16 +51,14 @@ function inFiles({ ticket }: Source, { ts, text, message }: Entry): QuotedError[
     }));
 }
 
-/** The first error is the one reported, and the last is the one at which things stand. */
-export function errorCandidates(source: Source): Candidate[] {
-  const errors = distinctErrors(source);
-  const perMessage = new Map<Entry, number>();
-  return errors.map(({ entry, passage, text, strength }, at) => {
-    const earlier = perMessage.get(entry) ?? 0;
-    perMessage.set(entry, earlier + 1);
-    const place = at === 0 ? 3 : earlier === 0 && entry === errors.at(-1)?.entry ? 1 : 0;
-    const score = 4 + 0.7 * strength + place - earlier - 0.15 * Math.min(at, 20) - (entry.side === "us" ? 0.7 : 0);
-    // It stands apart from the sentence that holds it, which the problem may quote as well.
-    return { excerpts: [{ entry, passage: { ...passage }, text }], score };
-  });
+/** The first error is the one reported, and the last is the one at which things stand. Then come the others. */
+export function errorQuotes(ticket: Ticket): Quote[] {
+  const errors = distinctErrors(ticket).filter(({ entry, passage }) => !wasSetAside(ticket, entry, passage.text));
+  const last = errors.find(({ entry }) => entry === errors.at(-1)?.entry);
+  const ranked = new Set([errors[0] ?? [], last ?? [], errors.toSorted((a, b) => b.strength - a.strength)].flat());
+  return [...ranked].map(({ text, entry }) => ({ text, ts: entry.ts }));
 }
+
+/** Its claim was ruled out, replaced, or moved to another ticket. */
+const wasSetAside = ({ claims }: Ticket, { ts }: Entry, text: string): boolean =>
+  claims.some((claim) => claim.source.ts === ts && !isActive(claim) && text.includes(claim.text));

@@ -1,7 +1,6 @@
-import { substanceOf } from "../conversation/cues.ts";
-import type { Entry } from "../conversation/exchange.ts";
+// Cuts words from a message to the form in which they can stand in a title.
+
 import { isGrammarWord } from "../language.ts";
-import { sentencesOf } from "./candidate.ts";
 
 const hello =
   "hi|hello|hey|halo|hallo|hai|dear|permisi|assalamu'?alaikum|(?:good )?(?:morning|afternoon|evening)|(?:selamat )?(?:pagi|siang|sore|mal[ae]m)";
@@ -85,7 +84,7 @@ const vague = new Set(
 /** The beginnings of the words that name something, less grammar and the words that every report has. */
 export const topicsIn = (text: string): string[] =>
   (text.toLowerCase().match(/[a-z]\w+|\d{3}/g) ?? [])
-    .filter((word) => word.length > 2 && !vague.has(word) && !isGrammarWord(word) && substanceOf(word) > 0)
+    .filter((word) => word.length > 2 && !vague.has(word) && !isGrammarWord(word))
     .map((word) => word.replace(/(?<=...)(?:nya|ing|ed|s)$/, "").slice(0, 9));
 
 const name = new RegExp(
@@ -97,14 +96,8 @@ const name = new RegExp(
   "g",
 );
 
-/** The names in the report's prose, those that it leans on most first: code, CamelCase, or a capital within a sentence. */
-export function componentsIn(report: readonly Entry[]): string[] {
-  const prose = report
-    .flatMap(sentencesOf)
-    .slice(0, 15)
-    .map(({ sentence }) => sentence.text.slice(0, 500))
-    .join(" ");
-  const whole = report.map(({ text }) => text.slice(0, 5000)).join("\n");
+/** The names in a report's prose, those that the whole of it leans on most first: code, CamelCase, or a capital within a sentence. */
+export function componentsIn(prose: string, whole: string): string[] {
   const names = [...prose.replace(/https?:\S+|(?<!`)@[\w.-]+/g, " ").matchAll(name)].map(
     (match) => match.slice(1).find(Boolean) ?? "",
   );

@@ -1,157 +1,117 @@
-import * as cues from "../conversation/cues.ts";
-import type { Entry } from "../conversation/exchange.ts";
+import { hedge } from "../claims/hedge.ts";
 import { oneLine, shorten } from "../text.ts";
+import { isWritten } from "../thread/sides.ts";
 import { spoken } from "../thread/spoken.ts";
-import type { Ticket } from "../ticket.ts";
-import { type Source, sentencesOf, sourceOf } from "./candidate.ts";
-import { isCorrection, isCourtesy, reportIn } from "./problem.ts";
+import type { Claim, Ticket } from "../ticket.ts";
 import { distinctErrors } from "./quoted-errors.ts";
+import { entriesOf, isGuess, reportOf } from "./report.ts";
 import { clausesIn, componentsIn, goalsIn, shortError, tidy, topicsIn } from "./title-words.ts";
 
 const longest = 80;
 
 /** A possible title, with what speaks for it apart from the things that it names. */
-type Option = Readonly<{ text: string; merit: number; saysFault: boolean }>;
+type Option = Readonly<{ text: string; merit: number }>;
 
 /**
- * Names the component and what goes wrong, in the reporter's words, and with the error where their prose does not.
- * Of the titles that can be cut from the report, it takes the one that best names what the thread keeps talking about.
+ * Of the titles that can be cut from the report and its error, the one that best names what the thread keeps talking
+ * about. It is never a guess, and never a notice from Slack.
  */
 export function titleOf(ticket: Ticket): string {
-  const source = sourceOf(ticket);
-  const report = reportIn(source.entries);
-  const error = errorOf(source, report);
-  const weights = weightsOf(source, report, error);
-  const score = ({ text, merit, saysFault }: Option): number => {
-    const named = [...new Set(topicsIn(text))].map((topic) => weights.get(topic) ?? 0).sort((a, b) => b - a);
-    return (
-      named.reduce((sum, weight, at) => sum + weight * 0.8 ** at, 0) + merit + (saysFault ? 3 : 0) - text.length / 60
-    );
+  const report = reportOf(ticket).slice(0, 12);
+  const error = errorOf(ticket);
+  const texts = entriesOf(ticket)
+    .slice(0, 12)
+    .map(({ text }) => text.slice(0, 5000));
+  const told = report.filter((claim) => !isGuess(claim)).map(({ text }) => text.slice(0, 500));
+  const components = componentsIn(told.join(" "), texts.join("\n")).slice(0, 3);
+  const weights = weightsOf([
+    ...[...told, error].map((text) => [tidy(text), 0.8] as const),
+    ...texts.slice(1).map((text) => [text.slice(0, 500), 0.35] as const),
+    [components.join(" "), 1],
+  ]);
+  const score = ({ text, merit }: Option): number => {
+    const named = [...new Set(topicsIn(shorten(text, longest)))].map((topic) => weights.get(topic) ?? 0);
+    const naming = named.sort((a, b) => b - a).reduce((sum, weight, at) => sum + weight * 0.8 ** at, 0);
+    return naming + merit - text.length / 60 - (text.length > longest ? 1.2 : 0);
   };
-  const [best] = optionsIn(report, error)
-    .map((option) =>
-      option.text.length > longest
-        ? { ...option, text: shorten(option.text, longest), merit: option.merit - 1.2 }
-        : option,
-    )
+  const [best] = optionsOf(report.flatMap(phrasesIn), components, error)
     .map((option) => ({ text: option.text, score: score(option) }))
     .sort((a, b) => b.score - a.score);
-  if (best !== undefined)
-    return corrected(source, best.text).replace(/^[a-z](?=[a-z']*(?:[ ,]|$))/, (letter) => letter.toUpperCase());
-  const fallback =
-    ticket.messages.flatMap(({ files }) => files)[0]?.name ?? ticket.messages.find(({ text }) => text)?.text;
-  return shorten(oneLine(fallback?.slice(0, 200) ?? ""), longest) || "Untitled thread";
+  return shorten(best?.text ?? withoutReport(ticket), longest).replace(/^[a-z](?=[a-z']*(?:[ ,]|$))/, (letter) =>
+    letter.toUpperCase(),
+  );
 }
 
-/** "Sorry, Food Safety not Fire Safety" puts the one in place of the other. */
-function corrected(source: Source, title: string): string {
-  const corrections = source.entries
-    .flatMap(sentencesOf)
-    .filter((said) => said.entry.side === "client" && isCorrection(source, said));
-  return corrections.reduce((text, { sentence }) => {
-    const [, right = "", wrong = ""] = /([^,.]{2,40}),? (?:not|bukan) ([^,.]{2,40})\.?$/.exec(sentence.text) ?? [];
-    const replacement = right.trim().split(" ").slice(-wrong.split(" ").length).join(" ");
-    return wrong === ""
-      ? text
-      : shorten(
-          text.replace(wrong, () => replacement),
-          longest,
-        );
-  }, title);
-}
-
-/** The surest error of the first message in which the client shows one. */
-function errorOf(source: Source, report: readonly Entry[]): string | undefined {
-  const entries = source.entries.filter((entry) => entry.side === "client" || report.includes(entry)).slice(0, 8);
-  const errors = distinctErrors({ ...source, entries });
+/** The surest error of the first message in which someone who is not ours shows one, early in the thread. */
+function errorOf(ticket: Ticket): string {
+  const early = entriesOf(ticket)
+    .filter(({ side }, at) => side === "client" || at === 0)
+    .slice(0, 8);
+  const errors = distinctErrors(ticket).filter(({ entry }) => early.includes(entry));
   const [surest] = errors
     .filter(({ entry }) => entry === errors[0]?.entry)
     .sort((a, b) => Math.min(b.strength, 2) - Math.min(a.strength, 2));
-  return surest && shortError(surest.text);
+  return surest === undefined ? "" : shortError(surest.text);
 }
 
-/** A word counts for more where the report opens with it or repeats it, where others take it up, and where it is a name. */
-function weightsOf({ entries }: Source, report: readonly Entry[], error = ""): Map<string, number> {
+/** A word counts for more each time that it comes up, to a limit. */
+function weightsOf(texts: readonly (readonly [text: string, weight: number])[]): Map<string, number> {
   const weights = new Map<string, number>();
-  const add = (text: string, weight: number, most: number): void => {
-    for (const topic of new Set(topicsIn(text))) {
-      const known = weights.get(topic) ?? 0;
-      weights.set(topic, Math.max(known, Math.min(known + weight, most)));
-    }
-  };
-  const sentences = report.flatMap(sentencesOf).slice(0, 15);
-  for (const { sentence } of sentences) add(tidy(sentence.text), 0.8, 2);
-  add(error, 0.8, 2.3);
-  for (const entry of entries.filter((each) => !report.includes(each)).slice(0, 12))
-    add(entry.text.slice(0, 500), 0.35, 2.8);
-  add(componentsIn(report).join(" "), 1, 4);
+  for (const [text, weight] of texts)
+    for (const topic of new Set(topicsIn(text))) weights.set(topic, Math.min((weights.get(topic) ?? 0) + weight, 3));
   return weights;
 }
 
-function optionsIn(report: readonly Entry[], error: string | undefined): Option[] {
-  const phrases = phrasesIn(report, error);
-  const components = componentsIn(report).slice(0, 3);
+/** Each phrase alone and after a component's name, and the error alone and after either. */
+function optionsOf(phrases: readonly Option[], components: readonly string[], error: string): Option[] {
   const lacks = (text: string, part: string): boolean => !text.toLowerCase().includes(part.toLowerCase());
-  const named = phrases.flatMap((phrase) =>
-    components
-      .filter((name) => lacks(phrase.text, name))
-      .map((name) => ({ ...phrase, text: `${name}: ${phrase.text}`, merit: phrase.merit - 1.8 })),
+  const named = phrases.flatMap(({ text, merit }) =>
+    components.filter((name) => lacks(text, name)).map((name) => ({ text: `${name}: ${text}`, merit: merit - 1.8 })),
   );
-  if (error === undefined) return [...phrases, ...named];
-
-  const subjects = [
-    ...phrases,
-    ...components.map((text) => ({ text, merit: /^[A-Z]?[a-z]+$|^[A-Z]+$/.test(text) ? -1 : 0, saysFault: false })),
-  ];
-  const withError = subjects
+  if (error === "") return [...phrases, ...named];
+  const [errorName = error] = error.split(":");
+  const withError = [...phrases, ...components.map((text) => ({ text, merit: -0.5 }))]
     .filter(
-      ({ text }) => text.length <= 48 && lacks(text, error.slice(0, 12)) && lacks(error, text) && !text.endsWith("?"),
+      ({ text }) =>
+        text.length <= 48 && lacks(text, errorName.slice(0, 12)) && lacks(error, text) && !text.endsWith("?"),
     )
-    .map(({ text, merit }) => ({ text: `${text}: ${error}`, merit: merit + 0.8, saysFault: true }));
-  return [...phrases, ...named, ...withError, { text: error, merit: 0, saysFault: true }];
+    .map(({ text, merit }) => ({ text: `${text}: ${error}`, merit: Math.min(merit, 0.9) + 3.8 }));
+  const holdingError = phrases
+    .filter(({ text }) => !lacks(text, error))
+    .map(({ text, merit }) => ({ text, merit: merit + 3 }));
+  return [...phrases, ...named, ...withError, ...holdingError, { text: error, merit: 3 }];
 }
 
-/** The report's first sentences, their clauses, and what its writer was trying to do. */
-function phrasesIn(report: readonly Entry[], error: string | undefined): Option[] {
-  const sentences = report
-    .flatMap(sentencesOf)
-    .map(({ sentence }) => sentence)
-    .filter((each) => !isCourtesy(each));
-  return sentences.slice(0, 8).flatMap(({ text }, at) => {
-    const clauses = clausesIn(text);
-    const pairs = clauses
-      .slice(1)
-      .map((clause, before) => `${clauses[before]}, ${clause}`)
-      .filter(({ length }) => length <= longest);
-    const rated = (phrase: string, merit: number): Option => {
-      const said = spoken(phrase);
-      // "I get an error" says what goes wrong only where the thread has no error to show.
-      const saysFault = cues.fault.test(
-        error === undefined ? said : said.replace(/\b(?:error|issue|problem|kendala)s?\b/g, ""),
-      );
-      const cost = 0.7 * at + awkwardnessOf(phrase);
-      // The reporter's own account of the fault says more than an error does, as long as it reads well.
-      return {
-        text: phrase,
-        saysFault,
-        merit: merit - cost + (saysFault && cost < 1 && topicsIn(phrase).length > 2 ? 1.6 : 0),
-      };
-    };
-    return [
-      ...clauses.map((clause) => rated(clause, clause.endsWith("?") || cues.fault.test(spoken(clause)) ? 0 : -0.8)),
-      ...pairs.map((pair) => rated(pair, -0.8)),
-      ...goalsIn(text).map((goal) => rated(goal, 0.9)),
-    ].filter((option) => topicsIn(option.text).length > 0);
-  });
+/** A statement's clauses, alone and in pairs, and what its writer was trying to do. A symptom and an early place count for it. */
+function phrasesIn(claim: Claim, at: number): Option[] {
+  const clauses = reportingClauses(claim);
+  const pairs = clauses.slice(1).map((clause, before) => `${clauses[before]}, ${clause}`);
+  const isAllReport = clauses.length > 1 && clauses.length === clausesIn(claim.text).length;
+  const whole = isAllReport && claim.text.length <= longest ? [tidy(claim.text)] : [];
+  const rated = (text: string, merit: number): Option => ({ text, merit: merit - 0.7 * at - awkwardnessOf(text) });
+  const reports = claim.kind === "symptom" ? 3 : 0;
+  return [
+    ...whole.map((text) => rated(text, reports - 0.3)),
+    ...clauses.map((clause, place) => rated(clause, reports - 0.5 * place)),
+    ...pairs.filter(({ length }) => length <= longest).map((pair, place) => rated(pair, reports - 0.4 - 0.5 * place)),
+    ...clauses.flatMap(goalsIn).map((goal) => rated(goal, 0.5)),
+  ].filter(({ text }) => topicsIn(text).length > 0);
+}
+
+/** Of "Newsletters bounce, maybe it is the DNS", the first. A guess gives only what comes before its doubtful part. */
+function reportingClauses({ kind, text }: Claim): string[] {
+  const clauses = clausesIn(text);
+  const isDoubtful = (clause: string): boolean => hedge.test(spoken(clause));
+  const sure = clauses.filter((clause) => !isDoubtful(clause));
+  if (kind !== "hypothesis") return sure.length === 0 && kind === "symptom" ? clauses : sure;
+  const doubtAt = clauses.findIndex(isDoubtful);
+  return doubtAt > 0 && (clauses[doubtAt]?.split(" ").length ?? 0) > 2 ? clauses.slice(0, 1) : [];
 }
 
 const awkward: readonly (readonly [sign: RegExp, cost: number])[] = [
   // It is about the writer, and not about the problem.
   [/\b(?:I|me|[Ww]e)\b/, 1.3],
-  [
-    /\b(?:think|guess|know|sure|understand|wonder\w*|appreciate|sorry|new to|confus\w+|maaf|anyone|anybody|someone|question)\b/i,
-    3,
-  ],
+  [/\b(?:know|understand|appreciate|thanks?|sorry|new to|confus\w+|maaf|anyone|anybody|someone|question)\b/i, 3],
   // It leans on words that are not in the title.
   [
     /^(?:it|this|that|which|there|they|then|if|since|because|as|or|like|to|am|here|the former|the latter|for|e\.g|i\.e|itu|yg|yang|dari|dr)\b/i,
@@ -165,3 +125,11 @@ const awkward: readonly (readonly [sign: RegExp, cost: number])[] = [
 
 const awkwardnessOf = (phrase: string): number =>
   awkward.reduce((sum, [sign, cost]) => sum + (sign.test(phrase) ? cost : 0), 0);
+
+/** A file's name, or else who wrote and where. */
+function withoutReport({ messages, channelInfo }: Ticket): string {
+  const written = messages.filter((message) => isWritten(message) && !message.deleted);
+  const file = written.flatMap(({ files }) => files).find(({ id }) => id !== null);
+  const from = written[0] === undefined ? "" : ` from ${written[0].author}`;
+  return oneLine(file?.name ?? `Thread${from}${channelInfo.name ? ` in #${channelInfo.name}` : ""}`);
+}

@@ -18,6 +18,7 @@ export const openClaim = (number: number, { kind, hedged, text, source }: NewCla
   text,
   source,
   sourceChanged: null,
+  earlierText: null,
   links: [],
   supersededBy: null,
   replaces: null,

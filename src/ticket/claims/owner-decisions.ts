@@ -125,6 +125,8 @@ export type OwnersAnswer = Readonly<{
   text: string;
   /** The owner's id. */
   owner: string;
+  /** When it was recorded. */
+  time: string;
   /** They answered in the thread, and have since edited or deleted that message. */
   retracted: boolean;
 }>;
@@ -137,7 +139,7 @@ export function answersFromOwners(ticket: Ticket): OwnersAnswer[] {
     .filter(({ evidence }) => evidence.kind === "owner_confirmation")
     .sort((a, b) => ordinal(a.evidence.id) - ordinal(b.evidence.id));
   return confirmations.map(({ claim, evidence }) => {
-    const { origin, actor } = evidence;
+    const { origin, actor, time } = evidence;
     const message = origin.type === "message" ? ticket.messages.find(({ ts }) => ts === origin.ts) : undefined;
     const retracted = isRetracted(ticket, evidence);
     return {
@@ -145,6 +147,7 @@ export function answersFromOwners(ticket: Ticket): OwnersAnswer[] {
       question: "question" in origin ? origin.question : undefined,
       text: message === undefined || retracted ? claim.text : message.text,
       owner: message?.authorId ?? actor.slice(actor.indexOf(":") + 1),
+      time,
       retracted,
     };
   });

@@ -1,7 +1,7 @@
 import { type Change, chain, patch, type Rule, type Stamp, unchanged } from "../change.ts";
 import { openClaim, relabel } from "../claims/claims.ts";
-import type { Entry } from "../conversation/exchange.ts";
 import { ordinal } from "../lookup.ts";
+import type { Entry } from "../thread/exchange.ts";
 import { compareTs } from "../thread/identity.ts";
 import { isSentence } from "../thread/passages.ts";
 import type { Claim, Ticket } from "../ticket.ts";

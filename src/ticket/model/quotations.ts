@@ -1,6 +1,6 @@
-import type { Entry } from "../conversation/exchange.ts";
 import { withoutTags } from "../marks.ts";
 import { oneLine } from "../text.ts";
+import type { Entry } from "../thread/exchange.ts";
 
 /** A model's quotation, with the number that its message had in the prompt. */
 export type Cited = Readonly<{ message: number; quote: string }>;

@@ -12,7 +12,7 @@ import { unsourcedIn } from "./unsourced.ts";
 export type ProposedReply = Pick<Revision, "text" | "told" | "reusedFrom"> &
   Readonly<{ asks: NonNullable<Revision["asks"]> }>;
 
-const conversational: readonly Move["move"][] = ["answer", "follow_up", "progress", "wrap_up"];
+const conversational: readonly Move["move"][] = ["follow_up", "progress"];
 
 /** A report, a correction, a decision or a close is the ledger's news, which a template tells exactly. */
 export const isLedgersNews = (ticket: Ticket): boolean => !conversational.includes(nextMove(ticket).move);

@@ -1,12 +1,12 @@
 import { fail } from "../../errors.ts";
 import { type Change, chain, patch, type Stamp, signed, unchanged } from "../change.ts";
-import { support } from "../claims/claims.ts";
+import { relabel, supersede, support } from "../claims/claims.ts";
 import { addEvidence, citing } from "../claims/evidence.ts";
 import type { Evidence, Finding, Outcome, Verification } from "../ledger.ts";
 import { claimOf, evidenceOf, newest, ordinal } from "../lookup.ts";
 import { claimsFix } from "../reply/wording/assertions.ts";
 import { oneLine, shorten } from "../text.ts";
-import { sidesOf } from "../thread/sides.ts";
+import { isWritten, sidesOf } from "../thread/sides.ts";
 import type { Claim, Message, Ticket } from "../ticket.ts";
 import { demand, type Gap, type GapCode, gap, gapIf, refuse } from "../workflow/gaps.ts";
 import { advance, workGaps } from "../workflow/status.ts";
@@ -191,11 +191,29 @@ export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
   return chain(
     ticket,
     (next) => voidVerification(next, "replaced"),
+    (next) => supersedeCause(next, finding, stamp),
     (next) => ({
       ticket: { ...next, verifications: [...next.verifications, verification] },
       events: [{ type: "verification.recorded", subject: id, result: finding.outcome, evidence }],
     }),
     (next) => advance(next, "draft_ready"),
+  );
+}
+
+/** A ticket has one cause, so a new one replaces that of the last verification. An owner's decision is no cause. */
+function supersedeCause(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
+  const last = ticket.verifications.at(-1);
+  const [old, cause] = [last?.cause, finding.cause];
+  if (!old || !cause || old === cause || [last?.outcome, finding.outcome].includes("owner_decision"))
+    return unchanged(ticket);
+  if (![old, cause].every((id) => isCause(ticket, claimOf(ticket, id)))) return unchanged(ticket);
+  const { diagnosis } = ticket;
+  if (diagnosis?.leading !== old) return supersede(ticket, old, cause, stamp);
+  const rivals = [...diagnosis.rivals.filter((id) => id !== cause), old];
+  return chain(
+    { ...ticket, diagnosis: { ...diagnosis, leading: cause, rivals } },
+    (next) => relabel(next, cause, { kind: "hypothesis" }),
+    (next) => supersede(next, old, cause, stamp),
   );
 }
 
@@ -231,7 +249,7 @@ export function markReleased(ticket: Ticket, version: string, stamp: Stamp): Cha
 
 /** Only such a message can be the client's word. A colleague's "works on my phone" is not. */
 export const isClientsReply = (ticket: Ticket, message: Message): boolean =>
-  !message.deleted && message.ts !== ticket.rootTs && sidesOf(ticket).sideOf(message) === "client";
+  isWritten(message) && !message.deleted && message.ts !== ticket.rootTs && sidesOf(ticket).sideOf(message) !== "us";
 
 /** The client's word: their message in the thread, or a person's account of what they said elsewhere. */
 export function markClientConfirmed(ticket: Ticket, word: Message | string, stamp: Stamp): Change {

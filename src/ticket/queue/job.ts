@@ -2,8 +2,8 @@ import { fail } from "../../errors.ts";
 import { actorName } from "../access/permissions.ts";
 import { type Change, chain, type NewEvent, type Stamp, unchanged } from "../change.ts";
 import { addClaim } from "../claims/claims.ts";
-import { waitsOnClient } from "../conversation/waiting.ts";
 import type { Status, Ticket, TicketHead } from "../ticket.ts";
+import { endWait, waitsOnClient } from "../turn/waiting.ts";
 import type { Stop } from "../workflow/shifts.ts";
 import { enter } from "../workflow/status.ts";
 
@@ -18,6 +18,8 @@ export type Job = Readonly<{
   by: string;
   /** When the ticket was handed over, or the agent's question was last answered. */
   askedAt: string;
+  /** The version of the thread that the operator had seen when they handed it over. */
+  threadVersion: number;
   repo: string;
   instructions: readonly string[];
   /** Counts every start on this ticket, so that a process from an earlier start can tell that it is not wanted. */
@@ -66,13 +68,13 @@ export function moveJob(
   };
 }
 
-export type Request = Readonly<{ repo: string; instruction: string | undefined }>;
+export type Request = Readonly<{ repo: string; instruction: string | undefined; seen: number }>;
 
 /**
  * Hands the ticket to the agent. A job that has not ended keeps its earlier instructions. If it is blocked on a
  * question, the new instruction is the answer.
  */
-export function queueJob(ticket: Ticket, { repo, instruction }: Request, stamp: Stamp): Change {
+export function queueJob(ticket: Ticket, { repo, instruction, seen }: Request, stamp: Stamp): Change {
   const { id, job, hold } = ticket;
   if (isRunning(job)) fail({ code: "job_running", ticket: id });
   const answer =
@@ -83,9 +85,11 @@ export function queueJob(ticket: Ticket, { repo, instruction }: Request, stamp: 
   const earlier = job === null || job.state === "ended" ? [] : job.instructions;
   const instructions = [...new Set([...earlier, answer || instruction || []].flat())];
   if (ticket.status === "draft_ready" && instructions.length === 0) fail({ code: "instruction_needed", ticket: id });
-  const queued = { ...freshStart(stamp), by: actorName(stamp.actor), repo, instructions, attempt: job?.attempt ?? 0 };
+  const asked = { by: actorName(stamp.actor), threadVersion: seen, repo, instructions };
+  const queued = { ...freshStart(stamp), ...asked, attempt: job?.attempt ?? 0 };
   return chain(
     ticket,
+    endWait,
     (next) => (answer ? answerAgent(next, answer, stamp) : unchanged(next)),
     (next) => moveJob(next, queued, stamp, { result: answer ? "answered" : "asked", detail: instruction }),
   );

@@ -2,18 +2,23 @@ import { fail } from "../../errors.ts";
 import { hasExpired, newPermit } from "../access/permits.ts";
 import { type Change, chain, type Stamp, unchanged } from "../change.ts";
 import { rootOf } from "../thread/messages.ts";
-import type { Draft, Overclaim, Send, SendWarning, Ticket } from "../ticket.ts";
+import type { Draft, Overclaim, Send, SendWarning, Sequel, Ticket } from "../ticket.ts";
+import { undoClose } from "../workflow/undo.ts";
 import { hasOpenPlace } from "./answer-place.ts";
 import { currentDraft, latestRevision, markStale, writeDraft } from "./drafts.ts";
 import { moveSend, ownSend } from "./sends.ts";
 import { overclaimsIn } from "./standing.ts";
 
+export function checkMaySend({ id, live, sends }: Ticket): void {
+  if (!live) fail({ code: "not_live", ticket: id });
+  if (sends.some(({ state }) => state === "sending")) fail({ code: "send_in_progress", ticket: id });
+  if (sends.some(({ state }) => state === "unknown")) fail({ code: "send_unknown", ticket: id });
+}
+
 /** The draft that `/ticket send` would offer. Throws with the reason if the ticket has nothing it can send. */
 export function sendableDraft(ticket: Ticket): Draft {
   const { id } = ticket;
-  if (!ticket.live) fail({ code: "not_live", ticket: id });
-  if (ticket.sends.some(({ state }) => state === "sending")) fail({ code: "send_in_progress", ticket: id });
-  if (ticket.sends.some(({ state }) => state === "unknown")) fail({ code: "send_unknown", ticket: id });
+  checkMaySend(ticket);
   const draft = currentDraft(ticket);
   if (draft !== undefined) return draft;
   const last = ticket.drafts.at(-1);
@@ -58,6 +63,7 @@ export function openConfirmation(ticket: Ticket, id: string, stamp: Stamp): Chan
     threadVersion: ticket.threadVersion,
     warnings: warningsFor(ticket, draft),
     postedTs: null,
+    sequel: null,
   };
   return {
     ticket: { ...ticket, sends: [...ticket.sends, send] },
@@ -80,8 +86,8 @@ export function checkAnswered(text: string): void {
   if (hasOpenPlace(text)) fail({ code: "answer_missing" });
 }
 
-/** Repeats every check, then moves the send to `sending`, which permits the post. `text` comes from the dialog. */
-export function beginSend(ticket: Ticket, id: string, text: string, stamp: Stamp): Change {
+/** Repeats every check, then moves the send to `sending`, which permits the post. `text` and `choice` come from the dialog. */
+export function beginSend(ticket: Ticket, id: string, text: string, choice: Sequel, stamp: Stamp): Change {
   const { send, draft } = checkConfirmation(ticket, id, stamp);
   checkAnswered(text);
   checkDestination(ticket);
@@ -98,12 +104,14 @@ export function beginSend(ticket: Ticket, id: string, text: string, stamp: Stamp
     (next) => keepEdit(next, draft, text, stamp),
     (next) => {
       const revision = currentDraft(next)?.revisions.length ?? send.revision;
-      const started = moveSend(next, send, { state: "sending", revision });
+      const started = moveSend(next, send, { state: "sending", revision, sequel: { choice, time: stamp.time } });
       const overridden = send.warnings.map(
         (result) => ({ type: "warning.overridden", subject: draft.id, result }) as const,
       );
       return { ...started, events: [...overridden, ...started.events] };
     },
+    // The conversation goes on, which says nothing against the ticket's proof.
+    (next) => (next.closure !== null && choice !== "close" ? undoClose(next, stamp) : unchanged(next)),
   );
 }
 

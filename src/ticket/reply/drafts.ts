@@ -87,12 +87,14 @@ export function writeDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Chan
 
 /**
  * Regenerates the draft from the ledger, unless it is being sent or was written by hand. A new report does replace a
- * hand-written draft that is stale or is not a report.
+ * hand-written draft that is stale or is not a report, and an owner's decision one that was written before it.
  */
 export function refreshDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Change {
   const current = currentDraft(ticket);
   if (current === undefined) return writeDraft(ticket, wording, stamp);
-  const outgrown = wording.kind === "report" && (current.kind !== "report" || current.state === "stale");
+  const isStale = current.state === "stale";
+  const outgrown =
+    wording.kind === "report" ? current.kind !== "report" || isStale : wording.gist === "decision" && isStale;
   const keep = isInFlight(ticket, current) || (outranksTemplate(ticket, current) && !outgrown);
   return keep ? unchanged(ticket) : writeDraft(ticket, wording, stamp);
 }
@@ -102,6 +104,13 @@ export const keepWording = (ticket: Ticket, { id }: Draft): Change => ({
   ticket: { ...ticket, drafts: patch(ticket.drafts, id, { language: ticket.language }) },
   events: [],
 });
+
+/** What someone wrote, where a template has since taken its place. It is shown beside that template, so that it is not lost. */
+export function displacedText({ drafts }: Ticket, draft: Draft): string | undefined {
+  const unsent = drafts.slice(drafts.findLastIndex(({ state }) => state === "sent" || state === "discarded") + 1);
+  const written = unsent.flatMap(({ revisions }) => revisions).findLast(isDeliberate);
+  return latestRevision(draft).gist === "decision" ? written?.text : undefined;
+}
 
 /** Someone typed it, or told a model what to say. */
 export const isDeliberate = ({ origin, told }: Revision): boolean => origin === "written" || told !== undefined;

@@ -1,6 +1,9 @@
 import { type Move, permitRules } from "../access/permits.ts";
-import { type Change, patch } from "../change.ts";
-import type { Send, Ticket } from "../ticket.ts";
+import { type Change, chain, patch, unchanged } from "../change.ts";
+import type { Draft, Send, Sequel, Ticket } from "../ticket.ts";
+import { unanswered } from "../turn/unanswered.ts";
+import { beginWait, endWait, handled } from "../turn/waiting.ts";
+import { closed, plainEnding } from "../workflow/closing.ts";
 import { afterReply } from "./drafts.ts";
 
 export type PostOutcome =
@@ -9,10 +12,31 @@ export type PostOutcome =
 
 export function moveSend(ticket: Ticket, send: Send, fields: Move<Send>): Change {
   const drafts = fields.state === "sent" ? afterReply(ticket, send.draft) : ticket.drafts;
-  return {
-    ticket: { ...ticket, drafts, sends: patch(ticket.sends, send.id, fields) },
-    events: [{ type: `send.${fields.state}`, subject: send.draft, result: fields.reason ?? "ok" }],
-  };
+  return chain(
+    { ...ticket, drafts, sends: patch(ticket.sends, send.id, fields) },
+    (next) => ({
+      ticket: next,
+      events: [{ type: `send.${fields.state}`, subject: send.draft, result: fields.reason ?? "ok" }],
+    }),
+    (next) => (fields.state === "sent" ? followReply(next, send) : unchanged(next)),
+  );
+}
+
+/** A reply answers the thread as its sender saw it. A message that crossed it leaves the ticket with us, whatever they chose. */
+function followReply(ticket: Ticket, { threadVersion, sequel, actor }: Send): Change {
+  const { choice, time } = sequel ?? { choice: "keep", time: ticket.updatedAt };
+  const answered = handled(ticket, threadVersion, time);
+  if (answered.closure !== null) return unchanged(answered);
+  if (choice === "keep" || unanswered(answered).length > 0) return endWait(answered);
+  return choice === "wait"
+    ? beginWait(answered, "client", threadVersion, time)
+    : closed(answered, { as: plainEnding(answered), reason: null, actor, time });
+}
+
+/** What the send dialog preselects. A closed ticket to which nobody has written stays closed. */
+export function usualSequel(ticket: Ticket, { kind }: Draft): Sequel {
+  if (ticket.closure !== null && unanswered(ticket).length === 0) return "close";
+  return kind === "question" ? "wait" : "keep";
 }
 
 const sends = permitRules<Send>({ permitsOf: (ticket) => ticket.sends, move: moveSend });

@@ -1,6 +1,8 @@
-import { offlineConversationOf } from "../conversation/conversation.ts";
+import { evidenceOf } from "../lookup.ts";
 import { currentVerification, isProven } from "../proof/current-verification.ts";
+import { isClientsReply } from "../proof/verification.ts";
 import type { Draft, Overclaim, Ticket } from "../ticket.ts";
+import { unanswered } from "../turn/unanswered.ts";
 import { type Assertion, assertions, assertionsIn } from "./wording/assertions.ts";
 
 /** What the ledger shows, whatever a draft says. Every preview and confirmation states it. */
@@ -8,7 +10,7 @@ export type Standing = Readonly<{
   isProven: boolean;
   /** The version that a person recorded as released. */
   release: string | null;
-  /** The client has said that it works, in the thread or to a person who recorded it. */
+  /** A person has recorded the client's word that it works. */
   clientConfirmed: boolean;
   awaitsOwner: boolean;
 }>;
@@ -18,9 +20,20 @@ export function standingOf(ticket: Ticket): Standing {
   return {
     isProven: isProven(ticket),
     release: release?.version ?? null,
-    clientConfirmed: clientWord !== null || offlineConversationOf(ticket).solvedIn !== undefined,
+    clientConfirmed: clientWord !== null || solvedIn(ticket) !== null,
     awaitsOwner: ticket.hold?.status === "needs_owner_decision",
   };
+}
+
+/** The ts of the client's message that a person recorded as saying that it works, until the client writes again. */
+export function solvedIn(ticket: Ticket): string | null {
+  const { clientWord } = currentVerification(ticket) ?? {};
+  const origin = clientWord ? evidenceOf(ticket, clientWord).origin : undefined;
+  const ts = origin?.type === "message" ? origin.ts : ticket.closure?.message;
+  const message = ticket.messages.find((each) => each.ts === ts);
+  if (message === undefined || !isClientsReply(ticket, message)) return null;
+  const isLastWord = unanswered(ticket).every((each) => each === message && ticket.closure === null);
+  return isLastWord ? message.ts : null;
 }
 
 const overclaimOf: Record<Assertion, Overclaim> = {

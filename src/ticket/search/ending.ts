@@ -2,19 +2,17 @@ import type { Closure } from "../ledger.ts";
 import { claimOf } from "../lookup.ts";
 import { awaitsReview, currentVerification, isProven } from "../proof/current-verification.ts";
 import { oneLine, shorten } from "../text.ts";
+import { isActive } from "../thread/messages.ts";
 import { sidesOf } from "../thread/sides.ts";
 import type { Claim, Side, Ticket } from "../ticket.ts";
 
 /** A cause or a remedy. It is `recorded` in the ledger, or else quoted from what one side wrote in the thread. */
 export type Statement = Readonly<{ text: string; proven: boolean; source: "recorded" | Side }>;
 
-/** What the thread itself says of how things ended. It proves nothing. */
-export type ThreadEnding = Readonly<{ solved: boolean; cause: Statement | null; remedy: Statement | null }>;
-
 /** How a ticket ended, or how far it has come. */
 export type Ending = Readonly<{
-  /** Its closure, else its verified outcome, else `said_solved` on the client's word. Null while nothing has ended it. */
-  as: Closure["as"] | "said_solved" | null;
+  /** Its closure, else its verified outcome. Null while nothing has ended it. */
+  as: Closure["as"] | null;
   /** The ledger shows that the problem is gone. */
   proven: boolean;
   /** The version that holds the fix. */
@@ -28,7 +26,7 @@ export type Ending = Readonly<{
 const longest = 400;
 const fitted = (text: string): string => shorten(oneLine(text), longest);
 
-export const statement = (text: string, source: Statement["source"], proven = false): Statement => ({
+const statement = (text: string, source: Statement["source"], proven = false): Statement => ({
   text: fitted(text),
   proven,
   source,
@@ -41,14 +39,24 @@ const recorded = (text: string | null | undefined, proven: boolean): Statement |
 function factOf(ticket: Ticket, { text, source }: Claim): Statement {
   if (source.via === "work") return statement(text, "recorded", true);
   const message = ticket.messages.find(({ ts }) => ts === source.ts);
-  return statement(text, message === undefined ? "us" : sidesOf(ticket).sideOf(message), true);
+  return statement(text, message === undefined ? "us" : (sidesOf(ticket).sideOf(message) ?? "client"), true);
 }
 
-/** The ledger speaks first. Once it holds a verification, what the thread guessed or advised no longer counts. */
-export function endingOf(ticket: Ticket, thread: ThreadEnding): Ending {
+/** The last thing that one of us proposed in the thread. Nothing says that it helped. */
+function lastProposal(ticket: Ticket): Statement | undefined {
+  const { sideOf } = sidesOf(ticket);
+  const ours = new Set(ticket.messages.filter((message) => sideOf(message) === "us").map(({ ts }) => ts));
+  const proposals = ticket.claims.filter(
+    (claim) => claim.kind === "proposal" && isActive(claim) && !claim.sourceChanged && ours.has(claim.source.ts ?? ""),
+  );
+  const last = proposals.filter(({ source }) => source.ts === proposals.at(-1)?.source.ts);
+  return last.length === 0 ? undefined : statement(last.map(({ text }) => text).join(" "), "us");
+}
+
+/** The ledger speaks first. Once it holds a verification, what the thread advised no longer counts. */
+export function endingOf(ticket: Ticket): Ending {
   const { closure, claims } = ticket;
   const verification = currentVerification(ticket);
-  const said = verification === undefined ? thread : undefined;
   const claim = verification?.cause
     ? claimOf(ticket, verification.cause)
     : claims.findLast(({ kind, state }) => kind === "hypothesis" && state === "confirmed");
@@ -61,11 +69,11 @@ export function endingOf(ticket: Ticket, thread: ThreadEnding): Ending {
     !awaitsReview(ticket, verification) &&
     (verification.after !== null || verification.clientWord !== null);
   return {
-    as: closure?.as ?? verification?.outcome ?? (thread.solved ? "said_solved" : null),
+    as: closure?.as ?? verification?.outcome ?? null,
     proven: isProven(ticket),
     version: verification?.release?.version ?? closure?.version ?? null,
-    cause: fact ?? recorded(closure?.cause, false) ?? said?.cause ?? null,
-    remedy: recorded(verification?.remedy, remedyWorks) ?? said?.remedy ?? null,
+    cause: fact ?? recorded(closure?.cause, false) ?? null,
+    remedy: (verification === undefined ? lastProposal(ticket) : recorded(verification.remedy, remedyWorks)) ?? null,
     note: closure?.reason ? fitted(closure.reason) : null,
   };
 }

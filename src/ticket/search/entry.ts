@@ -1,6 +1,5 @@
 import { briefOf } from "../brief/brief.ts";
-import { sentencesOf, sourceOf } from "../brief/candidate.ts";
-import { reportIn } from "../brief/problem.ts";
+import { reportOf } from "../brief/report.ts";
 import { languageOf } from "../language.ts";
 import { isSlackChannel, parsePermalink, parseTrackerId } from "../thread/identity.ts";
 import type { Language, Ticket } from "../ticket.ts";
@@ -59,12 +58,8 @@ const withoutAddresses = (text: string): string =>
 /** The brief's account of the problem, then what else the first report says. Its errors count apart from this. */
 function problemText(ticket: Ticket): string {
   const { problem, errors } = briefOf(ticket);
-  const { entries, isActive } = sourceOf(ticket);
-  const report = reportIn(entries)
-    .flatMap(sentencesOf)
-    .filter(({ entry, sentence }) => isActive(entry, sentence))
-    .slice(0, 12);
-  const told = [...problem, ...report.map(({ sentence }) => sentence)].map(({ text }) => text.slice(0, 500)).join("\n");
+  const report = reportOf(ticket).slice(0, 12);
+  const told = [...problem, ...report].map(({ text }) => text.slice(0, 500)).join("\n");
   return errors.reduce((rest, { text }) => rest.replaceAll(text, " "), withoutAddresses(told));
 }
 
@@ -75,6 +70,16 @@ export const threadFieldsOf = (ticket: Ticket): ThreadFields => ({
     .join("\n"),
   thread: allTerms(threadTexts(ticket), ticket.language),
 });
+
+/** Whether `threadFieldsOf` would answer as before. Most changes to the ledger leave the thread and its claims alone. */
+export function keepsThread(before: Ticket, after: Ticket): boolean {
+  const sources = ({ messages, sides, related, claims, modelReading, language }: Ticket): unknown[] => [
+    ...[modelReading, messages, sides, related, language],
+    ...claims.filter(({ source }) => source.via === "thread"),
+  ];
+  const [old, now] = [sources(before), sources(after)];
+  return old.length === now.length && old.every((each, at) => each === now[at]);
+}
 
 const mostMentions = 20;
 const mention = /https?:\/\/[^\s<>|)]{1,300}|\b[A-Z][A-Z0-9]{1,15}-\d+\b|\b[\w.-]{1,60}\/[\w.-]{1,60}#\d+/g;

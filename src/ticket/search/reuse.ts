@@ -52,7 +52,7 @@ const channelWords = [
 /** Who and what a thread is about: its people, its channel, and the names, numbers and addresses that its client wrote. */
 function namesIn(ticket: Ticket): Set<string> {
   const { sideOf } = sidesOf(ticket);
-  const theirs = ticket.messages.filter((message) => sideOf(message) === "client").map(({ text }) => text);
+  const theirs = ticket.messages.filter((message) => sideOf(message) !== "us").map(({ text }) => text);
   const prose = theirs.join("\n").replace(/```[\s\S]*?```|`[^`\n]*`/g, " ");
   return new Set([
     ...ticket.messages.flatMap(({ author }) => partsOf(author)),

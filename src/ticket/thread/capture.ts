@@ -1,16 +1,13 @@
 import { titleOf } from "../brief/title.ts";
 import { type Change, chain, type NewEvent, type Stamp, unchanged } from "../change.ts";
-import { openClaim } from "../claims/claims.ts";
-import { suggestReplacements } from "../claims/replacements.ts";
+import { followMessages } from "../claims/extraction.ts";
+import { retitle } from "../details.ts";
 import { languageOf } from "../language.ts";
-import { withoutTags } from "../marks.ts";
-import { invalidateDrafts } from "../reply/drafts.ts";
 import { reconcileSends } from "../reply/sends.ts";
-import { oneLine } from "../text.ts";
-import type { Channel, Claim, ThreadAddress, Ticket } from "../ticket.ts";
+import type { Channel, OurPeople, ThreadAddress, Ticket } from "../ticket.ts";
 import { threadKey, unknownId } from "./identity.ts";
 import { type MessageChange, mergeMessages, type ReadMessage } from "./merge-messages.ts";
-import { sidesOf } from "./sides.ts";
+import { isWritten, sidesOf } from "./sides.ts";
 
 /** A thread as read at one moment, from Slack or from a file, and already redacted. */
 export type Reading = ThreadAddress &
@@ -35,6 +32,9 @@ export const emptyLedger = {
   priority: "normal",
   promised: null,
   waitingOn: null,
+  waitingSince: null,
+  handledVersion: 0,
+  handledAt: null,
   trackers: [],
   related: [],
   job: null,
@@ -50,7 +50,7 @@ export const emptyLedger = {
 } as const satisfies Partial<Ticket>;
 
 /** A ticket before its first capture. */
-export function blankTicket(id: string, reading: Reading, staff: readonly string[], { time }: Stamp): Ticket {
+export function blankTicket(id: string, reading: Reading, people: OurPeople, { time }: Stamp): Ticket {
   const { messages: _, ...thread } = reading;
   return {
     extractor: "built_in",
@@ -62,7 +62,7 @@ export function blankTicket(id: string, reading: Reading, staff: readonly string
     language: "en",
     titleTyped: false,
     sides: {},
-    staff,
+    ...people,
     messages: [],
     threadVersion: 0,
     createdAt: time,
@@ -90,8 +90,7 @@ export function capture(ticket: Ticket, reading: Reading, stamp: Stamp): Change 
   return chain(
     { ...placed, messages, threadVersion, complete },
     (captured) => ({ ticket: captured, events }),
-    (captured) => flagClaims(captured, changes),
-    (captured) => extractClaims(captured, changes, stamp),
+    (captured) => followMessages(captured, changes, stamp),
     (captured) => (changes.length === 0 ? unchanged(captured) : updateTitleAndLanguage(captured, ticket, changes)),
     reconcileSends,
   );
@@ -101,9 +100,8 @@ export function capture(ticket: Ticket, reading: Reading, stamp: Stamp): Change 
 function updateTitleAndLanguage(ticket: Ticket, before: Ticket, changes: readonly MessageChange[]): Change {
   // A model's title outlasts a new reply, but may hold words that an edit took back.
   const keepsModels = ticket.title === ticket.modelReading?.title && changes.every(({ kind }) => kind === "added");
-  const title = ticket.titleTyped || keepsModels ? ticket.title : titleOf(ticket);
   const { sideOf } = sidesOf(ticket);
-  const written = ticket.messages.filter(({ own, postedBy }) => !own && postedBy !== "slack");
+  const written = ticket.messages.filter(isWritten);
   const clients = written.filter((message) => sideOf(message) === "client");
   const isFirstWord =
     before.messages.length === 0 ||
@@ -114,11 +112,7 @@ function updateTitleAndLanguage(ticket: Ticket, before: Ticket, changes: readonl
         written.map(({ text }) => text),
       )
     : ticket.language;
-  const isRenamed = title !== before.title && before.messages.length > 0;
-  return {
-    ticket: { ...ticket, title, language },
-    events: isRenamed ? [{ type: "ticket.retitled", subject: ticket.id, detail: `${before.title} → ${title}` }] : [],
-  };
+  return retitle({ ...ticket, language }, ticket.titleTyped || keepsModels ? ticket.title : titleOf(ticket));
 }
 
 /** A complete ticket stays complete after a partial import that adds no messages. */
@@ -137,56 +131,5 @@ function updateAddress(ticket: Ticket, reading: Reading): Ticket {
     live: reading.live,
     permalink: reading.permalink ?? ticket.permalink,
     channelInfo: { ...reading.channelInfo, name: reading.channelInfo.name ?? ticket.channelInfo.name },
-  };
-}
-
-/** The forms in which a claim may hold these words: one from release 0.1.0 has no tags in its marks. */
-const asStored = (text: string): string[] => [text, withoutTags(text)];
-
-/** Flags the claims whose words are no longer in their message, and clears the flag where the words are back. */
-function flagClaims(ticket: Ticket, changes: readonly MessageChange[]): Change {
-  const changed = new Map(
-    changes.filter(({ kind }) => kind !== "files_read").map((change) => [change.message.ts, change]),
-  );
-  const flagged: Claim[] = [];
-  const claims = ticket.claims.map((claim) => {
-    const change = changed.get(claim.source.ts ?? "");
-    if (change === undefined) return claim;
-    // A claim that someone added in their own words never appears in the message, so any edit flags it.
-    const kept =
-      asStored(oneLine(change.message.text)).some((text) => text.includes(claim.text)) ||
-      change.statements.some(({ text }) => asStored(text).includes(claim.text));
-    const sourceChanged = change.kind === "deleted" ? "deleted" : kept ? null : "edited";
-    if (sourceChanged === claim.sourceChanged) return claim;
-    const updated: Claim = { ...claim, sourceChanged };
-    flagged.push(updated);
-    return updated;
-  });
-  const events = flagged.map(
-    ({ id, sourceChanged }): NewEvent => ({ type: "claim.flagged", subject: id, result: sourceChanged ?? "restored" }),
-  );
-  const invalidated = flagged.filter(({ sourceChanged }) => sourceChanged !== null).map(({ id }) => id);
-  return chain(
-    { ...ticket, claims },
-    (next) => ({ ticket: next, events }),
-    (next) => invalidateDrafts(next, invalidated),
-  );
-}
-
-/** Adds the extracted statements as open claims. An extractor can never confirm one. */
-function extractClaims(ticket: Ticket, changes: readonly MessageChange[], stamp: Stamp): Change {
-  const known = new Set(ticket.claims.map(({ source, text }) => `${source.ts} ${text}`));
-  const added: Claim[] = [];
-  for (const { message, statements } of changes) {
-    for (const { kind, hedged, text } of statements) {
-      if (asStored(text).some((form) => known.has(`${message.ts} ${form}`))) continue;
-      known.add(`${message.ts} ${text}`);
-      const source = { via: "thread", ts: message.ts } as const;
-      added.push(openClaim(ticket.claims.length + added.length + 1, { kind, hedged, text, source }, stamp));
-    }
-  }
-  return {
-    ticket: { ...ticket, claims: [...ticket.claims, ...suggestReplacements(ticket, added)] },
-    events: added.map(({ id, kind }) => ({ type: "claim.extracted", subject: id, result: kind })),
   };
 }

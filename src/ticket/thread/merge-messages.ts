@@ -4,7 +4,9 @@ import { wasRead } from "./attachments.ts";
 import { compareTs } from "./identity.ts";
 
 export type Statement = Pick<Claim, "kind" | "hedged" | "text">;
-export type ReadMessage = Omit<Message, "earlier" | "live" | "version"> & { readonly statements: readonly Statement[] };
+export type ReadMessage = Omit<Message, "earlier" | "live" | "firstVersion" | "version"> & {
+  readonly statements: readonly Statement[];
+};
 
 export type MessageChange = Readonly<{
   kind: "added" | "edited" | "deleted" | "restored" | "files_read";
@@ -31,13 +33,13 @@ export function mergeMessages(
   for (const { statements, ...fresh } of read) {
     const stored = messages.get(fresh.ts);
     if (stored === undefined) {
-      record("added", { ...fresh, earlier: [], live, version }, statements);
+      record("added", { ...fresh, earlier: [], live, firstVersion: version, version }, statements);
     } else if (!live && !fileMayReplace(stored, fresh)) {
       // Keep the stored message: an import cannot override a live or newer version, and cannot delete or restore one.
     } else if (fresh.deleted) {
       if (!stored.deleted) record("deleted", { ...stored, deleted: true });
     } else if (isEdited(stored, fresh)) {
-      record("edited", { ...fresh, earlier: [...stored.earlier, stored.text], live, version }, statements);
+      record("edited", { ...stored, ...fresh, earlier: [...stored.earlier, stored.text], live }, statements);
     } else if (stored.deleted) {
       record("restored", { ...stored, deleted: false }, statements);
     } else {

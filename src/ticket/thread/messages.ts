@@ -1,4 +1,5 @@
 import type { Claim, Message, Ticket } from "../ticket.ts";
+import { sidesOf } from "./sides.ts";
 
 export const maxMessages = 5000;
 
@@ -7,9 +8,14 @@ export const replyEventType = "threadcase_reply";
 
 export const rootOf = (ticket: Ticket): Message | undefined => ticket.messages.find(({ ts }) => ts === ticket.rootTs);
 
-/** The author of the first message that has text or files and is not Threadcase's own. */
-export const reporterOf = (ticket: Ticket): string | undefined =>
-  ticket.messages.find(({ own, text, files }) => !own && (text !== "" || files.length > 0))?.authorId;
+/** A message's text, and the names of the files that its author attached. */
+export function textWithFiles({ text, files }: Message): string {
+  const attached = files.filter(({ id, artifact }) => id !== null || artifact === null).map(({ name }) => name);
+  return attached.length === 0 ? text : `${text} [${attached.join(", ")}]`.trimStart();
+}
+
+/** The number by which people refer to a message. */
+export const numberOf = ({ messages }: Ticket, ts: string): number => messages.findIndex((each) => each.ts === ts) + 1;
 
 /** The messages that others wrote, edited or deleted after thread version `version`. */
 export const changedSince = (ticket: Ticket, version: number): Message[] =>
@@ -19,7 +25,7 @@ export const isActive = ({ state }: Claim): boolean => state === "open" || state
 
 /** The active claims taken from the reporter's messages, except those whose words were since edited or deleted. */
 export function reportersClaims(ticket: Ticket): Claim[] {
-  const reporter = reporterOf(ticket);
+  const { reporter } = sidesOf(ticket);
   const theirs = new Set(ticket.messages.filter(({ authorId }) => authorId === reporter).map(({ ts }) => ts));
   return ticket.claims.filter(
     (claim) => isActive(claim) && claim.sourceChanged === null && theirs.has(claim.source.ts ?? ""),

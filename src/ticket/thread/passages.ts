@@ -1,10 +1,9 @@
 import { oneLine } from "../text.ts";
 import { errorStrength } from "./error-lines.ts";
 import { isLogLine } from "./pasted-logs.ts";
-import { spoken } from "./spoken.ts";
 
-/** A sentence in the author's own words. `said` is its standard spelling, on which cues are matched. */
-export type Sentence = Readonly<{ type: "sentence"; text: string; said: string; line: number }>;
+/** A sentence in the author's own words. */
+export type Sentence = Readonly<{ type: "sentence"; text: string; line: number }>;
 
 /** Lines that a program printed or that a program reads, whether or not they were fenced. */
 export type Block = Readonly<{ type: "block"; text: string; lines: readonly string[] }>;
@@ -37,8 +36,7 @@ export function passagesOf(text: string): Passage[] {
       else if (!each.startsWith(">") && !formLabel.test(each)) {
         endOutput();
         for (const sentence of sentencesIn(each)) {
-          if (sentences++ < mostSentences)
-            passages.push({ type: "sentence", text: sentence, said: spoken(sentence), line });
+          if (sentences++ < mostSentences) passages.push({ type: "sentence", text: sentence, line });
         }
       }
     }

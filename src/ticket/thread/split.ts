@@ -37,6 +37,8 @@ export function split(ticket: Ticket, { id, title, claims }: Part, { time }: Sta
     title,
     titleTyped: true,
     claims: moved,
+    // The replies that went out before the split answered this thread too.
+    handledVersion: ticket.handledVersion,
     createdAt: time,
   };
   return {

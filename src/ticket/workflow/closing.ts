@@ -1,11 +1,9 @@
-import { fail } from "../../errors.ts";
 import { authorise } from "../access/permissions.ts";
 import { type Change, chain, type Stamp, signed, unchanged } from "../change.ts";
-import { turnOf } from "../conversation/turn.ts";
 import { type Closure, type QuickClosure, quickClosures, type Solution } from "../ledger.ts";
 import { messageOf } from "../lookup.ts";
-import { currentVerification } from "../proof/current-verification.ts";
-import { voidVerification } from "../proof/verification.ts";
+import { currentVerification, reportable } from "../proof/current-verification.ts";
+import { isClientsReply, voidVerification } from "../proof/verification.ts";
 import type { Ticket } from "../ticket.ts";
 import { demand, gap, gapIf, refuse } from "./gaps.ts";
 import { furthest, gapsTo } from "./gates.ts";
@@ -13,10 +11,7 @@ import { enter, openGaps, workGaps } from "./status.ts";
 
 export const isQuick = (as: Closure["as"]): as is QuickClosure => quickClosures.some((each) => each === as);
 
-/**
- * How a ticket ended. `as` defaults to the verified outcome, and `message` to the one in which the client said that the
- * problem is solved.
- */
+/** How a ticket ended. `as` defaults to the verified outcome, and `message` to the client's latest. */
 export type Ending = Partial<Pick<Closure, "as" | "reason" | keyof Solution>>;
 
 /** A quick closure works from any status. Any other needs a matching verification, so "fixed" always has proof. */
@@ -33,46 +28,31 @@ export function close(ticket: Ticket, ending: Ending, stamp: Stamp): Change {
     ]);
   }
   const solution = as === "solved_in_thread" ? solutionOf(ticket, ending) : undefined;
-  const detail = [reason, solution?.version, solution?.cause].filter(Boolean).join("; ") || undefined;
-  const { status, hold, waitingOn } = ticket;
+  return closed(ticket, { as, reason, ...solution, ...signed(stamp) });
+}
+
+/** Closes it for a person who has been authorised, on an ending that has been checked. */
+export function closed(ticket: Ticket, closure: Omit<Closure, "threadVersion" | "before">): Change {
+  const { status, hold, waitingOn, waitingSince, threadVersion } = ticket;
+  const detail = [closure.reason, closure.version, closure.cause].filter(Boolean).join("; ") || undefined;
   const draft = ticket.drafts.find(({ state }) => state === "open")?.id ?? null;
-  const before = { status, hold, waitingOn, draft };
+  const before = { status, hold, waitingOn, waitingSince, draft };
   return chain(
-    {
-      ...ticket,
-      hold: null,
-      waitingOn: null,
-      closure: { as, reason, after: lastMessageTs(ticket), before, ...solution, ...signed(stamp) },
-    },
-    (closed) => enter(closed, "closed"),
-    (closed) => ({
-      ticket: closed,
-      events: [{ type: "ticket.closed", subject: ticket.id, result: as, detail }],
-    }),
+    { ...ticket, hold: null, waitingOn: null, waitingSince: null, closure: { ...closure, threadVersion, before } },
+    (next) => enter(next, "closed"),
+    (next) => ({ ticket: next, events: [{ type: "ticket.closed", subject: ticket.id, result: closure.as, detail }] }),
   );
 }
 
+/** How a ticket closes when a person only says "close": on its proof if it has one. */
+export const plainEnding = (ticket: Ticket): Closure["as"] => reportable(ticket)?.outcome ?? "answered";
+
 function solutionOf(ticket: Ticket, { message, version = null, cause = null }: Ending): Solution {
-  const name = message ?? turnOf(ticket).solvedIn ?? refuse(ticket, [gap("solving_message")]);
+  const latest = ticket.messages.findLast((each) => isClientsReply(ticket, each));
+  const name = message ?? latest?.ts ?? refuse(ticket, [gap("solving_message")]);
   const { ts, deleted } = messageOf(ticket, name);
   demand(ticket, gapIf(deleted, "solving_message", name));
   return { message: ts, version, cause };
-}
-
-const lastMessageTs = ({ messages }: Ticket): string | undefined => messages.at(-1)?.ts;
-
-/** Records that the messages written since the ticket closed need no answer. */
-export function dismissReplies(ticket: Ticket, { actor }: Stamp): Change {
-  authorise(actor, "ticket.close");
-  const { id, closure } = ticket;
-  if (closure === null)
-    fail({ code: "bad_usage", reason: `${id} is open. Only a closed ticket can be dismissed.`, mistake: "still_open" });
-  const after = lastMessageTs(ticket);
-  if (after === closure.after) return unchanged(ticket);
-  return {
-    ticket: { ...ticket, closure: { ...closure, after } },
-    events: [{ type: "replies.dismissed", subject: after ?? id }],
-  };
 }
 
 /** Reopens a ticket and voids its verification, since the problem either came back or was never fixed. */

@@ -1,7 +1,8 @@
+import { titleOf } from "../brief/title.ts";
 import { type Change, chain, patch, unchanged } from "../change.ts";
 import { rejudgeClaims } from "../claims/claims.ts";
 import { resultOf } from "../claims/evidence.ts";
-import { endWaits } from "../conversation/waiting.ts";
+import { retitle } from "../details.ts";
 import { evidenceOf } from "../lookup.ts";
 import { currentVerification } from "../proof/current-verification.ts";
 import { lastFailures } from "../proof/runs.ts";
@@ -9,6 +10,7 @@ import { findingGaps, voidVerification } from "../proof/verification.ts";
 import { currentDraft, invalidateDrafts, markStale } from "../reply/drafts.ts";
 import { sidesOf } from "../thread/sides.ts";
 import type { Ticket } from "../ticket.ts";
+import { endWaits } from "../turn/waiting.ts";
 import { isQuick } from "./closing.ts";
 import type { GapCode } from "./gaps.ts";
 import { furthest } from "./gates.ts";
@@ -33,6 +35,7 @@ export function applyConsequences(before: Ticket, change: Change): Change {
     change.ticket,
     (ticket) => endWaits(before, ticket),
     rejudgeClaims,
+    (ticket) => followReport(before, ticket),
     dropClientWord,
     recheckVerification,
     (ticket) => voidOnNewFailure(before, ticket),
@@ -41,6 +44,18 @@ export function applyConsequences(before: Ticket, change: Change): Change {
     (ticket) => outdateDraft(before, ticket),
   );
   return { ticket: followed.ticket, events: [...change.events, ...followed.events] };
+}
+
+/** The title is cut from the report, so it follows when someone rules part of that out, or says who reported. */
+function followReport(before: Ticket, ticket: Ticket): Change {
+  const isJudged = before.claims.some(({ kind, state, source }, at) => {
+    const now = ticket.claims[at];
+    return source.via === "thread" && (now?.kind !== kind || now.state !== state);
+  });
+  const isOffline = !ticket.titleTyped && ticket.title !== ticket.modelReading?.title;
+  return isOffline && (isJudged || before.sides !== ticket.sides)
+    ? retitle(ticket, titleOf(ticket))
+    : unchanged(ticket);
 }
 
 /** The client's word goes when its evidence is withdrawn, or its author turns out to be on our side. */
@@ -104,12 +119,13 @@ function invalidatedIds(before: Ticket, after: Ticket): string[] {
   return [...claims, ...evidence, ...verifications].map(({ id }) => id);
 }
 
-/** Words that were written before a release or a closure describe a ticket that is no longer there. */
+/** Words that were written before a release, an owner's answer or a closure describe a ticket that is no longer there. */
 function outdateDraft(before: Ticket, ticket: Ticket): Change {
   const draft = currentDraft(ticket);
   const released = (each: Ticket): string | undefined => currentVerification(each)?.release?.version;
   const overtaken =
     released(before) !== released(ticket) ||
+    ticket.evidence.slice(before.evidence.length).some(({ kind }) => kind === "owner_confirmation") ||
     (before.closure === null && ticket.closure !== null && isQuick(ticket.closure.as));
   return overtaken && draft?.state === "open" && before.drafts.includes(draft)
     ? markStale(ticket, draft)

@@ -1,5 +1,4 @@
 import { answersFromOwners, isApprovalRequest } from "../claims/owner-decisions.ts";
-import { type Turn, turnOf } from "../conversation/turn.ts";
 import { reviewStateOf } from "../github/following.ts";
 import type { Evidence, Outcome, Verification } from "../ledger.ts";
 import { ordinal } from "../lookup.ts";
@@ -7,11 +6,11 @@ import { failureBefore, latestPass } from "../proof/before-and-after.ts";
 import { currentVerification } from "../proof/current-verification.ts";
 import { isCheck, isFailure, isOutdated, isRun, lastFailures } from "../proof/runs.ts";
 import { findingGaps } from "../proof/verification.ts";
-import { replyNeedOf } from "../reply/need.ts";
 import { nextMove } from "../reply/next-move.ts";
 import { unknownSend } from "../reply/sends.ts";
-import { sidesOf } from "../thread/sides.ts";
+import { numberOf } from "../thread/messages.ts";
 import type { Stage, Ticket } from "../ticket.ts";
+import { unanswered } from "../turn/unanswered.ts";
 import type { Gap } from "./gaps.ts";
 import { gapsTo, rank } from "./gates.ts";
 import { stageOf } from "./status.ts";
@@ -22,8 +21,8 @@ export type Step =
   | Readonly<{ step: "erased" | "decide_send" | "closed" }>
   | Readonly<{ step: "correct"; draft: string }>
   | Readonly<{ step: "came_back"; message: number }>
-  /** No work has begun. `owed` is true where the client waits for a result, and no reply is due before it. */
-  | Readonly<{ step: "begin"; turn: Turn; owed: boolean }>
+  /** No work has begun. */
+  | Readonly<{ step: "begin" }>
   // Waiting.
   | Readonly<{ step: "unblock"; from: Stage }>
   | Readonly<{ step: "await_owner"; owner: string }>
@@ -63,22 +62,18 @@ export function stepOf(ticket: Ticket): Step {
 }
 
 function afterClose(ticket: Ticket): Step {
-  if (turnOf(ticket).turn !== "us") return { step: "closed" };
-  const { sideOf } = sidesOf(ticket);
-  const at = ticket.messages.findLastIndex((message) => !message.deleted && sideOf(message) === "client");
-  return { step: "came_back", message: at + 1 };
+  const last = unanswered(ticket).at(-1);
+  return last === undefined ? { step: "closed" } : { step: "came_back", message: numberOf(ticket, last.ts) };
 }
 
 function investigating(ticket: Ticket): Step {
   const latest = ticket.evidence.findLast(({ state }) => state === "valid")?.id;
   if (restsOnOwner(ticket, latest)) {
     if (nextMove(ticket).move === "decision") return { step: "tell_decision" };
-    if (turnOf(ticket).turn !== "us") return { step: "close_decided" };
+    if (unanswered(ticket).length === 0) return { step: "close_decided" };
   }
   if (latest !== undefined || ticket.status === "investigating") return { step: "conclude", latest };
-  if (ticket.worktrees.length > 0) return { step: "reproduce" };
-  const { turn } = turnOf(ticket);
-  return { step: "begin", turn, owed: turn === "us" && replyNeedOf(ticket).need === "none" };
+  return { step: ticket.worktrees.length > 0 ? "reproduce" : "begin" };
 }
 
 /** Whether this evidence is an owner's answer for the client. An approval is for us, and the work goes on after it. */

@@ -1,4 +1,4 @@
-import { type Change, chain, type NewEvent, type Stamp, unchanged } from "../change.ts";
+import { type Change, chain, type NewEvent, type Stamp, signed, unchanged } from "../change.ts";
 import type { Diagnosis, HoldReason } from "../ledger.ts";
 import { backingOf, currentVerification } from "../proof/current-verification.ts";
 import type { Stage, Status, Ticket } from "../ticket.ts";
@@ -79,7 +79,8 @@ export function fallBack(ticket: Ticket, limit: Stage, evidence: readonly string
   };
 }
 
-export function putOnHold(ticket: Ticket, reason: HoldReason, { actor }: Stamp): Change {
+export function putOnHold(ticket: Ticket, reason: HoldReason, stamp: Stamp): Change {
+  const { actor, time } = stamp;
   // An operator may redirect a pending question to another owner, but nobody may drop it by blocking the ticket.
   const askingAnew = ticket.hold?.status === reason.status && actor.role === "operator";
   demand(ticket, [
@@ -90,8 +91,10 @@ export function putOnHold(ticket: Ticket, reason: HoldReason, { actor }: Stamp):
   ]);
   const from = ticket.hold?.from ?? stageOf(ticket) ?? "captured";
   const detail = reason.status === "blocked" ? reason.missing : reason.question;
+  const hold = { ...reason, from, asked: signed(stamp), threadVersion: ticket.threadVersion };
   return chain(
-    { ...ticket, hold: { ...reason, from, threadVersion: ticket.threadVersion } },
+    // Only a person makes a ticket wait. An agent's hold is a question for a person.
+    { ...ticket, hold, waitingOn: null, waitingSince: actor.role === "operator" ? time : null },
     (held) => ({ ticket: held, events: [{ type: "hold.recorded", subject: reason.status, detail }] }),
     (held) => enter(held, reason.status),
   );

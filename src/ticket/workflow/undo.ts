@@ -17,9 +17,10 @@ import { advance, enter } from "./status.ts";
 export function undoClose(ticket: Ticket, { actor }: Stamp): Change {
   authorise(actor, "ticket.close");
   const { as, before } = ticket.closure ?? refuse(ticket, [gap("undoable")]);
-  const { status = furthest(ticket, "draft_ready"), hold = null, waitingOn = null, draft = null } = before ?? {};
+  const { status = furthest(ticket, "draft_ready"), hold = null, draft = null } = before ?? {};
+  const { waitingOn = null, waitingSince = null } = before ?? {};
   return chain(
-    { ...ticket, closure: null, hold, waitingOn },
+    { ...ticket, closure: null, hold, waitingOn, waitingSince },
     (open) => ({ ticket: open, events: [{ type: "close.undone", subject: ticket.id, result: as }] }),
     (open) => enter(open, status),
     (open) => restoreDrafts(open, ({ id }) => id === draft),

@@ -1,3 +1,4 @@
+import { tellingLine } from "../../../intake/telling-line.ts";
 import { performOn } from "../../../operations/core/operation.ts";
 import { evidenceAdd, ownerSaid } from "../../../operations/ledger/evidence.ts";
 import { clientSaid } from "../../../operations/reply/finish.ts";
@@ -5,9 +6,11 @@ import { isOwnersReply } from "../../../ticket/claims/owner-decisions.ts";
 import { messageOf } from "../../../ticket/lookup.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { isClientsReply } from "../../../ticket/proof/verification.ts";
+import { shorten } from "../../../ticket/text.ts";
 import { section, words } from "../../views/blocks.ts";
 import { claimOptions, confirmable, otherTickets, pickedOrWritten, pickOrWrite } from "../choices.ts";
-import type { Form } from "../form.ts";
+import type { Form, Opened } from "../form.ts";
+import { withInput } from "./evidence.ts";
 
 /** A message of the ticket's own thread. `about` is its ts. */
 export const cite: Form = {
@@ -47,11 +50,18 @@ export const cite: Form = {
   },
 };
 
-/** A message from anywhere else, as the operator's own account of it. `about` is its text and its link. */
+function citedText({ context, about }: Opened): { text: string; link: string } {
+  const [artifact = "", link = ""] = about.split(" ");
+  return { text: context.store.artifacts.read(artifact) ?? "", link };
+}
+
+/** A message from anywhere else, kept whole under the operator's own account of it. `about` is its artifact and its link. */
 export const citeElsewhere: Form = {
   title: (ui) => ui.form.cite.title,
   async fields(opened) {
-    const { ui, ticket, about } = opened;
+    const { ui, ticket } = opened;
+    const { text, link } = citedText(opened);
+    const gist = text.length <= 240 ? text : shorten(tellingLine(text, true), 240);
     const options = { [ticket.id]: `${ticket.id} ${ticket.title}`, ...(await otherTickets(opened)) };
     return [
       ...pickOrWrite(
@@ -59,9 +69,13 @@ export const citeElsewhere: Form = {
         { name: "ticket", label: ui.form.cite.ticket, options, initial: ticket.id },
         { label: ui.form.otherTicket },
       ),
-      { name: "text", label: ui.form.seen, initial: about, long: true },
+      { name: "text", label: ui.form.seen, hint: ui.form.cite.keptWhole, initial: `${gist} (${link})`, long: true },
     ];
   },
-  submit: ({ context, values }) =>
-    performOn(evidenceAdd, context, { ticket: pickedOrWritten(values, "ticket"), text: values.text }),
+  submit(filled) {
+    const { context, values } = filled;
+    const { text } = citedText(filled);
+    const cited = { ticket: pickedOrWritten(values, "ticket"), text: values.text, file: text === "" ? undefined : "-" };
+    return performOn(evidenceAdd, withInput(context, text), cited);
+  },
 };

@@ -2,20 +2,19 @@ import { performOn } from "../../../operations/core/operation.ts";
 import { claimAdd, review } from "../../../operations/ledger/claims.ts";
 import { record } from "../../../operations/ledger/record.ts";
 import { undo } from "../../../operations/reply/finish.ts";
-import { diagnose as diagnoseOperation } from "../../../operations/work/status.ts";
 import { claimOf } from "../../../ticket/lookup.ts";
+import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { isActive } from "../../../ticket/thread/messages.ts";
 import type { Claim, Ticket } from "../../../ticket/ticket.ts";
 import { ownLinks } from "../../../ticket/workflow/undo.ts";
-import { section } from "../../views/blocks.ts";
+import { section, warning } from "../../views/blocks.ts";
 import { claimQuoter } from "../../views/quotes.ts";
-import { claimOptions, evidenceOptions, inWords, pickedOrWritten, pickOrWrite } from "../choices.ts";
+import { claimOptions, evidenceOptions } from "../choices.ts";
 import { type Options, picks } from "../fields.ts";
-import { always, type Form, isOpen, type Opened } from "../form.ts";
+import type { Form, Opened } from "../form.ts";
 
 export const note: Form = {
   title: (ui) => ui.form.note.title,
-  inMenu: always,
   fields: ({ ui: { form, kind } }) => [
     { name: "text", label: form.note.text, long: true },
     { name: "kind", label: form.kind, options: kind, initial: "note" },
@@ -50,7 +49,15 @@ export const claim: Form = {
   title: (ui) => ui.form.claim.title,
   intro({ ui, ticket, about }) {
     const reviewed = claimOf(ticket, about);
-    return [section(`*${about}* · ${ui.claimState[reviewed.state]}\n${claimQuoter(ui, ticket, 1500)(reviewed)}`)];
+    const isCause = currentVerification(ticket)?.cause === about;
+    return [
+      section(`*${ui.claimState[reviewed.state]}*\n${claimQuoter(ui, ticket, 1500)(reviewed)}`),
+      ...(isCause ? [warning(ui.form.claim.isCause)] : []),
+    ];
+  },
+  replaces({ ticket, about }) {
+    const { state, text, links } = claimOf(ticket, about);
+    return [state, text, links];
   },
   fields(opened) {
     const { ui, ticket, about } = opened;
@@ -107,41 +114,4 @@ export const claim: Form = {
       ...((verdict === "confirm" || verdict === "refute") && { [verdict]: [{ claim, evidence: cited }] }),
     });
   },
-};
-
-export const diagnose: Form = {
-  title: (ui) => ui.form.diagnose.title,
-  inMenu: isOpen,
-  fields({ ui, ticket: { claims, diagnosis } }) {
-    const say = ui.form.diagnose;
-    const guesses = claims.filter(({ kind, state }) => kind === "hypothesis" && state !== "superseded");
-    const leading = claimOptions(ui, guesses.filter(isActive));
-    const rivals = claimOptions(ui, guesses);
-    return [
-      ...pickOrWrite(
-        ui,
-        { name: "leading", label: say.leading, options: leading, initial: diagnosis?.leading },
-        { label: say.ownLeading, fault: inWords(ui) },
-      ),
-      {
-        name: "rivals",
-        label: say.rivals,
-        options: rivals,
-        many: true,
-        optional: true,
-        initial: diagnosis?.rivals.join(" "),
-      },
-      { name: "rival", label: say.ownRival, optional: true, fault: inWords(ui) },
-      { name: "unrivalled", label: say.unrivalled, optional: true, initial: diagnosis?.unrivalled },
-      { name: "check", label: say.check, initial: diagnosis?.check },
-    ];
-  },
-  submit: ({ context, ticket, values }) =>
-    performOn(diagnoseOperation, context, {
-      ticket: ticket.id,
-      leading: pickedOrWritten(values, "leading"),
-      rival: [...picks(values.rivals), ...(values.rival === undefined ? [] : [values.rival])],
-      unrivalled: values.unrivalled,
-      check: values.check,
-    }),
 };

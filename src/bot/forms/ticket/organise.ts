@@ -1,17 +1,15 @@
 import * as z from "zod";
 import { performOn } from "../../../operations/core/operation.ts";
-import { visibleTicket } from "../../../operations/core/visibility.ts";
-import { link, set, split as splitOperation } from "../../../operations/ledger/organise.ts";
+import { set, split as splitOperation } from "../../../operations/ledger/organise.ts";
 import { close } from "../../../operations/reply/finish.ts";
 import { footnote } from "../../views/blocks.ts";
 import { claimOptions, messageOptions, otherTickets, pickedOrWritten, pickOrWrite } from "../choices.ts";
 import { picks } from "../fields.ts";
-import { always, type Form } from "../form.ts";
+import type { Form } from "../form.ts";
 
 export const details: Form = {
   title: (ui) => ui.form.details.title,
-  inMenu: always,
-  fields({ ui: { form, fault, priority, party }, ticket }) {
+  fields({ ui: { form, fault, priority }, ticket }) {
     const say = form.details;
     return [
       { name: "priority", label: say.priority, options: priority, initial: ticket.priority },
@@ -23,7 +21,6 @@ export const details: Form = {
         initial: ticket.promised,
         fault: (day) => day !== undefined && !z.iso.date().safeParse(day).success && fault.notDay,
       },
-      { name: "waitingOn", label: say.waitingOn, options: party, initial: ticket.waitingOn ?? "none" },
       {
         name: "tracker",
         label: say.trackers,
@@ -47,7 +44,6 @@ export const details: Form = {
 
 export const split: Form = {
   title: (ui) => ui.form.split.title,
-  inMenu: always,
   readsThread: true,
   intro: ({ ui }) => [footnote(ui.form.split.intro)],
   fields({ ui, ticket }) {
@@ -81,6 +77,7 @@ export const split: Form = {
 
 export const duplicate: Form = {
   title: (ui) => ui.form.duplicate.title,
+  closes: true,
   async fields(opened) {
     const { form } = opened.ui;
     const original = { name: "of", label: form.duplicate.original, options: await otherTickets(opened) };
@@ -88,18 +85,4 @@ export const duplicate: Form = {
   },
   submit: ({ context, ticket, values }) =>
     performOn(close, context, { ticket: ticket.id, of: pickedOrWritten(values, "of") }),
-};
-
-export const relate: Form = {
-  title: (ui) => ui.form.relate.title,
-  inMenu: () => true,
-  async fields(opened) {
-    const { form } = opened.ui;
-    const other = { name: "of", label: form.relate.other, options: await otherTickets(opened) };
-    return pickOrWrite(opened.ui, other, { label: form.otherTicket });
-  },
-  async submit({ context, ticket, values }) {
-    const other = await visibleTicket(context, pickedOrWritten(values, "of") ?? "");
-    return performOn(link, context, { ticket: ticket.id, tracker: other.id });
-  },
 };

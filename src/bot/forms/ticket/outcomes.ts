@@ -2,25 +2,24 @@
 
 import { performOn } from "../../../operations/core/operation.ts";
 import * as conclude from "../../../operations/ledger/conclude.ts";
-import { verify } from "../../../operations/work/verify.ts";
-import { type Outcome, remedyOutcomes } from "../../../ticket/ledger.ts";
+import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { isCheck, isFailure } from "../../../ticket/proof/runs.ts";
 import { knownCause } from "../../../ticket/proof/verification.ts";
 import { workGaps } from "../../../ticket/workflow/status.ts";
-import { type Block, section } from "../../views/blocks.ts";
+import { section } from "../../views/blocks.ts";
 import { claimQuoter } from "../../views/quotes.ts";
-import { claimOptions, inWords } from "../choices.ts";
+import { inWords } from "../choices.ts";
 import { type Field, linesOf } from "../fields.ts";
 import type { Form, Opened } from "../form.ts";
 
-export const untestedField = ({ ui: { form } }: Opened): Field => ({
+const untestedField = ({ ui: { form } }: Opened): Field => ({
   name: "untested",
   label: form.untested,
   hint: form.untestedHint,
   long: true,
 });
 
-export const remedyField = ({ ui: { form }, ticket }: Opened): Field => ({
+const remedyField = ({ ui: { form }, ticket }: Opened): Field => ({
   name: "remedy",
   label: form.remedy,
   hint: form.forClient(ticket.language),
@@ -28,13 +27,12 @@ export const remedyField = ({ ui: { form }, ticket }: Opened): Field => ({
   max: 1000,
 });
 
-const outcomeLine = ({ ui }: Opened, outcome: Outcome): Block[] => [
-  section(`*${ui.ending[outcome]}.* ${ui.form.outcomes.when[outcome]}`),
-];
+const standingOutcome: Form["replaces"] = ({ ticket }) => currentVerification(ticket)?.id;
 
 export const phoneFix: Form = {
   title: (ui) => ui.form.phoneFix.title,
   gaps: workGaps,
+  replaces: standingOutcome,
   intro({ ui, ticket }) {
     const cause = knownCause(ticket, "fixed");
     return cause === undefined ? [] : [section(`${ui.form.phoneFix.cause}\n${claimQuoter(ui, ticket, 600)(cause)}`)];
@@ -65,36 +63,33 @@ export const phoneFix: Form = {
     performOn(conclude.fixedOnDevice, context, { ...values, ticket: ticket.id, untested: linesOf(values.untested) }),
 };
 
-const remedyOutcome = (about: string): Outcome => remedyOutcomes.find((each) => each === about) ?? "configuration";
-
-/** `about` is the outcome. */
 export const causeFound: Form = {
-  title: (ui) => ui.form.outcomes.title,
+  title: (ui) => ui.form.causeFound.title,
   gaps: workGaps,
-  intro: (opened) => outcomeLine(opened, remedyOutcome(opened.about)),
+  replaces: standingOutcome,
   fields(opened) {
     const { ui, ticket } = opened;
     const say = ui.form.causeFound;
     return [
+      { name: "outcome", label: say.outcome, options: say.outcomes, initial: "configuration" },
       { name: "cause", label: say.cause, hint: ui.form.forClient(ticket.language), max: 600, fault: inWords(ui) },
       { name: "seen", label: say.seen, hint: say.seenHint },
       remedyField(opened),
       untestedField(opened),
     ];
   },
-  submit: ({ context, ticket, about, values }) =>
+  submit: ({ context, ticket, values }) =>
     performOn(conclude.causeFound, context, {
       ...values,
       ticket: ticket.id,
-      outcome: remedyOutcome(about),
       untested: linesOf(values.untested),
     }),
 };
 
 export const notReproduced: Form = {
-  title: (ui) => ui.form.outcomes.title,
+  title: (ui) => ui.form.notReproduced.title,
   gaps: workGaps,
-  intro: (opened) => outcomeLine(opened, "not_reproduced"),
+  replaces: standingOutcome,
   fields: (opened) => [
     { name: "tried", label: opened.ui.form.notReproduced.tried },
     { name: "environment", label: opened.ui.form.environment },
@@ -103,29 +98,4 @@ export const notReproduced: Form = {
   ],
   submit: ({ context, ticket, values }) =>
     performOn(conclude.notReproduced, context, { ...values, ticket: ticket.id, untested: linesOf(values.untested) }),
-};
-
-export const decided: Form = {
-  title: (ui) => ui.form.outcomes.title,
-  gaps: workGaps,
-  intro: (opened) => outcomeLine(opened, "owner_decision"),
-  fields(opened) {
-    const { ui, ticket } = opened;
-    const say = ui.form.decided;
-    const decisions = ticket.claims.filter(({ kind, state }) => kind === "decision" && state === "confirmed");
-    const options = claimOptions(ui, decisions);
-    return [
-      { name: "cause", label: say.decision, options, initial: decisions.at(-1)?.id, whenEmpty: say.none },
-      { name: "explain", label: say.explain, hint: ui.form.forClient(ticket.language), max: 600 },
-      remedyField(opened),
-      untestedField(opened),
-    ];
-  },
-  submit: ({ context, ticket, values }) =>
-    performOn(verify, context, {
-      ...values,
-      ticket: ticket.id,
-      outcome: "owner_decision",
-      untested: linesOf(values.untested),
-    }),
 };

@@ -1,61 +1,32 @@
-// Moving a closed ticket would reopen it and void its verification, so each of these asks for an open one.
-
 import { performOn } from "../../../operations/core/operation.ts";
-import { record } from "../../../operations/ledger/record.ts";
+import { set } from "../../../operations/ledger/organise.ts";
 import { move as moveOperation } from "../../../operations/work/status.ts";
-import { stages } from "../../../ticket/ticket.ts";
 import { openGaps } from "../../../ticket/workflow/status.ts";
-import { pickedOrWritten, pickOrWrite } from "../choices.ts";
+import { warning } from "../../views/blocks.ts";
 import type { Field } from "../fields.ts";
-import { type Form, isOpen, type Opened } from "../form.ts";
+import type { Form, Opened } from "../form.ts";
 
-export const move: Form = {
-  title: (ui) => ui.form.move.title,
-  inMenu: ({ closure, status }) => closure === null && status !== "needs_owner_decision",
+export const wait: Form = {
+  title: (ui) => ui.form.wait.title,
   gaps: openGaps,
-  fields({ ui, ticket }) {
-    const say = ui.form.move;
-    const elsewhere = stages.filter((stage) => stage !== ticket.status);
+  fields({ context, ui, ticket: { hold, waitingOn } }) {
+    const { who, hint, parties } = ui.form.wait;
+    const usual = hold?.status === "needs_owner_decision" ? "owner" : "client";
+    const initial = waitingOn === null || waitingOn === "us" ? usual : waitingOn;
     return [
-      {
-        name: "status",
-        label: say.to,
-        options: Object.fromEntries(stages.map((stage) => [stage, ui.status[stage]])),
-        initial: ticket.hold?.from ?? ticket.status,
-        fault: (status, { next }) => status === ticket.status && next === undefined && say.unchanged,
-      },
-      { name: "next", label: say.next, optional: true },
-      { name: "reason", label: say.reason, optional: true, usedIf: ["status", ...elsewhere] },
+      { name: "waitingOn", label: who, hint: hint(context.settings.policy.followUpDays), options: parties, initial },
     ];
   },
-  submit: ({ context, ticket, values: { status, next, reason } }) =>
-    performOn(record, context, {
-      ticket: ticket.id,
-      next,
-      ...(status !== ticket.status && { move: { status, reason } }),
-    }),
+  submit: ({ context, ticket, values }) => performOn(set, context, { ...values, ticket: ticket.id }),
 };
 
-export const block: Form = {
-  title: (ui) => ui.form.block.title,
-  inMenu: move.inMenu,
-  gaps: openGaps,
-  fields({ ui }) {
-    const say = ui.form.block;
-    const { client, us, vendor } = ui.party;
-    const who = { name: "who", label: say.who, hint: say.whoHint, options: { client, us, vendor }, initial: "client" };
-    return [
-      { name: "reason", label: say.missing },
-      ...pickOrWrite(ui, who, { label: say.other }),
-      { name: "until", label: say.until, optional: true },
-    ];
-  },
-  submit({ context, ticket, values }) {
-    // A blocked ticket waits on the operator unless it is told otherwise.
-    const waitsOn = values.who === "us" ? undefined : pickedOrWritten(values, "who");
-    const { reason, until } = values;
-    return performOn(moveOperation, context, { ticket: ticket.id, status: "blocked", reason, waitsOn, until });
-  },
+/** Only a ticket with a proof asks first. */
+export const reopen: Form = {
+  title: (ui) => ui.card.reopen,
+  submitLabel: (ui) => ui.card.reopen,
+  intro: ({ ui }) => [warning(ui.form.reopen.losesProof)],
+  fields: ({ ui }) => [{ name: "reason", label: ui.form.reopen.reason, optional: true }],
+  submit: ({ context, ticket, values }) => performOn(reopenOperation, context, { ...values, ticket: ticket.id }),
 };
 
 /** The policy's owners by name. Where it lists none, anyone in the workspace may be asked. */
@@ -70,7 +41,6 @@ async function ownerField({ context, slack, ui }: Opened): Promise<Field> {
 
 export const askOwner: Form = {
   title: (ui) => ui.form.askOwner.title,
-  inMenu: isOpen,
   gaps: openGaps,
   async fields(opened) {
     const { hold } = opened.ticket;
@@ -80,3 +50,5 @@ export const askOwner: Form = {
   submit: ({ context, ticket, values }) =>
     performOn(moveOperation, context, { ...values, ticket: ticket.id, status: "needs_owner_decision" }),
 };
+
+import { reopen as reopenOperation } from "../../../operations/reply/finish.ts";

@@ -1,58 +1,37 @@
 import type { Ui } from "../../../render/slack/en.ts";
-import { answersFromOwners } from "../../../ticket/claims/owner-decisions.ts";
-import { quickClosures } from "../../../ticket/ledger.ts";
-import { currentVerification, reportable } from "../../../ticket/proof/current-verification.ts";
 import type { Ticket } from "../../../ticket/ticket.ts";
-import { workGaps } from "../../../ticket/workflow/status.ts";
-import { formNames, forms } from "../../forms/catalogue.ts";
-import type { ModelState } from "../../handlers/model-work.ts";
 import { actions, type Block, button, type Control, menu, primary } from "../blocks.ts";
-import { draftMenu } from "../reply/draft.ts";
-import { sayButtons } from "../reply/model.ts";
-import { formControl, outcomesControl } from "./form-controls.ts";
-import { handOverControls, type Queue } from "./job.ts";
-import { draftOnCard, type Next } from "./next.ts";
+import { fitsIn, type News, roomInMessage } from "../news.ts";
+import { formControl } from "./form-controls.ts";
+import type { Next } from "./next.ts";
 
-const canWork = (ticket: Ticket): boolean => workGaps(ticket).length === 0;
+const mostButtons = 3;
 
-/** The next step comes first. A button that it repeats is left out. */
-export function cardControls(ui: Ui, ticket: Ticket, next: Next, queue: Queue, model: ModelState | undefined): Block {
+/** The next step, at most three more buttons, and one menu. An open ticket can always be finished. */
+export function cardControls(ui: Ui, ticket: Ticket, next: Next, news: News): Block {
   const { id } = ticket;
-  const draft = draftOnCard(ticket);
-  const handOver = handOverControls(ui, ticket, queue);
-  const usual: (Control | false | undefined)[] = [
-    handOver.button,
-    canWork(ticket) && currentVerification(ticket) === undefined && outcomesControl(ui, ticket),
-    draft === undefined && [ui.draft.start, "draft", id],
-    [ui.card.claims(ticket.claims.length), "claims", id],
-    ticket.live && [ui.card.refresh, "refresh", id],
-  ];
-  const buttons = [
-    ...(next.primary ? [primary(next.primary)] : []),
-    ...[...(next.others ?? []), ...usual].flatMap((control) => (control ? [button(control)] : [])),
-  ];
-  return actions(
-    ...buttons.filter(({ value }, at) => buttons.findIndex((each) => each.value === value) === at),
-    ...(draft === undefined ? [] : [...sayButtons(ui, ticket, model), draftMenu(ui, ticket, draft)]),
-    menu("more", ui.card.more, [...(handOver.inMenu ? [handOver.inMenu] : []), ...moreControls(ui, ticket)]),
-    ...(ticket.closure === null ? [menu("close", ui.card.closeAs, closeControls(ui, ticket))] : []),
+  const isOpen = ticket.closure === null;
+  const readAll: Control | false = !fitsIn(roomInMessage, news) && [ui.news.readAll, "news", id, news.since];
+  const finish: Control[] = isOpen && next.primary?.[1] !== "finish" ? [[ui.finish.button, "finish", id]] : [];
+  const byValue = new Map(
+    [next.primary, readAll, ...next.others].flatMap((each) => (each ? [[`${each.slice(1)}`, each]] : [])),
   );
-}
+  const others = [...byValue.values()].slice(next.primary ? 1 : 0);
+  const room = mostButtons - finish.length;
 
-function moreControls(ui: Ui, ticket: Ticket): Control[] {
-  const { id } = ticket;
-  return [
-    ...(canWork(ticket) && currentVerification(ticket) !== undefined ? [outcomesControl(ui, ticket)] : []),
-    ...formNames.filter((name) => forms[name].inMenu?.(ticket)).map((name) => formControl(ui, ticket, name)),
-    ...(answersFromOwners(ticket).length > 0 ? [[ui.owner.all, "answers", id] as const] : []),
-    [ui.card.caseFile, "case", id],
+  const usual: (Control | false)[] = [
+    [ui.card.claims, "claims", id],
+    formControl(ui, ticket, "note"),
+    isOpen && formControl(ui, ticket, "wait"),
+    isOpen && formControl(ui, ticket, "askOwner"),
+    formControl(ui, ticket, "details"),
+    ticket.live && [ui.card.refresh, "refresh", id],
+    [ui.card.record, "record", id],
   ];
-}
-
-function closeControls(ui: Ui, ticket: Ticket): Control[] {
-  const outcome = reportable(ticket)?.outcome;
-  return [...(outcome ? [outcome] : []), ...quickClosures].map((as): Control => {
-    if (as === "solved_in_thread") return formControl(ui, ticket, "solved");
-    return as === "duplicate" ? [ui.ending[as], "form", ticket.id, as] : [ui.ending[as], "close", ticket.id, as];
-  });
+  const rest = usual.flatMap((each) => (each && !byValue.has(`${each.slice(1)}`) ? [each] : []));
+  return actions(
+    ...(next.primary ? [primary(next.primary)] : []),
+    ...[...others.slice(0, room), ...finish].map(button),
+    menu("more", ui.card.more, [...others.slice(room, room + 2), ...rest]),
+  );
 }

@@ -1,5 +1,4 @@
 import type { Ui } from "../../../render/slack/en.ts";
-import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import type { Ticket } from "../../../ticket/ticket.ts";
 import { type FormName, forms } from "../../forms/catalogue.ts";
 import type { Control } from "../blocks.ts";
@@ -10,11 +9,4 @@ export const formControl = (ui: Ui, { id }: Ticket, name: FormName): Control => 
   "form",
   id,
   name,
-];
-
-/** Leads to the choice of an outcome. */
-export const outcomesControl = ({ form }: Ui, ticket: Ticket): Control => [
-  currentVerification(ticket) === undefined ? form.outcomes.title : form.outcomes.change,
-  "outcomes",
-  ticket.id,
 ];

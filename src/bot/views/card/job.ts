@@ -16,7 +16,7 @@ export type Queue = Readonly<{ job: JobProgress | null; repositories: number | u
 export const jobLine = (ui: Ui, job: JobProgress, clock: Clock): string => `:robot_face: ${jobText(ui, job, clock)}`;
 
 /** Where the job stands and, if the agent failed, the last thing that it printed. */
-export function jobBlock(ui: Ui, { id }: TicketHead, job: JobProgress, clock: Clock): Block {
+function jobBlock(ui: Ui, { id }: TicketHead, job: JobProgress, clock: Clock): Block {
   const text = section(listed([jobLine(ui, job, clock), job.note && `>${words(job.note, 400)}`], "\n"));
   return job.state === "ended" || job.state === "stopping"
     ? text
@@ -25,19 +25,12 @@ export function jobBlock(ui: Ui, { id }: TicketHead, job: JobProgress, clock: Cl
 
 export const answerControl = (ui: Ui, { id }: TicketHead): Control => [ui.queue.answerAgent, "form", id, "handOver"];
 
-/** `button` takes one click, unless there is something to ask first. `inMenu` always asks for an instruction. */
-export function handOverControls(
-  ui: Ui,
-  ticket: TicketHead,
-  { repositories }: Queue,
-): { button?: Control; inMenu?: Control } {
+/** It takes one click, unless there is something to ask first. */
+export function handOverControl(ui: Ui, ticket: TicketHead, { repositories }: Queue): Control | undefined {
   const { id, job, status } = ticket;
-  if (repositories === undefined || status === "closed" || isWithAgent(job) || asksOperator(ticket)) return {};
-  const inMenu: Control = [ui.queue.instruct, "form", id, "handOver"];
-  if (status === "draft_ready" || job?.state === "waiting") return { inMenu };
-  return repositories > 1
-    ? { button: [ui.queue.handOver, "form", id, "handOver"] }
-    : { button: [ui.queue.handOver, "work", id], inMenu };
+  if (repositories === undefined || status === "closed" || isWithAgent(job) || asksOperator(ticket)) return undefined;
+  const mustAsk = status === "draft_ready" || job?.state === "waiting" || repositories > 1;
+  return mustAsk ? [ui.queue.handOver, "form", id, "handOver"] : [ui.queue.handOver, "work", id];
 }
 
 export function jobNews(ui: Ui, ticket: TicketHead, job: JobProgress, clock: Clock): PrivateMessage {

@@ -1,197 +1,205 @@
-// The card's next step: a sentence, and the one primary button that takes it.
+// The card's next step: a sentence, the one highlighted button that takes it, and its alternatives.
 
+import { unsettledSubmission } from "../../../render/github/status.ts";
 import type { Ui } from "../../../render/slack/en.ts";
-import type { Brief } from "../../../ticket/brief/brief.ts";
 import { ownersLatest } from "../../../ticket/claims/owner-decisions.ts";
-import { turnOf } from "../../../ticket/conversation/turn.ts";
-import { waitsOnClient } from "../../../ticket/conversation/waiting.ts";
-import { reviewStateOf } from "../../../ticket/github/following.ts";
+import { currentReading } from "../../../ticket/model/reading.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { asksOperator, isWithAgent } from "../../../ticket/queue/job.ts";
-import { currentDraft, isDeliberate, latestRevision } from "../../../ticket/reply/drafts.ts";
-import { replyNeedOf } from "../../../ticket/reply/need.ts";
-import { nextMove, sentRevisions } from "../../../ticket/reply/next-move.ts";
-import { messageToSplit } from "../../../ticket/reply/raised.ts";
-import type { Draft, Ticket } from "../../../ticket/ticket.ts";
-import type { GapCode } from "../../../ticket/workflow/gaps.ts";
-import { type Step, stepOf } from "../../../ticket/workflow/next-step.ts";
-import type { FormName } from "../../forms/catalogue.ts";
+import { currentDraft } from "../../../ticket/reply/drafts.ts";
+import { isReplyDue, nextMove, sentRevisions } from "../../../ticket/reply/next-move.ts";
+import { unknownSend } from "../../../ticket/reply/sends.ts";
+import type { Ticket } from "../../../ticket/ticket.ts";
+import type { Reason } from "../../../ticket/turn/tray.ts";
+import { readyForPerson } from "../../../ticket/turn/tray.ts";
+import { unanswered } from "../../../ticket/turn/unanswered.ts";
+import { stepOf } from "../../../ticket/workflow/next-step.ts";
 import type { Control } from "../blocks.ts";
-import { cameBack } from "../conversation.ts";
 import { nameOf } from "../owner-answers.ts";
-import { placeIn } from "../reply/draft.ts";
-import { formControl, outcomesControl } from "./form-controls.ts";
-import { answerControl } from "./job.ts";
+import { verdictControls } from "../reply/send-outcome.ts";
+import type { CardOptions } from "./card.ts";
+import { formControl } from "./form-controls.ts";
+import { answerControl, handOverControl } from "./job.ts";
+import { pullRequestControls, submissionControls } from "./pull-requests.ts";
 
-/** `ownerIsOutside`: the owner who was asked cannot see the ticket. */
-export type Situation = Readonly<{ ui: Ui; ticket: Ticket; brief: Brief; canPost: boolean; ownerIsOutside: boolean }>;
+type Situation = CardOptions & Readonly<{ ui: Ui; ticket: Ticket }>;
 
-/** `text` is absent where the top of the card already says it. `others` are the alternatives to the primary button. */
-export type Next = Readonly<{ text?: string; primary?: Control; others?: readonly Control[] }>;
-
-/** A closed ticket shows a draft only while that is up to date, and somebody wrote it or the client is owed it. */
-export function draftOnCard(ticket: Ticket): Draft | undefined {
-  const draft = currentDraft(ticket);
-  if (draft === undefined || ticket.closure === null) return draft;
-  const isOwed = turnOf(ticket).turn === "us" || ["report", "release", "correct"].includes(nextMove(ticket).move);
-  return draft.state === "open" && (isOwed || isDeliberate(latestRevision(draft))) ? draft : undefined;
-}
-
-/** The client of a duplicate would otherwise never hear that their problem is followed up elsewhere. */
-function isUntoldDuplicate(ticket: Ticket): boolean {
-  const { closure } = ticket;
-  return closure?.as === "duplicate" && !sentRevisions(ticket).some(({ time }) => time >= closure.time);
-}
+/** `others` are the likeliest first. With `showsDraft`, the card quotes the reply that the step is about. */
+export type Next = Readonly<{
+  text: string;
+  primary?: Control | undefined;
+  others: readonly (Control | false | undefined)[];
+  showsDraft?: boolean;
+}>;
 
 export function nextOnCard(situation: Situation): Next {
-  const { ui, ticket } = situation;
-  const next = nextOnThisProblem(situation);
-  const message = messageToSplit(ticket);
-  if (message === undefined) return next;
-  const text = [ui.nextStep.split(message), next.text ?? []].flat().join(" ");
-  return { ...next, text, others: [formControl(ui, ticket, "split"), ...(next.others ?? [])] };
+  const { ui, ticket, place, queue, policy } = situation;
+  const { id } = ticket;
+  if (place.reason === "unknown_send") return unknownOutcome(situation);
+  const isWaitedFor = unanswered(ticket).length > 0;
+  const next = ticket.closure === null ? onOpenTicket(situation) : onClosedTicket(situation);
+  const others = [
+    isWaitedFor && looksSolved(situation),
+    ...next.others,
+    ticket.closure === null && currentVerification(ticket) === undefined && handOverControl(ui, ticket, queue),
+    isWaitedFor && ([ui.step.dismiss, "dismiss", id] as const),
+    ...pullRequestControls(ui, ticket, policy),
+    replyControl(situation),
+  ];
+  return { ...next, others };
 }
 
-function nextOnThisProblem(situation: Situation): Next {
-  const { ui, ticket, brief } = situation;
-  const { id } = ticket;
-  const step = stepOf(ticket);
-  const draft = draftOnCard(ticket);
-  const answering = draft !== undefined && placeIn(latestRevision(draft).text) !== undefined;
-  const answer = formControl(ui, ticket, "reply");
-  const holding: Control = [ui.need.holding, "holding", id];
-  const reopen: Control = [ui.card.reopen, "reopen", id];
+const replyControl = ({ ui, ticket }: Situation): Control => [ui.step.reply, "draft", ticket.id];
 
-  // The outcome of the send stands on the card with buttons of its own.
-  if (step.step === "decide_send") return {};
-  if (cameBack(ticket, brief))
-    return { primary: reopen, others: [[ui.inbox.keepClosed, "dismiss", id], ...(answering ? [answer, holding] : [])] };
-  if (ticket.closure !== null) {
-    const others: Control[] = [[ui.step.undoClose, "undo", id], reopen];
-    if (step.step === "correct") return { ...byStep(situation, step), others };
-    if (draft === undefined && isUntoldDuplicate(ticket))
-      return { text: ui.nextStep.tellDuplicate, primary: [ui.step.tellClient, "draft", id], others };
-    return { ...(draft ? sending(situation, ui.nextStep.reply) : { text: ui.nextStep.closed }), others };
-  }
-  if (brief.solvedIn !== null && step.step !== "correct" && currentVerification(ticket) === undefined)
-    return { primary: [ui.turn.closeSolved, "solved", id, brief.solvedIn], others: answering ? [answer] : [] };
-  const next = byStep(situation, step);
-  if (!answering || ticket.status === "needs_owner_decision")
-    return { ...next, others: answering ? [answer, holding] : next.others };
-  return {
-    text: ui.nextStep.answer,
-    primary: answer,
-    others: [holding, ...(step.step === "begin" || !next.primary ? [] : [next.primary])],
-  };
+/** Dismisses news. While a message waits, that is what a dismissal would take away, so it is not offered under this label. */
+const noting = ({ ticket }: Situation, label: string): Control | false =>
+  unanswered(ticket).length === 0 && [label, "dismiss", ticket.id];
+
+/** A model's reading is only ever offered. */
+function looksSolved({ ui, ticket }: Situation): Control | false {
+  const { solvedIn } = currentReading(ticket) ?? {};
+  const isOffered = ticket.closure === null && currentVerification(ticket) === undefined;
+  return isOffered && Boolean(solvedIn) && [ui.step.looksSolved, "solved", ticket.id, solvedIn ?? ""];
 }
 
 /** No button sends, so this one leads to the draft, and the sentence gives the command. */
-function sending({ ui, ticket, canPost }: Situation, what: string): Next {
-  const { id, live } = ticket;
-  if (currentDraft(ticket) === undefined) return { text: what, primary: [ui.step.draft, "draft", id] };
-  return canPost && live
-    ? { text: `${what} ${ui.nextStep.bySending(id)}`, primary: [ui.step.review, "draft", id] }
-    : { text: `${what} ${ui.nextStep.byCopying}`, primary: [ui.step.copy, "copy", id] };
+function sending(situation: Situation, what: string, ...others: Next["others"]): Next {
+  const { ui, ticket, canPost } = situation;
+  const how = canPost && ticket.live ? ui.nextStep.bySending(ticket.id) : ui.nextStep.byCopying;
+  // The owner's answer stands on the card already.
+  const showsDraft = nextMove(ticket).move !== "decision";
+  return { text: `${what} ${how}`, primary: replyControl(situation), others, showsDraft };
 }
 
-const suppliedBy: Partial<Record<GapCode, FormName>> = {
-  person_review: "reviewVerification",
-  leading_hypothesis: "diagnose",
-  not_a_hypothesis: "diagnose",
-  rival: "diagnose",
-  deciding_check: "diagnose",
-};
+function unknownOutcome({ ui, ticket }: Situation): Next {
+  const send = unknownSend(ticket);
+  const [primary, ...others] = send
+    ? verdictControls(ui, ticket.id, send)
+    : submissionControls(ui, ticket.id, unsettledSubmission(ticket));
+  return { text: ui.nextStep.settle, primary, others };
+}
 
-function byStep(situation: Situation, step: Step): Next {
-  const { ui, ticket, brief } = situation;
+function onClosedTicket(situation: Situation): Next {
+  const { ui, ticket, place } = situation;
+  const { id, closure } = ticket;
+  const say = ui.nextStep;
+  const [undo, reopen]: Control[] = [
+    [ui.step.undoClose, "undo", id],
+    [ui.card.reopen, "reopen", id],
+  ];
+  if (unanswered(ticket).length > 0) return sending(situation, say.cameBack, [ui.step.dismiss, "dismiss", id], reopen);
+  if (place.reason !== null)
+    return sending(situation, place.reason === "correction" ? say.correct : say.send, undo, reopen);
+  // The client of a duplicate would otherwise never hear that their problem is followed up elsewhere.
+  if (closure?.as === "duplicate" && !sentRevisions(ticket).some(({ time }) => time >= closure.time))
+    return sending(situation, say.tellDuplicate, undo, reopen);
+  return isReplyDue(ticket)
+    ? sending(situation, say.report, undo, reopen)
+    : { text: say.closed, others: [undo, reopen] };
+}
+
+function onOpenTicket(situation: Situation): Next {
+  const { ui, ticket, place } = situation;
+  const say = ui.nextStep;
+  const stop: Control | false = isWithAgent(ticket.job) &&
+    ticket.job?.state !== "stopping" && [ui.queue.stop, "stop", ticket.id];
+  const [ready] = readyForPerson(ticket) ?? [];
+  if (ready !== undefined) return whenReady(situation, ready);
+  if (unanswered(ticket).length > 0) return sending(situation, say.reply, stop);
+  if (place.reason === "due") return sending(situation, say.due, formControl(ui, ticket, "details"), stop);
+  if (place.reason === "follow_up")
+    return sending(situation, say.followUp, [ui.step.keepWaiting, "dismiss", ticket.id]);
+  if (isWithAgent(ticket.job)) return { text: say.withAgent, primary: replyControl(situation), others: [stop] };
+  return place.tray === "waiting" || ticket.hold !== null ? waiting(situation) : working(situation);
+}
+
+function whenReady(situation: Situation, reason: Reason): Next {
+  const { ui, ticket, queue, policy } = situation;
   const { id } = ticket;
   const say = ui.nextStep;
-  const form = (name: FormName): Control => formControl(ui, ticket, name);
-  const outcomes = outcomesControl(ui, ticket);
-  if (asksOperator(ticket)) return { text: ui.queue.yourTurn, primary: answerControl(ui, ticket) };
-  // While the agent has the ticket, the work is its own. A first reply is still ours to send.
-  if (isWithAgent(ticket.job) && step.step !== "correct" && step.step !== "begin") return {};
-  switch (step.step) {
-    case "erased":
-    case "decide_send":
-    case "closed":
-    case "came_back":
-      return {};
-    case "correct":
-      return sending(situation, say.correct(step.draft));
-    case "report":
-    case "announce":
-      return sending(situation, say[step.step]);
-    case "begin":
-      return beginning(situation, step);
-    case "unblock": {
-      const resume: Control = [ui.step.resume, "move", id, step.from];
-      const mustAsk = waitsOnClient(ticket) && replyNeedOf(ticket).need === "reply";
-      return mustAsk ? { ...sending(situation, say.reply), others: [resume] } : { text: say.unblock, primary: resume };
+  const [onGitHub] = pullRequestControls(ui, ticket, policy);
+  const step = (text: string, primary: Control | false | undefined, ...others: Next["others"]): Next => ({
+    text,
+    primary: primary || [ui.finish.button, "finish", id],
+    others,
+  });
+  switch (reason) {
+    case "correction":
+      return sending(situation, say.correct);
+    case "unsent_question":
+      return sending(situation, say.ask, [ui.step.resume, "resume", id]);
+    case "agent_question":
+      return asksOperator(ticket)
+        ? step(ui.queue.yourTurn, answerControl(ui, ticket), [ui.queue.stop, "stop", id])
+        : waiting(situation);
+    case "agent_failed":
+      return step(say.agentFailed, handOverControl(ui, ticket, queue), noting(situation, ui.step.takeOver));
+    case "owner_answered": {
+      if (nextMove(ticket).move === "decision") return sending(situation, say.tellDecision);
+      const wrote = ticket.hold?.status === "needs_owner_decision" ? ownersLatest(ticket) : undefined;
+      const noted = noting(situation, ui.step.noted);
+      return wrote === undefined
+        ? step(say.ownerAnswered, noted || replyControl(situation))
+        : step(
+            say.ownerWrote(nameOf(ticket, wrote.authorId)),
+            [ui.step.citeOwner, "form", id, "cite", wrote.ts],
+            noted,
+          );
     }
-    case "await_owner":
-      return awaiting(situation, step.owner);
-    case "tell_decision":
-      return { ...sending(situation, say.tell_decision), others: [outcomes] };
-    case "close_decided":
-      return {
-        text: say.close_decided,
-        primary: [ui.step.closeAs(ui.ending.answered), "close", id, "answered"],
-        others: [outcomes],
-      };
-    case "reproduce":
-      return { text: say.investigate, primary: form("evidence") };
-    case "conclude":
-      return { text: step.latest === undefined ? say.investigate : say.conclude, primary: outcomes };
-    case "start":
-    case "change":
-    case "make_pass":
-    case "verify_again":
-      return { text: say[step.step], primary: outcomes };
-    case "verify":
-    case "rerun":
-      return { text: say[step.step], primary: form("verify") };
-    case "supply": {
-      const name = suppliedBy[step.gap.code];
-      return { text: `${say.supply} ${ui.gap(step.gap)}`, primary: name ? form(name) : outcomes };
-    }
-    case "advance":
-      return { text: say.advance, primary: [ui.step.advance, "move", id, "draft_ready"] };
-    case "release":
-    case "close": {
-      const { outcome = "answered", clientWord } = currentVerification(ticket) ?? {};
-      const others = brief.solvedIn !== null && !clientWord ? [form("clientSaid")] : [];
-      return step.step === "release"
-        ? {
-            text: reviewStateOf(ticket) === "merged" ? ui.github.merged : say.release,
-            primary: form("released"),
-            others,
-          }
-        : { text: say.close, primary: [ui.step.closeAs(ui.ending[outcome]), "close", id, outcome], others };
-    }
+    case "review":
+      return step(say.review, formControl(ui, ticket, "reviewVerification"));
+    case "merged":
+      return step(ui.github.merged, formControl(ui, ticket, "released"));
+    case "checks_failing":
+    case "pull_request_closed":
+    case "pull_request_outdated":
+      return step(say.pullRequest, onGitHub);
+    default:
+      return onGitHub?.[1] === "pr"
+        ? step(`${say.openPullRequest} ${sending(situation, say.thenSend).text}`, onGitHub, replyControl(situation))
+        : sending(situation, currentDraft(ticket)?.kind === "report" ? say.report : say.send, onGitHub);
   }
 }
 
-/** Before any work, the conversation leads. */
-function beginning(situation: Situation, { turn, owed }: Extract<Step, { step: "begin" }>): Next {
-  const { ui, ticket } = situation;
+function waiting(situation: Situation): Next {
+  const { ui, ticket, ownerIsOutside, place } = situation;
+  const { id, hold, waitingOn } = ticket;
   const say = ui.nextStep;
-  if (turn === "client") return { text: say.wait, primary: readAgain(situation) };
-  if (turn === "nobody")
-    return { text: say.over, primary: [ui.step.closeAs(ui.ending.answered), "close", ticket.id, "answered"] };
-  return owed ? { text: say.investigate, primary: outcomesControl(ui, ticket) } : sending(situation, say.reply);
+  const resume: Control = [ui.step.resume, "resume", id];
+  if (hold?.status !== "needs_owner_decision") {
+    const isForRelease = waitingOn === "release" && currentVerification(ticket) !== undefined;
+    return isForRelease
+      ? { text: say.release, primary: formControl(ui, ticket, "released"), others: [resume] }
+      : { text: place.tray === "waiting" ? say.wait : say.unblock, primary: resume, others: [] };
+  }
+  const name = nameOf(ticket, hold.owner);
+  if (ownerIsOutside)
+    return { text: `:warning: ${say.ownerOutside(name)}`, primary: formControl(ui, ticket, "askOwner"), others: [] };
+  const primary = place.tray === "waiting" ? replyControl(situation) : formControl(ui, ticket, "wait");
+  return { text: say.awaitOwner(name), primary, others: [] };
 }
 
-const readAgain = ({ ui, ticket: { id, live } }: Situation): Control =>
-  live ? [ui.card.refresh, "refresh", id] : [ui.step.review, "draft", id];
-
-function awaiting(situation: Situation, owner: string): Next {
-  const { ui, ticket, ownerIsOutside } = situation;
-  const name = nameOf(ticket, owner);
-  if (ownerIsOutside)
-    return { text: `:warning: ${ui.nextStep.ownerOutside(name)}`, primary: formControl(ui, ticket, "askOwner") };
-  const wrote = ownersLatest(ticket);
-  return wrote === undefined
-    ? { text: ui.nextStep.await_owner(name), primary: readAgain(situation) }
-    : { text: ui.nextStep.ownerWrote(name), primary: [ui.step.citeOwner, "form", ticket.id, "cite", wrote.ts] };
+/** Nobody waits for a reply, and the ticket is ours. */
+function working(situation: Situation): Next {
+  const { ui, ticket, queue } = situation;
+  const say = ui.nextStep;
+  const finish: Control = [ui.finish.button, "finish", ticket.id];
+  const step = stepOf(ticket);
+  switch (step.step) {
+    case "report":
+    case "announce":
+      return sending(situation, say[step.step]);
+    case "release":
+      return { text: say.release, primary: formControl(ui, ticket, "released"), others: [] };
+    case "close":
+    case "close_decided":
+      return { text: say.close, primary: finish, others: [] };
+    case "verify":
+    case "rerun":
+    case "supply":
+    case "advance":
+      return { text: say.atTerminal(ticket.id), primary: finish, others: [] };
+    default:
+      return { text: say.investigate, primary: handOverControl(ui, ticket, queue) ?? finish, others: [] };
+  }
 }

@@ -10,25 +10,25 @@ import { pullRequestGaps, pullRequestWith } from "../../../ticket/github/submitt
 import { isWithAgent } from "../../../ticket/queue/job.ts";
 import { shorten } from "../../../ticket/text.ts";
 import type { Ticket } from "../../../ticket/ticket.ts";
-import { actions, type Block, button, type Control, linked, section, words } from "../blocks.ts";
+import { type Control, linked, words } from "../blocks.ts";
 
 const markup = (length: number): Markup => ({ link: linked, text: (text) => words(text, length) });
 
 export const pullLine = (ui: Ui, pull: PullRequest, length = 200): string =>
   `${isFailing(pull) ? ":x:" : ":twisted_rightwards_arrows:"} ${pullRequestLine(ui.github, pull, markup(length))}`;
 
-/** What came of an attempt. If that is unknown, the person can have it looked for again, or say that it is not there. */
-export function submissionBlocks(ui: Ui, ticket: string, submission: Submission): Block[] {
-  const { id, state } = submission;
-  const text = section(
-    `${state === "sent" ? ":white_check_mark:" : ":warning:"} ${outcomeText(ui.github, submission, markup(400))}`,
-  );
-  if (state !== "unknown") return [text];
-  return [
-    text,
-    actions(button([ui.send.lookAgain, "follow", ticket, id]), button([ui.github.notThere, "not_opened", ticket, id])),
-  ];
-}
+/** What came of an attempt. */
+export const submissionLine = (ui: Ui, submission: Submission): string =>
+  `${submission.state === "sent" ? ":white_check_mark:" : ":warning:"} ${outcomeText(ui.github, submission, markup(400))}`;
+
+/** If its outcome is unknown, the person can have it looked for again, or say that it is not there. */
+export const submissionControls = (ui: Ui, ticket: string, submission: Submission | undefined): Control[] =>
+  submission?.state === "unknown"
+    ? [
+        [ui.send.lookAgain, "follow", ticket, submission.id],
+        [ui.github.notThere, "not_opened", ticket, submission.id],
+      ]
+    : [];
 
 /** One for each repository whose verified change is in no pull request yet. */
 function previewControls(ui: Ui, ticket: Ticket): Control[] {
@@ -41,25 +41,21 @@ function previewControls(ui: Ui, ticket: Ticket): Control[] {
   });
 }
 
-export function pullRequestBlocks(
+/** What a person can do about the pull requests now, the likeliest first. */
+export function pullRequestControls(
   ui: Ui,
   ticket: Ticket,
   { submit, agent }: Pick<Policy, "submit" | "agent">,
-): Block[] {
+): Control[] {
   const { id } = ticket;
   const pulls = pullRequestsOf(ticket);
   const unsettled = unsettledSubmission(ticket);
   const isOurs = ticket.status !== "closed" && !isWithAgent(ticket.job);
   const previews = isOurs && submit.includes("pr") && unsettled?.state !== "unknown" ? previewControls(ui, ticket) : [];
   const mayHandBack = isOurs && agent !== undefined && previews.length === 0 && pulls.some(isFailing);
-  const controls: Control[] = [
+  return [
     ...previews,
     ...(mayHandBack ? [[ui.github.handBack, "fix_checks", id] as const] : []),
     ...(pulls.some(({ progress }) => progress.state !== "merged") ? [[ui.github.follow, "follow", id] as const] : []),
-  ];
-  return [
-    ...pulls.slice(0, 5).map((pull) => section(pullLine(ui, pull))),
-    ...(unsettled ? submissionBlocks(ui, id, unsettled) : []),
-    ...(controls.length > 0 ? [actions(...controls.map(button))] : []),
   ];
 }

@@ -1,4 +1,3 @@
-import type { types } from "@slack/bolt";
 import { fail } from "../../../errors.ts";
 import { fromMrkdwn } from "../../../intake/messages/mrkdwn.ts";
 import { draftCautions } from "../../../render/reply/preview.ts";
@@ -7,11 +6,14 @@ import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import { asPosted } from "../../../slack-api/markdown/as-posted.ts";
 import type { PrivateMessage } from "../../../slack-api/replier.ts";
+import type { Clock } from "../../../ticket/clock.ts";
 import { answerPlace } from "../../../ticket/reply/answer-place.ts";
-import { currentDraft, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
-import { questionsBesideDraft, replyNeedOf } from "../../../ticket/reply/need.ts";
+import { currentDraft, displacedText, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
+import { nextMove } from "../../../ticket/reply/next-move.ts";
 import { labelledLinks, unescapeSlack } from "../../../ticket/slack-text.ts";
-import type { Draft, Ticket } from "../../../ticket/ticket.ts";
+import type { Draft, Message, Ticket } from "../../../ticket/ticket.ts";
+import { newAnswer } from "../../../ticket/turn/tray.ts";
+import { unanswered } from "../../../ticket/turn/unanswered.ts";
 import type { ModelState } from "../../handlers/model-work.ts";
 import {
   actions,
@@ -21,50 +23,36 @@ import {
   footnote,
   header,
   literals,
-  menu,
   primary,
-  section,
   sections,
   warning,
   words,
 } from "../blocks.ts";
-import { quoted } from "../quotes.ts";
+import type { News } from "../news.ts";
+import { latestMessages, newsBlocks, roomInMessage } from "../news.ts";
+import { answerBlocks } from "../owner-answers.ts";
 import { modelBlocks, sayButtons } from "./model.ts";
-
-const questionsShown = 3;
 
 /** The place that this text leaves for a person's answer, if it does. */
 export const placeIn = (text: string): string | undefined =>
   Object.values(answerPlace).find((place) => text.includes(place));
 
-/** What every preview of a draft says first: that none is needed, or the question that a person must answer. */
-export function needBlocks(ui: Ui, ticket: Ticket): Block[] {
-  const needed = replyNeedOf(ticket);
-  const none =
-    needed.need === "none" ? [section(`:white_check_mark: *${ui.need.none}* ${ui.need.because[needed.because]}`)] : [];
-  const questions = questionsBesideDraft(ticket);
-  if (questions.length === 0) return none;
-  const part = questions.length > questionsShown && `(${ui.some(questionsShown, questions.length)})`;
-  const draft = currentDraft(ticket);
-  const isByModel = draft && latestRevision(draft).origin === "model";
-  const heading = needed.need !== "answer" || isByModel ? ui.need.check : ui.need.answer;
-  const asked = sections([
-    listed([`:question: *${heading}*`, part], " "),
-    ...questions.slice(-questionsShown).map(({ text, ts }) => `>${quoted(ui, ticket, { text, ts }, 400)}`),
-  ]);
-  return [...none, ...asked];
+/** What a reply has to take in: the messages that wait for it, less those that are `shown` already, and an owner's answer. */
+export function needBlocks(ui: Ui, ticket: Ticket, clock: Clock, shown: readonly Message[] = []): Block[] {
+  const waiting = unanswered(ticket).filter((message) => !message.deleted && !shown.includes(message));
+  const answer = newAnswer(ticket);
+  return [
+    ...latestMessages({ ui, ticket, clock }, `*${ui.need.check}*`, waiting, roomInMessage),
+    ...(answer === undefined ? [] : answerBlocks(ui, ticket, answer)),
+  ];
 }
 
-/** The two ways on from a draft that waits for a person's answer. */
-export const answerButtons = (ui: Ui, { id }: Ticket, draft: Draft): types.Button[] =>
-  placeIn(latestRevision(draft).text) === undefined
-    ? []
-    : [primary([ui.form.reply.title, "form", id, "reply"]), button([ui.need.holding, "holding", id])];
-
-/** What the operator needs in order to judge a draft: who wrote it, what the ledger shows, and any warnings. */
+/** What the operator needs in order to judge a draft: who wrote it, what is on record, and any warnings. */
 export function judgementBlocks(ui: Ui, ticket: Ticket, draft: Draft): Block[] {
-  const cautions = draftCautions(ticket, draft).map(({ code, about }) => ui.caution[code](about));
+  const cautions = [...new Set(draftCautions(ticket, draft).map(({ code, about }) => ui.caution[code](about)))];
+  const displaced = displacedText(ticket, draft);
   return [
+    ...(displaced === undefined ? [] : [footnote(ui.draft.displaced), ...literals(displaced)]),
     footnote(words(provenance(ticket, draft, ui.provenance), 1000)),
     ...(cautions.length === 0 ? [] : [warning(cautions.join(" "))]),
   ];
@@ -82,78 +70,67 @@ export function previewBlocks(ui: Ui, text: string): Block[] {
   return [...sections([posted]), ...addresses];
 }
 
-export function draftBlocks(ui: Ui, ticket: Ticket, draft: Draft, canPost: boolean): Block[] {
-  const { text, backing } = latestRevision(draft);
-  const say = ui.draft;
-  const way = ticket.live ? say.howToSend(ticket.id) : ui.problem({ code: "not_live", ticket: ticket.id });
-  return [
-    ...needBlocks(ui, ticket),
-    footnote(
-      listed(
-        [
-          `*${say.heading(draft.id)}*`,
-          say.kind[draft.kind],
-          say.notSent,
-          backing.length > 0 && say.restsOn(words(backing.join(", "), 100)),
-        ],
-        " · ",
-      ),
-    ),
-    ...previewBlocks(ui, text),
-    ...judgementBlocks(ui, ticket, draft),
-    footnote(canPost ? way : say.draftOnly),
-  ];
-}
-
 /** Discarding and replying name the draft, so that an old card cannot act on a newer one. */
 function draftControls({ draft: say }: Ui, ticket: Ticket, draft: Draft): Control[] {
   const { id } = ticket;
-  const { origin, text } = latestRevision(draft);
-  const isHolding = replyNeedOf(ticket).need === "answer" && placeIn(text) === undefined;
+  const { origin, wish } = latestRevision(draft);
   const other = draft.language === "en" ? "id" : "en";
   return [
     [say.switchTo[other], "language", id, other],
     [say.copy, "copy", id],
-    ...(origin !== "template" || draft.state === "stale" || isHolding ? [[say.rebuild, "rebuild", id] as const] : []),
+    ...(origin !== "template" || draft.state === "stale" || wish ? [[say.rebuild, "rebuild", id] as const] : []),
+    ...(nextMove(ticket).move === "progress" || wish ? [] : [[say.holding, "holding", id] as const]),
     [say.replied, "replied", id, draft.id],
     [say.discard, "discard", id, draft.id],
   ];
 }
 
-export const draftMenu = (ui: Ui, ticket: Ticket, draft: Draft): types.StaticSelect =>
-  menu("draft", ui.draft.menu, draftControls(ui, ticket, draft));
+/** `warnings` and `news` are what a person should read before the draft. */
+type Shown = Readonly<{
+  canPost: boolean;
+  warnings: readonly Block[];
+  news: News;
+  model: ModelState | undefined;
+  clock: Clock;
+}>;
 
-/** `above` is what a person should read before the draft: new messages, or that the thread could not be read. */
-export const draftCard = (
+export function draftCard(
   ui: Ui,
   ticket: Ticket,
   draft: Draft,
-  canPost: boolean,
-  above: readonly Block[],
-  model: ModelState | undefined,
-): PrivateMessage => ({
-  text: ui.draft.title(draft.id, ticket.id),
-  blocks: [
-    header(`${ticket.id} ${ticket.title}`),
-    ...above,
-    ...modelBlocks(ui, ticket, model),
-    ...draftBlocks(ui, ticket, draft, canPost),
-    actions(
-      ...answerButtons(ui, ticket, draft),
-      ...sayButtons(ui, ticket, model),
-      ...draftControls(ui, ticket, draft).map(button),
-      button([ui.back, "status", ticket.id]),
-    ),
-  ],
-});
+  { canPost, warnings, news, model, clock }: Shown,
+): PrivateMessage {
+  const { id } = ticket;
+  const say = ui.draft;
+  const way = ticket.live ? say.howToSend(id) : ui.problem({ code: "not_live", ticket: id });
+  return {
+    text: say.title(id),
+    blocks: [
+      header(`${id} ${ticket.title}`),
+      ...warnings,
+      ...needBlocks(ui, ticket, clock, news.messages),
+      ...newsBlocks(ui, ticket, clock, news),
+      ...modelBlocks(ui, ticket, model),
+      footnote(listed([`*${say.heading}*`, say.kind[draft.kind], say.notSent], " · ")),
+      ...previewBlocks(ui, latestRevision(draft).text),
+      ...judgementBlocks(ui, ticket, draft),
+      footnote(canPost ? way : say.draftOnly),
+      actions(
+        primary([ui.form.reply.title, "form", id, "reply"]),
+        ...sayButtons(ui, ticket, model),
+        ...draftControls(ui, ticket, draft).map(button),
+        button([ui.back, "status", id]),
+      ),
+    ],
+  };
+}
 
 /** An app cannot write to the clipboard, so this shows the bare text, with its asterisks, to be selected. */
 export function copyView(ui: Ui, ticket: Ticket): PrivateMessage {
   const draft = currentDraft(ticket) ?? fail({ code: "no_draft", ticket: ticket.id });
   return {
-    text: ui.draft.title(draft.id, ticket.id),
+    text: ui.draft.title(ticket.id),
     blocks: [
-      ...needBlocks(ui, ticket),
       footnote(ui.draft.howToCopy),
       ...literals(fromMrkdwn(asPosted(latestRevision(draft).text), new Map())),
       actions(button([ui.draft.replied, "replied", ticket.id, draft.id])),

@@ -6,26 +6,41 @@ import type { Clock } from "../../../ticket/clock.ts";
 import { isProven } from "../../../ticket/proof/current-verification.ts";
 import { sendableDraft } from "../../../ticket/reply/confirmations.ts";
 import { latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
-import type { Send, Ticket } from "../../../ticket/ticket.ts";
-import { type Block, footnote, linked, modal, plain, section, warning, watched, words } from "../blocks.ts";
+import { usualSequel } from "../../../ticket/reply/sends.ts";
+import type { Overclaim, Send, Sequel, Ticket } from "../../../ticket/ticket.ts";
+import { sequels } from "../../../ticket/ticket.ts";
+import { type Block, footnote, linked, modal, option, plain, section, warning, watched, words } from "../blocks.ts";
 import { fitsIn, latestMessages, type News, roomInDialog } from "../news.ts";
 import { judgementBlocks, needBlocks, placeIn, previewBlocks } from "./draft.ts";
 
 export const confirmationId = "confirm_send";
 export const replyField = "reply";
+export const sequelField = "then";
+
+/** A dialog carries its confirmation's id and, once it has asked a second time, what it warned of. */
+export function confirmationIn(metadata: string): { id: string; warned: string[] } {
+  const [id = "", ...warned] = metadata.split(" ");
+  return { id, warned };
+}
+
+/** What was submitted, where that says more than the ticket backs and needs a second confirmation. */
+type Again = Readonly<{ text: string; sequel: Sequel; overclaims: readonly Overclaim[] }>;
 
 type Options = Readonly<{ botName: string; news: News; clock: Clock }>;
 
-/** Carries only the confirmation's id. Everything that it shows is read from that row again on submit. */
+/** Everything that it shows is read from the confirmation's row again on submit. */
 export function confirmationModal(
   ui: Ui,
   ticket: Ticket,
   send: Send,
   { botName, news, clock }: Options,
+  again?: Again,
 ): types.ModalView {
   const say = ui.send;
   const draft = sendableDraft(ticket);
-  const { text } = latestRevision(draft);
+  const { text } = again ?? latestRevision(draft);
+  const overclaims = again?.overclaims ?? [];
+  const sequel = again?.sequel ?? usualSequel(ticket, draft);
   const place = placeIn(text);
   // Markdown can be longer than the box holds, and still short enough once it is converted.
   const fitsBox = text.length <= maxDraftLength;
@@ -41,7 +56,8 @@ export function confirmationModal(
     each === "externally_shared" || each === "audience_unknown" || each === "repeats_sent" ? say[each] : [],
   );
   const blocks: Block[] = [
-    ...needBlocks(ui, ticket),
+    ...(again ? [warning([...overclaims.map((each) => ui.caution[each](draft.id)), say.confirmAgain].join(" "))] : []),
+    ...needBlocks(ui, ticket, clock, news.messages),
     section(target.join("\n")),
     ...[...aboutTarget, ...(ticket.complete ? [] : [ui.card.incomplete])].map(warning),
     ...judgementBlocks(ui, ticket, draft),
@@ -54,11 +70,22 @@ export function confirmationModal(
     // A button here would replace the dialog, and with it whatever was typed.
     ...(fitsIn(roomInDialog, news) ? [] : [footnote(ui.news.readRest(ticket.id))]),
     ...(fitsBox && asPosted(text) === text ? [] : [footnote(say.arrivesAs), ...previewBlocks(ui, text)]),
+    {
+      type: "input",
+      block_id: sequelField,
+      label: plain(say.afterSending),
+      element: {
+        type: "static_select",
+        action_id: sequelField,
+        options: sequels.map((each) => option(say.sequel[each], each)),
+        initial_option: option(say.sequel[sequel], sequel),
+      },
+    },
     watched({
       type: "input",
       block_id: replyField,
       optional: !fitsBox,
-      label: plain(say.label(draft.id)),
+      label: plain(say.label),
       hint: plain(
         listed(
           [
@@ -78,6 +105,15 @@ export function confirmationModal(
       },
     }),
   ];
-  const carried = { callback_id: confirmationId, private_metadata: send.id, notify_on_close: true };
-  return { ...modal(ui, say.title, blocks), ...carried, submit: plain(say.submit), close: plain(ui.cancel) };
+  const carried = {
+    callback_id: confirmationId,
+    private_metadata: [send.id, ...overclaims].join(" "),
+    notify_on_close: true,
+  };
+  return {
+    ...modal(ui, say.title, blocks),
+    ...carried,
+    submit: plain(again ? say.submitAnyway : say.submit),
+    close: plain(ui.cancel),
+  };
 }

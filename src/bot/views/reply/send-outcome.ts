@@ -4,21 +4,26 @@ import type { PrivateMessage } from "../../../slack-api/replier.ts";
 import { judgedNotPosted } from "../../../ticket/access/permits.ts";
 import { messagePermalink } from "../../../ticket/thread/identity.ts";
 import type { Send, Ticket } from "../../../ticket/ticket.ts";
+import type { Control } from "../blocks.ts";
 import { actions, button, escaped, linked, primary, section } from "../blocks.ts";
 
 export function sendOutcome(ui: Ui, ticket: Ticket, send: Send): PrivateMessage {
   const text = describe(ui, ticket, send);
-  const verdicts = actions(
-    primary([ui.send.lookAgain, "look_again", ticket.id, send.id]),
-    button([ui.send.wasPosted, "was_posted", ticket.id, send.id]),
-    button([ui.send.wasNotPosted, "was_not_posted", ticket.id, send.id]),
-  );
-  return { text, blocks: send.state === "unknown" ? [section(text), verdicts] : [section(text)] };
+  const [lookAgain, ...verdicts] = verdictControls(ui, ticket.id, send);
+  const row = actions(primary(lookAgain), ...verdicts.map(button));
+  return { text, blocks: send.state === "unknown" ? [section(text), row] : [section(text)] };
 }
 
-function describe(ui: Ui, ticket: Ticket, { state, draft, reason, postedTs }: Send): string {
+/** What a person can do about a send of unknown outcome. */
+export const verdictControls = ({ send: say }: Ui, ticket: string, { id }: Send): [Control, ...Control[]] => [
+  [say.lookAgain, "look_again", ticket, id],
+  [say.wasPosted, "was_posted", ticket, id],
+  [say.wasNotPosted, "was_not_posted", ticket, id],
+];
+
+function describe(ui: Ui, ticket: Ticket, { state, reason, postedTs }: Send): string {
   const say = ui.send;
-  const reply = say.reply(draft, ticket.id);
+  const reply = say.reply(ticket.id);
   const thread = linked(messagePermalink(ticket, postedTs ?? ticket.rootTs), say.thread);
   if (state === "sent")
     return reason === "outside_thread"

@@ -1,5 +1,5 @@
-import type { Outcome } from "../../../ticket/ledger.ts";
 import type { Language } from "../../../ticket/ticket.ts";
+import { count } from "../../words.ts";
 
 const languageNames: Record<Language, string> = { en: "English", id: "Indonesian" };
 
@@ -14,9 +14,12 @@ export const formsInEnglish = (command: string) => ({
     unused: (field: string, choices: readonly string[]) =>
       `This would not be used. Change it back, or set “${field}” to “${choices.join("” or “")}”.`,
     either: (other: string) => `Fill in this or “${other}”.`,
-    notWords: "Write it out in words. A claim that the ticket already has is picked from the list.",
+    notWords: "Write it out in words. A number alone says nothing.",
     notDay: "Write a day as year-month-day, such as 2026-03-12.",
     sameBuild: "This must differ from the build that failed.",
+    changedMeanwhile:
+      "Nothing was saved: the ticket changed after you opened this. What you typed is still here. Save again if it still applies.",
+    isNow: (field: string, value: string) => `• ${field} is now: ${value || "empty"}`,
     leftOver: "The form has changed since it was opened. Copy from here what has no field any more:",
   },
   form: {
@@ -32,24 +35,9 @@ export const formsInEnglish = (command: string) => ({
     forClient: (language: Language) => `The client reads this, so write it in ${languageNames[language]}.`,
     device: "Device and system",
     environment: "Where: version, device or server",
-    confirms: "The claim that it confirms",
+    confirms: "What it confirms",
     vias: { work: "My own work", call: "A call", dm: "A direct message" },
 
-    outcomes: {
-      title: "Record the outcome",
-      change: "Change the outcome",
-      intro: "*What did the work come to?* Each takes one form, and drafts the report.",
-      when: {
-        fixed: "On a phone or another device, you saw it fail on one build and work on another.",
-        configuration: "A setting causes it.",
-        workaround: "The cause is known and not fixed, and there is a way around it.",
-        dependency: "Someone else's component causes it.",
-        already_fixed: "A newer version already has the change.",
-        not_reproduced: "You tried, and the problem did not show.",
-        owner_decision: "An owner's decision settles it.",
-      } satisfies Record<Outcome, string>,
-      fromLedger: "The ticket already holds the proof: recorded tests or checks, or a cause with its evidence.",
-    },
     phoneFix: {
       title: "Fixed, checked by hand",
       failedBuild: "The build that failed",
@@ -57,26 +45,21 @@ export const formsInEnglish = (command: string) => ({
       seenHint: "What you did, and what happened on each build.",
       cause: "*The report will give this cause:*",
     },
-    causeFound: { cause: "The cause", seen: "How you know", seenHint: "What you checked, and what it showed." },
-    notReproduced: { tried: "What you tried" },
-    decided: {
-      decision: "The decision",
-      none: "No owner has confirmed a decision yet. Choose “Ask an owner” under More…",
-      explain: "The decision, as the client should hear it",
-    },
-    verify: {
-      title: "Verify",
-      outcome: "Outcome",
+    causeFound: {
+      title: "Cause found",
+      outcome: "What it comes to",
+      outcomes: {
+        configuration: "A setting causes it",
+        workaround: "It is not fixed, and there is a way around it",
+        dependency: "Someone else's component causes it",
+        already_fixed: "A newer version already has the change",
+      },
       cause: "The cause",
-      ownCause: "Or the cause in your own words",
-      evidence: "The evidence that confirms the cause",
-      evidenceHint:
-        "Needed with a cause that is not yet a fact. It makes it one, and the report may then tell the client.",
-      explain: "Why it happened",
-      explainHint: "If you give no cause above, this is the cause.",
-      needsCause: "Pick the cause, or write it below. Threadcase does not choose one for you.",
+      seen: "How you know",
+      seenHint: "What you checked, and what it showed.",
     },
-    reviewVerification: { title: "Review verification", why: "Why you reject it" },
+    notReproduced: { title: "Not reproduced", tried: "What you tried" },
+    reviewVerification: { title: "Review the proof", why: "Why you reject it" },
     released: { title: "Mark released", version: "Version" },
     clientSaid: {
       title: "The client confirmed",
@@ -87,13 +70,15 @@ export const formsInEnglish = (command: string) => ({
 
     note: { title: "Add a note", text: "One statement", via: "Where it came from", from: "Who said it" },
     claim: {
-      title: "Review a claim",
+      title: "Confirm or rule out",
+      isCause:
+        "This is the cause in the ticket's proof. If you rule it out or replace it, the proof can go: a closed ticket then opens again, and a report that was sent needs a correction.",
       verdict: "Verdict",
       verdicts: {
         keep: "Leave as it is",
         confirm: "Confirm it",
         refute: "Rule it out",
-        supersede: "Replace it with another claim",
+        supersede: "Replace it with another statement",
         undo: "Take back my own verdict",
         accept: "Accept it, as a reviewer",
         reject: "Reject it, as a reviewer",
@@ -101,34 +86,12 @@ export const formsInEnglish = (command: string) => ({
       evidence: "The evidence",
       saw: "What you saw yourself; for a rejection, why",
       needsEvidence: "Say what you saw, or pick evidence that the ticket has.",
-      by: "The claim that replaces it",
-    },
-    diagnose: {
-      title: "Diagnose",
-      leading: "The leading guess",
-      ownLeading: "Or a new guess, in your own words",
-      rivals: "Its rivals",
-      ownRival: "A new rival, in your own words",
-      unrivalled: "Or why there is no rival",
-      check: "The check that tells them apart",
+      by: "What replaces it",
     },
     evidence: {
       title: "Add evidence",
       kinds: { log: "A log or a record", reproduction: "An attempt to reproduce it", test: "A test" },
       log: "A log, if you have one",
-    },
-    phone: {
-      title: "Add one phone check",
-      result: "Result",
-      results: { fail: "The problem happened", pass: "It worked" },
-      build: "Build",
-    },
-    withdraw: {
-      title: "Withdraw evidence",
-      evidence: "The evidence",
-      hint: "Facts and a verification that rest on it alone fall with it.",
-      reason: "Why it cannot be relied on",
-      none: "The ticket has no evidence to withdraw.",
     },
     cite: {
       title: "Cite this message",
@@ -136,22 +99,19 @@ export const formsInEnglish = (command: string) => ({
       citations: { evidence: "Evidence", owner: "The owner's answer", client: "The client's word that it works" },
       hint: "Only an owner's message can be their answer. Only a client's reply on a verified ticket can be their word.",
       ticket: "Ticket",
+      keptWhole: "The whole message is kept with it.",
     },
 
-    move: {
-      title: "Move",
-      to: "To",
-      next: "Next step",
-      reason: "Why",
-      unchanged: "Choose another status, or write a next step.",
+    wait: {
+      title: "Wait for someone",
+      who: "Waiting for",
+      hint: (days: number) => `The ticket comes back with a reply, or after ${count(days, "day")}.`,
+      parties: { client: "The client", owner: "An owner", release: "A release", vendor: "A vendor, or someone else" },
     },
-    block: {
-      title: "Wait for something",
-      missing: "What is missing",
-      who: "Who it waits on",
-      whoHint: "If it is the client, the draft asks them for it.",
-      other: "Or someone else",
-      until: "The condition for going on",
+    reopen: {
+      losesProof:
+        "Reopening says that the problem is back, so the ticket's proof will no longer count, and a report that was sent will need a correction. To go on with the proof intact, cancel this and choose “Undo the close”.",
+      reason: "Why",
     },
     askOwner: {
       title: "Ask an owner",
@@ -167,29 +127,27 @@ export const formsInEnglish = (command: string) => ({
     },
 
     details: {
-      title: "Priority, dates, tracker",
+      title: "Title, priority, date",
       name: "Title",
       priority: "Priority",
       promised: "News promised by",
       promisedHint: "Such as 2026-03-12.",
-      waitingOn: "Waiting on",
       trackers: "Tracker ids",
       trackersHint: "Such as ENG-123 or org/repo#45, with commas between them. Delete one to unlink it.",
     },
     split: {
-      title: "Split",
+      title: "Split off a problem",
       intro: "A second problem gets a ticket of its own, which replies to the same thread.",
       name: "The new ticket's title",
       messages: "The messages about that problem",
       claims: "Single statements, where a message is about both",
-      none: "No message has an open claim, so there is nothing to split off.",
+      none: "No message has an open statement, so there is nothing to split off.",
       done: (ticket: string) => `${ticket} is split off`,
     },
-    duplicate: { title: "Close as duplicate", original: "The ticket that it repeats" },
-    relate: { title: "Relate to a ticket", other: "The other ticket" },
+    duplicate: { title: "Duplicate", original: "The ticket that it repeats" },
     otherTicket: "Or another ticket: its id or link",
     solved: {
-      title: "Solved in the thread",
+      title: "Solved",
       message: "The message that says so",
       version: "The version that solved it",
       cause: "The cause, as it was reported",
@@ -200,7 +158,7 @@ export const formsInEnglish = (command: string) => ({
       side: "Side",
       sides: { us: "Ours", client: "The client's", none: "Let Threadcase decide" },
     },
-    reply: { title: "Write the answer", answer: "Your answer. It goes into the draft, and nothing is posted yet" },
+    reply: { title: "Edit the reply", text: "Your reply. It becomes the draft, and nothing is posted yet" },
   },
 });
 

@@ -2,22 +2,22 @@ import type { JobProgress, RecordedStep } from "../../../ticket/queue/progress.t
 import { stopWords } from "../../ledger/shifts.ts";
 import { grouped } from "../../words.ts";
 
-const steps: Record<RecordedStep["type"], (subject: string) => string> = {
-  "worktree.created": () => "made the worktree",
-  "shift.started": (shift) => `began shift ${shift}`,
-  "next.recorded": () => "planned its next check",
-  "claim.added": (claim) => `added ${claim}`,
-  "evidence.confirmed": (claim) => `confirmed ${claim}`,
-  "evidence.refuted": (claim) => `refuted ${claim}`,
-  "test.passed": (run) => `run ${run} passed`,
-  "test.failed": (run) => `run ${run} failed`,
-  "test.inconclusive": (run) => `run ${run} was inconclusive`,
-  "diagnosis.recorded": (claim) => `diagnosed ${claim}`,
-  "verification.failed": () => "a verification failed",
-  "verification.recorded": (verification) => `recorded verification ${verification}`,
-  "review.accepted": (subject) => `accepted ${subject}`,
-  "review.rejected": (subject) => `rejected ${subject}`,
-  "hold.recorded": () => "asked a question",
+const steps: Record<RecordedStep["type"], string> = {
+  "worktree.created": "got its own copy of the code",
+  "shift.started": "started",
+  "next.recorded": "planned its next check",
+  "claim.added": "noted something",
+  "evidence.confirmed": "confirmed something",
+  "evidence.refuted": "ruled something out",
+  "test.passed": "ran a check, which passed",
+  "test.failed": "ran a check, which failed",
+  "test.inconclusive": "ran a check, with no clear result",
+  "diagnosis.recorded": "named the likely cause",
+  "verification.failed": "could not prove its result",
+  "verification.recorded": "proved its result",
+  "review.accepted": "passed a review",
+  "review.rejected": "failed a review",
+  "hold.recorded": "asked a question",
 };
 
 const heldBy: Record<NonNullable<JobProgress["heldBy"]>, string> = {

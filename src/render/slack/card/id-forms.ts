@@ -12,9 +12,12 @@ export const formsInIndonesian = (command: string): FormWords => ({
     unused: (field, choices) =>
       `Isian ini tidak akan terpakai. Kembalikan seperti semula, atau ubah “${field}” menjadi “${choices.join("” atau “")}”.`,
     either: (other) => `Isi ini atau “${other}”.`,
-    notWords: "Tuliskan dengan kata-kata. Klaim yang sudah ada di tiket dipilih dari daftar.",
+    notWords: "Tuliskan dengan kata-kata. Angka saja tidak cukup.",
     notDay: "Tulis tanggalnya sebagai tahun-bulan-hari, misalnya 2026-03-12.",
     sameBuild: "Harus berbeda dari build yang gagal.",
+    changedMeanwhile:
+      "Belum tersimpan: tiketnya berubah setelah formulir ini dibuka. Ketikan Anda masih ada. Simpan lagi jika masih berlaku.",
+    isNow: (field, value) => `• ${field} sekarang: ${value || "kosong"}`,
     leftOver: "Formulirnya berubah sejak dibuka. Salin dari sini isian yang kolomnya sudah tidak ada:",
   },
   form: {
@@ -30,24 +33,9 @@ export const formsInIndonesian = (command: string): FormWords => ({
     forClient: (language) => `Ini dibaca klien, jadi tulis dalam bahasa ${languageNames[language]}.`,
     device: "Perangkat dan sistemnya",
     environment: "Di mana: versi, perangkat, atau server",
-    confirms: "Klaim yang dipastikannya",
+    confirms: "Yang dipastikannya",
     vias: { work: "Pekerjaan saya", call: "Telepon atau rapat", dm: "Pesan langsung" },
 
-    outcomes: {
-      title: "Catat hasilnya",
-      change: "Ubah hasilnya",
-      intro: "*Apa hasil pekerjaannya?* Masing-masing cukup satu formulir, lalu draf laporannya disusun.",
-      when: {
-        fixed: "Di HP atau perangkat lain, Anda melihatnya gagal di satu build dan berhasil di build lain.",
-        configuration: "Penyebabnya sebuah pengaturan.",
-        workaround: "Penyebabnya diketahui dan belum diperbaiki, tetapi ada cara menyiasatinya.",
-        dependency: "Penyebabnya komponen milik pihak lain.",
-        already_fixed: "Versi yang lebih baru sudah memuat perubahannya.",
-        not_reproduced: "Anda sudah mencoba, dan kendalanya tidak muncul.",
-        owner_decision: "Keputusan owner menyelesaikannya.",
-      },
-      fromLedger: "Buktinya sudah ada di tiket: tes atau cek yang tercatat, atau penyebab beserta buktinya.",
-    },
     phoneFix: {
       title: "Diperbaiki, dicek manual",
       failedBuild: "Build yang gagal",
@@ -55,26 +43,21 @@ export const formsInIndonesian = (command: string): FormWords => ({
       seenHint: "Apa yang Anda lakukan, dan apa yang terjadi di tiap build.",
       cause: "*Laporannya akan menyebut penyebab ini:*",
     },
-    causeFound: { cause: "Penyebabnya", seen: "Dari mana Anda tahu", seenHint: "Apa yang Anda cek, dan apa hasilnya." },
-    notReproduced: { tried: "Apa yang Anda coba" },
-    decided: {
-      decision: "Keputusannya",
-      none: "Belum ada keputusan yang dikonfirmasi owner. Pilih “Tanya owner” di Lainnya…",
-      explain: "Keputusannya, seperti yang perlu disampaikan ke klien",
-    },
-    verify: {
-      title: "Verifikasi",
-      outcome: "Hasil akhir",
+    causeFound: {
+      title: "Penyebab ditemukan",
+      outcome: "Kesimpulannya",
+      outcomes: {
+        configuration: "Penyebabnya sebuah pengaturan",
+        workaround: "Belum diperbaiki, tetapi ada cara menyiasatinya",
+        dependency: "Penyebabnya komponen pihak lain",
+        already_fixed: "Versi yang lebih baru sudah memuat perubahannya",
+      },
       cause: "Penyebabnya",
-      ownCause: "Atau penyebabnya dengan kata-kata Anda",
-      evidence: "Bukti yang memastikan penyebabnya",
-      evidenceHint:
-        "Wajib jika penyebabnya belum menjadi fakta. Bukti ini menjadikannya fakta, sehingga laporan boleh menyampaikannya ke klien.",
-      explain: "Mengapa terjadi",
-      explainHint: "Jika penyebab di atas kosong, inilah penyebabnya.",
-      needsCause: "Pilih penyebabnya, atau tulis di bawah. Threadcase tidak memilihkannya untuk Anda.",
+      seen: "Dari mana Anda tahu",
+      seenHint: "Apa yang Anda cek, dan apa hasilnya.",
     },
-    reviewVerification: { title: "Tinjau verifikasi", why: "Alasan Anda menolaknya" },
+    notReproduced: { title: "Tidak bisa direproduksi", tried: "Apa yang Anda coba" },
+    reviewVerification: { title: "Tinjau bukti", why: "Alasan Anda menolaknya" },
     released: { title: "Tandai dirilis", version: "Versi" },
     clientSaid: {
       title: "Klien mengonfirmasi",
@@ -85,13 +68,15 @@ export const formsInIndonesian = (command: string): FormWords => ({
 
     note: { title: "Tambah catatan", text: "Satu pernyataan", via: "Asalnya", from: "Siapa yang mengatakannya" },
     claim: {
-      title: "Tinjau klaim",
+      title: "Pastikan atau bantah",
+      isCause:
+        "Ini penyebab dalam bukti tiket ini. Jika dibantah atau diganti, buktinya bisa gugur: tiket yang sudah ditutup terbuka lagi, dan laporan yang terkirim perlu diralat.",
       verdict: "Penilaian",
       verdicts: {
         keep: "Biarkan",
         confirm: "Pastikan benar",
         refute: "Bantah",
-        supersede: "Ganti dengan klaim lain",
+        supersede: "Ganti dengan pernyataan lain",
         undo: "Tarik penilaian saya sendiri",
         accept: "Terima, sebagai peninjau",
         reject: "Tolak, sebagai peninjau",
@@ -99,34 +84,12 @@ export const formsInIndonesian = (command: string): FormWords => ({
       evidence: "Buktinya",
       saw: "Apa yang Anda lihat sendiri; jika menolak, alasannya",
       needsEvidence: "Tulis apa yang Anda lihat, atau pilih bukti yang sudah ada di tiket.",
-      by: "Klaim penggantinya",
-    },
-    diagnose: {
-      title: "Diagnosis",
-      leading: "Dugaan utama",
-      ownLeading: "Atau dugaan baru, dengan kata-kata Anda",
-      rivals: "Dugaan lain",
-      ownRival: "Dugaan lain yang baru, dengan kata-kata Anda",
-      unrivalled: "Atau mengapa tidak ada dugaan lain",
-      check: "Pengecekan yang membedakannya",
+      by: "Penggantinya",
     },
     evidence: {
       title: "Tambah bukti",
       kinds: { log: "Log atau catatan", reproduction: "Percobaan reproduksi", test: "Tes" },
       log: "Log, jika ada",
-    },
-    phone: {
-      title: "Catat satu cek di HP",
-      result: "Hasil",
-      results: { fail: "Kendalanya terjadi", pass: "Berhasil" },
-      build: "Build",
-    },
-    withdraw: {
-      title: "Tarik bukti",
-      evidence: "Buktinya",
-      hint: "Fakta dan verifikasi yang hanya bersandar padanya ikut gugur.",
-      reason: "Mengapa tidak bisa dipakai",
-      none: "Tiket ini tidak punya bukti yang bisa ditarik.",
     },
     cite: {
       title: "Kutip pesan ini",
@@ -134,22 +97,19 @@ export const formsInIndonesian = (command: string): FormWords => ({
       citations: { evidence: "Bukti", owner: "Jawaban owner", client: "Konfirmasi klien bahwa sudah berfungsi" },
       hint: "Jawaban owner harus pesan owner sendiri. Konfirmasi klien harus balasan klien, di tiket yang sudah diverifikasi.",
       ticket: "Tiket",
+      keptWhole: "Seluruh pesannya ikut disimpan.",
     },
 
-    move: {
-      title: "Pindahkan",
-      to: "Ke",
-      next: "Langkah berikutnya",
-      reason: "Alasan",
-      unchanged: "Pilih status lain, atau tulis langkah berikutnya.",
+    wait: {
+      title: "Tunggu seseorang",
+      who: "Yang ditunggu",
+      hint: (days) => `Tiketnya kembali begitu ada balasan, atau setelah ${days} hari.`,
+      parties: { client: "Klien", owner: "Owner", release: "Rilis", vendor: "Vendor, atau pihak lain" },
     },
-    block: {
-      title: "Tunggu sesuatu",
-      missing: "Apa yang kurang",
-      who: "Menunggu siapa",
-      whoHint: "Jika menunggu klien, drafnya akan memintanya.",
-      other: "Atau pihak lain",
-      until: "Syarat untuk lanjut",
+    reopen: {
+      losesProof:
+        "Membuka kembali berarti kendalanya muncul lagi, jadi bukti tiket ini tidak berlaku lagi, dan laporan yang terkirim perlu diralat. Agar buktinya tetap berlaku, batalkan ini lalu pilih “Urungkan penutupan”.",
+      reason: "Alasannya",
     },
     askOwner: {
       title: "Tanya owner",
@@ -165,29 +125,27 @@ export const formsInIndonesian = (command: string): FormWords => ({
     },
 
     details: {
-      title: "Prioritas dan tracker",
+      title: "Judul, prioritas, janji",
       name: "Judul",
       priority: "Prioritas",
       promised: "Kabar dijanjikan paling lambat",
       promisedHint: "Misalnya 2026-03-12.",
-      waitingOn: "Menunggu",
       trackers: "Id tracker",
       trackersHint: "Misalnya ENG-123 atau org/repo#45, dipisahkan koma. Hapus id untuk melepas tautannya.",
     },
     split: {
-      title: "Pisahkan",
+      title: "Pisahkan kendala",
       intro: "Kendala kedua mendapat tiket sendiri, yang membalas ke utas yang sama.",
       name: "Judul tiket baru",
       messages: "Pesan tentang kendala itu",
       claims: "Per pernyataan, jika satu pesan membahas keduanya",
-      none: "Tidak ada pesan dengan klaim yang masih terbuka, jadi tidak ada yang bisa dipisahkan.",
+      none: "Tidak ada pesan dengan pernyataan yang masih terbuka, jadi tidak ada yang bisa dipisahkan.",
       done: (ticket) => `${ticket} sudah dipisahkan`,
     },
-    duplicate: { title: "Tutup sebagai duplikat", original: "Tiket aslinya" },
-    relate: { title: "Kaitkan ke tiket lain", other: "Tiket yang terkait" },
+    duplicate: { title: "Duplikat", original: "Tiket aslinya" },
     otherTicket: "Atau tiket lain: id atau tautannya",
     solved: {
-      title: "Selesai di utas",
+      title: "Sudah beres",
       message: "Pesan yang menyatakannya",
       version: "Versi yang menyelesaikannya",
       cause: "Penyebabnya, menurut laporan",
@@ -198,6 +156,6 @@ export const formsInIndonesian = (command: string): FormWords => ({
       side: "Pihak",
       sides: { us: "Kita", client: "Klien", none: "Biarkan Threadcase menentukan" },
     },
-    reply: { title: "Tulis jawaban", answer: "Jawaban Anda. Masuk ke draf, dan belum ada yang diposting" },
+    reply: { title: "Edit balasan", text: "Balasan Anda. Disimpan sebagai draf, dan belum ada yang diposting" },
   },
 });

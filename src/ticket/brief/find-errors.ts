@@ -1,6 +1,6 @@
 import { errorStrength, fitLine, undecorated } from "../thread/error-lines.ts";
+import type { Entry } from "../thread/exchange.ts";
 import type { Block, Passage, Sentence } from "../thread/passages.ts";
-import type { Entry } from "./exchange.ts";
 
 /** An error as someone quoted it. `strength` is that of `errorStrength`, and `passage` is where it stands. */
 export type QuotedError = Readonly<{ text: string; strength: number; passage: Passage }>;
@@ -73,7 +73,7 @@ const bare = new RegExp(
 
 function inSentence(sentence: Sentence): QuotedError[] {
   // "If it says …" quotes an error that nobody has seen.
-  if (/^(?:if|kalau) (?:it|you|muncul|keluar) /.test(sentence.said)) return [];
+  if (/^(?:if|kal(?:au|o)) (?:it|you|muncul|keluar) /i.test(sentence.text)) return [];
   const text = sentence.text.slice(0, 4000);
   const marked = [...text.matchAll(/`([^`]*)`|"([^"]*)"|“([^”]{0,600})”|(?<!\w)'([^']{12,})'(?!\w)/g)].flatMap(
     (match) => {

@@ -1,7 +1,7 @@
 import { newest } from "../lookup.ts";
-import { type Passage, passagesOf } from "../thread/passages.ts";
-import { sidesOf } from "../thread/sides.ts";
 import type { Draft, Message, Side, Ticket } from "../ticket.ts";
+import { type Passage, passagesOf } from "./passages.ts";
+import { sidesOf } from "./sides.ts";
 
 /** A reply that has gone out, and that no reading of the thread has brought back yet. It follows the message `after`. */
 export type UnreadReply = Readonly<{ draft: Draft; text: string; after: string }>;
@@ -22,11 +22,11 @@ export function unreadReplies(ticket: Ticket): UnreadReply[] {
   });
 }
 
-/** One message as the rules of a conversation see it. */
+/** One message as the brief and a model see it. */
 export type Entry = Readonly<{
   /** For an unread reply, that of the message before it. */
   ts: string;
-  side: Side;
+  side: Side | null;
   text: string;
   passages: readonly Passage[];
   /** Undefined for an unread reply. */
@@ -65,7 +65,7 @@ function readExchange(ticket: Ticket): Entry[] {
 // Most changes to a ticket leave its messages alone, so what was read from each is kept for the ticket's next state.
 const entries = new WeakMap<Message, Entry>();
 
-function entryOf(message: Message, side: Side): Entry {
+function entryOf(message: Message, side: Side | null): Entry {
   const { ts, text } = message;
   const last = entries.get(message);
   const entry = last?.side === side ? last : { ts, side, text, message, passages: passagesOf(text) };
