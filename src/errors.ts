@@ -90,7 +90,7 @@ type SendProblem =
   | { code: "unseen_messages"; ticket: string }
   | { code: "no_answer"; ticket: string }
   | { code: "reuse_needs_person"; ticket: string }
-  | { code: "already_sent"; ticket: string; draft: string }
+  | { code: "already_sent"; ticket: string }
   | { code: "send_in_progress"; ticket: string }
   | { code: "send_unknown"; ticket: string }
   | { code: "answer_missing" }

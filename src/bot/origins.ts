@@ -1,4 +1,4 @@
-import type { Replier } from "../slack-api/replier.ts";
+import type { Replier } from "../slack-api/replies/replier.ts";
 
 const remembered = 200;
 

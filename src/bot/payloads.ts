@@ -2,7 +2,7 @@ import * as z from "zod";
 import type { SlackMessage } from "../intake/messages/slack-message.ts";
 import { slackMessage } from "../intake/messages/slack-message.ts";
 import type { Asker } from "../slack-api/private-routes.ts";
-import type { Place } from "../slack-api/replier.ts";
+import type { Place } from "../slack-api/replies/replier.ts";
 
 /** Who asked and where, with what they asked for. */
 export type Incoming<Input> = Readonly<{ asker: Asker; place: Place | undefined; input: Input }>;

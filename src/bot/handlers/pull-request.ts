@@ -13,7 +13,7 @@ import {
   submitConfirmed,
 } from "../../operations/github/submit.ts";
 import { repositoryPath } from "../../operations/work/repositories.ts";
-import type { PrivateMessage } from "../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
 import type { Submitted } from "../payloads.ts";
 import { answering, openDialog, type Request, type Services, show, system } from "../request.ts";
 import { actions, button, notice, section } from "../views/blocks.ts";

@@ -17,7 +17,7 @@ import {
   willConfirm,
 } from "../../operations/reply/send.ts";
 import { postOnce } from "../../slack-api/post.ts";
-import type { Replier } from "../../slack-api/replier.ts";
+import type { Replier } from "../../slack-api/replies/replier.ts";
 import { currentDraft, latestRevision } from "../../ticket/reply/drafts.ts";
 import { attempts, sendById } from "../../ticket/reply/sends.ts";
 import type { Ticket } from "../../ticket/ticket.ts";

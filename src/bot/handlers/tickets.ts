@@ -9,7 +9,7 @@ import { repositoryChoices } from "../../operations/queue/hand-over.ts";
 import { jobProgress } from "../../operations/queue/progress.ts";
 import { similarTickets } from "../../operations/read/search.ts";
 import { draft } from "../../operations/reply/draft.ts";
-import type { PrivateMessage } from "../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import type { Language, Ticket } from "../../ticket/ticket.ts";
 import { placeOf, placeToday } from "../../ticket/turn/tray.ts";

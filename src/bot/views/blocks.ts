@@ -1,6 +1,6 @@
 import type { types } from "@slack/bolt";
 import type { Ui } from "../../render/slack/en.ts";
-import type { PrivateMessage } from "../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
 import { escapeSlack } from "../../ticket/slack-text.ts";
 import { cutAt, oneLine, shorten } from "../../ticket/text.ts";
 

@@ -2,7 +2,7 @@ import type { InboxView } from "../../render/cli/inbox.ts";
 import type { Ui } from "../../render/slack/en.ts";
 import { timeSince } from "../../render/slack/times.ts";
 import { listed } from "../../render/words.ts";
-import type { PrivateMessage } from "../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { isFailing } from "../../ticket/github/following.ts";
 import type { TicketHead, TicketSummary } from "../../ticket/ticket.ts";

@@ -1,6 +1,6 @@
 import type { Ui } from "../../render/slack/en.ts";
 import { listed } from "../../render/words.ts";
-import type { PrivateMessage } from "../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { escapeSlack } from "../../ticket/slack-text.ts";
 import { textWithFiles } from "../../ticket/thread/messages.ts";

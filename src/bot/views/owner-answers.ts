@@ -1,6 +1,6 @@
 import type { Ui } from "../../render/slack/en.ts";
 import { listed } from "../../render/words.ts";
-import type { PrivateMessage } from "../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
 import { answersFromOwners, type OwnersAnswer } from "../../ticket/claims/owner-decisions.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
 import { type Block, footnote, header, literals, paged, section, words } from "./blocks.ts";

@@ -24,7 +24,7 @@ export const en: Phrasebook = {
     version: "the version that you're using, and on which device or system",
     steps: "the steps that lead up to it",
     logs: "the exact error message or a screenshot, if there is one",
-    anything: "a recent case, with roughly when it happened",
+    anything: "a little more detail, with a recent example",
   },
   followUp: "Just checking in: is there any news on your side?",
   inTheirWords: (decision) => `In their words: ${decision}`,

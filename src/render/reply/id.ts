@@ -25,7 +25,7 @@ export const id: Phrasebook = {
     version: "versi yang dipakai, dan di perangkat atau sistem apa",
     steps: "langkah-langkah yang dilakukan sebelumnya",
     logs: "pesan error atau screenshot-nya, kalau ada",
-    anything: "kejadian yang terbaru, dan kira-kira jamnya",
+    anything: "sedikit penjelasan lagi, dengan contoh yang terbaru",
   },
   followUp: "Izin menanyakan kembali: apakah sudah ada kabar terbaru?",
   inTheirWords: (decision) => `Jawabannya: ${decision}`,

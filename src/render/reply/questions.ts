@@ -2,7 +2,7 @@ import { briefOf } from "../../ticket/brief/brief.ts";
 import type { Detail } from "../../ticket/brief/given.ts";
 import { details } from "../../ticket/brief/given.ts";
 import { answerPlace } from "../../ticket/reply/answer-place.ts";
-import { detailsAskedIn, isFirstReplyToFault } from "../../ticket/reply/asks.ts";
+import { detailsAskedIn, isFirstReplyToFault, reportsFault } from "../../ticket/reply/asks.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
 import { waitsOnClient } from "../../ticket/turn/waiting.ts";
 import { clause, fitsClient } from "./client-words.ts";
@@ -43,7 +43,9 @@ function openQuestions(ticket: Ticket, { say, byChannel, need }: Asking): Questi
     return [worded(fitsClient(hold.missing, language) ? clause(hold.missing) : answerPlace[language])];
   if (need === "may" && !isFirstReplyToFault(ticket)) return [];
   const { given } = briefOf(ticket);
-  const usual = details.map((detail): Question => ({ text: say.ask[detail], asks: [detail] }));
+  const usual = (reportsFault(ticket) ? details : []).map(
+    (detail): Question => ({ text: say.ask[detail], asks: [detail] }),
+  );
   const questions = channelQuestions(ticket, byChannel)?.map(worded) ?? usual;
   return questions.filter(({ asks }) => asks.length === 0 || !asks.every((detail) => given.includes(detail)));
 }

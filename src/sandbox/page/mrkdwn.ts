@@ -7,10 +7,10 @@ const emoji: Readonly<Record<string, string>> = {
   speech_balloon: "💬",
   thought_balloon: "💭",
   scales: "⚖️",
-  question: "❓",
+  hammer_and_wrench: "🛠️",
+  pencil2: "✏️",
   paperclip: "📎",
   mag: "🔍",
-  alarm_clock: "⏰",
   memo: "📝",
   point_right: "👉",
   hourglass: "⌛",
@@ -31,7 +31,7 @@ export type NameOf = (id: string) => string;
 /** A mark counts only at the edge of a word and against its text, so `2 * 3 * 4` and snake_case stay as they are. */
 const styled = (mark: string): string =>
   String.raw`(?<![\p{L}\p{N}${mark}])[${mark}](?!\s)(?:<[^<>\n]+>|[^<${mark}\n])+(?<!\s)[${mark}](?![\p{L}\p{N}${mark}])`;
-const marked = new RegExp(`(<[^<>\\n]+>|\`[^\`\\n]+\`|${Object.keys(styles).map(styled).join("|")}|:[a-z_]+:)`, "u");
+const marked = new RegExp(`(<[^<>\\n]+>|\`[^\`\\n]+\`|${Object.keys(styles).map(styled).join("|")}|:[a-z_]+2?:)`, "u");
 
 function inline(text: string, nameOf: NameOf): Child[] {
   const pieces = text.split(marked);

@@ -2,7 +2,7 @@ import { errorStrength } from "../thread/error-lines.ts";
 import type { Block } from "../thread/passages.ts";
 import type { Ticket } from "../ticket.ts";
 import { environmentIn, type Mention } from "./platforms.ts";
-import { type Quote, quote, theirEntries } from "./report.ts";
+import { laterClaims, type Quote, quote, theirEntries } from "./report.ts";
 
 /** Words that say where it runs, and whether they name a version or only a platform. */
 export type Environment = Quote & Readonly<{ isVersion: boolean }>;
@@ -18,7 +18,11 @@ export function environmentOf(ticket: Ticket): Environment[] {
       return [{ ...quote(around(mentions, passage.text), ts), isVersion: mentions.some((each) => each.isVersion) }];
     }),
   );
-  return found.sort((a, b) => Number(b.isVersion) - Number(a.isVersion));
+  // The labeller knows that a bare "2.14" answers "Which version?".
+  const labelled = laterClaims(ticket, "environment")
+    .filter(({ source }) => found.every(({ ts }) => ts !== source.ts))
+    .map(({ text, source }) => ({ ...quote(text, source.ts ?? ""), isVersion: /\d/.test(text) }));
+  return [...found, ...labelled].sort((a, b) => Number(b.isVersion) - Number(a.isVersion));
 }
 
 function versionLines(passage: Block): string[] {

@@ -4,7 +4,7 @@ import { isWritten } from "../thread/sides.ts";
 import { spoken } from "../thread/spoken.ts";
 import type { Claim, Ticket } from "../ticket.ts";
 import { distinctErrors } from "./quoted-errors.ts";
-import { entriesOf, isGuess, reportOf } from "./report.ts";
+import { entriesOf, isGuess, laterClaims, reportOf } from "./report.ts";
 import { clausesIn, componentsIn, goalsIn, shortError, tidy, topicsIn } from "./title-words.ts";
 
 const longest = 80;
@@ -37,9 +37,22 @@ export function titleOf(ticket: Ticket): string {
   const [best] = optionsOf(report.flatMap(phrasesIn), components, error)
     .map((option) => ({ text: option.text, score: score(option) }))
     .sort((a, b) => b.score - a.score);
-  return shorten(best?.text ?? withoutReport(ticket), longest).replace(/^[a-z](?=[a-z']*(?:[ ,]|$))/, (letter) =>
-    letter.toUpperCase(),
+  return shorten(best ? corrected(ticket, best.text) : withoutReport(ticket), longest).replace(
+    /^[a-z](?=[a-z']*(?:[ ,]|$))/,
+    (letter) => letter.toUpperCase(),
   );
+}
+
+/** "Sorry, Food Safety not Fire Safety" puts the one in place of the other. */
+function corrected(ticket: Ticket, title: string): string {
+  const corrections = [...reportOf(ticket), ...laterClaims(ticket, "correction")].filter(
+    ({ kind }) => kind === "correction",
+  );
+  return corrections.reduce((text, correction) => {
+    const [, right = "", wrong = ""] = /([^,.]{2,40}),? (?:not|bukan) ([^,.]{2,40})\.?$/.exec(correction.text) ?? [];
+    const replacement = right.trim().split(" ").slice(-wrong.split(" ").length).join(" ");
+    return wrong === "" || text.includes(right.trim()) ? text : text.replace(wrong, () => replacement);
+  }, title);
 }
 
 /** The surest error of the first message in which someone who is not ours shows one, early in the thread. */
@@ -129,7 +142,7 @@ const awkwardnessOf = (phrase: string): number =>
 /** A file's name, or else who wrote and where. */
 function withoutReport({ messages, channelInfo }: Ticket): string {
   const written = messages.filter((message) => isWritten(message) && !message.deleted);
-  const file = written.flatMap(({ files }) => files).find(({ id }) => id !== null);
+  const file = written.flatMap(({ files }) => files).find(({ id, artifact }) => id !== null || artifact === null);
   const from = written[0] === undefined ? "" : ` from ${written[0].author}`;
   return oneLine(file?.name ?? `Thread${from}${channelInfo.name ? ` in #${channelInfo.name}` : ""}`);
 }

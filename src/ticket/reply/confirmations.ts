@@ -21,10 +21,7 @@ export function sendableDraft(ticket: Ticket): Draft {
   checkMaySend(ticket);
   const draft = currentDraft(ticket);
   if (draft !== undefined) return draft;
-  const last = ticket.drafts.at(-1);
-  return fail(
-    last?.state === "sent" ? { code: "already_sent", ticket: id, draft: last.id } : { code: "no_draft", ticket: id },
-  );
+  return fail({ code: ticket.drafts.at(-1)?.state === "sent" ? "already_sent" : "no_draft", ticket: id });
 }
 
 /** Call this on a freshly synced ticket. If the root message is deleted, Slack would post to the whole channel. */

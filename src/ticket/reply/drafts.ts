@@ -68,9 +68,11 @@ export function writeDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Chan
     time: stamp.time,
   };
   const id = `D${ticket.drafts.length + 1}`;
+  // Rewording may turn a question into an update, or the reverse. It is still the same draft.
+  const isSame = current?.kind === kind || (origin === "written" && kind !== "report" && current?.kind !== "report");
   const change =
-    current?.kind === kind && !isInFlight(ticket, current)
-      ? revise(ticket, current, { language, revision })
+    current !== undefined && isSame && !isInFlight(ticket, current)
+      ? revise(ticket, current, { kind, language, revision })
       : replace(ticket, current, {
           id,
           kind,
@@ -150,9 +152,14 @@ export const isInFlight = ({ sends }: Ticket, { id }: Draft): boolean =>
 function revise(
   ticket: Ticket,
   draft: Draft,
-  { language, revision }: Pick<Draft, "language"> & { revision: Revision },
+  { kind, language, revision }: Pick<Draft, "kind" | "language"> & { revision: Revision },
 ): Change {
-  const drafts = patch(ticket.drafts, draft.id, { language, state: "open", revisions: [...draft.revisions, revision] });
+  const drafts = patch(ticket.drafts, draft.id, {
+    kind,
+    language,
+    state: "open",
+    revisions: [...draft.revisions, revision],
+  });
   return {
     ticket: { ...ticket, drafts },
     events: [{ type: "draft.revised", subject: draft.id, result: revision.origin }],

@@ -1,10 +1,11 @@
 import type { Policy } from "../../../config/policy.ts";
 import { unsettledSubmission } from "../../../render/github/status.ts";
 import { doubtsAbout } from "../../../render/reply/cautions.ts";
+import { provenance } from "../../../render/reply/provenance.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { timeSince } from "../../../render/slack/times.ts";
 import { listed } from "../../../render/words.ts";
-import type { PrivateMessage } from "../../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
 import { briefOf } from "../../../ticket/brief/brief.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { pullRequestsOf } from "../../../ticket/github/following.ts";
@@ -144,5 +145,9 @@ function nextBlocks(ui: Ui, ticket: Ticket, { text, showsDraft }: Next): Block[]
     detail && !reply?.includes(detail) && `>${words(detail, 400)}`,
     reply && `>*${ui.draft.heading}, ${ui.draft.notSent}:* ${words(reply, 220)}`,
   ];
-  return [section(listed(lines, "\n"))];
+  const isWritten = draft !== undefined && latestRevision(draft).origin !== "template";
+  return [
+    section(listed(lines, "\n")),
+    ...(isWritten ? [footnote(words(provenance(ticket, draft, ui.provenance), 1000))] : []),
+  ];
 }

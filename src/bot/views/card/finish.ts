@@ -1,5 +1,5 @@
 import type { Ui } from "../../../render/slack/en.ts";
-import type { PrivateMessage } from "../../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
 import type { Closure } from "../../../ticket/ledger.ts";
 import { reportable } from "../../../ticket/proof/current-verification.ts";
 import type { Ticket } from "../../../ticket/ticket.ts";

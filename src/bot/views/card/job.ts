@@ -3,7 +3,7 @@
 import { jobText } from "../../../render/ledger/job.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
-import type { PrivateMessage } from "../../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { asksOperator, isWithAgent } from "../../../ticket/queue/job.ts";
 import type { JobProgress } from "../../../ticket/queue/progress.ts";

@@ -2,7 +2,7 @@
 
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
-import type { PrivateMessage } from "../../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
 import { briefOf } from "../../../ticket/brief/brief.ts";
 import { answersFromOwners } from "../../../ticket/claims/owner-decisions.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";

@@ -5,7 +5,7 @@ import { provenance } from "../../../render/reply/provenance.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import { asPosted } from "../../../slack-api/markdown/as-posted.ts";
-import type { PrivateMessage } from "../../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { answerPlace } from "../../../ticket/reply/answer-place.ts";
 import { currentDraft, displacedText, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";

@@ -15,7 +15,7 @@ import { judgementBlocks, needBlocks, placeIn, previewBlocks } from "./draft.ts"
 
 export const confirmationId = "confirm_send";
 export const replyField = "reply";
-export const sequelField = "then";
+export const sequelField = "after";
 
 /** A dialog carries its confirmation's id and, once it has asked a second time, what it warned of. */
 export function confirmationIn(metadata: string): { id: string; warned: string[] } {

@@ -1,6 +1,6 @@
 import type { Ui } from "../../../render/slack/en.ts";
 import { problemOfCode } from "../../../slack-api/client.ts";
-import type { PrivateMessage } from "../../../slack-api/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
 import { judgedNotPosted } from "../../../ticket/access/permits.ts";
 import { messagePermalink } from "../../../ticket/thread/identity.ts";
 import type { Send, Ticket } from "../../../ticket/ticket.ts";

@@ -1,10 +1,10 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type * as types from "@slack/web-api";
-import { guardedClient, slackError } from "./client.ts";
-import type { Connection } from "./connection.ts";
-import { type Allows, guardedFetch } from "./guard.ts";
+import { guardedClient, slackError } from "../client.ts";
+import type { Connection } from "../connection.ts";
+import { type Allows, guardedFetch } from "../guard.ts";
+import { type Asker, privatelyTo } from "../private-routes.ts";
 import { type ShownMenus, withEmptyMenus } from "./menus.ts";
-import { type Asker, privatelyTo } from "./private-routes.ts";
 import { SubmitAck } from "./submit-ack.ts";
 
 export type PrivateMessage = Readonly<{ text: string; blocks: types.KnownBlock[] }>;
