@@ -36,7 +36,7 @@ const testFolders = ["test/ticket", "test/slack-api"];
 const slowTests = [
   "test/slack-api/guard.test.ts",
   "test/ticket/brief",
-  "test/ticket/conversation",
+  "test/ticket/turn",
   "test/ticket/reply/drafts.test.ts",
 ];
 

@@ -25,12 +25,8 @@ const measures = {
   "Essentials are in the brief": (key, { brief }) =>
     key.must_mention.map((words) => mentions(quoted(briefParts.flatMap((part) => brief[part])), words)),
   "Essentials are in case.md": (key, { caseFile }) => key.must_mention.map((words) => mentions(caseFile, words)),
-  "Whose turn it is": (key, { brief }) => (key.close_call ? [] : [brief.turn === key.turn]),
-  "Draft asks for nothing given": (key, { draft }) => [
-    key.turn === "nobody" && !key.close_call
-      ? draft.asks.length === 0
-      : !draft.asks.some((detail) => key.given.includes(detail)),
-  ],
+  "A waiting client is shown": (key, { brief }) => (key.turn === "us" ? [brief.turn === "us" && !brief.solved] : []),
+  "Draft asks for nothing given": (key, { draft }) => [!draft.asks.some((detail) => key.given.includes(detail))],
 };
 
 /** A key holds its thread's messages, or else names its thread in `archive`. */

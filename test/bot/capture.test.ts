@@ -24,14 +24,14 @@ describe.each(transports)("over %s", (transport) => {
       { user: operator, threadTs: root },
       { user: operator, threadTs: undefined },
     ]);
-    expect(w.told()).toContain("Draft D1");
+    expect(w.told()).toContain("T-1 The export fails with a blank page");
     expect(w.posts).toEqual([]);
   });
 
   test("a root without replies still shows the card and a draft in its language", async () => {
     const w = await world({ transport });
     await w.capture(w.seed(["Halo kak, saya tidak bisa login sejak tadi pagi"])[0]);
-    expect(w.told()).toContain("terima kasih atas laporannya");
+    expect(w.told()).toContain("terima kasih atas pesannya");
   });
 
   test("a request is acked while Slack is still being read", async () => {

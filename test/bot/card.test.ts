@@ -8,8 +8,8 @@ async function captured(options = {}) {
   const messages = w.seed(["The invoice export fails.", "I think it is the cache.", "The receipt is broken too."]);
   await w.capture(messages[0]);
   /** Opens a form from the card, fills it in, and returns what is then shown. */
-  async function form(label: string, typed: object) {
-    await w.click(label);
+  async function form(labels: string | string[], typed: object) {
+    await w.clicks(...[labels].flat());
     await w.fill(typed);
     return w.shown();
   }
@@ -18,9 +18,9 @@ async function captured(options = {}) {
 
 test("a claim is re-labelled, confirmed on what the operator saw, and reviewed by someone else", async () => {
   const w = await captured();
-  await w.click("Review claims (3)");
+  await w.click("Confirm or rule out");
   expect(await w.form("Review", { kind: "repro", verdict: "confirm", saw: "Saw it on staging" })).toMatch(
-    /Saved.*Facts.*C1.*E1, attested/,
+    /Saved.*Confirmed.*invoice export fails/,
   );
   expect(w.ticket().claims[0]).toMatchObject({
     kind: "repro",
@@ -28,11 +28,11 @@ test("a claim is re-labelled, confirmed on what the operator saw, and reviewed b
     links: [{ actor: `operator:${operator}` }],
   });
 
-  await w.click("Review claims (3)");
+  await w.click("Confirm or rule out");
   await w.click("Review");
   expect(w.dialog()).not.toContain("as a reviewer");
   await w.command("status T-1", secondOperator);
-  for (const label of ["Review claims (3)", "Review"]) await w.click(label, secondOperator);
+  for (const label of ["Confirm or rule out", "Review"]) await w.click(label, secondOperator);
   await w.fill({ verdict: "accept" }, secondOperator);
   expect(w.ticket().reviews).toMatchObject([{ subject: "C1", accepted: true }]);
 });
@@ -40,58 +40,52 @@ test("a claim is re-labelled, confirmed on what the operator saw, and reviewed b
 test("evidence whose claim is refused is not saved, however often the form is sent", async () => {
   const w = await captured();
   await callers(w.app).agent("claim label", { claim: "C3", kind: "decision" });
-  expect(await w.form("Add evidence", { text: "I heard so", claim: "C3" })).toContain("by the decision's owner");
+  expect(await w.form(["Everything else", "Add evidence"], { text: "I heard so", claim: "C3" })).toContain(
+    "by the decision's owner",
+  );
   await w.fill({});
   expect(w.ticket().evidence).toEqual([]);
 });
 
-test("a refused move shows what is missing and keeps what was typed", async () => {
+test("notes, evidence, details, a split, a cause and a release, all from the card", async () => {
   const w = await captured();
-  expect(await w.form("Move", { status: "ready_to_change", reason: "My reason" })).toMatch(
-    /still needs.*A next step.*A rival.*My reason/,
-  );
-  await w.fill({ status: "investigating", next: "Export February" });
-  expect(w.ticket()).toMatchObject({ status: "investigating", nextStep: "Export February" });
-});
-
-test("notes, evidence, a phone check, details, a split, a verification and a release, all from the card", async () => {
-  const w = await captured();
+  const rest = "Everything else";
   await w.form("Add a note", { text: "It began on Monday", via: "call", from: "Rina" });
-  await w.form("Add evidence", { text: "The limit is hit", log: "ERROR limit password=hunter2", claim: "C2" });
-  await w.form("Add one phone check", { result: "fail", text: "Blank page", device: "Pixel 8", build: "4.2.0" });
-  await w.form("Priority, dates, tracker", { priority: "high", promised: "2100-01-01", tracker: "ENG-1" });
-  await w.form("Split", { title: "Broken receipt", messages: w.messages[2] });
-  await w.form("Diagnose", { leading: "C2", unrivalled: "The log shows it", check: "Clear the cache" });
-  await w.form("Verify", { outcome: "configuration", untested: "iOS\nweb" });
-  expect(await w.form("Mark released", { version: "4.2.1" })).toMatch(/Draft ready.*released in 4\.2\.1.*High/);
+  await w.form([rest, "Add evidence"], { text: "The limit is hit", log: "ERROR limit password=hunter2", claim: "C2" });
+  await w.form("Title, priority, date", { priority: "high", promised: "2100-01-01", tracker: "ENG-1" });
+  await w.form([rest, "Split off a problem"], { title: "Broken receipt", messages: w.messages[2] });
+  await w.form(["Finish", "Cause found"], { cause: "A low limit", seen: "It is 10", untested: "iOS\nweb" });
+  expect(await w.form([rest, "Mark released"], { version: "4.2.1" })).toMatch(/Verified.*released in 4\.2\.1.*High/);
   expect(w.ticket("ENG-1")).toMatchObject({
-    evidence: [{ artifact: expect.any(String) }, { origin: { device: "Pixel 8" } }],
+    evidence: [{ artifact: expect.any(String) }, { summary: "It is 10" }],
     verifications: [{ untested: ["iOS", "web"] }],
   });
   expect(w.ticket("T-2").title).toBe("Broken receipt");
 
-  await w.click("View case.md");
+  await w.clicks(rest, "View case.md");
   expect(w.dialog()).toContain("## Change and proof");
   await w.click("Back to the ticket");
-  await w.click("Configuration");
+  await w.clicks("Finish", "Configuration");
   expect([w.ticket().closure.as, w.posts]).toEqual(["configuration", []]);
 });
 
-test("closing is one action, and a later ticket shows how the similar one ended", async () => {
+test("there is one way to finish, and a later ticket shows how the similar one ended", async () => {
   const w = await captured();
-  await w.click("Answered");
+  await w.clicks("Finish", "Answered");
+  await w.dismiss();
   expect(w.workspace.ephemerals.filter(({ threadTs }) => threadTs === undefined)).toHaveLength(1);
   expect(w.told()).toContain("Closed: Answered");
   await w.capture(w.seed(["The login page crashes."])[0]);
-  expect(w.told()).not.toContain("Similar");
+  expect(w.told()).not.toContain("Like T-");
   await w.capture(w.seed(["Exporting invoices is failing again."])[0]);
-  expect(w.told()).toMatch(/Similar tickets.*T-1.*Closed: Answered/);
-  expect(await w.form("Duplicate", { of: "T-1" })).toContain("Closed: Duplicate");
+  await w.click("Everything else");
+  expect(w.dialog()).toMatch(/Similar tickets.*T-1.*Closed: Answered/);
+  expect(await w.form(["Back to the ticket", "Finish", "Duplicate"], { of: "T-1" })).toContain("Closed: Duplicate");
 });
 
 test("a draft can change language, be copied, be discarded, or be given by hand", async () => {
   const w = await captured();
-  await w.click("Switch to Indonesian");
+  await w.clicks("Reply", "Switch to Indonesian");
   await w.click("Copy");
   expect(w.modal().definition.blocks[1].text).toMatchObject({
     type: "plain_text",
@@ -99,8 +93,6 @@ test("a draft can change language, be copied, be discarded, or be given by hand"
   });
   await w.dismiss();
   await w.click("Discard");
-  await w.command("send");
-  expect(w.told()).toContain("has no draft");
   await w.command("draft");
   await w.click("I replied myself");
   await w.command("send");
@@ -117,7 +109,7 @@ test("links and formatting arrive as they were previewed", async () => {
     text: "*Note*: see https://help.example/a?b=1&c=2. <https://x.example|Not a label>",
   });
   await w.command("draft");
-  const preview = w.workspace.ephemerals.at(-1).blocks[2].text.text;
+  const preview = w.workspace.ephemerals.at(-1).blocks.at(-4).text.text;
   await w.command("send");
   await w.submit();
   expect([preview, w.posts[0].text]).toEqual(
@@ -138,7 +130,8 @@ test("the second shortcut cites a message as evidence, as the owner's answer, or
   await cite(w.channel, w.messages[2]);
   await w.fill({ claim: "C1" });
   const other = w.workspace.addChannel("ops").id;
-  await cite(other, w.seed(["The disk was full."], other)[0]);
+  const log = `${"12:00:01 INFO writing a page\n".repeat(400)}12:00:02 ERROR The disk was full.`;
+  await cite(other, w.seed([log], other)[0]);
   await w.fill({});
   await cite(w.channel, w.messages[2], stranger);
   expect(w.ticket()).toMatchObject({
@@ -149,6 +142,7 @@ test("the second shortcut cites a message as evidence, as the owner's answer, or
       { summary: expect.stringMatching(/disk was full.*archives/) },
     ],
   });
+  expect(w.app.store.artifacts.read(w.ticket().evidence[2].artifact)).toBe(log);
   expect(w.modal(stranger)).toBeUndefined();
 });
 
@@ -156,7 +150,7 @@ test("the interface follows the locale, the policy or the person's own choice, u
   const w = await world({ policy: "command: tiket", locale: "id-ID" });
   const type = (text) => w.settled(w.slack.interactions.command(operator, w.channel, `/tiket ${text}`));
   await w.capture(w.seed(["The export fails."])[0]);
-  expect(w.told()).toMatch(/Dilaporkan, belum dicek.*thanks for letting us know.*`\/tiket send T-1`/);
+  expect(w.told()).toMatch(/Pesan belum dibalas.*`\/tiket send T-1`.*thanks for your message/);
   await type("status T-9");
   expect(w.told()).toMatch(/Tidak ada tiket.*\/tiket list/);
   await type("language en");
@@ -202,8 +196,8 @@ test.each(["en", "id"])(
       "copy T-5",
       "form T-5 evidence",
       "form T-5 split",
-      "form T-5 verify",
-      "form T-5 diagnose",
+      "record T-5",
+      "finish T-5",
       "form T-5 solved",
       "form T-5 claim C2",
     ]) {

@@ -11,7 +11,7 @@ test("status, list, draft and help each answer in private", async () => {
 
   for (const [typed, shown] of [
     ["status T-1", "T-1 The export fails"],
-    ["draft", "Draft D1 for T-1"],
+    ["draft", "Draft for T-1"],
     [" STATUS  “t-2” ", "T-2 The import crashes"],
     [`status <${w.ticket().permalink}>`, "T-1 The export fails"],
     ["list", "2 tickets"],
@@ -52,7 +52,8 @@ test("a draft written at the command line survives a new capture, and is shown a
   await w.command("draft");
   expect(w.told()).toContain("My own words.");
   await w.click("Rebuild from the ticket");
-  expect(w.ticket().drafts[0].revisions.map(({ origin }) => origin)).toEqual(["template", "written", "template"]);
+  const revisions = w.ticket().drafts.flatMap((draft) => draft.revisions);
+  expect(revisions.map(({ origin }) => origin)).toEqual(["template", "written", "template"]);
 });
 
 test("an import cannot send until a live capture adopts it", async () => {
@@ -72,8 +73,8 @@ test("an import cannot send until a live capture adopts it", async () => {
 
 test("without chat:write it captures and drafts, says that it is draft-only, and opens no dialog", async () => {
   const w = await world({ without: ["chat:write"] });
-  await w.capture(w.seed(["The export fails.", "Looking."])[1]);
-  expect(w.told()).toMatch(/Draft D1.*draft-only/);
+  await w.capture(w.seed(["The export fails."])[0]);
+  expect(w.told()).toMatch(/Copy the draft into the thread.*Draft, not sent/);
   await w.command("send");
   expect(w.told()).toContain("no `chat:write` scope");
   expect(w.modal()).toBeUndefined();

@@ -30,9 +30,9 @@ async function reported(opening = "The invoice export fails with a blank page.",
 }
 
 test.each([
-  ["en", /Our turn\*, for 3 hours \(since 15 Nov 05:13\).*Problem.*export fails.*\|1>\)/],
-  ["id", /Giliran kita\*, selama 3 jam \(sejak 15 Nov 05:13\).*Kendala.*export fails.*\|1>\)/],
-])("in %s, the card leads with the turn, on the policy's clock, and the brief", async (language, card) => {
+  ["en", /Unanswered message\*, 3 hours.*Latest.*\|1>.*15 Nov 05:13: The export fails/],
+  ["id", /Pesan belum dibalas\*, 3 jam.*Terbaru.*\|1>.*15 Nov 05:13: The export fails/],
+])("in %s, the card leads with its reason, and gives times on the policy's clock", async (language, card) => {
   const w = await world({ policy: `language: ${language}\ntime_zone: Asia/Jakarta` });
   await w.capture(w.seed(["The export fails."])[0]);
   expect(w.told()).toContain("15 Nov 2023 05:13");
@@ -74,7 +74,7 @@ describe("a new message", () => {
     expect(w.dialog()).toMatch(/22 messages new or changed.*\(20 of 22\).*Part 22 .*To read all of it/);
     await w.dismiss();
     await w.command("status");
-    expect(w.told()).toMatch(/22 new replies\* \(3 of 22\)/);
+    expect(w.told()).toMatch(/22 new replies\*.*Part 20 of.*Part 22 of/);
     await w.click("Read all");
     expect(w.dialog()).toContain("Part 1 of");
     for (let page = 2; page <= 5; page++) {
@@ -97,7 +97,7 @@ describe("a new message", () => {
     const w = await reported();
     w.faults.add({ method: "conversations.replies", failure: { kind: "reset" }, times: 3 });
     await w.command("draft");
-    expect(w.told()).toMatch(/could not be read again.*Draft D1/);
+    expect(w.told()).toMatch(/could not be read again.*Draft/);
   });
 });
 
@@ -111,7 +111,7 @@ test("a fact whose words were edited away or deleted is marked", async () => {
   w.workspace.edit(w.channel, w.root, "The login page crashes.");
   w.workspace.remove(w.channel, second);
   await w.click("Read thread again");
-  expect(w.told()).toMatch(/Facts.*~The invoice export[^~]*~ \*\(edited away\).*~The receipt[^~]*~ \*\(deleted\)/);
+  expect(w.told()).toMatch(/Confirmed.*~The receipt[^~]*~ \*\(deleted\).*~The invoice export[^~]*~ \*\(edited away\)/);
 });
 
 describe("an owner's answer shows whole, with its question and author", () => {
@@ -131,7 +131,7 @@ describe("an owner's answer shows whole, with its question and author", () => {
     await w.command("status");
     expect(w.told()).toMatch(new RegExp(`May we refund order 7.*<@${owner}> answered.*${answer}`));
     await callers(w.app).person("redact", { stdin: "Zebrafish" });
-    await w.click("View owners' answers");
+    await w.clicks("Everything else", "View owners' answers");
     expect(w.dialog()).toMatch(/order 7 for \[redacted.*never more than 200/);
   });
 
@@ -143,6 +143,7 @@ describe("an owner's answer shows whole, with its question and author", () => {
     expect(w.dialog()).toMatch(new RegExp(`May we refund order 7.*Sari answered.*${answer}`));
     w.workspace.edit(w.channel, ts, "Let me think.");
     await w.click("Read thread again");
+    await w.clicks("Everything else", "View owners' answers");
     expect(w.dialog()).toMatch(/Sari answered[^"]*its message was edited or deleted/);
   });
 });
@@ -157,79 +158,40 @@ describe("a place for the answer", () => {
     await w.submit("Hello.\nYes, you can.");
     expect(w.posts).toMatchObject([{ text: "Hello.\nYes, you can." }]);
   });
-
-  const question = "Can we add a second admin to our account?";
-
-  test("stands under the client's question in every preview, and one form fills it", async () => {
-    const w = await reported(question);
-    const asks = /only a person can answer.*second admin.*YOUR ANSWER HERE/;
-    expect(w.told()).toMatch(asks);
-    for (const open of [() => w.command("send"), () => w.click("Copy")]) {
-      await open();
-      expect(w.dialog()).toMatch(asks);
-      await w.dismiss();
-    }
-    await w.command("draft");
-    expect([asks.test(w.told()), w.primary()]).toEqual([true, ["Write the answer"]]);
-    await w.click("Write the answer");
-    expect(w.dialog()).toContain(question);
-    await w.fill({ answer: "Yes, for $& a month." });
-    await w.command("send");
-    await w.submit();
-    expect(w.posts[0].text).toContain("Yes, for $&amp; a month.");
-    expect(w.posts[0].text).not.toContain("YOUR ANSWER");
-  });
-
-  test("gives way to a holding reply in one click, which is what `send` then offers", async () => {
-    const w = await reported(question);
-    await w.click("Use a holding reply");
-    const holding = w.ticket().drafts.at(-1).revisions.at(-1).text;
-    expect(holding).not.toContain("YOUR ANSWER");
-    await w.command("status");
-    await w.command("send");
-    await w.submit();
-    expect(w.posts).toMatchObject([{ text: holding }]);
-  });
 });
 
-test("a draft says first that no reply is needed while the client owes one", async () => {
-  const w = await reported();
-  w.say(colleague, "Could you send us the error that you see?");
-  await w.command("draft");
-  expect(w.told()).toMatch(/No reply is needed.*The client owes the next message.*Draft D/);
+test("what waits for a reply stands above every preview, and one form rewrites the draft", async () => {
+  const w = await reported("Can we add a second admin to our account?");
+  const waiting = /Waiting for your reply.*second admin/;
   await w.command("send");
-  expect(w.modal().definition.blocks[0].text.text).toContain("No reply is needed");
-});
-
-test("`send` builds the draft from the thread as it is now", async () => {
-  const w = await reported();
-  const before = w.ticket().drafts[0].revisions[0].text;
-  w.say(client, "It works now, you can close this.");
+  expect(w.dialog()).toMatch(waiting);
+  await w.dismiss();
+  await w.click("Reply");
+  expect([w.told(), w.primary()]).toEqual([expect.stringMatching(waiting), ["Edit the reply"]]);
+  await w.click("Edit the reply");
+  expect(w.dialog()).toMatch(waiting);
+  await w.fill({ text: "Yes, for $& a month." });
   await w.command("send");
-  expect(w.dialog()).toMatch(/1 message new or changed.*It works now/);
   await w.submit();
-  expect(w.posts[0].text).not.toBe(before);
-  expect(w.posts[0].text).not.toMatch(/looking into|\?/);
+  expect(w.posts).toMatchObject([{ text: "Yes, for $&amp; a month." }]);
 });
 
 describe("solved in the thread", () => {
-  test("is the primary button once the client says so; a later complaint leads the card and offers Reopen", async () => {
+  test("is a person's to record; a later message leads the card, which offers Reopen", async () => {
     const w = await reported();
     const solved = w.say(client, "It works now, thanks!");
     await w.click("Read thread again");
-    expect(w.primary()).toEqual(["Close as solved"]);
-    await w.click("Close as solved");
+    expect(w.primary()).toEqual(["Reply"]);
+    await w.clicks("Finish", "Solved");
+    await w.fill({});
     expect(w.ticket().closure).toMatchObject({ as: "solved_in_thread", message: solved });
-    expect(w.told()).toMatch(/It works now.*reported, not proven/);
+    expect(w.told()).toMatch(/reported, not proven.*It works now/);
 
-    w.workspace.advance(60_000);
     w.say(client, "It is NOT solved, the page is blank again.");
     await w.click("Read thread again");
-    await w.command("status");
-    expect(w.told()).toMatch(/Our turn.*wrote again after this was closed.*NOT solved.*Closed:/);
-    expect(w.primary()).toEqual(["Reopen"]);
-    await w.click("Keep closed");
-    expect([w.told().includes("wrote again"), w.primary()]).toEqual([false, []]);
+    expect(w.told()).toMatch(/Unanswered message.*Closed:.*NOT solved.*after the close/);
+    await w.click("Nothing to answer");
+    expect([w.told().includes("after the close"), w.primary()]).toEqual([false, []]);
     await w.click("Reopen");
     expect(w.ticket().closure).toBeNull();
   });
@@ -237,11 +199,11 @@ describe("solved in the thread", () => {
   test("can cite any message, with a version and a cause", async () => {
     const w = await reported();
     const message = w.say(colleague, "That went out with this morning's release.");
-    await w.click("Read thread again");
-    await w.click("Solved in the thread");
+    await w.clicks("Finish", "Solved");
     await w.fill({ message, version: "4.2.1", cause: "A <stale> cache" });
-    expect(w.shown()).toMatch(/this morning's release.*reported, not proven.*4\.2\.1.*A &lt;stale&gt; cache/);
-    expect(w.ticket().evidence).toEqual([]);
+    await w.click("Everything else");
+    expect(w.shown()).toMatch(/4\.2\.1.*A &lt;stale&gt; cache/);
+    expect([w.ticket().closure.message, w.ticket().evidence]).toEqual([message, []]);
   });
 });
 
@@ -249,19 +211,8 @@ test("correcting an author's side changes whose turn it is", async () => {
   const w = await reported();
   const author = w.say(colleague, "Could you send us the error that you see?");
   await w.click("Read thread again");
-  expect(w.told()).toContain("The client's turn");
-  await w.click("Correct a side");
+  expect(w.told()).toContain("Still with us");
+  await w.clicks("Everything else", "Correct a side");
   await w.fill({ author, side: "client" });
-  expect([w.ticket().sides, w.shown().includes("Our turn")]).toEqual([{ [colleague]: "client" }, true]);
-});
-
-test.each([
-  ["en", /raised something else \(message 3\).*split it off/],
-  ["id", /menyampaikan hal lain \(pesan 3\).*pisahkan dulu/],
-])("in %s, the card offers to split what the client added to their good news", async (language, next) => {
-  const w = await reported(undefined, `language: ${language}`);
-  w.say(colleague, "Try it in a private window.");
-  w.say(client, "It works now, thanks! One more thing: the receipts list shows the wrong currency");
-  await w.capture(w.root);
-  expect(w.told()).toMatch(next);
+  expect([w.ticket().sides, w.shown().includes("Unanswered message")]).toEqual([{ [colleague]: "client" }, true]);
 });

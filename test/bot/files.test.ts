@@ -50,7 +50,8 @@ test("a bundle and an image are fetched once, and the card says that the image i
   const files = [upload(w, "logs.zip", zipped({ "app.log": log })), upload(w, "screen.png", png())];
   const [root] = w.seed([{ files }]);
   await w.capture(root);
-  expect(w.told()).toMatch(/Images kept, not redacted.*screen\.png/s);
+  await w.click("Everything else");
+  expect(w.dialog()).toMatch(/Images kept, not redacted.*screen\.png/s);
   const { messages, claims } = w.ticket();
   expect(claims.map(({ text }) => text)).toEqual(["ERROR pool exhausted"]);
   await w.capture(root);

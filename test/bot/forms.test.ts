@@ -33,47 +33,57 @@ async function captured(options = {}) {
 }
 
 describe("the card", () => {
-  test("has one primary button at each step from the capture to the close", async () => {
-    const w = await captured({ policy: `owners: [${owner}]` });
+  test("has one next step, three more buttons and one short menu, in plain words, from the capture to the close", async () => {
+    const w = await captured({ policy: `owners: [${owner}]\nagent: "true"` });
     const seen = [w.primary()];
     const after = async (step: Promise<unknown>) => {
       await step;
       w.workspace.views.length = 0;
       await w.command("status");
       seen.push(w.primary());
+      const { blocks } = w.seenBy(operator).at(-1);
+      const controls = blocks.flatMap(
+        ({ accessory, type, elements }) => accessory ?? (type === "actions" ? elements : []),
+      );
+      expect(controls.filter(({ type, style }) => type === "button" && !style).length).toBeLessThanOrEqual(3);
+      expect(controls.flatMap(({ options }) => options?.length ?? [])).toEqual([expect.toBeOneOf([5, 6, 7, 8, 9])]);
+      expect(
+        w
+          .told()
+          .match(/"text":"[^"]*"/g)
+          .join(),
+      ).not.toMatch(/attested|ledger|rests on|\b[CDEVW]\d\d?\b/);
     };
-    await after(w.form("Move", { next: "Read the log" }));
-    await after(w.form("Wait for something", { reason: "The log", who: "vendor" }));
-    await after(w.click("Go on"));
+    await after(w.form("Wait for someone", { waitingOn: "vendor" }));
+    await after(w.click("Stop waiting"));
     await after(w.form("Ask an owner", { reason: "Hotfix?" }));
     w.writes(owner, "Yes, hotfix it.");
     await after(w.click("Read thread again"));
     await after(w.form("Record the owner's answer", {}));
-    await after(w.form(["Record the outcome", "Fixed, checked by hand"], phoneFix));
-    await after(w.click("I replied myself"));
+    await after(w.form(["Finish", "Fixed, checked by hand"], phoneFix));
+    await after(w.clicks("Reply", "I replied myself"));
     await after(w.form("Mark released", { version: "4.2" }));
-    await after(w.click("I replied myself"));
-    await after(w.click("Close as: Fixed"));
+    await after(w.clicks("Reply", "I replied myself"));
+    await after(w.clicks("Finish", "Fixed"));
     expect(seen.map(String)).toEqual([
-      "Review the reply",
-      "Record the outcome",
-      "Go on",
-      "Record the outcome",
-      "Read thread again",
+      "Hand to the agent",
+      "Stop waiting",
+      "Hand to the agent",
+      "Reply",
       "Record the owner's answer",
-      "Review the reply",
-      "Review the reply",
+      "Reply",
+      "Reply",
       "Mark released",
-      "Review the reply",
-      "Close as: Fixed",
+      "Reply",
+      "Finish",
       "",
     ]);
   });
 
   test("is redrawn after a form, also one that was opened from the list of claims", async () => {
     const w = await captured();
-    await w.form(["Review claims (2)", "Review"], { verdict: "confirm", saw: "Saw it on staging" });
-    expect(w.card()).toMatch(/Saved.*Facts/);
+    await w.form(["Confirm or rule out", "Review"], { verdict: "confirm", saw: "Saw it on staging" });
+    expect(w.card()).toMatch(/Saved.*Confirmed/);
     expect(w.seenBy(operator).filter(({ threadTs }) => threadTs === undefined)).toHaveLength(1);
   });
 
@@ -90,73 +100,53 @@ describe("the card", () => {
     await w.homeOf();
     const home = w.workspace.homes.get(operator);
     await w.settled(w.slack.interactions.click(operator, home, buttonsOf(home)[0]));
-    await w.form("Priority, dates, tracker", { title: "A better title" });
+    await w.form("Title, priority, date", { title: "A better title" });
     expect([w.dialog(), JSON.stringify(w.workspace.homes.get(operator))]).toEqual(
       Array(2).fill(expect.stringContaining("A better title")),
     );
   });
 
-  test("shows checks that were recorded one by one, and leads on to the verification", async () => {
-    const w = await captured();
-    await w.form("Diagnose", { leading: "C2", rival: "A slow disk", check: "Clear the cache" });
-    await w.form("Add one phone check", { result: "fail", text: "Blank", device: "Pixel 8", build: "41" });
-    await w.form("Add one phone check", { result: "pass", text: "Works", build: "42" });
-    expect(w.card()).toMatch(/failed on Pixel 8, build 41: Blank.*worked on Pixel 8, build 42: Works/);
-    expect(w.primary()).toEqual(["Verify"]);
-    await w.form("Verify", { untested: "iOS" });
-    expect(w.ticket()).toMatchObject({ status: "draft_ready", verifications: [{ cause: null, before: "E1" }] });
-  });
-
   test("of a closed ticket shows no draft from before the close, and the close can be undone", async () => {
     const w = await captured();
-    await w.form(["Record the outcome", "Configuration"], configuration);
+    await w.form(["Finish", "Cause found"], configuration);
     await w.person("draft", { text: "Please raise the limit." });
-    await w.click("Won't fix");
+    await w.clicks("Finish", "Won't fix");
+    await w.dismiss();
     expect(w.card()).not.toMatch(/raise the limit|stale|not sent/);
     await w.click("Undo the close");
-    expect(w.card()).toMatch(/close is undone.*Draft ready.*raise the limit/);
+    expect(w.card()).toMatch(/close is undone.*Verified.*raise the limit/);
     expect(w.card()).not.toContain("stale");
   });
 
-  test.each(["move T-1 investigating", "form T-1 move", "form T-1 block"])(
-    "pressed after a close, %s does not reopen",
-    async (value) => {
-      const w = await captured();
-      await w.person("close", { as: "answered" });
-      await pressValue(w, value);
-      expect([w.shown(), w.ticket().status]).toEqual([expect.stringContaining("Undo the close"), "closed"]);
-    },
-  );
+  test.each(["resume T-1", "form T-1 wait"])("pressed after a close, %s does not reopen", async (value) => {
+    const w = await captured();
+    await w.person("close", { as: "answered" });
+    await pressValue(w, value);
+    expect([w.shown(), w.ticket().status]).toEqual([expect.stringContaining("Undo the close"), "closed"]);
+  });
 
   test("from release 0.1.0 keeps working, and a control that is gone redraws it", async () => {
     const w = await captured();
-    for (const form of "note evidence phone move diagnose verify released split details duplicate".split(" ")) {
+    for (const form of "note evidence released split details duplicate".split(" ")) {
       await pressValue(w, `form T-1 ${form}`);
       expect(w.modal().definition.submit, form).toBeDefined();
     }
     for (const value of ["form T-1 gone", "gone T-1"]) {
       w.workspace.views.length = 0;
       await pressValue(w, value);
-      expect(w.shown()).toContain("Review claims");
+      expect(w.shown()).toContain("Confirm or rule out");
     }
   });
 });
 
 describe("a refused form saves nothing", () => {
   test.each([
-    ["Move", { status: "implementing", next: "Read the log" }, /A leading guess.*Read the log/],
-    ["Move", { reason: "No reason" }, /Why: This would not be used/],
-    ["Priority, dates, tracker", { tracker: "ENG-1", promised: "next week" }, /News promised by: Write a day/],
-    ["Priority, dates, tracker", { tracker: "ENG-1, soon", priority: "high" }, /A tracker id looks like/],
-    [
-      ["Review claims (2)", "Review"],
-      { verdict: "supersede", kind: "note" },
-      /The claim that replaces it: Fill this in/,
-    ],
-    [["Review claims (2)", "Review"], { saw: "It is true" }, /would not be used.*Confirm it.*It is true/],
-    [["Record the outcome", "Fixed, checked by hand"], { ...phoneFix, passedBuild: "41" }, /must differ/],
-    [["Record the outcome", "Configuration"], { ...configuration, cause: "3" }, /The cause: Write it out in words/],
-    ["Diagnose", { leadingWords: "C2", rival: "A slow disk", check: "Look" }, /Write it out in words/],
+    ["Title, priority, date", { tracker: "ENG-1", promised: "next week" }, /News promised by: Write a day/],
+    ["Title, priority, date", { tracker: "ENG-1, soon", priority: "high" }, /A tracker id looks like/],
+    [["Confirm or rule out", "Review"], { verdict: "supersede", kind: "note" }, /What replaces it: Fill this in/],
+    [["Confirm or rule out", "Review"], { saw: "It is true" }, /would not be used.*Confirm it.*It is true/],
+    [["Finish", "Fixed, checked by hand"], { ...phoneFix, passedBuild: "41" }, /must differ/],
+    [["Finish", "Cause found"], { ...configuration, cause: "3" }, /The cause: Write it out in words/],
   ])("%s with %j", async (labels, typed, reason) => {
     const w = await captured();
     const before = w.ticket();
@@ -165,77 +155,101 @@ describe("a refused form saves nothing", () => {
     expect(w.ticket()).toEqual(before);
   });
 
-  test("and hands back what was typed into a form that release 0.1.0 opened", async () => {
+  test("and hands back what was typed into a field that the form no longer has", async () => {
     const w = await captured();
-    await w.click("Move");
-    const [status, next] = inputsOf(w.modal());
-    w.modal().definition = { ...w.modal().definition, blocks: [status, next, { ...next, block_id: "until" }] };
-    await w.fill({ next: "Read the log", until: "they send it" });
-    expect([w.dialog(), w.ticket().nextStep]).toEqual([expect.stringMatching(/they send it.*Read the log/), null]);
+    await w.click("Add a note");
+    const inputs = inputsOf(w.modal());
+    w.modal().definition = { ...w.modal().definition, blocks: [...inputs, { ...inputs[0], block_id: "until" }] };
+    await w.fill({ text: "Read the log", until: "they send it" });
+    expect([w.dialog(), w.ticket().claims.length]).toEqual([expect.stringMatching(/they send it.*Read the log/), 2]);
   });
 });
 
-describe("the cause", () => {
-  async function diagnosed() {
+describe("a form that was opened before a colleague's change", () => {
+  test("is refused with what was typed, and a second save keeps both changes", async () => {
     const w = await captured();
-    await w.agent("diagnose", { leading: "C2", unrivalled: "Obvious", check: "Clear it" });
-    await w.person("evidence add", { text: "Cleared it" });
-    await w.command("status");
-    return w;
-  }
-
-  test.each(["configuration", "fixed"])(
-    "left blank for %s, does not make the leading guess a fact",
-    async (outcome) => {
-      const w = await diagnosed();
-      await w.form("Verify", { outcome, evidence: "E1", untested: "none" });
-      expect([w.dialog(), w.ticket().claims[1].state]).toEqual([expect.stringContaining("Pick the cause"), "open"]);
-      await w.fill({ outcome: "configuration", cause: "C2" });
-      expect(w.told()).toMatch(/Cause:\* I think it is the cache\. \(C2, fact\)/);
-    },
-  );
-
-  test("that is already a fact shows in the forms that would use it", async () => {
-    const w = await diagnosed();
-    await w.person("confirm", { claim: "C2", evidence: ["E1"] });
-    await w.click("Verify");
-    expect(inputsOf(w.modal())[1].element.initial_option.text.text).toBe("C2 (fact) I think it is the cache.");
-    await pressValue(w, "form T-1 phoneFix");
-    expect(w.dialog()).toMatch(/will give this cause.*it is the cache/);
+    await w.click("Title, priority, date");
+    await w.person("set", { priority: "urgent" });
+    await w.fill({ title: "My title" });
+    expect(w.dialog()).toMatch(/changed after you opened this.*Priority is now: Urgent.*My title/);
+    expect(w.ticket()).toMatchObject({ priority: "urgent", titleTyped: false });
+    await w.fill({});
+    expect(w.ticket()).toMatchObject({ priority: "urgent", title: "My title" });
   });
+
+  const theirs = { outcome: "workaround", cause: "Theirs", evidence: ["E1"], untested: ["none"] };
+  test.each([
+    [["Finish", "Cause found"], configuration, "verify", theirs],
+    [["Reply", "Edit the reply"], { text: "My own words" }, "draft", { text: "Their words" }],
+    [
+      ["Confirm or rule out", "Review"],
+      { saw: "My own words", verdict: "confirm" },
+      "refute",
+      { claim: "C1", evidence: ["E1"] },
+    ],
+  ])("%j does not overwrite it", async (labels, typed, operation, input) => {
+    const w = await captured();
+    await w.person("evidence add", { text: "Seen" });
+    await w.clicks(...labels);
+    await w.person(operation, input);
+    const before = w.ticket();
+    await w.fill(typed);
+    expect([w.ticket(), w.dialog()]).toEqual([before, expect.stringContaining(Object.values(typed)[0])]);
+  });
+
+  test("is saved if it only adds something", async () => {
+    const w = await captured();
+    await w.click("Add a note");
+    await w.person("set", { priority: "urgent" });
+    await w.fill({ text: "Rina called" });
+    expect(w.ticket().claims.at(-1).text).toBe("Rina called");
+  });
+});
+
+test("a person is told first that reopening, or ruling out the cause, takes the proof away", async () => {
+  const w = await captured();
+  await w.form(["Finish", "Cause found"], configuration);
+  await w.clicks("Finish", "Configuration");
+  await pressValue(w, `form T-1 claim ${w.ticket().verifications[0].cause}`);
+  expect(w.dialog()).toContain("the proof can go");
+  w.workspace.views.length = 0;
+  await w.click("Reopen");
+  expect([w.dialog(), w.ticket().status]).toEqual([expect.stringContaining("proof will no longer count"), "closed"]);
+  await w.fill({});
+  expect(w.ticket()).toMatchObject({ closure: null, verifications: [{ voided: { reason: "reopened" } }] });
 });
 
 test("a wrong replacement, one's own fact and a wrong tracker id are each taken back", async () => {
   const w = await captured();
-  const review = (typed: object) => w.form(["Review claims (2)", "Review"], typed);
+  const review = (typed: object) => w.form(["Confirm or rule out", "Review"], typed);
   await review({ verdict: "confirm", saw: "Saw it" });
   await review({ verdict: "supersede", by: "C2" });
-  for (const label of ["Review claims (2)", "Undo"]) await w.click(label);
+  for (const label of ["Confirm or rule out", "Undo"]) await w.click(label);
   await pressValue(w, "undo T-1 C1");
   expect(w.ticket().claims[0].state).toBe("confirmed");
   await review({ verdict: "undo" });
   expect(w.ticket().claims[0].state).toBe("open");
 
   for (const tracker of ["ENG-12, acme/shop#4", "ENG-21, acme/shop#4"])
-    await w.form("Priority, dates, tracker", { tracker });
+    await w.form("Title, priority, date", { tracker });
   expect(w.ticket()).toMatchObject({ trackers: ["acme/shop#4", "ENG-21"], titleTyped: false });
 });
 
 test("a form that could only be refused says so before anything is typed", async () => {
   const w = await captured();
-  await w.form(["Record the outcome", "Configuration"], configuration);
-  await w.click("Review verification");
+  await w.form(["Finish", "Cause found"], configuration);
+  await w.clicks("Everything else", "Review the proof");
   expect([w.dialog(), inputsOf(w.modal())]).toEqual([expect.stringContaining("nobody reviews their own"), []]);
 });
 
 test("only the client's own reply is offered as their word", async () => {
   const w = await captured();
-  await w.form(["Record the outcome", "Configuration"], configuration);
+  await w.form(["Finish", "Cause found"], configuration);
   const [ours, theirs] = [w.writes(colleague, "Works on my phone now."), w.writes(client, "It works now, thanks.")];
   await w.cite(ours);
   expect(inputsOf(w.modal())[0].element.options.map(({ value }) => value)).toEqual(["evidence"]);
   await w.dismiss();
-  await w.click("The client confirmed");
+  await w.clicks("Finish", "The client confirmed");
   expect(inputsOf(w.modal())[0].element.options.map(({ value }) => value)).toEqual(["other", theirs]);
   await w.fill({});
   expect(w.card()).toMatch(/The client confirmed:\* It works now/);
@@ -244,19 +258,19 @@ test("only the client's own reply is offered as their word", async () => {
 test("a split reads the thread first, and each card names the other; so does a duplicate", async () => {
   const w = await captured();
   const [second, thanks] = [w.writes(client, "Also the receipt is blank."), w.writes(client, "Thanks!")];
-  await w.click("Split");
+  await w.clicks("Everything else", "Split off a problem");
   expect([w.dialog().includes(second), w.dialog().includes(thanks)]).toEqual([true, false]);
   await w.fill({ title: "Blank receipt", messages: second });
-  expect(w.card()).toMatch(/T-2 is split off.*Split into \*T-2\* Blank receipt/);
-  await w.click("Open T-2");
-  expect(w.shown()).toMatch(/T-2 Blank receipt.*Split from \*T-1\*.*Draft the reply/);
+  expect(w.card()).toMatch(/T-2 is split off.*Split into T-2/);
+  await w.clicks("Everything else", "Open T-2");
+  expect(w.shown()).toMatch(/T-2 Blank receipt.*Split from T-1/);
 
-  await w.form("Duplicate", { ofWords: "T-2" });
+  await w.form(["Finish", "Duplicate"], { ofWords: "T-2" });
   expect(w.dialog()).toContain("cannot be the original");
   await w.fill({ of: "T-1", ofWords: "" });
-  expect(w.shown()).toMatch(/Duplicate of \*T-1\*/);
+  expect(w.shown()).toMatch(/Duplicate of T-1/);
   await w.command("status T-1");
-  expect(w.told()).toMatch(/Repeated by \*T-2\*/);
+  expect(w.told()).toMatch(/Repeated by T-2/);
 });
 
 describe("owners", () => {
@@ -302,61 +316,46 @@ describe("owners", () => {
   });
 });
 
-test("after two phone checks, the forms start from the pass, and why it happened is enough for a cause", async () => {
-  const w = await captured();
-  await w.form("Add one phone check", { result: "fail", text: "Blank", device: "Pixel 8", build: "41" });
-  await w.form("Add one phone check", { result: "pass", text: "Works", build: "42" });
-  await pressValue(w, "form T-1 phoneFix");
-  expect(w.dialog()).toContain('"initial_value":"42"');
-  await w.dismiss();
-  await w.form("Verify", { explain: "the session ended too early", untested: "iOS" });
-  const { claims, verifications } = w.ticket();
-  expect(claims.at(-1)).toMatchObject({
-    id: verifications[0].cause,
-    text: "the session ended too early",
-    state: "confirmed",
-    links: [{ evidence: "E2" }],
-  });
-});
-
 test("a form that was closed has its text back, until it is saved", async () => {
   const w = await captured();
-  await w.click("Add one phone check");
-  await w.type({ text: "Blank page", device: "Pixel 8", build: "41" });
+  await w.click("Add a note");
+  await w.type({ text: "Blank page", from: "Rina" });
   await w.dismiss();
-  expect(w.ticket().evidence).toEqual([]);
-  await w.click("Add one phone check");
+  expect(w.ticket().claims).toHaveLength(2);
+  await w.click("Add a note");
   const view = w.modal();
   expect(w.dialog()).toContain("typed here earlier");
-  await w.fill({ result: "fail" });
-  expect(w.ticket().evidence).toMatchObject([{ summary: "Blank page", origin: { device: "Pixel 8", build: "41" } }]);
+  await w.fill({ via: "call" });
+  expect(w.ticket().claims.at(-1)).toMatchObject({ text: "Blank page", source: { from: "Rina" } });
   await w.settled(w.slack.interactions.type(operator, view, { text: "Blank pa" }));
-  await w.click("Add one phone check");
+  await w.click("Add a note");
   expect(w.dialog()).not.toMatch(/typed here earlier|Blank pa/);
 });
 
 test("once the report is sent, neither the card nor the inbox calls it a draft", async () => {
   const w = await captured();
-  await w.form(["Record the outcome", "Configuration"], configuration);
+  await w.form(["Finish", "Cause found"], configuration);
   await w.command("send");
   await w.submit();
   await w.command("status");
-  expect(w.told()).toContain("Report sent");
+  expect(w.told()).toMatch(/Still with us.*Verified/);
   expect(w.told() + (await w.homeOf())).not.toContain("Draft ready");
 });
 
-test("a split ticket has no old replies as news, and a duplicate offers to tell its client, once", async () => {
+test("a duplicate offers to tell its client, once", async () => {
   const w = await captured();
-  await w.form("Split", { title: "Blank receipt", messages: w.writes(client, "Also the receipt is blank.") });
-  expect(await w.homeOf()).not.toContain("New replies");
+  await w.form(["Everything else", "Split off a problem"], {
+    title: "Blank receipt",
+    messages: w.writes(client, "Also the receipt is blank."),
+  });
 
   await w.command("status T-2");
   await pressValue(w, "form T-2 duplicate");
   await w.fill({ of: "T-1" });
   w.workspace.views.length = 0;
   await w.command("status T-2");
-  await w.click("Tell the client");
-  expect(w.shown()).toContain("already tracking the same problem");
+  await w.click("Reply");
+  expect(w.shown()).toContain("already tracking this");
   await w.command("send T-2");
   await w.submit();
   await w.command("status T-2");

@@ -75,8 +75,8 @@ describe.each(transports)("over %s, nothing becomes public from", (transport) =>
     });
     await agent("move", { ticket: "T-2", status: "needs_owner_decision", reason: "Raise it?", owner: operator });
     await w.capture(w.seed(["The sync fails."])[0]);
-    await w.click("Discard");
-    await w.click("Answered");
+    await w.clicks("Reply", "Discard", "Finish", "Answered");
+    await w.dismiss();
     for (const text of ["list", "draft T-1", "status T-1", "status T-2", ""]) await w.command(text);
     await w.homeOf();
     await w.settled(interactions.shortcut(operator, w.channel, root, "cite_message"));

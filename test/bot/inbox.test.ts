@@ -16,23 +16,30 @@ test("the inbox sorts tickets by what they wait for, in the command and in Home 
     await w.command(`send ${ticket}`);
     await w.submit();
   }
+  for (const ticket of ["T-2", "T-5"]) await person("replied", { ticket });
   await agent("set", { ticket: "T-2", promised: "2020-01-01" });
   w.workspace.post(w.channel, { user: stranger, thread_ts: roots[2], text: "Any news?" });
   await w.capture(roots[2], secondOperator);
   await agent("draft", { ticket: "T-4", text: "We are on it." });
   await agent("move", { ticket: "T-7", status: "needs_owner_decision", reason: "Refund?" });
-  await agent("set", { ticket: "T-8", waitingOn: "release" });
+  await person("set", { ticket: "T-8", waitingOn: "release" });
   await person("close", { ticket: "T-9", as: "answered" });
 
   await w.command("");
-  const order =
-    /unknown outcome.*T-1.*due.*T-2.*New replies.*T-3.*Replies to send.*T-4.*on me.*T-5.*the client.*T-6.*an owner.*T-7.*a release.*T-8/;
+  const rows = [
+    /Needs you\* \(5\).*T-2.*In progress\* \(1\).*Still with us.*T-5.*Waiting\* \(2\).*the client.*T-6.*a release.*T-8/,
+    /Unknown whether it was sent[^"]*T-1/,
+    /promised by now[^"]*T-2/,
+    /Unanswered message[^"]*T-3[^"]*Any news\?/,
+    /ready to send[^"]*T-4/,
+    /has a question[^"]*T-7[^"]*Refund\?/,
+  ];
   for (const surface of [w.told(), await w.homeOf()]) {
-    expect(surface).toMatch(order);
+    for (const row of rows) expect(surface).toMatch(row);
     expect(surface).not.toContain("T-9");
   }
   await w.command("status T-3");
-  expect(await w.homeOf()).not.toContain("New replies");
+  expect(await w.homeOf(), "reading is no reply").toMatch(rows[3]);
 });
 
 test("a long inbox is paged, and a ticket opens from Home in a dialog", async () => {
@@ -43,7 +50,7 @@ test("a long inbox is paged, and a ticket opens from Home in a dialog", async ()
   await w.click("Next");
   expect(JSON.stringify(w.workspace.homes.get(operator))).toContain("Page 2 of 2");
   await w.click("Open");
-  expect(w.dialog()).toMatch(/T-2[1-3] .*Our turn/);
+  expect(w.dialog()).toMatch(/T-16 .*Unanswered message/);
 });
 
 test("the list takes filters as plain words, and searches for any others", async () => {
@@ -53,6 +60,8 @@ test("the list takes filters as plain words, and searches for any others", async
   await w.capture(w.seed(["The login fails.", "Which version do you use?"])[0]);
   await w.capture(w.seed(["The invoice is blank."], sales)[0], operator, sales);
   await callers(w.app).person("close", { as: "answered" });
+  await callers(w.app).person("set", { ticket: "T-2", waitingOn: "client" });
+  await callers(w.app).person("set", { ticket: "T-3", priority: "high" });
   const expected = {
     open: "T-3 T-2",
     ditutup: "T-1",
@@ -113,7 +122,7 @@ describe("polling", () => {
     const w = await world();
     const [[open], [closed]] = [w.seed(["It fails."]), w.seed(["It crashes."]), w.seed(["Never captured."])];
     for (const root of [open, closed]) await w.capture(root);
-    await w.click("Answered");
+    await w.clicks("Finish", "Answered");
     const [events, before] = [w.events().length, reads(w).length];
     expect((await w.bot.poller.pollOne()).reads).toBe(0);
 
@@ -123,7 +132,7 @@ describe("polling", () => {
     w.workspace.post(w.channel, { user: stranger, thread_ts: open, text: "Any news?" });
     w.workspace.advance(61_000);
     await w.bot.poller.pollOne();
-    expect(await w.homeOf()).toMatch(/New replies.*T-1/);
+    expect(await w.homeOf()).toMatch(/Needs you.*T-1.*Any news/);
     expect(new Set(reads(w).slice(before))).toEqual(new Set([open]));
   });
 
@@ -152,7 +161,7 @@ describe("polling", () => {
     expect(await readsAfter(24 * 60)).toBe(0);
   });
 
-  test("brings a closed ticket back for a complaint and not for thanks, until a person keeps it closed", async () => {
+  test("brings a closed ticket back for any message, until a person says that there is nothing to answer", async () => {
     const w = await world();
     const [root] = w.seed(["The export fails."]);
     await w.capture(root);
@@ -163,9 +172,9 @@ describe("polling", () => {
       await w.bot.poller.pollOne();
       return w.homeOf();
     };
-    expect(await homeAfter("Thanks!")).not.toContain("T-1");
-    expect(await homeAfter("It still fails. Can you look again?")).toMatch(/closed tickets.*Our turn.*T-1/);
-    await w.click("Keep closed: T-1");
+    expect(await homeAfter("Thanks!")).toMatch(/Needs you.*Closed.*T-1/);
+    w.workspace.ephemerals.length = 0;
+    await w.click("Nothing to answer");
     expect([await w.homeOf(), w.ticket().status]).toEqual([expect.not.stringContaining("T-1"), "closed"]);
     expect(await homeAfter("Hello? Is anyone looking at this?")).toContain("T-1");
   });

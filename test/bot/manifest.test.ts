@@ -18,7 +18,9 @@ test.skipIf(schema === undefined)("the manifest is valid against Slack's schema"
 test("it asks for exactly the scopes that the tests run with, none for a user, and no message events", () => {
   expect(Object.keys(manifest.oauth_config.scopes)).toEqual(["bot"]);
   expect(manifest.oauth_config.scopes.bot.toSorted()).toEqual(new Workspace().scopes.toSorted());
-  expect(manifest.settings.event_subscriptions).toEqual({ bot_events: ["app_home_opened"] });
+  expect(manifest.settings.event_subscriptions).toEqual({
+    bot_events: ["app_home_opened", "message.channels", "message.groups"],
+  });
   // Threadcase does not refresh a token.
   expect(manifest.settings.token_rotation_enabled).toBe(false);
   expect(manifest.features.shortcuts).toMatchObject([

@@ -19,7 +19,7 @@ test("one click queues, the operator alone is told of the agent's question, and 
   expect(w.ticket().job).toBeNull();
   await w.click("Hand to the agent");
   expect(w.told()).toContain("Queued for the agent");
-  expect(await w.homeOf()).toMatch(/With the agent.*Queued for the agent.*Stop: T-1/);
+  expect(await w.homeOf()).toMatch(/With the agent.*Queued for the agent.*Stop/);
 
   w.workspace.post(w.channel, { ts: "1700000009.000100", thread_ts: w.root, user: "U0RINA", text: "On iOS too." });
   w.agentDoes("threadcase move T-1 blocked --reason 'Which host, <!channel>?'");

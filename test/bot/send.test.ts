@@ -20,10 +20,10 @@ describe.each(transports)("over %s", (transport) => {
     expect(postCalls(w)[0].fields).toMatchObject({ unfurl_links: "false", unfurl_media: "false", parse: "none" });
     expect(w.ticket().drafts).toMatchObject([{ state: "sent", revisions: { length: 2 } }]);
     expect(w.ticket().sends).toMatchObject([{ state: "sent", revision: 2, actor: `operator:${operator}` }]);
-    expect(w.told()).toContain("Sent D1 of T-1");
+    expect(w.told()).toContain("The reply on T-1 was sent");
 
     await w.command("send");
-    expect(w.told()).toContain("D1 was already sent");
+    expect(w.told()).toContain("already sent");
   });
 
   test("twenty simultaneous submits give one message", async () => {
@@ -109,7 +109,7 @@ describe("a send of unknown outcome", () => {
     cli({ THREADCASE_HOME: w.home }).json("draft", "T-1", "--text", "Another reply.");
     await w.command("send");
     expect(w.modal()).toBeUndefined();
-    expect(w.told()).toContain("It is unknown whether D1");
+    expect(w.told()).toContain("may or may not have been posted");
 
     await w.click("It was not posted");
     expect(w.posts).toEqual([]);
@@ -264,7 +264,7 @@ test("what the operator typed is posted as it stands and stored without secrets;
   const w = await world();
   await w.confirming();
   const text = "This is fixed. Log in with password: Tr0ub4dor-x91 and check.";
-  await w.submit(text);
+  for (const _ of ["warned", "confirmed"]) await w.submit(text);
   expect(w.posts[0].text).toBe(text);
   await w.click("Read thread again");
   expect(bytesIn(w.home)).not.toContain("Tr0ub4dor");
@@ -300,7 +300,7 @@ test("when a post cannot be recorded, the operator is told that it went out, and
     "CREATE TRIGGER broken BEFORE UPDATE ON sends WHEN new.state = 'sent' BEGIN SELECT RAISE(FAIL, 'no'); END",
   );
   await w.submit();
-  expect(w.told()).toMatch(/Sent D1.*could not record this yet/);
+  expect(w.told()).toMatch(/was sent.*could not record this yet/);
   expect(states(w)).toEqual(["sending"]);
   other.exec("DROP TRIGGER broken").close();
   await expect.poll(() => states(w)).toEqual(["sent"]);

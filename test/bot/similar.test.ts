@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { callers } from "../support/operations.ts";
 import { operator, secondOperator, stranger, world } from "../support/world.ts";
 
 /** T-1 was answered in a private channel that only the first operator is in. T-2 is the same problem, in a public one. */
@@ -16,8 +17,10 @@ async function twoClients(policy = "") {
   return w;
 }
 
-test("one click on the card reuses an answer, which names its ticket and cannot be sent with a name left out", async () => {
+test("the card names a similar ticket, and a click reuses an answer, which names its ticket and cannot be sent with a name left out", async () => {
   const w = await twoClients();
+  expect(w.told()).toContain("Like T-1");
+  await w.command("similar");
   expect(w.told()).toMatch(/Similar tickets.*T-1.*Remedy, only reported by us.*raster mode/);
   expect(JSON.stringify(w.ticket("T-2").drafts)).not.toContain("raster");
 
@@ -33,8 +36,7 @@ test("one click on the card reuses an answer, which names its ticket and cannot 
 
 test("someone outside the private channel finds no trace of its ticket, and cannot reuse it", async () => {
   const w = await twoClients();
-  await w.click("Relate to a ticket");
-  await w.fill({ of: "T-1" });
+  await callers(w.app).person("link", { ticket: "T-2", tracker: "T-1" });
   expect(w.ticket("T-1").related).toEqual([{ type: "related_to", ticket: "T-2" }]);
 
   const seen = [];
@@ -42,6 +44,8 @@ test("someone outside the private channel finds no trace of its ticket, and cann
     await w.command(text, secondOperator);
     seen.push(w.told(secondOperator));
   }
+  await w.click("Everything else", secondOperator);
+  seen.push(w.dialog(secondOperator));
   await w.click("View case.md", secondOperator);
   expect(w.dialog(secondOperator)).toContain("thermal printer");
   expect([...seen, w.dialog(secondOperator)].join()).not.toMatch(/T-1\b|raster|kestrel/i);
@@ -49,14 +53,14 @@ test("someone outside the private channel finds no trace of its ticket, and cann
   const reuse = { type: "button", action_id: "ticket:any", value: "reuse T-2 T-1" };
   await w.settled(w.slack.interactions.click(secondOperator, w.seenBy(secondOperator).at(-1), reuse));
   expect(JSON.stringify(w.ticket("T-2").drafts)).not.toContain("raster");
-  await w.click("View case.md");
+  await w.clicks("Everything else", "View case.md");
   expect(w.dialog()).toContain("raster mode");
 });
 
 test("search and similar answer in Indonesian, with people's words inert", async () => {
   const w = await twoClients("language: id");
   await w.command("search cetak label kosong");
-  expect(w.told()).toMatch(/Hasil yang mendekati.*T-1.*menurut klien sudah selesai.*Solusi, baru dilaporkan oleh kita/);
+  expect(w.told()).toMatch(/Hasil yang mendekati.*T-1.*Solusi, baru dilaporkan oleh kita/);
   expect(w.told()).not.toContain("<!channel>");
   await w.command("similar");
   expect(w.told()).toMatch(/Tiket serupa.*T-1.*Pakai jawaban T-1/);

@@ -24,19 +24,19 @@ describe("a menu keeps its last choice, so it is drawn anew", () => {
     const w = await world();
     await w.capture(w.seed(["The export fails."])[0]);
     const [card] = w.seenBy(operator);
-    const close = () =>
+    const choose = () =>
       w.settled(
         w.slack.interactions.click(
           operator,
           card,
-          buttonsOf(card).find(({ text }) => text.text === "Answered"),
+          buttonsOf(card).find(({ text }) => text.text === "Read thread again"),
         ),
       );
-    await callers(w.app).person("close", { as: "wont_fix" });
-    await close();
-    await callers(w.app).person("reopen");
-    await close();
-    expect(w.ticket().closure).toMatchObject({ as: "answered" });
+    w.faults.add({ method: "conversations.replies", failure: { kind: "reset" } });
+    await choose();
+    w.workspace.post(w.channel, { user: stranger, thread_ts: w.ticket().rootTs, text: "Any news?" });
+    await choose();
+    expect(w.ticket().messages).toHaveLength(2);
   });
 });
 
@@ -90,7 +90,7 @@ describe("a message that shows both in the channel and in its thread is answered
     expect(places(w)).toEqual([root, undefined]);
     const [line] = w.seenBy(operator);
     await w.settled(w.slack.interactions.click(operator, line, buttonsOf(line)[0]));
-    expect([places(w), JSON.stringify(line)]).toEqual([[root, undefined], expect.stringContaining("Draft D1")]);
+    expect([places(w), JSON.stringify(line)]).toEqual([[root, undefined], expect.stringContaining("*Next:*")]);
   });
 
   test("so is a reply that was also sent to the channel, and a refusal", async () => {
@@ -109,7 +109,7 @@ describe("a message that shows both in the channel and in its thread is answered
   test("a draft-only app cannot reach the thread, and answers once in the channel", async () => {
     const w = await world({ without: ["chat:write"] });
     await w.capture(w.seed(["The export fails.", "Looking."])[0]);
-    expect([places(w), w.told()]).toEqual([[undefined], expect.stringContaining("Draft D1")]);
+    expect([places(w), w.told()]).toEqual([[undefined], expect.stringContaining("*Next:*")]);
   });
 });
 

@@ -42,8 +42,8 @@ test("a draft asks only for what the thread lacks, and repeats nobody's guess", 
   expect(draft).toMatchObject({
     id: "D1",
     kind: "question",
-    text: expect.stringMatching(/the steps[\s\S]*error message/),
-    asks: ["steps", "logs"],
+    text: expect.stringMatching(/error message[\s\S]*the steps/),
+    asks: ["logs", "steps"],
   });
   expect(draft.text).not.toMatch(/cache|app version|\bC\d/);
   expect(threadcase.json("draft", "T-1").draft).toEqual(draft);

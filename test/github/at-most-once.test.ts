@@ -67,7 +67,7 @@ test("an issue that cannot be found waits for a person, and is still recognised 
   d.github.faults.after = (response) => response.destroy();
   d.github.faults.before = ({ url }, response) => url.includes("/issues?") && answering(response, 200, []);
   expect(await d.submit({ kind: "issue" })).toMatchObject({ state: "unknown" });
-  expect((await d.person("inbox")).tickets).toMatchObject([{ tray: "unknown" }]);
+  expect((await d.person("inbox")).tickets).toMatchObject([{ tray: "needs_you", reason: "unknown_send" }]);
   expect(await d.submit({}, () => false)).toMatchObject({ kind: "issue", state: "unknown" });
 
   const listCatchesUp = (question: string) => {

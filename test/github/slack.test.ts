@@ -67,11 +67,11 @@ test("failing checks go back to the agent, its fix joins the pull request, and a
   const following = followUntilStopped(w, 20, stopping.signal);
   await expect
     .poll(async () => (await w.person("inbox")).text)
-    .toMatch(/Failing checks.*checks fail \(lint, deploy-preview\)/s);
+    .toMatch(/Needs you.*checks fail.*checks fail \(lint, deploy-preview\)/s);
   stopping.abort();
   await following;
   await w.command("inbox");
-  await w.click("Have the agent fix it: T-1");
+  await w.click("Have the agent fix it");
   expect(w.ticket().job).toMatchObject({
     state: "queued",
     instructions: [expect.stringContaining("> lint: fee.js:1 needs a comment")],
@@ -79,7 +79,7 @@ test("failing checks go back to the agent, its fix joins the pull request, and a
 
   await w.command("stop T-1");
   await w.prove({ "fee.js": `// Once for each order.\n${fixed["fee.js"]}` });
-  expect((await w.person("inbox")).tickets).toMatchObject([{ tray: "me" }]);
+  expect((await w.person("inbox")).tickets).toMatchObject([{ reason: "pull_request_outdated" }]);
   await w.command("pr T-1");
   expect(w.dialog()).toMatch(/adds to pull request #1.*\+\/\/ Once/);
   await w.fill({ title: "Explain the fee" });
@@ -96,9 +96,9 @@ test("failing checks go back to the agent, its fix joins the pull request, and a
   expect(w.told()).toMatch(/not released.*: merged.*Merged is not released/);
   expect(w.app.store.submissions.ticketsToFollow()).toEqual([]);
   await w.command("inbox");
-  await w.click("Version: T-1");
+  await w.click("Mark released");
   await w.fill({ version: "4.2.1" });
-  expect((await w.person("inbox")).tickets).toMatchObject([{ tray: "drafts" }]);
+  expect((await w.person("inbox")).tickets).toMatchObject([{ reason: "draft" }]);
   expect((await w.person("draft")).draft.text).toContain("4.2.1");
   expect(w.posts).toEqual([]);
 });

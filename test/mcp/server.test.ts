@@ -35,7 +35,9 @@ test("an agent goes from capture to draft_ready, and every answer names the next
 
 test("an agent reads the inbox, and filters the list", async () => {
   const { call } = await connected(["The export fails."]);
-  expect((await call("inbox", {})).tickets).toMatchObject([{ id: "T-1", tray: "me", turn: "us" }]);
+  expect((await call("inbox", {})).tickets).toMatchObject([
+    { id: "T-1", tray: "needs_you", reason: "message", turn: "us" },
+  ]);
   expect((await call("search", { open: true, turn: "us" })).tickets).toMatchObject([{ id: "T-1" }]);
   expect((await call("search", { turn: "client" })).tickets).toEqual([]);
   expect((await call("search", { words: "export", open: true })).error.code).toBe("bad_usage");
@@ -43,7 +45,7 @@ test("an agent reads the inbox, and filters the list", async () => {
 
 test("an agent finds near matches and similar tickets, whose words reach it only as quotations", async () => {
   const said = ["The payroll export skips part-time employees.", "Try enabling the legacy calendar."];
-  const { call, onTicket, capture } = await connected(said);
+  const { call, onTicket, capture } = await connected(said, { THREADCASE_OPERATORS: "U0BUDI" });
   capture(thread(["Part-time employees are skipped when exporting the payroll."], 1_700_009_000));
   const near = await call("search", { words: "calendars enabled" });
   const similar = await onTicket("look_up", { ticket: "T-2", item: "similar" });

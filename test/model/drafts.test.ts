@@ -17,7 +17,7 @@ async function withModel(script) {
 
 test("a model answers what a template leaves open, is named as the writer, and is asked once", async () => {
   const d = await withModel(() => ({ text: answer, asks: [] }));
-  expect((await d.agent("draft", { offline: true })).draft.text).toContain("[YOUR ANSWER HERE]");
+  expect((await d.agent("draft", { offline: true })).draft.origin).toBe("template");
   await d.agent("draft");
   const { draft, text } = await d.agent("draft");
   expect(draft).toMatchObject({ text: answer, origin: "model", kind: "update" });

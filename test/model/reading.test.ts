@@ -13,9 +13,8 @@ const honest = {
   purpose: "problem",
   title: "Label printer skips every second label at Bekasi",
   problem: [cite(1, "skips every second label"), cite(3, "I meant the Bekasi store")],
-  latest: [cite(2, "paper guide on the narrow setting"), cite(3, "it is the driver")],
+  tried: [cite(2, "paper guide on the narrow setting"), cite(3, "it is the driver")],
   solved: cite(3, "coming out like a dream"),
-  turn: "nobody",
   given: ["steps"],
   claims: [{ ...cite(2, "It is the driver"), kind: "decision", hedged: true }],
   replacements: [{ earlier: cite(1, "the Depok store"), later: cite(3, "the Bekasi store") }],
@@ -30,23 +29,25 @@ async function withModel(script, texts = messages) {
 const claimWith = ({ claims }, words) => claims.find(({ text }) => text.includes(words));
 const quoted = (quotes) => quotes.map(({ text }) => text).join("\n");
 
-test("a model improves the title, the brief, the turn, the labels and the replacements, once for a thread", async () => {
+test("a model improves the title, the brief, the labels and the replacements, once for a thread, and moves nothing", async () => {
   const d = await withModel(() => honest);
-  expect(briefOf(d.offline)).not.toMatchObject({ turn: "nobody" });
   expect((await d.read()).tickets).toMatchObject([{ title: honest.title, extractor: "model" }]);
   await d.read();
   expect(d.requests).toHaveLength(1);
 
   const { brief } = await d.agent("show");
-  expect(brief).toMatchObject({ turn: "nobody", solved: true, given: ["logs", "steps"] });
+  expect(brief).toMatchObject({ turn: "us", solved: false, given: ["logs", "steps"] });
   // The error that the model left out stays, and its quotation is widened to the sentence.
   expect(quoted(brief.errors)).toContain("spool buffer overrun");
-  expect(quoted(brief.latest)).toMatch(/narrow setting[\s\S]*I doubt that it is the driver/);
+  expect(quoted(brief.tried)).toMatch(/narrow setting[\s\S]*I doubt that it is the driver/);
   expect(claimWith(d.ticket(), "driver")).toMatchObject({ kind: "decision", hedged: true, state: "open" });
   expect(claimWith(d.ticket(), "Bekasi").replaces).toBe(claimWith(d.ticket(), "Depok").id);
   expect(claimWith(d.ticket(), "Depok").state).toBe("open");
   expect(d.events().findLast(({ type }) => type === "claim.relabelled").actor).toBe("system:model");
-  expect((await d.agent("inbox")).tickets).toMatchObject([{ tray: "solved" }]);
+  expect((await d.agent("inbox")).tickets).toMatchObject([{ tray: "needs_you" }]);
+  expect(await d.agent("draft", { text: "Glad to hear that it works now." })).toEqual({
+    refused: "unconfirmed_by_client",
+  });
 });
 
 test("a bad quotation or a bad field drops only itself", async () => {
@@ -126,19 +127,18 @@ test("an answer about an older thread is dropped, and a reading lapses with the 
   await d.read(relapse);
   expect(d.events().at(-1)).toMatchObject({ type: "model.asked", result: "outdated" });
   expect(d.ticket().title).toBe(honest.title);
-  expect(briefOf(d.ticket())).toMatchObject({ turn: "us", solved: false });
+  expect(briefOf(d.ticket()).tried).toEqual([]);
 });
 
 test("what a person changed, even while the model was reading, stands", async () => {
   const d = await withModel(async () => {
-    await d.person("set", { title: "Mine", waitingOn: "us" });
+    await d.person("set", { title: "Mine" });
     await d.person("claim label", { claim: claimWith(d.ticket(), "driver").id, kind: "repro" });
     return honest;
   });
   await d.read();
   expect(d.ticket()).toMatchObject({ title: "Mine", extractor: "model" });
   expect(claimWith(d.ticket(), "driver").kind).toBe("repro");
-  expect(briefOf(d.ticket()).turn).toBe("us");
 });
 
 test("the prompt holds no secret, is the same in any data folder, and what is redacted later leaves the reading", async () => {

@@ -39,7 +39,9 @@ test("only a person queues, with the policy's command, and each refusal names it
 
   expect([await queue(actors.person, { instruction: "Look" }), await queue(actors.person)]).toEqual(["done", "done"]);
   const { tickets, text } = await d.agent("inbox");
-  expect(tickets).toMatchObject([{ tray: "agent", job: { state: "queued", instructions: ["Look"], repo: d.repo } }]);
+  expect(tickets).toMatchObject([
+    { tray: "in_progress", reason: "with_agent", job: { state: "queued", instructions: ["Look"], repo: d.repo } },
+  ]);
   expect(text).toMatch(/Queued for the agent.*It goes on when `threadcase serve` runs/);
   expect(await d.agent("stop")).toEqual({ refused: "not_permitted" });
   expect((await d.person("stop")).job).toMatchObject({ state: "ended", stop: "stopped" });
@@ -139,7 +141,9 @@ test.each([
   d.serve();
   await jobBecomes(d.app, { state: "ended", stop });
   expect(d.ticket().shifts.map(({ ended }) => ended.stop)).toEqual(Array(shifts).fill(stop));
-  expect((await d.agent("inbox")).tickets).toMatchObject([{ tray: "me", job: { stop } }]);
+  expect((await d.agent("inbox")).tickets).toMatchObject([
+    { tray: "needs_you", reason: "agent_failed", job: { stop } },
+  ]);
 });
 
 test("each rate limit makes a job wait four times as long, and a late report of an earlier attempt changes nothing", async () => {
@@ -166,7 +170,7 @@ test("once the day's budget is used, the queue waits for the next day", async ()
   await handOver(d.app, "T-2");
   d.serve();
   await jobBecomes(d.app, { state: "waiting", untold: false });
-  const shown = async () => (await d.colleague("inbox", { tray: "agent" })).tickets;
+  const shown = async () => (await d.colleague("inbox", { tray: "in_progress" })).tickets;
   expect(await shown()).toMatchObject([{ id: "T-2", job: { attempt: 0, held_by: "day_budget" } }]);
   ahead = 25 * 3_600_000;
   await expect.poll(() => d.ticket("T-2").job.attempt).toBeGreaterThan(0);

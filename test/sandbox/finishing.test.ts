@@ -46,7 +46,7 @@ async function atTheCard(language: string, report: string) {
   return {
     ...{ w, page, shows, ...rest },
     press: (name: string) => page.getByRole("button", { name, exact: true }).last().click(),
-    write: (label: string, text: string) => page.locator("dialog").getByLabel(label).fill(text),
+    write: (label: string, text: string) => page.locator("dialog").getByRole("textbox", { name: label }).fill(text),
     actions: () => page.evaluate(() => ({ ...window.done, fields: window.done.fields.size })),
     fieldsShown: () => page.locator("dialog .input").count(),
   };
@@ -60,7 +60,7 @@ describe.skipIf(browserPath === undefined).each(walks)("in Chromium, $language",
       language,
       walk.crash,
     );
-    await press(form.outcomes.title);
+    await press(ui.finish.button);
     await press(form.phoneFix.title);
     await write(form.device, "Pixel 8");
     await write(form.phoneFix.failedBuild, "4.2.0");
@@ -71,10 +71,10 @@ describe.skipIf(browserPath === undefined).each(walks)("in Chromium, $language",
     await press(ui.save);
 
     await shows(".ephemeral").toMatch(
-      new RegExp(`${ui.status.draft_ready}.*Pixel 8, build 4.2.0.*Pixel 8, build 4.2.1: ${walk.seen}`, "s"),
+      new RegExp(`${ui.proof.verified}.*Pixel 8, build 4.2.0.*Pixel 8, build 4.2.1: ${walk.seen}`, "s"),
     );
     expect(await actions()).toEqual({ clicks: 3, forms: 1, fields: 5 });
-    expect(await page.locator(".ephemeral button.primary").allInnerTexts()).toEqual([ui.step.review]);
+    expect(await page.locator(".ephemeral button.primary").allInnerTexts()).toEqual([ui.step.reply]);
     expect([w.ticket().worktrees, w.posts]).toEqual([[], []]);
 
     await closeDialog();
@@ -85,20 +85,18 @@ describe.skipIf(browserPath === undefined).each(walks)("in Chromium, $language",
     await shows(".ephemeral button.primary").toBe(form.released.title);
   });
 
-  test("a configuration answer takes three clicks and one form of four fields", async () => {
+  test("a configuration answer takes three clicks and one form with four fields to fill", async () => {
     const { w, shows, press, write, actions, fieldsShown } = await atTheCard(language, walk.limit);
-    await press(form.outcomes.title);
-    await press(ui.ending.configuration);
+    await press(ui.finish.button);
+    await press(form.causeFound.title);
     await write(form.causeFound.cause, walk.cause);
     await write(form.causeFound.seen, "Admin panel: export_limit = 100");
     await write(form.remedy, walk.remedy);
     await write(form.untested, walk.none);
-    expect(await fieldsShown()).toBe(4);
+    expect(await fieldsShown()).toBe(5);
     await press(ui.save);
 
-    await shows(".ephemeral").toMatch(
-      new RegExp(`${ui.status.draft_ready}.*${ui.draft.kind.report}.*${walk.cause}.*${walk.remedy}`, "s"),
-    );
+    await shows(".ephemeral").toMatch(new RegExp(`${ui.proof.verified}.*${walk.cause}.*${ui.nextStep.report}`, "s"));
     expect(await actions()).toEqual({ clicks: 3, forms: 1, fields: 4 });
     expect(w.ticket().claims.at(-1)).toMatchObject({ text: walk.cause, state: "confirmed" });
     expect(w.posts).toEqual([]);

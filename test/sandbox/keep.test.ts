@@ -30,11 +30,11 @@ test("with --keep, threads, tickets and a sent reply outlast even a kill, and an
   const first = await started(...args);
   const [{ id: channel, messages }] = (await first.screen()).channels;
   await first.act({ type: "shortcut", channel, ts: messages[0].ts, callback: "capture_as_ticket" });
-  await expect.poll(first.told).toContain("Draft D1");
+  await expect.poll(first.told).toContain("Next:");
   await first.act({ type: "say", channel, text: "/ticket send" });
   await expect.poll(async () => (await first.screen()).view?.definition.submit).toBeDefined();
   await first.act({ type: "submit", view: (await first.screen()).view.id, typed: { reply: "We are on it." } });
-  await expect.poll(first.told).toContain("Sent D1");
+  await expect.poll(first.told).toContain("was sent");
   const before = await first.screen();
 
   const rival = await cli().start(["sandbox", "--port", "0", ...args]).exited;
@@ -62,13 +62,13 @@ test.each([
   expect(readdirSync(folder)).toEqual(Object.keys(files));
 });
 
-test("a client's reply reaches the sandbox's inbox by itself, within seconds", async () => {
+test("a client's reply reaches the sandbox's inbox by itself", async () => {
   const folder = writeFiles(scratch(), { "thread.json": thread(["The import fails."]) });
   const sandbox = await started("--load", join(folder, "thread.json"));
   const [{ id: channel, messages }] = (await sandbox.screen()).channels;
   await sandbox.act({ type: "shortcut", channel, ts: messages[0].ts, callback: "capture_as_ticket" });
-  await expect.poll(sandbox.told).toContain("Draft D1");
+  await expect.poll(sandbox.told).toContain("Next:");
   await sandbox.act({ type: "say", user: people.client, channel, threadTs: messages[0].ts, text: "Any news?" });
   const inbox = () => sandbox.act({ type: "say", channel, text: "/ticket inbox" }).then(sandbox.told);
-  await expect.poll(inbox, { interval: 1300, timeout: 25_000 }).toMatch(/New replies.*T-1/);
+  await expect.poll(inbox, { interval: 300, timeout: 25_000 }).toMatch(/Needs you.*T-1.*Any news/);
 });

@@ -20,12 +20,12 @@ async function withTicket() {
 describe.skipIf(browserPath === undefined)("in Chromium", () => {
   test("capture, review, draft and send; the client sees nothing until the send", async () => {
     const { page, type, shows, press, become, closeDialog } = await withTicket();
-    await page.getByRole("button", { name: /Review claims/ }).click();
+    await page.getByLabel("More…").selectOption({ label: "Confirm or rule out" });
     await press("Review", "dialog");
     await page.getByLabel("Verdict").selectOption({ label: "Confirm it" });
     await page.getByLabel("what you saw yourself").fill("Two fee rows in order 1841");
     await press("Save");
-    await shows("#channel .ephemeral").toMatch(/Facts\s+C1 .*E1, attested/);
+    await shows("#channel .ephemeral").toMatch(/Confirmed: .*ongkir tertagih/);
     await closeDialog();
     await type("/ticket draft");
     await shows("#channel .ephemeral").toContain("I replied myself");
@@ -39,13 +39,23 @@ describe.skipIf(browserPath === undefined)("in Chromium", () => {
 
     await become("Dewi (operator)");
     await type("/ticket send");
-    await page.getByLabel("Reply (D1)").fill("Kami cek dulu ya <b>Kak</b>.");
+    await page.locator("dialog textarea").fill("Kami cek dulu ya <b>Kak</b>.");
     await shows("dialog").toMatch(/shared externally[\s\S]*Ada kabar\?/);
     await shows("#counter").toMatch(/: 0$/);
     await press("Send to thread");
     await shows("#counter").toMatch(/: 1$/);
     await become("Rina (client)");
     await shows("#thread .message").toContain("Kami cek dulu ya <b>Kak</b>.");
+  });
+
+  test("the first sample's card fits on a 1280×800 screen, with its buttons", async () => {
+    const { page } = await withTicket();
+    await page.setViewportSize({ width: 1280, height: 800 });
+    const [card, pane] = await Promise.all(
+      ["#channel .ephemeral", "#channel"].map((each) => page.locator(each).boundingBox()),
+    );
+    expect(card.y).toBeGreaterThanOrEqual(pane.y);
+    expect(card.y + card.height).toBeLessThanOrEqual(pane.y + pane.height);
   });
 
   test("a second operator sees a private channel's ticket only while he is in the channel", async () => {
@@ -78,7 +88,7 @@ describe.skipIf(browserPath === undefined)("in Chromium", () => {
     const { page, type, shows } = await withTicket();
     await type("/ticket send");
     await page
-      .getByLabel("Reply (D1)")
+      .locator("dialog textarea")
       .fill("**Ongkir** = 2 * 3 * 4, see [the guide](https://example.com/Fee_(tax))\n    at fee_total");
     await page.keyboard.press("Escape");
     await shows("#channel .ephemeral").toContain("kept as the draft");
@@ -96,7 +106,7 @@ describe.skipIf(browserPath === undefined)("in Chromium", () => {
     await page.getByLabel("More…").selectOption({ label: "Ask an owner" });
     await page.getByLabel("The question").fill("Refund by hand?");
     await press("Save");
-    await shows("#channel .ephemeral").toContain("Wait for Sari");
+    await shows("#channel .ephemeral").toContain("Sari has to decide");
     await closeDialog();
 
     await become("Sari (owner)");
@@ -115,7 +125,7 @@ describe.skipIf(browserPath === undefined)("in Chromium", () => {
 
     await become("Dewi (operator)");
     await type("/ticket status T-1");
-    await shows("#channel .ephemeral").toMatch(/Refund by hand\?\s+Sari answered · C\d+\s+Yes, by hand/);
+    await shows("#channel .ephemeral").toMatch(/Refund by hand\?\s+Sari answered\s+Yes, by hand/);
     await shows("#counter").toMatch(/: 0$/);
   });
 });

@@ -13,7 +13,7 @@ function messageOf(line: string | object) {
 /** A captured thread that can go on: `says` adds messages, and `sends` gives the current draft as our reply. */
 export async function conversation(lines: (string | object)[], options = {}) {
   const messages = lines.map(messageOf);
-  const d = await oneTicket({ messages, ...options });
+  const d = await oneTicket({ messages, policy: "staff: [U0BUDI, U0SARI]", ...options });
   const draft = async (input = {}) => {
     const answer = await d.person("draft", input);
     return { ...answer.draft, ...answer.reply, preview: answer.text };

@@ -9,6 +9,7 @@ import { close } from "../../src/ticket/workflow/closing.ts";
 import { applyConsequences } from "../../src/ticket/workflow/consequences.ts";
 import { diagnose, putOnHold } from "../../src/ticket/workflow/status.ts";
 
+const nobody = { staff: [], operators: [] };
 const time = "2026-03-12T10:00:00.000Z";
 const stamp = (role, id) => ({ actor: { role, door: "slack", id }, trigger: "test", runId: "r", time });
 export const [agent, person] = [stamp("agent", "A"), stamp("operator", "U1")];
@@ -30,6 +31,10 @@ export const message = (ts, change = {}) => ({
   files: [],
   own: false,
   deleted: false,
+  editedTs: null,
+  pastedTime: null,
+  firstVersion: 0,
+  version: 0,
   ...change,
 });
 export const claim = (kind, text = kind) =>
@@ -38,7 +43,12 @@ export const claim = (kind, text = kind) =>
 /** Every story starts with a live thread, the symptom C1, and the hypotheses C2 and C3. */
 export function given(...story) {
   const channelInfo = { external: false, archived: false };
-  const blank = blankTicket("T-1", { team: "T1", channel: "C0", rootTs: "1.0", live: true, channelInfo }, [], agent);
+  const blank = blankTicket(
+    "T-1",
+    { team: "T1", channel: "C0", rootTs: "1.0", live: true, channelInfo },
+    nobody,
+    agent,
+  );
   const opening = [claim("symptom"), claim("hypothesis", "The cache"), claim("hypothesis", "The clock")];
   return [having({ messages: [message("1.0")] }), opening, story]
     .flat(Infinity)

@@ -34,6 +34,8 @@ type Options = {
   policy?: string;
   env?: Record<string, string>;
   timeoutMs?: number;
+  /** Whether the app gets Slack's message events. */
+  subscribed?: boolean;
   /** The operator's locale in Slack. */
   locale?: string;
 };
@@ -46,12 +48,14 @@ export async function world({
   policy,
   env: given = {},
   locale,
+  subscribed = false,
   timeoutMs = 20_000,
 }: Options = {}) {
   const { slack, channel, seed } = await standIn();
   const { workspace, interactions, delivery } = slack;
   workspace.scopes = [...workspace.scopes, ...adding].filter((scope) => !without.includes(scope));
   workspace.users.set(operator, { ...workspace.users.get(operator), locale });
+  workspace.subscribed = subscribed;
   const home = join(scratch(), "home");
   // Tests poll by hand, so that no read comes at a time of its own.
   writeFiles(home, { "policy.yml": `poll_seconds: 0\n${policy ?? ""}` });
@@ -112,6 +116,9 @@ export async function world({
         (each) => each && labelled(each),
       );
       return settled(interactions.click(user, source, labelled(source)));
+    },
+    async clicks(...labels: string[]) {
+      for (const label of labels) await this.click(label);
     },
     fill: (typed: object, user = operator) => settled(interactions.submit(user, modal(user), typed)),
     type: (typed: object, user = operator) => settled(interactions.type(user, modal(user), typed)),

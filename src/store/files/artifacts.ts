@@ -38,7 +38,7 @@ export class Artifacts {
   }
 
   has(hash: string): boolean {
-    return existsSync(this.path(hash));
+    return hash !== "" && existsSync(this.path(hash));
   }
 
   /** The file's text. An image has none. */

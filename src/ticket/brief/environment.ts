@@ -2,7 +2,7 @@ import { errorStrength } from "../thread/error-lines.ts";
 import type { Block } from "../thread/passages.ts";
 import type { Ticket } from "../ticket.ts";
 import { environmentIn, type Mention } from "./platforms.ts";
-import { laterClaims, type Quote, quote, theirEntries } from "./report.ts";
+import { entriesOf, laterClaims, type Quote, quote, theirEntries } from "./report.ts";
 
 /** Words that say where it runs, and whether they name a version or only a platform. */
 export type Environment = Quote & Readonly<{ isVersion: boolean }>;
@@ -18,12 +18,18 @@ export function environmentOf(ticket: Ticket): Environment[] {
       return [{ ...quote(around(mentions, passage.text), ts), isVersion: mentions.some((each) => each.isVersion) }];
     }),
   );
-  // The labeller knows that a bare "2.14" answers "Which version?".
-  const labelled = laterClaims(ticket, "environment")
-    .filter(({ source }) => found.every(({ ts }) => ts !== source.ts))
-    .map(({ text, source }) => ({ ...quote(text, source.ts ?? ""), isVersion: /\d/.test(text) }));
-  return [...found, ...labelled].sort((a, b) => Number(b.isVersion) - Number(a.isVersion));
+  const labelled = laterClaims(ticket, "environment").map(({ text, source }) => quote(text, source.ts ?? ""));
+  const more = [...labelled, ...bareVersions(ticket)]
+    .filter((each, at, all) => [...found, ...all.slice(0, at)].every(({ ts }) => ts !== each.ts))
+    .map((each) => ({ ...each, isVersion: /\d/.test(each.text) }));
+  return [...found, ...more].sort((a, b) => Number(b.isVersion) - Number(a.isVersion));
 }
+
+/** A message such as "2.14", after one that asks for the version. */
+const bareVersions = (ticket: Ticket): Quote[] =>
+  entriesOf(ticket)
+    .filter(({ text }, at, all) => /^\d+(?:\.\d+)+$/.test(text) && /\bversi/i.test(all[at - 1]?.text ?? ""))
+    .map(({ text, ts }) => quote(text, ts));
 
 function versionLines(passage: Block): string[] {
   const isListing = (line: string): boolean =>

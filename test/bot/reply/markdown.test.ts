@@ -20,12 +20,10 @@ test("an agent's Markdown is previewed, confirmed and posted as the same markup,
   const shown = [
     posted,
     "Where the links lead:\nthe guide → https://docs.example/Fee_(tax)",
-    "Written by an agent. The ledger shows: fix not proven, not released, not confirmed by the client.",
+    "Written by an agent. On record: fix not proven, not released, not confirmed by the client.",
   ];
-  for (const command of ["status", "draft"]) {
-    await w.command(command);
-    expect(texts(w.seenBy(operator).at(-1).blocks)).toEqual(expect.arrayContaining(shown));
-  }
+  await w.command("draft");
+  expect(texts(w.seenBy(operator).at(-1).blocks)).toEqual(expect.arrayContaining(shown));
   await w.click("Copy");
   expect(w.dialog()).toContain("*Still looking*, <!here>. See the guide (https://docs.example/Fee_(tax)).");
   await w.dismiss();

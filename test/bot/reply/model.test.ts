@@ -31,7 +31,7 @@ async function captured(script = helpful) {
 
 test("the offline card comes first, the model's follows, and the confirmation says who wrote the draft", async () => {
   const w = await captured();
-  expect(w.told()).toMatch(/export fails.*The model is working.*Threadcase's template/);
+  expect(w.told()).toMatch(/export fails.*The model is working.*thanks for your message/);
   await w.answer();
   expect(w.told()).toMatch(new RegExp(`${title}.*${text}.*Written by a model`));
   expect(w.told()).not.toContain("The model is working");
@@ -67,9 +67,9 @@ test("after a click the card is updated in place, and a form that was opened sin
   w.hold();
   w.reply("And at night.");
   await w.click("Read thread again");
-  await w.click("Say what to reply");
+  await w.click("Add a note");
   await w.answer();
-  expect(w.dialog()).toContain("What should the reply say?");
+  expect(w.dialog()).toContain("One statement");
 });
 
 test("a reply that a poll finds is read in the background, and nobody is told", async () => {
@@ -107,12 +107,21 @@ test("a person says what to reply, and keeps their words if the model adds a dat
     prompt.includes("news soon") ? { text: "Hi, you will have news by Friday.", asks: [] } : helpful(prompt),
   );
   await w.answer();
-  await w.click("Say what to reply");
+  await w.clicks("Reply", "Say what to reply");
   await w.fill({ say: "news soon" });
   expect(w.dialog()).toMatch(/a date that is in none of its sources.*news soon/);
   await w.fill({ say: "news soon, jumat" });
   expect(w.draft()).toMatchObject({ text: "Hi, you will have news by Friday.", origin: "model" });
   expect([w.told(), w.posts]).toEqual([expect.stringContaining("news by Friday"), []]);
+});
+
+test('a model\'s "looks solved" is a button, and moves nothing until it is pressed', async () => {
+  const solved = { message: 1, quote: "export fails" };
+  const w = await captured((prompt) => (prompt.includes('"purpose"') ? { title, solved } : helpful(prompt)));
+  await w.answer();
+  expect([w.ticket().closure, await w.homeOf()]).toEqual([null, expect.stringContaining("Needs you")]);
+  await w.click("Looks solved: close it");
+  expect(w.ticket().closure).toMatchObject({ as: "solved_in_thread", actor: `operator:${operator}` });
 });
 
 test("the bot stops without waiting for a model", async () => {

@@ -41,6 +41,6 @@ test("after the owner's answer, the next steps are to send it and then to close"
   await w.command("send");
   await w.submit();
   await w.command("status");
-  await w.click("Close as: Answered");
+  await w.clicks("Finish", "Answered");
   expect([w.posts.length, w.ticket().closure.as]).toEqual([1, "answered"]);
 });

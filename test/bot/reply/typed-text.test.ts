@@ -116,8 +116,8 @@ test("closing the form for an answer keeps the answer", async () => {
   const w = await world();
   await w.capture(w.seed(["Can we keep the old invoice numbers after the migration?"])[0]);
   await w.command("draft");
-  await w.click("Write the answer");
-  await w.type({ answer: contacts });
+  await w.click("Edit the reply");
+  await w.type({ text: contacts });
   await w.dismiss();
   expect(draftText(w)).toContain(contacts);
   expect([w.told(), w.posts]).toEqual([expect.stringContaining("kept as the draft"), []]);

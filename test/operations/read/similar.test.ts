@@ -136,19 +136,23 @@ const solvedInThread = [
 ];
 
 test("what we wrote in another thread is only reported, only a person reuses it, and its names stay behind", async () => {
-  const d = await withThreads(await oneTicket(), solvedInThread, "Our thermal printer prints blank labels.");
+  const d = await withThreads(
+    await oneTicket({ policy: "staff: [U0TONO]" }),
+    solvedInThread,
+    "Our thermal printer prints blank labels.",
+  );
   expect((await d.agent("show", { ticket: "T-3" })).text).toMatch(
-    /T-2 .*the client says that it is solved\n.*driver.*\(cause, only reported by us\)\n.*raster.*\(remedy, only reported by us\)/,
+    /T-2 .*captured\n.*raster.*\(remedy, only reported by us\)/,
   );
   expect(await d.agent("draft", { ticket: "T-3", from: "T-2" })).toEqual({ refused: "reuse_needs_person" });
 
   const { draft } = await d.person("draft", { ticket: "T-3", from: "T-2" });
-  expect(draft.text).toContain("the driver that [NAME LEFT OUT] installed");
+  expect(draft.text).toContain("reprint [NAME LEFT OUT]");
   expect(draft.text).toContain("Try switching the thermal printer to raster mode");
   expect(draft.text).not.toMatch(/wiebke|harms|kestrel|foods|20417|sauce|T-2/i);
 });
 
-test("a client's own words, and the note left on closing, are shown and never reused", async () => {
+test("a client's own words are no remedy, and the note left on closing is shown and never reused", async () => {
   const d = await withThreads(await oneTicket(), [
     ["Wiebke", "The map is blank."],
     ["Tono", "Which browser is it?"],
@@ -156,7 +160,7 @@ test("a client's own words, and the note left on closing, are shown and never re
   ]);
   await d.person("close", { ticket: "T-2", as: "answered", reason: "Their IT is hopeless" });
   expect((await d.agent("search", { words: "map" })).tickets[0].ending).toMatchObject({
-    remedy: { source: "client" },
+    remedy: null,
     note: "Their IT is hopeless",
   });
   expect(await d.person("draft", { from: "T-2" })).toEqual({ refused: "no_answer" });

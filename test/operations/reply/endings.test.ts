@@ -19,36 +19,35 @@ test("an ending that happened elsewhere takes one action from any status, and ma
   expect(await d.agent("draft", { text: "This is fixed." })).toEqual({ refused: "unproven_fix" });
 });
 
-test("where the client has not said that it is solved, the message must be named", async () => {
-  const d = await oneTicket();
+test("where the client has not written again, the message must be named", async () => {
+  const d = await oneTicket({ policy: "staff: [U0BUDI]" });
   expect(await d.person("close", { as: "solved_in_thread" })).toEqual({ refused: ["solving_message"] });
   expect(await d.person("close", { message: "9" })).toEqual({ refused: "not_on_ticket" });
   expect(await d.person("close", { as: "answered", version: "4.2" })).toEqual({ refused: "bad_usage" });
   expect((await d.person("close", { message: "2" })).closure.as).toBe("solved_in_thread");
 });
 
-test("by default it cites the message in which the client said so", async () => {
+test("by default it cites the client's latest message", async () => {
   const d = await oneTicket({ messages: solved });
   expect((await d.person("close", { as: "solved_in_thread" })).closure.message).toBe(d.ticket().messages[2].ts);
 });
 
-test("close --solved shows the client's words, asks once, and closes only what is still as it was shown", async () => {
+test("close --imported asks once, and closes the archive but for what was worked on or changed meanwhile", async () => {
   const d = await oneTicket({ messages: solved });
   await d.capture(solved, 1_600_000_000);
   await d.capture(["The login fails."], 1_500_000_000);
+  await d.agent("next", { ticket: "T-3", text: "Read the log" });
   const operation = (await operationsNamed("close"))[0];
   const seen = [];
   const closeAll = (confirm) =>
     performOn(operation, d.app.context(actors.person, "test", { echo: (text) => seen.push(text), confirm }), {
-      solved: true,
+      imported: true,
     });
 
-  expect(await d.agent("close", { ticket: undefined, solved: true })).toEqual({ refused: "not_permitted" });
-  expect(await d.person("close", { solved: true })).toEqual({ refused: "bad_usage" });
-  const listed = await d.agent("list", { solved: true, imported: true });
-  expect(listed.tickets).toMatchObject([{ id: "T-2", said: { text: solved[2] } }, { id: "T-1" }]);
+  expect(await d.agent("close", { ticket: undefined, imported: true })).toEqual({ refused: "not_permitted" });
+  expect(await d.person("close", { imported: true })).toEqual({ refused: "bad_usage" });
   await expect(closeAll(async () => false)).rejects.toThrow("not_confirmed");
-  expect(seen).toEqual([`${listed.text}\n\n`]);
+  expect(seen.join().match(/T-\d/g)).toEqual(["T-2", "T-1"]);
 
   let asked = 0;
   const { json } = await closeAll(async () => {
@@ -57,7 +56,8 @@ test("close --solved shows the client's words, asks once, and closes only what i
     return ++asked > 0;
   });
   expect([json, asked]).toEqual([{ tickets: [{ id: "T-1", status: "closed" }], skipped: ["T-2"] }, 1]);
-  expect((await d.agent("list", { closed: true })).tickets).toMatchObject([{ id: "T-1" }]);
+  expect(d.ticket().closure.as).toBe("archived");
+  expect((await d.agent("inbox")).tickets.map(({ id }) => id)).not.toContain("T-1");
 });
 
 test("redact reaches the reported version and cause", async () => {
@@ -101,6 +101,7 @@ test.each(["3", "#3", "C 3", "claim 3", "E1"])("%s does not become a cause", asy
 
 test("a colleague's message is not the client's word, even when their side is corrected afterwards", async () => {
   const d = await oneTicket({
+    policy: "staff: [U0BUDI]",
     messages: [
       { user: "U0RINA", text: "The export fails." },
       { user: "U0BUDI", text: "Works on my phone now." },

@@ -45,13 +45,16 @@ test("proof backs a fix, a recorded release backs a release, and the client's wo
   expect(await refusal("You confirmed that it works.")).toBe("unconfirmed_by_client");
   await d.person("client-said", { text: "By phone: one fee now" });
   expect((await d.agent("draft", { text: "You confirmed that it works." })).text).toContain(
-    "Written by an agent. The ledger shows: fix proven, released in 4.2.1, the client says that it works.",
+    "Written by an agent. On record: fix proven, released in 4.2.1, the client says that it works.",
   );
 });
 
-test("what the client said in the thread may be said back to them, but proves no fix", async () => {
+test("the client's word counts once a person has recorded it, and proves no fix", async () => {
   const d = await oneTicket({ messages: ["The export fails.", "Try another filter.", "Works now, thanks!"] });
-  expect((await d.agent("draft", { text: "Glad to hear that it works now." })).refused).toBeUndefined();
+  const glad = async () => (await d.agent("draft", { text: "Glad to hear that it works now." })).refused;
+  expect(await glad()).toBe("unconfirmed_by_client");
+  await d.person("close", { as: "solved_in_thread" });
+  expect(await glad()).toBeUndefined();
   expect((await d.agent("draft", { text: "We fixed it." })).refused).toBe("unproven_fix");
 });
 
@@ -62,8 +65,7 @@ test("a promise is only an overclaim while an owner is deciding", async () => {
 
 test("a preview says who wrote the text and what the ledger shows, whatever the text says", async () => {
   const d = await awaitingOwner();
-  const ledger =
-    "The ledger shows: fix not proven, not released, not confirmed by the client, the owner has not decided.";
+  const ledger = "On record: fix not proven, not released, not confirmed by the client, the owner has not decided.";
   const { text } = await d.agent("draft");
   expect(text).toContain(`Written by Threadcase's template. ${ledger}`);
   expect(text).not.toContain("Warning");
@@ -76,7 +78,7 @@ test("a preview says who wrote the text and what the ledger shows, whatever the 
 test("a template that holds an agent's explanation says so", async () => {
   const d = await proven();
   expect((await d.verify({ explain: "A retry added the fee again" })).text).toContain(
-    "Written by Threadcase's template, with words by an agent. The ledger shows: fix proven, not released",
+    "Written by Threadcase's template, with words by an agent. On record: fix proven, not released",
   );
 });
 
@@ -85,6 +87,6 @@ test.each(Object.entries(phrasebooks))("no %s template that needs no verificatio
   const { found, closed, notReleased, thanksForConfirming, ...always } = say;
   const sentencesIn = (value) => (typeof value === "string" ? [value] : Object.values(value).flatMap(sentencesIn));
   const sentences = [...sentencesIn(always), say.willUpdateBy(new Date("2026-03-11"))];
-  expect(sentences.length).toBeGreaterThan(50);
+  expect(sentences.length).toBeGreaterThan(20);
   expect(sentences.filter((sentence) => assertionsIn(sentence).length > 0)).toEqual([]);
 });

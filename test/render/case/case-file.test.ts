@@ -9,7 +9,7 @@ const conversationOf = async (d) => (await caseOf(d)).split("\n## Conversation\n
 
 test("case.md leads with the turn, Next and the brief, and ends with the conversation in the operator's time", async () => {
   const d = await oneTicket({
-    policy: "time_zone: Asia/Jakarta",
+    policy: "time_zone: Asia/Jakarta\nstaff: [U0BUDI]",
     now: () => new Date(1_700_000_002_000 + 3 * 3_600_000),
     messages: [
       `The stock sync fails.\nIt prints:\n${fence(["OSError: Disk quota exceeded", "  items[i][j] <Row>"])}`,
@@ -18,10 +18,10 @@ test("case.md leads with the turn, Next and the brief, and ends with the convers
     ],
   });
   const { text, brief, messages } = await d.agent("show");
-  expect(text).toContain("captured · our turn, for 3 hours · client language: en");
+  expect(text).toContain("captured · our turn, for 3 hours (Unanswered message) · client language: en");
   expect(text).toContain("15 Nov 2023 05:13 UTC+7");
   expect(text.match(/^## \w+/gm).join()).toBe("## Next,## Brief,## Confirmed,## Not,## Limits,## Conversation");
-  expect(text).toContain("## Next\nAnswer the client's question (message 3)");
+  expect(text).toContain("## Next\nMessage 3 waits for our reply");
   expect(text).toContain("`threadcase next T-1 TEXT`");
   expect(text).toContain("- Errors\n  > OSError: Disk quota exceeded (message 1)");
   expect(text).toContain(
@@ -42,10 +42,11 @@ test("Next follows the conversation, and always tells how to begin work", async 
   const said = ["The export fails.", "Could you send us the log?"];
   const d = await oneTicket({ messages: said });
   const next = async () => (await d.agent("show")).next;
-  expect(await next()).toMatch(/^Wait for the client.*threadcase next T-1/);
+  await d.person("set", { waitingOn: "client" });
+  expect(await next()).toMatch(/it waits.*threadcase next T-1/);
   said.push("It works now, thanks!");
   await d.capture(said);
-  expect(await next()).toMatch(/solved \(message 3\).*threadcase close T-1 solved_in_thread/);
+  expect(await next()).toMatch(/^Message 3 waits for our reply.*threadcase dismiss T-1/);
   await d.person("close", { as: "solved_in_thread" });
   expect(await next()).toMatch(/^Nothing/);
   const ts = `${Math.floor(Date.now() / 1000) + 60}.000100`;

@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { conversation, textsOf } from "../../support/conversation.ts";
 
-test("the brief holds the problem, its correction, the error, the environment, the attempts and the latest", async () => {
+test("the brief holds the problem, its correction, the error, the environment and the last messages", async () => {
   const c = await conversation([
     "rina: Hi all! Since Tuesday the label printer job fails in every depot. We run agent 3.1.4 on Debian 12.",
     "budi: Maybe it is the proxy.",
@@ -18,25 +18,9 @@ test("the brief holds the problem, its correction, the error, the environment, t
     { text: "ERROR spool: cannot write /var/spool/labels/8812: Read-only file system", ts: c.ticket().messages[2].ts },
   ]);
   expect(textsOf(brief.environment)).toContain("agent 3.1.4 on Debian 12");
-  expect(textsOf(brief.tried)).toContain("I restarted the agent. Same error.");
-  expect(textsOf(brief.latest)).toMatch(/spool_dir[\s\S]*keep the queued labels/);
+  expect(brief.tried).toEqual([]);
+  expect(textsOf(brief.latest)).toMatch(/restarted the agent[\s\S]*spool_dir[\s\S]*keep the queued labels/);
   expect(brief).toMatchObject({ turn: "us", given: ["version", "logs"] });
-});
-
-test.each([
-  ["an experiment", ["rina: If I turn the filter off, the list loads fine."], /turn the filter off/],
-  ["our suggestion, done", ["budi: coba logout dulu kak", "rina: udah 3x"], /coba logout[\s\S]*udah 3x/],
-  [
-    "our suggestion, with a new error",
-    ["budi: Set `retries` to 0.", "rina: Now it says `TypeError: limit is null`"],
-    /retries[\s\S]*limit is null/,
-  ],
-])("what was tried holds %s", async (_, replies, tried) => {
-  const c = await conversation([
-    "rina: The order list in the back office is empty for every shop since Monday.",
-    ...replies,
-  ]);
-  expect(textsOf((await c.brief()).tried)).toMatch(tried);
 });
 
 test("a corrected report stays in the brief with its correction, which the title follows", async () => {
@@ -84,9 +68,9 @@ test.each([
 test.each([
   ["How do you deploy it?", "docker"],
   ["Pakai versi berapa kak?", "2.14"],
-])("a short answer stays with its question: %s", async (question, answer) => {
+])("a short answer gives the environment: %s", async (question, answer) => {
   const c = await conversation(["rina: The scheduler crashes at start.", `budi: ${question}`, `rina: ${answer}`]);
-  expect(textsOf((await c.brief()).environment)).toBe(`${question}\n${answer}`);
+  expect(textsOf((await c.brief()).environment)).toBe(answer);
 });
 
 test("what the ledger has replaced leaves the brief", async () => {
@@ -131,8 +115,23 @@ describe("a title names the component and what goes wrong", () => {
       ],
       "Delivery notes print without prices",
     ],
-    [['rina: Fernhill wrote: "The invoice export is broken."'], "The invoice export is broken"],
+    [["rina: Newsletters bounce since Friday. Maybe it is the DNS change."], "Newsletters bounce since Friday"],
+    [["rina: Maybe it is the DNS change. Newsletters bounce since Friday."], "Newsletters bounce since Friday"],
+    [["rina: Newsletters bounce since Friday, maybe it is the DNS change"], "Newsletters bounce since Friday"],
+    [["rina: Maybe it is the DNS change, we made it on Friday"], "Thread from Rina"],
+    [[{ user: "U0RINA", subtype: "channel_join", text: "<@U0RINA> has joined the channel" }], "Thread"],
+    [
+      ["rina: Warehouse login fails with LoginError: realm missing"],
+      "Warehouse login fails with LoginError: realm missing",
+    ],
   ])("%j", async (lines, title) => expect((await conversation(lines)).ticket().title).toBe(title));
+
+  test("it leaves words that are ruled out", async () => {
+    const c = await conversation(["rina: The new DNS record breaks the mail server. Newsletters bounce since Friday."]);
+    expect(c.ticket().title).toContain("DNS");
+    await c.person("evidence add", { text: "The record is right", refutes: "C1" });
+    expect(c.ticket().title).toBe("Newsletters bounce since Friday");
+  });
 
   test("it follows an edit until someone types one", async () => {
     const c = await conversation(["rina: The stock count is wrong."]);

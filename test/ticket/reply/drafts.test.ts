@@ -2,22 +2,24 @@ import { describe, expect, test } from "vitest";
 import { conversation } from "../../support/conversation.ts";
 import { proven } from "../../support/operations.ts";
 
-describe("a first reply asks only for what is missing and fits the problem", () => {
+describe("only the first reply to a reported fault asks for details, and only for those that are missing", () => {
   test.each([
-    ["The Android app crashes at checkout.", /app version, and the device/, ["version", "steps", "logs"]],
-    ["The settings page stays blank.", /browser/, ["version", "steps", "logs"]],
-    ["The nightly Postgres sync fails.", /exact error message/, ["logs"]],
-    ["Some customers were charged twice.", /examples where it went wrong/, ["logs"]],
-    ["Aplikasi kasir versi 2.14 keluar sendiri setiap klik Bayar", /pesan error/, ["logs"]],
-  ])("%s", async (report, wording, asks) => {
-    const draft = await (await conversation([`rina: ${report}`])).draft();
-    expect(draft).toMatchObject({ need: "reply", kind: "question", text: expect.stringMatching(wording), asks });
-    if (!asks.includes("version")) expect(draft.text).not.toMatch(/device|browser|perangkat/);
+    [["rina: The Android app crashes at checkout."], ["version", "logs", "steps"]],
+    [["rina: Aplikasi kasir versi 2.14 keluar sendiri setiap klik Bayar"], ["logs", "steps"]],
+    [["rina: Saving fails with `TypeError: total is undefined` on v3.1.0"], ["steps"]],
+    [["rina: Can you assign me this issue?"], []],
+    [["rina: Kak, tolong batas retur diubah jadi 30 hari ya"], []],
+    [["rina: The export fails.", "budi: Which version do you use?"], []],
+    [["rina: The export fails.", "budi: Try another filter.", "rina: Done."], []],
+  ])("%j", async (lines, asks) => {
+    const draft = await (await conversation(lines)).draft();
+    expect(draft).toMatchObject({ need: "reply", kind: asks.length > 0 ? "question" : "update", asks });
+    expect(draft.text).not.toMatch(/sorry|maaf/i);
   });
 
   test("a channel's own questions replace the usual ones", async () => {
     const policy = "questions:\n  C0PAY: [Which merchant is it?, Which version do you run?]";
-    const c = await conversation([{ user: "U0RINA", channel: "C0PAY", text: "Payouts fail on version 8.1." }], {
+    const c = await conversation([{ user: "U0RINA", channel: "C0PAY", text: "Payouts fail. We run version 8.1." }], {
       policy,
     });
     const { text } = await c.draft();
@@ -28,55 +30,41 @@ describe("a first reply asks only for what is missing and fits the problem", () 
 
 test.each([
   [
-    "en",
     "The mobile app crashes at login.",
-    "Version 5.2.0, on a Pixel 8",
-    "Works now, thanks!",
-    "NOT solved",
-    [/^Hi Rina, thanks for the version/, /glad to hear/, /still happening/],
+    "Hi Rina, thanks for your message. We'll get back to you here.",
+    ["Version 5.2.0, on a Pixel 8", "Works now, thanks!", "The payment went through twice.", "Still the same."],
   ],
   [
-    "id",
     "Aplikasi crash terus pas login kak",
-    "Versi 5.2.0, di Redmi 12",
-    "udah bisa kak, makasih",
-    "masih error kak",
-    [/^Halo Kak Rina, terima kasih atas info versinya/, /senang mendengarnya/, /masih terjadi/],
+    "Halo Kak Rina, terima kasih atas pesannya. Nanti kami kabari lagi di sini.",
+    ["versinya gatau liat dmn", "udah bisa kak, makasih", "masih error kak"],
   ],
-])(
-  "a conversation in %s goes on, and no sentence is sent twice",
-  async (language, report, details, works, relapse, expected) => {
-    const c = await conversation([`rina: ${report}`]);
-    const sent = [await c.sends()];
-    expect(await c.draft()).toMatchObject({ need: "none", because: "clients_turn", asks: [] });
-    for (const [at, reply] of [details, works, relapse].entries()) {
-      await c.says(`rina: ${reply}`);
-      sent.push(await c.sends());
-      expect(sent.at(-1)).toMatchObject({ language, text: expect.stringMatching(expected[at]), asks: [] });
-    }
-    const sentences = sent.flatMap(({ text }) => text.split(/(?<=[.?])\s+/));
-    expect(new Set(sentences).size).toBe(sentences.length);
-  },
-);
-
-test("when no reply is needed, the preview says so first", async () => {
-  const c = await conversation(["rina: The export fails.", "budi: Try clearing the date filter first."]);
-  const { preview, text } = await c.draft();
-  expect(preview).toMatch(/^No reply is needed: it is the client's turn/);
-  expect(text).toContain("“Try clearing the date filter first”");
+])("after the first reply to %s, a draft is the same whatever the client writes", async (report, text, replies) => {
+  const c = await conversation([`rina: ${report}`]);
+  await c.sends();
+  expect(await c.draft()).toMatchObject({ need: "none", asks: [] });
+  for (const reply of replies) {
+    await c.says(`rina: ${reply}`);
+    expect(await c.sends()).toMatchObject({
+      need: "reply",
+      text,
+      asks: [],
+      preview: expect.stringContaining(`> Rina: ${reply}`),
+    });
+  }
 });
 
-test("a question for a person leaves a place, and a holding reply is kept until the thread moves on", async () => {
-  const c = await conversation(["rina: Can we keep the old invoice numbers after the migration?"]);
-  expect(await c.draft()).toMatchObject({
-    need: "answer",
-    text: expect.stringContaining("[YOUR ANSWER HERE]"),
-    preview: expect.stringContaining("> Can we keep the old invoice numbers after the migration? (message 1)"),
-  });
-  const holding = await c.draft({ holding: true });
-  expect(holding.text).not.toContain("[");
-  expect((await c.sends()).text).toBe(holding.text);
-  expect((await c.draft()).need).toBe("answer");
+test("while a person waits for the client, the draft is a reminder", async () => {
+  const c = await conversation(["rina: The export fails."]);
+  await c.person("set", { waitingOn: "client" });
+  expect(await c.draft()).toMatchObject({ kind: "question", text: expect.stringContaining("any news on your side?") });
+});
+
+test("typed text is a question only if it asks one", async () => {
+  const c = await conversation(["rina: The export fails."]);
+  expect(await c.draft()).toMatchObject({ id: "D1", kind: "question" });
+  expect(await c.draft({ text: "We are on it." })).toMatchObject({ id: "D1", kind: "update" });
+  expect(await c.draft({ text: "Which shop is it?" })).toMatchObject({ id: "D1", kind: "question" });
 });
 
 test("an owner's decision is given in their words, once", async () => {
@@ -113,18 +101,6 @@ test("a promised date that has passed in the operator's time zone is not promise
   expect(await draftIn("Asia/Jakarta")).not.toContain("11 March");
 });
 
-test("in a discussion, the client's remark is left to a person, and nobody promises to look into it", async () => {
-  const c = await conversation([
-    "rina: We plan to move payday to the 25th.",
-    "budi: For all branches?",
-    "rina: Only for the head office at first.",
-  ]);
-  expect(await c.draft()).toMatchObject({
-    need: "answer",
-    questions: [{ text: "Only for the head office at first." }],
-  });
-});
-
 test.each([
   ["the client", true],
   ["Klien", true],
@@ -140,31 +116,12 @@ async function configure(c, cause = "The limit is set for each account") {
   await c.person("verify", { outcome: "configuration", cause, evidence: ["E1"], untested: ["none"] });
 }
 
-test.each([
-  "Halo kak, apakah batas retur bisa diperpanjang dari 7 hari jadi 14 hari?",
-  "Kak, tolong batas retur diubah jadi 30 hari ya",
-  "Can we add a second admin?",
-  "Is it possible to add a second admin, in case the first one is missing?",
-])("no reply to %s speaks of a fault", async (question) => {
-  const c = await conversation([`rina: ${question}`]);
-  const drafts = [await c.draft(), await c.draft({ kind: "question" }), await c.draft({ holding: true })];
-  await configure(c);
-  drafts.push(await c.draft({ rebuild: true }));
-  expect(drafts.at(-1).kind).toBe("report");
-  for (const { text } of drafts) expect(text).not.toMatch(/sorry|problem|happened|screenshot|maaf|kendala|penyebab/i);
-});
-
-test.each(["Kak, totalnya jadi 0 setelah pakai voucher", "Can we get a fix for the crash at login?"])(
-  "%s is still a fault",
-  async (report) => expect((await (await conversation([`rina: ${report}`])).draft()).text).toMatch(/maaf|sorry/),
-);
-
 test("the client's open question stands beside a report", async () => {
   const c = await conversation(["rina: Kak, ekspor gagal terus", "rina: Kapan kira-kira bisa selesai?"]);
   await configure(c);
   expect(await c.draft()).toMatchObject({
     kind: "report",
-    preview: expect.stringMatching(/^Check that the draft answers.*\n> Kapan kira-kira bisa selesai\?/),
+    preview: expect.stringMatching(/^Check that the draft answers.*\n.*\n> Rina: Kapan kira-kira bisa selesai\?/),
   });
 });
 

@@ -27,7 +27,7 @@ const draft = (words = text, kind = "update") =>
 const rebuilt = (words, kind = "update") =>
   step(writeDraft, { kind, language: "en", text: words, origin: "template", backing: [] }, person);
 const open = (id = "S1") => step(openConfirmation, id, person);
-const submit = (id = "S1", words = text, by = person) => step(beginSend, id, words, by);
+const submit = (id = "S1", words = text, by = person) => step(beginSend, id, words, "keep", by);
 const cancel = (words = null, by = person) => step(cancelConfirmation, "S1", words, by);
 const answer = (state, id = "S1") => step(recordSendOutcome, id, { state, reason: state === "sent" ? null : "why" });
 const verdict = (posted, id = "S1") => step(decideSend, id, posted);
@@ -100,8 +100,8 @@ test.each([
   ["after the root was deleted", [rootDeleted, submit()], "root_deleted"],
 ])("submitting a dialog %s", (_, story, code) => expect(refusalOf(shown, story)).toBe(code));
 
-test("a refusal names the ticket, and the draft that went out", () => {
-  const problem = { code: "already_sent", ticket: "T-1", draft: "D1" };
+test("a refusal names the ticket", () => {
+  const problem = { code: "already_sent", ticket: "T-1" };
   expect(() => given(sent, open("S2"))).toThrow(expect.objectContaining({ problem }));
   expect(() => sendById(given(shown), "S9")).toThrow("confirmation_invalid");
 });
@@ -163,7 +163,7 @@ test.each([
   ["and outranks a later verdict", [inDoubt, found, verdict(false)], "sent found_in_thread"],
   ["and an earlier one", [judgedLost, found], "sent found_in_thread"],
   ["even with a new dialog open", [judgedLost, open("S2"), found], "sent found_in_thread"],
-  ["or another draft sent", [judgedLost, draft(text, "question"), secondTry, found], "sent found_in_thread"],
+  ["or another draft sent", [judgedLost, rebuilt(text, "question"), secondTry, found], "sent found_in_thread"],
   ["but not once its draft went out again", [judgedLost, secondTry, found], "failed judged_not_posted"],
   ["a send that Slack refused is in no doubt", [failed, found], "failed why"],
   ["an imported post proves nothing", [inDoubt, posted({ live: false }), reconcileSends], "unknown why"],

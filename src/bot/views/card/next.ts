@@ -11,7 +11,7 @@ import { isReplyDue, nextMove, sentRevisions } from "../../../ticket/reply/next-
 import { unknownSend } from "../../../ticket/reply/sends.ts";
 import type { Ticket } from "../../../ticket/ticket.ts";
 import type { Reason } from "../../../ticket/turn/tray.ts";
-import { readyForPerson } from "../../../ticket/turn/tray.ts";
+import { readyDraft, readyForPerson } from "../../../ticket/turn/tray.ts";
 import { unanswered } from "../../../ticket/turn/unanswered.ts";
 import { stepOf } from "../../../ticket/workflow/next-step.ts";
 import type { Control } from "../blocks.ts";
@@ -105,7 +105,12 @@ function onOpenTicket(situation: Situation): Next {
     ticket.job?.state !== "stopping" && [ui.queue.stop, "stop", ticket.id];
   const [ready] = readyForPerson(ticket) ?? [];
   if (ready !== undefined) return whenReady(situation, ready);
-  if (unanswered(ticket).length > 0) return sending(situation, say.reply, stop);
+  if (unanswered(ticket).length > 0) {
+    const reply = sending(situation, say.reply, stop);
+    // The card quotes the owner's question below the step, so the step says whose it is.
+    const isWithOwner = ticket.hold?.status === "needs_owner_decision";
+    return isWithOwner ? { ...reply, text: `${reply.text}\n${waiting(situation).text}` } : reply;
+  }
   if (place.reason === "due") return sending(situation, say.due, formControl(ui, ticket, "details"), stop);
   if (place.reason === "follow_up")
     return sending(situation, say.followUp, [ui.step.keepWaiting, "dismiss", ticket.id]);
@@ -138,13 +143,13 @@ function whenReady(situation: Situation, reason: Reason): Next {
       if (nextMove(ticket).move === "decision") return sending(situation, say.tellDecision);
       const wrote = ticket.hold?.status === "needs_owner_decision" ? ownersLatest(ticket) : undefined;
       const noted = noting(situation, ui.step.noted);
-      return wrote === undefined
-        ? step(say.ownerAnswered, noted || replyControl(situation))
-        : step(
-            say.ownerWrote(nameOf(ticket, wrote.authorId)),
-            [ui.step.citeOwner, "form", id, "cite", wrote.ts],
-            noted,
-          );
+      if (wrote !== undefined) {
+        const cite: Control = [ui.step.citeOwner, "form", id, "cite", wrote.ts];
+        return step(say.ownerWrote(nameOf(ticket, wrote.authorId)), cite, noted);
+      }
+      return readyDraft(ticket)
+        ? whenReady(situation, "draft")
+        : step(say.ownerAnswered, noted || replyControl(situation));
     }
     case "review":
       return step(say.review, formControl(ui, ticket, "reviewVerification"));
