@@ -54,12 +54,14 @@ function readBrief(ticket: Ticket): Brief {
   };
 }
 
-/** The messages after the report, the last one first. */
+/** The last messages, the newest first. Those that open the thread are the problem, and are left to that part. */
 function lastMessages(ticket: Ticket): Quote[] {
   const waiting = unanswered(ticket);
-  const reportEnds = reportOf(ticket).at(-1)?.source.ts ?? "0";
-  return entriesOf(ticket)
-    .flatMap(({ message }) => (message !== undefined && compareTs(message.ts, reportEnds) > 0 ? message : []))
+  const entries = entriesOf(ticket);
+  const reported = new Set(reportOf(ticket).map(({ source }) => source.ts));
+  const firstOther = entries.findIndex(({ ts, message }) => message === undefined || !reported.has(ts));
+  return (firstOther < 0 ? [] : entries.slice(firstOther))
+    .flatMap(({ message }) => message ?? [])
     .reverse()
     .slice(0, mostInPart.latest)
     .map((message) => ({

@@ -39,14 +39,15 @@ const stands = (claim: Claim): boolean => isActive(claim) && claim.sourceChanged
 
 /** The standing claims of the messages that first tell the problem: the reporter's, until someone else replies. */
 export function reportOf(ticket: Ticket): Claim[] {
-  const entries = entriesOf(ticket).filter(({ message }) => message !== undefined && !message.own);
+  const entries = entriesOf(ticket);
   const isPart = ticket.related.some(({ type }) => type === "split_from");
   const reporter = isPart ? entries[0]?.message?.authorId : sidesOf(ticket).reporter;
   const report: Claim[] = [];
-  for (const [at, { ts, message }] of entries.slice(0, 12).entries()) {
+  for (const [at, { ts, text, message }] of entries.slice(0, 12).entries()) {
     const isTheirs = at === 0 || message?.authorId === reporter;
     // After "I have a problem" and "What is it?", the report is still to come.
-    if (!isTheirs && report.reduce((sum, { text }) => sum + text.length, 0) > 40) break;
+    const told = report.reduce((sum, claim) => sum + claim.text.length, 0);
+    if (!isTheirs && told > (text.includes("?") ? 40 : 0)) break;
     if (isTheirs) report.push(...ticket.claims.filter((claim) => claim.source.ts === ts && stands(claim)));
   }
   return report;

@@ -1,0 +1,2 @@
+poll_seconds: 0
+owners: [U0SARI]
