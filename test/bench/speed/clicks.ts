@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { buttonsOf } from "../../../src/sandbox/interactions.ts";
 import { addPeople, people } from "../../../src/sandbox/samples.ts";
 import { startSandbox } from "../../../src/sandbox/server.ts";
 import { bot } from "../../../src/sandbox/workspace.ts";
@@ -11,56 +12,69 @@ import { binary, envFor, percentile, scratch } from "./measure.ts";
 
 const latencyMs = 150;
 const rounds = 11;
-const { operator, otherOperator } = people;
+const { operator, otherOperator, client } = people;
 
 /** The built bot in Socket Mode, against the stand-in with Slack's rate limits and a wait before every answer. */
-async function started() {
+async function started(name: string, policy: string) {
   const slack = await startSandbox({ port: 0, pageFolder: "dist/page" });
   addPeople(slack.workspace);
   slack.faults.latencyMs = latencyMs;
   slack.rateLimits.enforced = true;
-  // Polls are off, so that every call counted is one that the click caused.
-  const home = join(scratch, "clicks");
+  const home = join(scratch, name);
   mkdirSync(home);
-  writeFileSync(join(home, "policy.yml"), "poll_seconds: 0\n");
+  writeFileSync(join(home, "policy.yml"), policy);
   const env = envFor(home, {
     ...{ SLACK_API_URL: slack.apiUrl, SLACK_BOT_TOKEN: slack.botToken, SLACK_APP_TOKEN: slack.appToken },
     ...{ THREADCASE_OPERATORS: `${operator},${otherOperator}`, THREADCASE_LOG_LEVEL: "warn" },
   });
   const child = spawn(process.execPath, [binary, "serve"], { env, stdio: ["ignore", "pipe", "inherit"] });
   await once(child.stdout, "data");
-  return { slack, child };
+  async function stop() {
+    child.kill();
+    await once(child, "exit");
+    await slack.close();
+  }
+  return { slack, stop };
 }
 
-/** The time from a person's action until their screen shows `wanted`, and the calls that Slack got for it. */
-async function measured({ workspace, calls }, user: string, act: () => Promise<unknown>, wanted: string) {
+/** The time from a person's action until their screen shows `wanted`. */
+async function shown({ workspace }, user: string, act: () => Promise<unknown>, wanted: string) {
+  const began = performance.now();
+  const acting = act();
   workspace.ephemerals.length = 0;
   workspace.homes.clear();
-  const [began, before] = [performance.now(), calls.length];
   const shows = () => JSON.stringify([workspace.ephemerals, workspace.homes.get(user)]).includes(wanted);
-  const acting = act();
   while (!shows()) await once(workspace, "change", { signal: AbortSignal.timeout(30_000) });
   const ms = performance.now() - began;
-  await Promise.all([acting, sleep(latencyMs)]);
-  return { ms, calls: calls.length - before };
+  await acting;
+  return ms;
 }
 
-function print(what: string, samples: { ms: number; calls: number }[], mostCalls = Infinity) {
+/** The same, with the calls that Slack got for it. */
+async function measured(slack, user: string, act: () => Promise<unknown>, wanted: string) {
+  const before = slack.calls.length;
+  const ms = await shown(slack, user, act, wanted);
+  await sleep(latencyMs);
+  return { ms, calls: slack.calls.length - before };
+}
+
+function print(what: string, samples: { ms: number; calls: number }[], mostCalls = Infinity, seconds = 1) {
   const times = samples.map(({ ms }) => ms);
   const [median, slowest, calls] = [
     percentile(times, 0.5),
     Math.max(...times),
     Math.max(...samples.map((s) => s.calls)),
   ];
-  const target = `${mostCalls < Infinity ? `${mostCalls} calls and ` : ""}1 s`;
-  const verdict = slowest <= 1000 && calls <= mostCalls ? "meets" : "MISSES";
+  const target = `${mostCalls < Infinity ? `${mostCalls} calls and ` : ""}${seconds} s`;
+  const verdict = slowest <= 1000 * seconds && calls <= mostCalls ? "meets" : "MISSES";
   const figures = `${calls} calls, median ${median.toFixed(0)} ms, slowest ${slowest.toFixed(0)} ms`;
   console.log(`${what.padEnd(56)}${figures}  ${verdict} ${target}`);
 }
 
 /** How long a person waits for the card, Home and the inbox when each call to Slack takes 150 ms. */
 export async function clicks() {
-  const { slack, child } = await started();
+  // Polls are off, so that every call counted is one that the click caused.
+  const { slack, stop } = await started("clicks", "poll_seconds: 0\n");
   const { workspace, interactions } = slack;
   try {
     const cards = [];
@@ -71,7 +85,7 @@ export async function clicks() {
       const authors = Array.from({ length: 8 }, (_, at) => `U0AUTHOR${number}X${at}`);
       for (const user of authors) workspace.users.set(user, { id: user, name: `Author ${user}`, role: "guest" });
       const [root] = threadOf(number, 50).map((each, at) => workspace.post(id, { ...each, user: authors[at % 8] }));
-      cards.push(await measured(slack, operator, () => interactions.shortcut(operator, id, root.ts), "Draft D1"));
+      cards.push(await measured(slack, operator, () => interactions.shortcut(operator, id, root.ts), "*Next:*"));
       // A person would take longer between captures than this run does.
       workspace.advance(10_000);
     }
@@ -95,8 +109,47 @@ export async function clicks() {
       }
     }
   } finally {
-    child.kill();
-    await once(child, "exit");
-    await slack.close();
+    await stop();
+  }
+}
+
+/** From a client's reply until `/ticket` shows it, among 1,000 open tickets that were all answered. Polls run as usual. */
+export async function replies() {
+  const { slack, stop } = await started("replies", "");
+  const { workspace, interactions, faults, rateLimits } = slack;
+  const channel = workspace.addChannel("support").id;
+  try {
+    [faults.latencyMs, rateLimits.enforced] = [0, false];
+    const roots = [];
+    for (let number = 0; number < 1000; number++) {
+      const thread = threadOf(number, 4).map((each, at) => ({ ...each, user: at % 2 === 0 ? client : operator }));
+      const [root] = thread.map((each) => workspace.post(channel, each));
+      roots.push(root.ts);
+      await shown(slack, operator, () => interactions.shortcut(operator, channel, root.ts), "*Next:*");
+    }
+    [faults.latencyMs, rateLimits.enforced, workspace.subscribed] = [latencyMs, true, true];
+
+    const [arrivals, dismissals] = [[], []];
+    for (let round = 0; round < 31; round++) {
+      workspace.advance(60_000);
+      const text = `Reply number ${round}.`;
+      const inbox = () => shown(slack, operator, () => interactions.command(operator, channel, "/ticket"), "T-");
+      const [began, before] = [performance.now(), slack.calls.length];
+      workspace.post(channel, { user: client, text, thread_ts: roots[(round * 617) % roots.length] });
+      // Whoever asks before the read has ended must ask again.
+      do await inbox();
+      while (!JSON.stringify(workspace.ephemerals).includes(text));
+      arrivals.push({ ms: performance.now() - began, calls: slack.calls.length - before });
+
+      await shown(slack, operator, () => interactions.openHome(operator), text);
+      const home = workspace.homes.get(operator);
+      const dismiss = buttonsOf(home).find((each) => each.text.text === "Nothing to answer");
+      dismissals.push(await measured(slack, operator, () => interactions.click(operator, home, dismiss), "T-"));
+      if (JSON.stringify(workspace.homes.get(operator)).includes("Needs you")) throw new Error("It was not dismissed");
+    }
+    print("a reply, until the inbox of 1000 open tickets shows it", arrivals, Infinity, 2);
+    print("Nothing to answer, on its row", dismissals);
+  } finally {
+    await stop();
   }
 }
