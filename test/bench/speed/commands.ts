@@ -41,7 +41,7 @@ export function commands(sizes: number[]) {
     const bare = () => timed([process.execPath, "-e", ""], { env: envFor("") });
     const { node, ...times } = inTurns({ node: bare, ...everyday(tickets) }, 31);
     for (const [name, ms] of Object.entries(times))
-      report(`${name}, ${tickets} tickets, beside node -e ""`, ms, node, "ms", { atMost: tickets > 10_000 ? 4 : 3.5 });
+      report(`${name}, ${tickets} tickets, beside node -e ""`, ms, node, "ms", { atMost: 3 });
   }
 }
 
