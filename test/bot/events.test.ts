@@ -1,8 +1,12 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { people } from "../../src/sandbox/samples.ts";
-import { bytesIn } from "../support/cli.ts";
+import { binary, bytesIn, cli } from "../support/cli.ts";
 import { callers } from "../support/operations.ts";
-import { transports, world } from "../support/world.ts";
+import { hasScript } from "../support/optional.ts";
+import { operator, transports, world } from "../support/world.ts";
 
 const { client } = people;
 
@@ -89,3 +93,43 @@ test("a thread that could not be read is the next to be polled, even on a ticket
   await w.bot.poller.pollOne();
   await w.reason().toBe("message");
 });
+
+const commandLineOf = ({ home, slack }) =>
+  cli({
+    THREADCASE_HOME: home,
+    THREADCASE_OPERATORS: operator,
+    SLACK_API_URL: slack.apiUrl,
+    SLACK_BOT_TOKEN: slack.botToken,
+    SLACK_SIGNING_SECRET: "unused",
+  });
+
+test("doctor says how to subscribe, until an event has arrived", async () => {
+  const w = await answered();
+  const finding = async () => {
+    const { stdout } = await commandLineOf(w).start(["doctor", "--json"]).exited;
+    return JSON.parse(stdout).findings.find(({ check }) => check === "message events");
+  };
+  expect(await finding()).toMatchObject({ state: "note", message: expect.stringContaining("message.channels") });
+  w.say("Any news?");
+  await w.reason().toBe("message");
+  expect(await finding()).toMatchObject({ state: "ok" });
+});
+
+test.skipIf(!hasScript).each(["dismiss T-1", "close T-1 answered"])(
+  "without an event, `%s` at a terminal finds the message, shows it and refuses once",
+  async (command) => {
+    const w = await answered({ subscribed: false });
+    const { env } = commandLineOf(w);
+    async function typed() {
+      const child = spawn("script", ["-qec", `"${process.execPath}" "${binary}" ${command}`, "/dev/null"], { env });
+      child.stdin.write("y\n");
+      const [shown, [status]] = await Promise.all([text(child.stdout), once(child, "close")]);
+      return [status, shown.includes("Please reissue the invoices")];
+    }
+    w.say("Thanks. Please reissue the invoices");
+    expect(await typed()).toEqual([3, true]);
+    await w.reason().toBe("message");
+    expect(await typed()).toEqual([0, true]);
+    await w.reason().not.toBe("message");
+  },
+);
