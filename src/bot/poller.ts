@@ -16,7 +16,8 @@ const messagesPerPage = 200;
 const digestsKept = 10_000;
 
 /**
- * The catch-up for events that never came. It looks for new replies in the threads of all open tickets, and of closed ones for 14 days.
+ * The catch-up for events that never came. It looks for new replies in the threads of all open tickets, and of
+ * closed ones until they have been quiet for 14 days.
  * One read at a time, and never while a person waits.
  */
 export class Poller {

@@ -8,6 +8,8 @@ export type User = Readonly<{
   team?: string;
   /** Slack will not describe this user to the app, as happens with some people from other workspaces. */
   hidden?: boolean;
+  /** A guest account of our workspace. */
+  restricted?: boolean;
   role: "operator" | "owner" | "colleague" | "client" | "bot" | "guest";
 }>;
 

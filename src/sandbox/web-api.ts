@@ -155,7 +155,13 @@ export const methods: Readonly<Record<string, Method>> = {
 
   "users.info"({ workspace }, fields) {
     need(workspace, "users:read");
-    const { id, name, locale = "en-US", hidden } = workspace.users.get(fields.user ?? "") ?? refuse("user_not_found");
+    const {
+      id,
+      name,
+      locale = "en-US",
+      hidden,
+      restricted,
+    } = workspace.users.get(fields.user ?? "") ?? refuse("user_not_found");
     if (hidden) refuse("user_not_visible");
     return {
       user: {
@@ -163,6 +169,7 @@ export const methods: Readonly<Record<string, Method>> = {
         name: name.toLowerCase(),
         real_name: name,
         profile: { display_name: name },
+        is_restricted: restricted === true,
         ...(fields.include_locale === "true" && { locale }),
       },
     };

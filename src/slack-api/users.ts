@@ -9,7 +9,7 @@ const maxKnown = 5000;
 /** These are about one person, such as someone from another workspace. Any other failure would hit the next lookup too. */
 const unknownPerson = new Set<string | undefined>(["user_not_found", "user_not_visible"]);
 
-type Known = Readonly<{ name: string; locale: string }>;
+type Known = Readonly<{ name: string; locale: string; isGuest?: boolean }>;
 
 /** People's names and locales, each looked up once. */
 export class Users {
@@ -25,6 +25,11 @@ export class Users {
   /** Available once `names` has looked the user up. */
   knownLocale(user: string): string | undefined {
     return this.#known.get(user)?.locale;
+  }
+
+  /** Likewise. */
+  isKnownGuest(user: string): boolean {
+    return this.#known.get(user)?.isGuest === true;
   }
 
   /** Looks up a limited number of user names. A user who was not looked up or not found is named by their id. */
@@ -50,6 +55,7 @@ export class Users {
     return {
       name: user?.profile?.display_name || user?.real_name || user?.name || id,
       locale: z.object({ locale: z.string() }).safeParse(user).data?.locale ?? "",
+      isGuest: user?.is_restricted === true,
     };
   }
 }

@@ -1,8 +1,10 @@
 import { describe, expect, test } from "vitest";
+import { buttonsOf } from "../../src/sandbox/interactions.ts";
 import { people } from "../../src/sandbox/samples.ts";
+import { cli } from "../support/cli.ts";
 import { inputsOf } from "../support/controls.ts";
 import { callers } from "../support/operations.ts";
-import { secondOperator, world } from "../support/world.ts";
+import { operator, secondOperator, world } from "../support/world.ts";
 
 const { client, owner } = people;
 
@@ -11,14 +13,14 @@ async function reported(text = "The export fails.") {
   const root = w.workspace.post(w.channel, { user: client, text }).ts;
   await w.capture(root);
   const calls = callers(w.app);
-  const say = (words: string) => w.workspace.post(w.channel, { user: client, text: words, thread_ts: root });
+  const say = (words: string, user = client) => w.workspace.post(w.channel, { user, text: words, thread_ts: root });
   return {
     ...w,
     ...calls,
     say,
     /** The client writes, and the bot reads it without showing it to anyone. */
-    async arrives(words: string) {
-      await w.settled(w.slack.interactions.sendEvent({ ...say(words), channel: w.channel }));
+    async arrives(words: string, user = client) {
+      await w.settled(w.slack.interactions.sendEvent({ ...say(words, user), channel: w.channel }));
     },
     async sends(typed = {}) {
       await w.command("send T-1");
@@ -151,6 +153,16 @@ describe.each([
     expect(await w.place()).toBe(place);
   });
 
+  test("does not act on a double click whose first half showed a new message", async () => {
+    const w = await thanked();
+    await w.homeOf();
+    const home = structuredClone(w.workspace.homes.get(operator));
+    const button = buttonsOf(home).find(({ text }) => text.text === label);
+    w.say("Wait, the customer was charged twice");
+    for (const _ of [1, 2]) await w.settled(w.slack.interactions.click(operator, home, button));
+    expect(await w.place()).toBe("needs_you message");
+  });
+
   test("refuses where the row had no room for all that is unseen", async () => {
     const w = await thanked();
     await w.arrives(`It is back. ${"Here is more. ".repeat(20)}`);
@@ -182,4 +194,93 @@ test('a form that closes shows what came while it was open, and an old card\'s "
   w.say("No, wait");
   await w.fill({ version: "4.2" });
   expect([w.ticket().closure, w.dialog()]).toEqual([null, expect.stringMatching(/No, wait.*4\.2/)]);
+});
+
+test("a first card shows every message since our last reply, before any can be dismissed", async () => {
+  const w = await world();
+  const said = ["Where are the invoices?", "Under Billing.", "Also please reissue December's", "thanks"];
+  await w.capture(w.seed(said.map((text, at) => ({ text, user: at === 1 ? operator : client })))[0]);
+  expect(w.told()).toMatch(/reissue December.*thanks/);
+});
+
+test("an owner's answer outlasts an operator's 'one moment', and is shown beside any text that was written before it", async () => {
+  const w = await reported("Can you waive the fee?");
+  await w.person("draft", { text: "Yes, we can waive it." });
+  await w.person("move", { status: "needs_owner_decision", reason: "Waive it?" });
+  await w.homeOf(owner);
+  await w.click("Answer", owner);
+  await w.fill({ decision: "No, the fee stands" }, owner);
+  w.workspace.advance(5000);
+  await w.arrives("One moment please", operator);
+  expect(await w.place()).toBe("needs_you owner_answered");
+  await w.person("dismiss");
+  await w.command("send T-1");
+  expect(w.dialog()).toContain("No, the fee stands");
+});
+
+test.each([
+  ["edits it", (w, ts) => w.workspace.edit(w.channel, ts, "still broken")],
+  ["writes again", (w) => w.say("No, it is broken again")],
+])("no draft thanks a client for their word once they %s, even after our reply", async (_, change) => {
+  const w = await reported();
+  await w.person("evidence add", { text: "The limit is 10 in the admin panel" });
+  await w.person("verify", {
+    outcome: "configuration",
+    cause: "The limit is 10",
+    evidence: ["E1"],
+    untested: ["none"],
+  });
+  await w.sends({ after: "keep" });
+  await w.arrives("works now");
+  const { ts } = w.ticket().messages.at(-1);
+  await w.person("client-said", { message: ts });
+  const thanks = async () => [(await w.agent("show")).brief.solved, /confirming/.test((await w.agent("draft")).text)];
+  expect(await thanks()).toEqual([true, true]);
+  w.workspace.advance(5000);
+  change(w, ts);
+  await w.arrives("Let me look.", operator);
+  expect(await thanks()).toEqual([false, false]);
+});
+
+test("a guest of our workspace is not known to be ours", async () => {
+  const w = await reported();
+  await w.sends({ after: "close" });
+  w.workspace.users.set("U0GUEST", { id: "U0GUEST", name: "Gita", role: "colleague", restricted: true });
+  await w.arrives("Still broken for me", people.colleague);
+  expect(await w.place()).toBe("");
+  await w.arrives("Still broken for me", "U0GUEST");
+  expect(await w.place()).toBe("needs_you message");
+});
+
+test("a file cannot answer a live thread", async () => {
+  const w = await reported();
+  const { rootTs: ts, team } = w.ticket();
+  const messages = [
+    { ts, user: client, text: "The export fails." },
+    { ts: w.workspace.newTs(), thread_ts: ts, user: operator, text: "Done." },
+  ];
+  cli({ THREADCASE_HOME: w.home }).capture({ team, channel: w.channel, messages });
+  expect([w.ticket().messages.length, await w.place()]).toEqual([2, "needs_you message"]);
+});
+
+test("a question that was never sent is back once a message that came before it is dismissed", async () => {
+  const w = await reported();
+  await w.sends({ after: "keep" });
+  w.workspace.advance(5000);
+  await w.agent("move", { status: "blocked", reason: "The order number", waitsOn: "client" });
+  await w.arrives("thanks");
+  await w.person("dismiss");
+  expect([await w.place(), (await w.agent("draft")).text]).toEqual([
+    "needs_you unsent_question",
+    expect.stringContaining("the order number"),
+  ]);
+});
+
+test("a reply on a duplicate leaves it a duplicate", async () => {
+  const w = await reported();
+  await w.capture(w.seed(["The export is blank."])[0]);
+  await w.person("close", { of: "T-2" });
+  await w.arrives("Any news?");
+  await w.sends();
+  expect([w.posts.length, w.ticket().closure?.as]).toEqual([1, "duplicate"]);
 });

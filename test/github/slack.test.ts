@@ -90,6 +90,8 @@ test("failing checks go back to the agent, its fix joins the pull request, and a
   await w.github.api("/pulls/1", "PATCH", { state: "closed" });
   expect((await w.person("follow")).text).toContain("closed without merging");
   await w.github.api("/pulls/1", "PATCH", { state: "open", draft: false });
+  await w.person("follow");
+  await w.person("set", { waitingOn: "vendor" });
   await w.github.api("/pulls/1/merge", "PUT", {});
   await w.command("status T-1");
   await w.click("Check GitHub");

@@ -75,11 +75,15 @@ const onTicket: Record<Exclude<Verb, "inbox" | "questions" | "answer" | keyof ty
       await perform(move, request.context, { ticket: name, status: ticket.hold.from });
     return showChanged(request, (await perform(set, request.context, { ticket: name, waitingOn: "none" })).ticket);
   },
-  close: (request, ticket, as) =>
-    settleOnCard(request, ticket, (context) => perform(close, context, { ticket, as: ending.parse(as) })),
-  solved: (request, ticket, message) =>
-    settleOnCard(request, ticket, (context) => perform(close, context, { ticket, as: "solved_in_thread", message })),
-  dismiss: (request, ticket) => settleOnCard(request, ticket, dismissing),
+  close: (request, ticket, as, version) =>
+    settleOnCard(request, ticket, threadVersion.parse(version), (context) =>
+      perform(close, context, { ticket, as: ending.parse(as) }),
+    ),
+  solved: (request, ticket, message, version) =>
+    settleOnCard(request, ticket, threadVersion.parse(version), (context) =>
+      perform(close, context, { ticket, as: "solved_in_thread", message }),
+    ),
+  dismiss: (request, ticket, version) => settleOnCard(request, ticket, threadVersion.parse(version), dismissing),
   async reopen(request, name) {
     const ticket = await loadTicket(request, name);
     if (ticket.closure === null || currentVerification(ticket) === undefined)

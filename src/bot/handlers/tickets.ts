@@ -13,7 +13,7 @@ import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import type { Language, Ticket } from "../../ticket/ticket.ts";
 import { placeOf, placeToday } from "../../ticket/turn/tray.ts";
-import { unanswered } from "../../ticket/turn/unanswered.ts";
+import { hasReplied, unanswered } from "../../ticket/turn/unanswered.ts";
 import type { Clicked } from "../payloads.ts";
 import { explain, type Request, show } from "../request.ts";
 import { warning } from "../views/blocks.ts";
@@ -156,9 +156,10 @@ export async function captureThread(request: Request, { channel, rootTs, direct 
   const { context, slack } = request;
   if (direct) await authorised(context, "thread.read", undefined, () => fail({ code: "direct_message" }));
   const captured = await captureLive(context, slack, { channel, ts: rootTs });
-  // They clicked on the thread itself.
-  if (captured.created) await markSeen(request, captured.ticket);
-  const reply = await request.reply.inChannelWith(ticketLine(request.ui, captured.ticket));
+  // They clicked on the thread itself. But where several messages follow our last reply, the card shows them all as new.
+  const { created, ticket } = captured;
+  if (created && !(hasReplied(ticket) && unanswered(ticket).length > 1)) await markSeen(request, ticket);
+  const reply = await request.reply.inChannelWith(ticketLine(request.ui, ticket));
   await showCaptured({ ...request, reply }, captured);
 }
 

@@ -80,11 +80,12 @@ async function readThenSave(
   const [info, thread] = [slack.channel(channel), wholeThread(slack, channel, ts)];
   // Both are read at once. If both fail, the channel's reason is the better one: it knows a direct message.
   await Promise.allSettled([info, thread]);
-  const [channelInfo, { rootTs, messages, truncated }] = [await info, await thread];
-  const [known, permalink] = await Promise.all([
-    slack.users.names(usersIn(messages)),
-    slack.permalink(channel, rootTs),
-  ]);
+  const [channelInfo, { rootTs, messages: read, truncated }] = [await info, await thread];
+  const [known, permalink] = await Promise.all([slack.users.names(usersIn(read)), slack.permalink(channel, rootTs)]);
+  // A guest carries our workspace's id, but is as likely a client as one of us.
+  const messages = read.map((message) =>
+    slack.users.isKnownGuest(message.user ?? "") ? { ...message, team: undefined, user_team: undefined } : message,
+  );
   const names = addNames(known, messages);
   const { team, botId } = slack.identity;
   const files = await threadFiles(context, fromSlack(slack), { team, channel, rootTs, messages });

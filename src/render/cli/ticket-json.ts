@@ -6,12 +6,11 @@ import type { Evidence, Origin, Verification } from "../../ticket/ledger.ts";
 import { detailsAskedIn } from "../../ticket/reply/asks.ts";
 import { latestRevision } from "../../ticket/reply/drafts.ts";
 import { attempts } from "../../ticket/reply/sends.ts";
-import { solvedIn, standingOf } from "../../ticket/reply/standing.ts";
+import { clientsWord, wroteSinceClose } from "../../ticket/reply/standing.ts";
 import { messagePermalink } from "../../ticket/thread/identity.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Claim, Draft, Ticket } from "../../ticket/ticket.ts";
 import { placeOf } from "../../ticket/turn/tray.ts";
-import { unanswered } from "../../ticket/turn/unanswered.ts";
 import type { Shift } from "../../ticket/workflow/shifts.ts";
 import { nextStep } from "../case/next-step.ts";
 import { submissionJson } from "../github/status.ts";
@@ -158,9 +157,9 @@ function holdJson({ hold }: Ticket): HoldJson | null {
 
 function briefJson(ticket: Ticket): BriefJson {
   const { turn, since } = placeOf(ticket);
-  const isRecorded = standingOf(ticket).clientConfirmed || ticket.closure?.as === "solved_in_thread";
-  const solved = isRecorded && (solvedIn(ticket) !== null || unanswered(ticket).length === 0);
-  return { turn, since, solved, solved_in: solvedIn(ticket), ...briefOf(ticket) };
+  const word = clientsWord(ticket);
+  const solved = word !== undefined || (ticket.closure?.as === "solved_in_thread" && !wroteSinceClose(ticket));
+  return { turn, since, solved, solved_in: word?.ts ?? null, ...briefOf(ticket) };
 }
 
 function messagesJson(ticket: Ticket): MessageJson[] {

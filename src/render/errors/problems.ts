@@ -178,7 +178,7 @@ const instead = (slash: string): Partial<Record<Action, string>> => ({
   "slack.post": `Nothing was sent, and nothing here can send. Leave the reply as a draft. An operator types \`${slash} send\` in Slack and confirms.`,
   "ticket.close":
     "Only a person may do this (ticket.close), at an interactive terminal or in Slack. Through a pipe or inside a coding " +
-    "agent, the caller is an agent. Ask the operator. `threadcase list --solved` shows the tickets that wait to be closed.",
+    "agent, the caller is an agent. Ask the operator.",
   "data.replace":
     "The data folder holds tickets, and only a person at a terminal may replace them. Or restore into a new folder, named by THREADCASE_HOME.",
   "repo.push": "A run may not push. `threadcase export TICKET pr` prepares the push and the pull request for a person.",

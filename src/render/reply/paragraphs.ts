@@ -36,7 +36,9 @@ export function bodyOf(move: Move, writing: Writing): Body {
     case "correct":
       return { paragraphs: [say.mistaken, promise ?? say.willUpdate] };
     case "close":
-      return { paragraphs: [say.closed[isQuick(move.as) ? move.as : "verified"], say.anyQuestions] };
+      return {
+        paragraphs: [say.closed[move.as !== null && isQuick(move.as) ? move.as : "verified"], say.anyQuestions],
+      };
     case "decision":
       return decision(move.claim, writing);
     case "follow_up":

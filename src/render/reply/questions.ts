@@ -4,7 +4,7 @@ import { details } from "../../ticket/brief/given.ts";
 import { answerPlace } from "../../ticket/reply/answer-place.ts";
 import { detailsAskedIn, isFirstReplyToFault, reportsFault } from "../../ticket/reply/asks.ts";
 import type { Ticket } from "../../ticket/ticket.ts";
-import { waitsOnClient } from "../../ticket/turn/waiting.ts";
+import { hasUnsentQuestion, waitsOnClient } from "../../ticket/turn/waiting.ts";
 import { clause, fitsClient } from "./client-words.ts";
 import type { Phrasebook } from "./phrasebook.ts";
 
@@ -39,7 +39,7 @@ export function channelQuestions(
 
 function openQuestions(ticket: Ticket, { say, byChannel, need }: Asking): Question[] {
   const { hold, language } = ticket;
-  if (hold?.status === "blocked" && waitsOnClient(ticket))
+  if (hold?.status === "blocked" && (waitsOnClient(ticket) || hasUnsentQuestion(ticket)))
     return [worded(fitsClient(hold.missing, language) ? clause(hold.missing) : answerPlace[language])];
   if (need === "may" && !isFirstReplyToFault(ticket)) return [];
   const { given } = briefOf(ticket);

@@ -29,7 +29,8 @@ export class Polls {
   save({ id, live, erased, channel, closure, updatedAt }: Ticket, events: readonly NewEvent[]): void {
     if (!live || erased !== null) return;
     const wasRead = Number(events.some(({ type, result }) => type === "thread.captured" && result === "live"));
-    this.#db.sql(upsert).run({ id, channel, closedAt: closure?.time ?? null, time: updatedAt, wasRead });
+    // A closed ticket is watched from its last change, since the conversation may go on.
+    this.#db.sql(upsert).run({ id, channel, closedAt: closure && updatedAt, time: updatedAt, wasRead });
   }
 
   /**

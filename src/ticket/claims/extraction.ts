@@ -24,23 +24,31 @@ const asStored = (text: string): string[] => [text, withoutTags(text)];
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const numbersIn = (text: string): string => (text.match(/\p{N}+/gu) ?? []).join();
 
+const lettersOf = (word: string): string => [...word].sort().join("");
+
+/** A slip of the fingers. "DNS" is not "CDN", nor "increase" "decrease". */
+function isTypo(a: string, b: string): boolean {
+  const length = Math.max(a.length, b.length);
+  const slips = lettersOf(a) === lettersOf(b) || (length >= 7 && a[0] === b[0]) ? 2 : length >= 4 ? 1 : 0;
+  return distance(a, b) <= slips;
+}
+
 /** The same words and numbers, but for spelling. An added "not", or one name for another, makes another statement. */
 function isRespelling(a: string, b: string): boolean {
   if (numbersIn(a) !== numbersIn(b)) return false;
   const [old, now] = [wordsIn(a), wordsIn(b)];
-  if (old.length !== now.length) return distance(old.join(""), now.join("")) <= 2;
-  return old.every((word, at) => distance(word, now[at] ?? "") <= 2);
+  if (old.length !== now.length) return old.join("") === now.join("");
+  return old.every((word, at) => isTypo(word, now[at] ?? ""));
 }
 
 /** A claim takes on corrected spelling, and is flagged once its words have left its message. A fact is never reworded. */
 function followEdit(claim: Claim, { kind, message, statements }: MessageChange, others: readonly Claim[]): Claim {
   // A claim that someone added in their own words never appears in the message, so any edit flags it.
-  const isThere =
-    asStored(oneLine(message.text)).some((text) => text.includes(claim.text)) ||
-    statements.some(({ text }) => asStored(text).includes(claim.text));
+  const isStated = statements.some(({ text }) => asStored(text).includes(claim.text));
+  const isThere = isStated || asStored(oneLine(message.text)).some((text) => text.includes(claim.text));
   const isFree = ({ text }: Statement): boolean => others.every((other) => other.text !== text);
   const respelled =
-    claim.state === "confirmed" || claim.sourceChanged !== null
+    isStated || claim.state === "confirmed" || claim.sourceChanged !== null
       ? undefined
       : statements.find((each) => isRespelling(claim.text, each.text) && isFree(each));
   if (respelled !== undefined) return { ...claim, text: respelled.text, earlierText: claim.earlierText ?? claim.text };

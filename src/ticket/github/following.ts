@@ -1,6 +1,7 @@
-import { type Change, patch, unchanged } from "../change.ts";
+import { type Change, chain, patch, unchanged } from "../change.ts";
 import { currentVerification } from "../proof/current-verification.ts";
 import type { Ticket } from "../ticket.ts";
+import { endWait } from "../turn/waiting.ts";
 import { type Opened, type Progress, type Push, type Submission, trackerIdOf } from "./submission.ts";
 
 export type PullRequest = Submission & Readonly<{ push: Push; opened: Opened; progress: Progress }>;
@@ -37,8 +38,12 @@ export function noteProgress(ticket: Ticket, id: string, progress: Progress): Ch
   if (pull === undefined || JSON.stringify(pull.progress) === JSON.stringify(progress)) return unchanged(ticket);
   const news =
     progress.state === pull.progress.state ? "checked" : progress.state === "open" ? "reopened" : progress.state;
-  return {
-    ticket: { ...ticket, submissions: patch(ticket.submissions, id, { progress }) },
-    events: [{ type: `pull_request.${news}`, subject: trackerIdOf(pull.target, pull.opened), result: progress.checks }],
-  };
+  const subject = trackerIdOf(pull.target, pull.opened);
+  return chain(
+    { ...ticket, submissions: patch(ticket.submissions, id, { progress }) },
+    (next) => ({ ticket: next, events: [{ type: `pull_request.${news}`, subject, result: progress.checks }] }),
+    // Whoever began a wait did not know of this.
+    (next) =>
+      (news === "merged" || news === "closed") && next.waitingSince !== null ? endWait(next) : unchanged(next),
+  );
 }

@@ -200,12 +200,11 @@ export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
   );
 }
 
-/** A ticket has one cause, so a new one replaces that of the last verification. An owner's decision is no cause. */
+/** A ticket has one cause, so a new one replaces the last that a verification gave. An owner's decision is no cause. */
 function supersedeCause(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
-  const last = ticket.verifications.at(-1);
+  const last = ticket.verifications.findLast(({ cause, outcome }) => cause !== null && outcome !== "owner_decision");
   const [old, cause] = [last?.cause, finding.cause];
-  if (!old || !cause || old === cause || [last?.outcome, finding.outcome].includes("owner_decision"))
-    return unchanged(ticket);
+  if (!old || !cause || old === cause || finding.outcome === "owner_decision") return unchanged(ticket);
   if (![old, cause].every((id) => isCause(ticket, claimOf(ticket, id)))) return unchanged(ticket);
   const { diagnosis } = ticket;
   if (diagnosis?.leading !== old) return supersede(ticket, old, cause, stamp);

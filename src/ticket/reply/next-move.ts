@@ -2,13 +2,13 @@
 
 import { isApprovalRequest } from "../claims/owner-decisions.ts";
 import type { Closure, Verification } from "../ledger.ts";
-import { evidenceOf } from "../lookup.ts";
 import { reportable } from "../proof/current-verification.ts";
 import type { Claim, Revision, Status, Ticket } from "../ticket.ts";
 import { newAnswer, placeOf } from "../turn/tray.ts";
 import { unanswered } from "../turn/unanswered.ts";
 import { hasUnsentQuestion } from "../turn/waiting.ts";
 import { latestRevision } from "./drafts.ts";
+import { clientsWord, wroteSinceClose } from "./standing.ts";
 
 export type Progress = "open" | "looking" | "changing" | "testing" | "blocked" | "deciding" | "unreleased";
 
@@ -16,7 +16,7 @@ export type Progress = "open" | "looking" | "changing" | "testing" | "blocked" |
 export type Move =
   | Readonly<{ move: "report" | "release" | "thanks"; verification: Verification }>
   | Readonly<{ move: "correct" | "follow_up" }>
-  | Readonly<{ move: "close"; as: Closure["as"] }>
+  | Readonly<{ move: "close"; as: Closure["as"] | null }>
   | Readonly<{ move: "decision"; claim: Claim }>
   | Readonly<{ move: "progress"; progress: Progress }>;
 
@@ -28,7 +28,7 @@ export function nextMove(ticket: Ticket): Move {
   if (closure !== null && unanswered(ticket).length > 0) return progress;
   const news = newsOfProof(ticket) ?? newsOfDecision(ticket);
   if (news !== undefined) return news;
-  if (closure !== null) return { move: "close", as: closure.as };
+  if (closure !== null) return { move: "close", as: wroteSinceClose(ticket) ? null : closure.as };
   const waitsOnThem = ticket.waitingOn === "client" || placeOf(ticket).reason === "on_client";
   return waitsOnThem && unanswered(ticket).length === 0 && !hasUnsentQuestion(ticket)
     ? { move: "follow_up" }
@@ -54,9 +54,7 @@ function newsOfProof(ticket: Ticket): Move | undefined {
     const isNews = release !== null && !told.some(({ text }) => text.includes(release.version));
     return isNews ? { move: "release", verification } : undefined;
   }
-  const { origin } = evidenceOf(ticket, clientWord);
-  const isLastWord = unanswered(ticket).every(({ ts }) => origin.type === "message" && ts === origin.ts);
-  return isLastWord && !told.some(({ backing }) => backing.includes(clientWord))
+  return clientsWord(ticket) !== undefined && !told.some(({ backing }) => backing.includes(clientWord))
     ? { move: "thanks", verification }
     : undefined;
 }

@@ -33,9 +33,10 @@ function followReply(ticket: Ticket, { threadVersion, sequel, actor }: Send): Ch
     : closed(answered, { as: plainEnding(answered), reason: null, actor, time });
 }
 
-/** What the send dialog preselects. A closed ticket to which nobody has written stays closed. */
+/** What the send dialog preselects. A closed ticket to which nobody has written stays closed, and so does a duplicate. */
 export function usualSequel(ticket: Ticket, { kind }: Draft): Sequel {
-  if (ticket.closure !== null && unanswered(ticket).length === 0) return "close";
+  const { closure } = ticket;
+  if (closure !== null && (closure.as === "duplicate" || unanswered(ticket).length === 0)) return "close";
   return kind === "question" ? "wait" : "keep";
 }
 

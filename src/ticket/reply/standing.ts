@@ -1,8 +1,10 @@
+import { isRetracted } from "../claims/evidence.ts";
 import { evidenceOf } from "../lookup.ts";
 import { currentVerification, isProven } from "../proof/current-verification.ts";
 import { isClientsReply } from "../proof/verification.ts";
+import { compareTs } from "../thread/identity.ts";
 import type { Draft, Overclaim, Ticket } from "../ticket.ts";
-import { unanswered } from "../turn/unanswered.ts";
+import { theirMessages, timeOf, unanswered, writtenIn } from "../turn/unanswered.ts";
 import { type Assertion, assertions, assertionsIn } from "./wording/assertions.ts";
 
 /** What the ledger shows, whatever a draft says. Every preview and confirmation states it. */
@@ -10,30 +12,39 @@ export type Standing = Readonly<{
   isProven: boolean;
   /** The version that a person recorded as released. */
   release: string | null;
-  /** A person has recorded the client's word that it works. */
+  /** A person has recorded the client's word that it works, and the client has not written since. */
   clientConfirmed: boolean;
   awaitsOwner: boolean;
 }>;
 
 export function standingOf(ticket: Ticket): Standing {
-  const { release = null, clientWord = null } = currentVerification(ticket) ?? {};
+  const { release = null } = currentVerification(ticket) ?? {};
   return {
     isProven: isProven(ticket),
     release: release?.version ?? null,
-    clientConfirmed: clientWord !== null || solvedIn(ticket) !== null,
+    clientConfirmed: clientsWord(ticket) !== undefined,
     awaitsOwner: ticket.hold?.status === "needs_owner_decision",
   };
 }
 
-/** The ts of the client's message that a person recorded as saying that it works, until the client writes again. */
-export function solvedIn(ticket: Ticket): string | null {
+/** Whether anyone not ours has written or edited since the close. */
+export function wroteSinceClose(ticket: Ticket): boolean {
+  const { closure } = ticket;
+  return closure !== null && theirMessages(ticket).some((each) => writtenIn(each) > (closure.threadVersion ?? 0));
+}
+
+/** The client's word that it works, as a person recorded it, until the client writes again. `ts` is null if it was given elsewhere. */
+export function clientsWord(ticket: Ticket): Readonly<{ ts: string | null }> | undefined {
   const { clientWord } = currentVerification(ticket) ?? {};
-  const origin = clientWord ? evidenceOf(ticket, clientWord).origin : undefined;
-  const ts = origin?.type === "message" ? origin.ts : ticket.closure?.message;
-  const message = ticket.messages.find((each) => each.ts === ts);
-  if (message === undefined || !isClientsReply(ticket, message)) return null;
-  const isLastWord = unanswered(ticket).every((each) => each === message && ticket.closure === null);
-  return isLastWord ? message.ts : null;
+  if (!clientWord) {
+    const cited = ticket.messages.find(({ ts }) => ts === ticket.closure?.message);
+    return cited && isClientsReply(ticket, cited) && !wroteSinceClose(ticket) ? { ts: cited.ts } : undefined;
+  }
+  const evidence = evidenceOf(ticket, clientWord);
+  const ts = evidence.origin.type === "message" ? evidence.origin.ts : null;
+  const cameSince = theirMessages(ticket).some((each) => each.ts !== ts && timeOf(ticket, each) > evidence.time);
+  const isFollowed = ts !== null && unanswered(ticket).some((each) => compareTs(each.ts, ts) > 0);
+  return cameSince || isFollowed || isRetracted(ticket, evidence) ? undefined : { ts };
 }
 
 const overclaimOf: Record<Assertion, Overclaim> = {

@@ -113,10 +113,10 @@ export function readyDraft(ticket: Ticket): Draft | undefined {
   return draft && (isReport || isDeliberate(latestRevision(draft))) ? draft : undefined;
 }
 
-/** The owner's latest answer, until a person has replied or taken note of it. */
+/** The owner's latest answer, until a person has sent a reply or taken note of it. A message in the thread may be no more than "one moment". */
 export function newAnswer(ticket: Ticket): OwnersAnswer | undefined {
   const answer = answersFromOwners(ticket).findLast(({ retracted }) => !retracted);
-  return answer !== undefined && answer.time >= lastHandled(ticket) ? answer : undefined;
+  return answer !== undefined && answer.time >= (ticket.handledAt ?? "") ? answer : undefined;
 }
 
 /** What waits for a person besides messages. */

@@ -6,13 +6,26 @@ import { compareTs } from "../thread/identity.ts";
 import { isWritten, sidesOf } from "../thread/sides.ts";
 import type { Message, Ticket } from "../ticket.ts";
 
-/** The last reply that an operator wrote in the thread. A colleague's message, or an app's, is no reply. */
+/** The messages of anyone who is not known to be ours. */
+export function theirMessages(ticket: Ticket): Message[] {
+  const { sideOf } = sidesOf(ticket);
+  return ticket.messages.filter((message) => isWritten(message) && sideOf(message) !== "us");
+}
+
+/**
+ * The last reply that an operator wrote in the thread. A colleague's message, or an app's, is no reply. Nor is one that
+ * only a file has added to a live thread.
+ */
 export function lastReplyInThread(ticket: Ticket): Message | undefined {
   const { sideOf } = sidesOf(ticket);
-  const [, ...later] = ticket.messages.filter(isWritten);
-  return later.findLast(
+  const replies = ticket.messages.filter(isWritten).slice(1);
+  return replies.findLast(
     (each) =>
-      ticket.operators.includes(each.authorId) && sideOf(each) === "us" && each.postedBy === "person" && !each.deleted,
+      ticket.operators.includes(each.authorId) &&
+      sideOf(each) === "us" &&
+      each.postedBy === "person" &&
+      !each.deleted &&
+      (each.live || !ticket.live),
   );
 }
 

@@ -2,20 +2,22 @@
 
 import { authorise } from "../access/permissions.ts";
 import { type Change, type Stamp, unchanged } from "../change.ts";
-import { isWritten, sidesOf } from "../thread/sides.ts";
 import type { Ticket, TicketHead } from "../ticket.ts";
-import { demandSeen, lastHandled, unanswered, writtenIn } from "./unanswered.ts";
+import { demandSeen, lastHandled, theirMessages, unanswered, writtenIn } from "./unanswered.ts";
 
 /** What is missing then goes into their draft, so `waitsOn` must name them and nothing else: not "our Android client team". */
 const theClient = /^(?:the )?(?:client|customer|klien|pelanggan)(?:nya)?\.?$/i;
 
-/** The ticket is blocked on the client, who has not written since. */
-export const waitsOnClient = ({ hold }: TicketHead): boolean =>
-  hold?.status === "blocked" && hold.clientWrote !== true && theClient.test(hold.waitsOn);
+const isOnClient = ({ hold }: TicketHead): boolean => hold?.status === "blocked" && theClient.test(hold.waitsOn);
 
-/** It is blocked on something that the client has yet to be asked for. */
+/** The ticket is blocked on the client, who has not written since. */
+export const waitsOnClient = (ticket: TicketHead): boolean => isOnClient(ticket) && ticket.hold?.clientWrote !== true;
+
+/** It is blocked on something that the client has yet to be asked for. What they wrote meanwhile is read first, since it may hold that. */
 export const hasUnsentQuestion = (ticket: Ticket): boolean =>
-  waitsOnClient(ticket) && lastHandled(ticket) <= (ticket.hold?.asked?.time ?? "");
+  isOnClient(ticket) &&
+  lastHandled(ticket) <= (ticket.hold?.asked?.time ?? "") &&
+  (waitsOnClient(ticket) || unanswered(ticket).length === 0);
 
 /** The ticket once a person has dealt with its thread up to version `seen`. */
 export const handled = (ticket: Ticket, seen: number, time: string): Ticket => ({
@@ -61,8 +63,8 @@ export function dismiss(ticket: Ticket, seen: number, { actor, time }: Stamp): C
  */
 export function endWaits(before: Ticket, ticket: Ticket): Change {
   const { hold, waitingOn, waitingSince } = ticket;
-  const isOnClient = waitingOn === "client" || waitsOnClient(ticket);
-  if (isOnClient && clientWrote(before, ticket)) {
+  const isForClient = waitingOn === "client" || waitsOnClient(ticket);
+  if (isForClient && theirMessages(ticket).some((message) => writtenIn(message) > before.threadVersion)) {
     const answered = hold !== null && waitsOnClient(ticket) ? { ...hold, clientWrote: true as const } : hold;
     return {
       ticket: { ...ticket, waitingOn: null, waitingSince: null, hold: answered },
@@ -70,11 +72,4 @@ export function endWaits(before: Ticket, ticket: Ticket): Change {
     };
   }
   return waitingSince !== null && waitingOn === null && hold === null ? endWait(ticket) : unchanged(ticket);
-}
-
-function clientWrote(before: Ticket, after: Ticket): boolean {
-  const { sideOf } = sidesOf(after);
-  return after.messages.some(
-    (message) => writtenIn(message) > before.threadVersion && isWritten(message) && sideOf(message) !== "us",
-  );
 }

@@ -26,6 +26,8 @@ test.each([
   "I think it is not the rule for port 80.",
   "I think it is the proxy for port 80.",
   "I think it is the rule for port 81.",
+  "I think it isn't the rule for port 80.",
+  "I think it is the role set for port 80.",
 ])("an edit to %j is another statement, which nobody has judged", async (edited) => {
   const c = await ruledOut("I think it is the rule for port 80.");
   await c.edits(1, edited);
@@ -34,6 +36,18 @@ test.each([
     { state: "open", text: edited },
   ]);
 });
+
+test.each(["Maybe it is the CDN change.", "Maybe it is the DNS change. Maybe it is the DNSs change."])(
+  "a verdict does not move to a statement that only looks alike: %s",
+  async (edited) => {
+    const c = await ruledOut("Maybe it is the DNS change.");
+    await c.edits(1, edited);
+    expect(await c.claims()).toMatchObject([
+      { state: "refuted", text: "Maybe it is the DNS change." },
+      { state: "open" },
+    ]);
+  },
+);
 
 test("a label and a split outlast a typo", async () => {
   const c = await conversation([report, "rina: The sync is slow on Mondys. The reciept is blank."]);
@@ -62,7 +76,19 @@ test.each([false, true])("a new cause supersedes the last outcome's (diagnosed: 
   if (isDiagnosed) await c.agent("diagnose", { leading: "The limit is low", unrivalled: "Plain", check: "Look" });
   for (const [at, cause] of ["The limit is low", "The token expired"].entries()) {
     await c.person("evidence add", { text: "Seen" });
-    await c.person("verify", { outcome: "configuration", cause, evidence: [`E${at + 1}`], untested: ["none"] });
+    await c.person("verify", {
+      outcome: "configuration",
+      cause,
+      evidence: [c.ticket().evidence.at(-1).id],
+      untested: ["none"],
+    });
+    if (at === 0 && !isDiagnosed) {
+      const attempt = { text: "Could not see it", kind: "reproduction", environment: "staging" };
+      await c.person("evidence add", attempt);
+      expect(
+        (await c.person("verify", { outcome: "not_reproduced", evidence: ["E2"], untested: ["none"] })).refused,
+      ).toBeUndefined();
+    }
   }
   expect(c.ticket().claims.slice(1)).toMatchObject([
     { state: "superseded", supersededBy: "C3" },

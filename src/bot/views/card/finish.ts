@@ -14,7 +14,7 @@ export function finishPage(ui: Ui, ticket: Ticket): PrivateMessage {
   const { id } = ticket;
   const { closeNow, recordFirst, when } = ui.finish;
   const outcome = reportable(ticket)?.outcome;
-  const closeAs = (as: Closure["as"]): Control => [ui.ending[as], "close", id, as];
+  const closeAs = (as: Closure["as"]): Control => [ui.ending[as], "close", id, as, ticket.threadVersion];
   const findings = (["causeFound", "phoneFix", "notReproduced"] as const).map((name) =>
     row(when[name], formControl(ui, ticket, name)),
   );

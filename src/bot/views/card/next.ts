@@ -34,7 +34,6 @@ export type Next = Readonly<{
 
 export function nextOnCard(situation: Situation): Next {
   const { ui, ticket, place, queue, policy } = situation;
-  const { id } = ticket;
   if (place.reason === "unknown_send") return unknownOutcome(situation);
   const isWaitedFor = unanswered(ticket).length > 0;
   const next = ticket.closure === null ? onOpenTicket(situation) : onClosedTicket(situation);
@@ -42,7 +41,7 @@ export function nextOnCard(situation: Situation): Next {
     isWaitedFor && looksSolved(situation),
     ...next.others,
     ticket.closure === null && currentVerification(ticket) === undefined && handOverControl(ui, ticket, queue),
-    isWaitedFor && ([ui.step.dismiss, "dismiss", id] as const),
+    isWaitedFor && dismissal(ticket, ui.step.dismiss),
     ...pullRequestControls(ui, ticket, policy),
     replyControl(situation),
   ];
@@ -51,15 +50,19 @@ export function nextOnCard(situation: Situation): Next {
 
 const replyControl = ({ ui, ticket }: Situation): Control => [ui.step.reply, "draft", ticket.id];
 
+const dismissal = ({ id, threadVersion }: Ticket, label: string): Control => [label, "dismiss", id, threadVersion];
+
 /** Dismisses news. While a message waits, that is what a dismissal would take away, so it is not offered under this label. */
 const noting = ({ ticket }: Situation, label: string): Control | false =>
-  unanswered(ticket).length === 0 && [label, "dismiss", ticket.id];
+  unanswered(ticket).length === 0 && dismissal(ticket, label);
 
 /** A model's reading is only ever offered. */
 function looksSolved({ ui, ticket }: Situation): Control | false {
   const { solvedIn } = currentReading(ticket) ?? {};
   const isOffered = ticket.closure === null && currentVerification(ticket) === undefined;
-  return isOffered && Boolean(solvedIn) && [ui.step.looksSolved, "solved", ticket.id, solvedIn ?? ""];
+  return (
+    isOffered && Boolean(solvedIn) && [ui.step.looksSolved, "solved", ticket.id, solvedIn ?? "", ticket.threadVersion]
+  );
 }
 
 /** No button sends, so this one leads to the draft, and the sentence gives the command. */
@@ -87,7 +90,8 @@ function onClosedTicket(situation: Situation): Next {
     [ui.step.undoClose, "undo", id],
     [ui.card.reopen, "reopen", id],
   ];
-  if (unanswered(ticket).length > 0) return sending(situation, say.cameBack, [ui.step.dismiss, "dismiss", id], reopen);
+  if (unanswered(ticket).length > 0)
+    return sending(situation, say.cameBack, dismissal(ticket, ui.step.dismiss), reopen);
   if (place.reason !== null)
     return sending(situation, place.reason === "correction" ? say.correct : say.send, undo, reopen);
   // The client of a duplicate would otherwise never hear that their problem is followed up elsewhere.
@@ -112,8 +116,7 @@ function onOpenTicket(situation: Situation): Next {
     return isWithOwner ? { ...reply, text: `${reply.text}\n${waiting(situation).text}` } : reply;
   }
   if (place.reason === "due") return sending(situation, say.due, formControl(ui, ticket, "details"), stop);
-  if (place.reason === "follow_up")
-    return sending(situation, say.followUp, [ui.step.keepWaiting, "dismiss", ticket.id]);
+  if (place.reason === "follow_up") return sending(situation, say.followUp, dismissal(ticket, ui.step.keepWaiting));
   if (isWithAgent(ticket.job)) return { text: say.withAgent, primary: replyControl(situation), others: [stop] };
   return place.tray === "waiting" || ticket.hold !== null ? waiting(situation) : working(situation);
 }
@@ -140,9 +143,9 @@ function whenReady(situation: Situation, reason: Reason): Next {
     case "agent_failed":
       return step(say.agentFailed, handOverControl(ui, ticket, queue), noting(situation, ui.step.takeOver));
     case "owner_answered": {
-      if (nextMove(ticket).move === "decision") return sending(situation, say.tellDecision);
-      const wrote = ticket.hold?.status === "needs_owner_decision" ? ownersLatest(ticket) : undefined;
       const noted = noting(situation, ui.step.noted);
+      if (nextMove(ticket).move === "decision") return sending(situation, say.tellDecision, noted);
+      const wrote = ticket.hold?.status === "needs_owner_decision" ? ownersLatest(ticket) : undefined;
       if (wrote !== undefined) {
         const cite: Control = [ui.step.citeOwner, "form", id, "cite", wrote.ts];
         return step(say.ownerWrote(nameOf(ticket, wrote.authorId)), cite, noted);

@@ -6,6 +6,8 @@ import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import { asPosted } from "../../../slack-api/markdown/as-posted.ts";
 import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
+import type { OwnersAnswer } from "../../../ticket/claims/owner-decisions.ts";
+import { answersFromOwners } from "../../../ticket/claims/owner-decisions.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { answerPlace } from "../../../ticket/reply/answer-place.ts";
 import { currentDraft, displacedText, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
@@ -37,10 +39,16 @@ import { modelBlocks, sayButtons } from "./model.ts";
 export const placeIn = (text: string): string | undefined =>
   Object.values(answerPlace).find((place) => text.includes(place));
 
+/** An answer that whoever wrote the draft could not have known. */
+function answerSinceDraft(ticket: Ticket): OwnersAnswer | undefined {
+  const draft = currentDraft(ticket);
+  return draft && answersFromOwners(ticket).findLast(({ time }) => time > latestRevision(draft).time);
+}
+
 /** What a reply has to take in: the messages that wait for it, less those that are `shown` already, and an owner's answer. */
 export function needBlocks(ui: Ui, ticket: Ticket, clock: Clock, shown: readonly Message[] = []): Block[] {
   const waiting = unanswered(ticket).filter((message) => !message.deleted && !shown.includes(message));
-  const answer = newAnswer(ticket);
+  const answer = newAnswer(ticket) ?? answerSinceDraft(ticket);
   return [
     ...latestMessages({ ui, ticket, clock }, `*${ui.need.check}*`, waiting, roomInMessage),
     ...(answer === undefined ? [] : answerBlocks(ui, ticket, answer)),
