@@ -89,7 +89,7 @@ export type Message = Readonly<{
   /** Posted by Threadcase. */
   own: boolean;
   sendId: string | null;
-  /** The ticket's `threadVersion` when this message was first read, and when it last changed. */
+  /** The ticket's `threadVersion` when this message was first read (if it is deleted: when its last words were), and when it last changed. */
   firstVersion: number;
   version: number;
 }>;

@@ -114,7 +114,7 @@ describe("the card", () => {
     await w.dismiss();
     expect(w.card()).not.toMatch(/raise the limit|stale|not sent/);
     await w.click("Undo the close");
-    expect(w.card()).toMatch(/close is undone.*Verified.*raise the limit/);
+    expect(w.card()).toMatch(/close is undone.*Outcome.*raise the limit/);
     expect(w.card()).not.toContain("stale");
   });
 
@@ -338,7 +338,7 @@ test("once the report is sent, neither the card nor the inbox calls it a draft",
   await w.command("send");
   await w.submit();
   await w.command("status");
-  expect(w.told()).toMatch(/Still with us.*Verified/);
+  expect(w.told()).toMatch(/Still with us.*Outcome/);
   expect(w.told() + (await w.homeOf())).not.toContain("Draft ready");
 });
 

@@ -16,7 +16,7 @@ test("the inbox sorts tickets by what they wait for, in the command and in Home 
     await w.command(`send ${ticket}`);
     await w.submit();
   }
-  for (const ticket of ["T-2", "T-5"]) await person("replied", { ticket });
+  for (const ticket of ["T-2", "T-5", "T-8"]) await person("replied", { ticket });
   await agent("set", { ticket: "T-2", promised: "2020-01-01" });
   w.workspace.post(w.channel, { user: stranger, thread_ts: roots[2], text: "Any news?" });
   await w.capture(roots[2], secondOperator);

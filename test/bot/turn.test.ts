@@ -284,3 +284,58 @@ test("a reply on a duplicate leaves it a duplicate", async () => {
   await w.sends();
   expect([w.posts.length, w.ticket().closure?.as]).toEqual([1, "duplicate"]);
 });
+
+test("a closed ticket that an operator answers by hand stays in sight until a person ends it", async () => {
+  const w = await reported();
+  await w.sends({ after: "close" });
+  await w.arrives("yah kumat lagi kak");
+  await w.arrives("Waduh, saya cek lagi ya kak", operator);
+  expect(await w.place()).toBe("in_progress with_us");
+  await w.command("status");
+  await w.click("Leave it closed");
+  expect([await w.place(), w.ticket().status]).toEqual(["", "closed"]);
+});
+
+test("deleting a message does not answer an edit to it", async () => {
+  const w = await reported();
+  const { ts } = w.say("thanks");
+  await w.sends({ after: "close" });
+  w.workspace.edit(w.channel, ts, "thanks. Oh, it still fails");
+  await w.click("Read thread again");
+  w.workspace.remove(w.channel, ts);
+  await w.click("Read thread again");
+  expect(await w.place()).toBe("needs_you deleted_message");
+});
+
+test("a wait for a vendor answers nobody, and goes on after the reply that tells of it", async () => {
+  const w = await reported();
+  await w.person("set", { waitingOn: "vendor" });
+  expect(await w.place()).toBe("needs_you message");
+  await w.sends({ after: "keep" });
+  expect(await w.place()).toBe("waiting on_others");
+});
+
+test("a client who was never written to gets no reminder", async () => {
+  const w = await reported();
+  await w.person("set", { waitingOn: "client" });
+  expect((await w.person("draft")).text).not.toContain("checking in");
+});
+
+test("a report warns that the thread has gone on since its outcome was recorded", async () => {
+  const w = await reported();
+  await w.person("evidence add", { text: "The key ran out on Monday" });
+  await w.person("verify", {
+    outcome: "configuration",
+    cause: "The key expired",
+    evidence: ["E1"],
+    untested: ["none"],
+  });
+  await w.command("status");
+  expect(w.told()).not.toContain("still holds");
+  w.workspace.advance(5000);
+  await w.arrives("We renewed the key, it is not that");
+  for (const command of ["status", "send"]) {
+    await w.command(command);
+    expect(w.shown()).toContain("Check that the draft still holds");
+  }
+});

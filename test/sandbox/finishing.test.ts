@@ -71,7 +71,7 @@ describe.skipIf(browserPath === undefined).each(walks)("in Chromium, $language",
     await press(ui.save);
 
     await shows(".ephemeral").toMatch(
-      new RegExp(`${ui.proof.verified}.*Pixel 8, build 4.2.0.*Pixel 8, build 4.2.1: ${walk.seen}`, "s"),
+      new RegExp(`${ui.proof.heading.split("*")[1]}.*Pixel 8, build 4.2.0.*Pixel 8, build 4.2.1: ${walk.seen}`, "s"),
     );
     expect(await actions()).toEqual({ clicks: 3, forms: 1, fields: 5 });
     expect(await page.locator(".ephemeral button.primary").allInnerTexts()).toEqual([ui.step.reply]);
@@ -96,7 +96,9 @@ describe.skipIf(browserPath === undefined).each(walks)("in Chromium, $language",
     expect(await fieldsShown()).toBe(5);
     await press(ui.save);
 
-    await shows(".ephemeral").toMatch(new RegExp(`${ui.proof.verified}.*${walk.cause}.*${ui.nextStep.report}`, "s"));
+    await shows(".ephemeral").toMatch(
+      new RegExp(`${ui.proof.heading.split("*")[1]}.*${walk.cause}.*${ui.nextStep.report}`, "s"),
+    );
     expect(await actions()).toEqual({ clicks: 3, forms: 1, fields: 4 });
     expect(w.ticket().claims.at(-1)).toMatchObject({ text: walk.cause, state: "confirmed" });
     expect(w.posts).toEqual([]);

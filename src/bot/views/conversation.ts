@@ -2,8 +2,8 @@
 
 import type { Ui } from "../../render/slack/en.ts";
 import type { Brief, BriefPart } from "../../ticket/brief/brief.ts";
-import type { Quote } from "../../ticket/brief/report.ts";
-import { tidy } from "../../ticket/brief/title-words.ts";
+import { type Quote, reportOf } from "../../ticket/brief/report.ts";
+import { shortError, tidy } from "../../ticket/brief/title-words.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { isWritten } from "../../ticket/thread/sides.ts";
 import type { Message, Ticket } from "../../ticket/ticket.ts";
@@ -38,14 +38,15 @@ export function problemLines(ui: Ui, ticket: Ticket, brief: Brief, shown: readon
   const [problem = [], errors = []] = [brief.problem, brief.errors].map((part) =>
     part.filter((each) => !isElsewhere(each)),
   );
-  const report = problem.filter(({ ts, mark }) => mark === undefined && ts === brief.problem[0]?.ts);
+  const opening = reportOf(ticket).find(({ kind }) => kind === "symptom")?.source ?? brief.problem[0];
+  const report = problem.filter(({ ts, mark }) => mark === undefined && ts === opening?.ts);
   const told = report.map(({ text }) => text).join(" ");
   const inTitle = (text: string): boolean => ticket.title.toLowerCase().includes(tidy(text).toLowerCase());
   const line = (label: string, text: string | undefined): string => (text ? `*${label}:* ${words(text, 220)}` : "");
   return [
     line(ui.brief.part.problem, inTitle(told) ? undefined : told),
     line(ui.brief.correction, problem.findLast(({ mark }) => mark === "correction")?.text),
-    line(ui.brief.part.errors, errors.find(({ text }) => !told.includes(text) && !inTitle(text))?.text),
+    line(ui.brief.part.errors, errors.find(({ text }) => !told.includes(text) && !inTitle(shortError(text)))?.text),
   ];
 }
 

@@ -4,12 +4,17 @@ import { answersFromOwners } from "../../ticket/claims/owner-decisions.ts";
 import { claimOf, evidenceOf } from "../../ticket/lookup.ts";
 import { backingOf, currentVerification } from "../../ticket/proof/current-verification.ts";
 import { lastFailures } from "../../ticket/proof/runs.ts";
+import { nextMove } from "../../ticket/reply/next-move.ts";
+import { isWritten } from "../../ticket/thread/sides.ts";
 import type { Overclaim, Revision, Ticket } from "../../ticket/ticket.ts";
+import { newAnswer } from "../../ticket/turn/tray.ts";
+import { timeOf } from "../../ticket/turn/unanswered.ts";
 
 /** Something that a reader should know before relying on a ticket or sending its draft. `about` is an id. */
 export type Caution = Readonly<{
   code:
     | "stale"
+    | "overtaken"
     | Overclaim
     | "failing"
     | "set_aside"
@@ -24,6 +29,7 @@ export type Caution = Readonly<{
 
 export const cautionWords: Record<Caution["code"], (about: string) => string> = {
   stale: () => "This draft is stale: the ticket has changed since it was written.",
+  overtaken: () => "Someone has written since this was recorded. Check that the draft still holds.",
   unproven_fix: () => "It says that the problem is fixed, and the ticket holds no proof of that.",
   unrecorded_release: () => "It says that a change is released, and the ticket records no release.",
   unconfirmed_by_client: () => "It says that the client has seen it work, and the ticket holds no such word from them.",
@@ -55,6 +61,14 @@ export function doubtsAbout(ticket: Ticket): Caution[] {
       .filter((id) => isRetracted(ticket, evidenceOf(ticket, id)))
       .map((id): Caution => ({ code: "retracted", about: id })),
   ].slice(0, 4);
+}
+
+/** The next reply would tell of an outcome or a decision that is older than the thread's last message. Only a reader can say if it still holds. */
+export function isOvertaken(ticket: Ticket): boolean {
+  const move = nextMove(ticket);
+  const answer = move.move === "decision" ? newAnswer(ticket) : undefined;
+  const recorded = move.move === "report" ? move.verification.time : answer?.time;
+  return recorded !== undefined && ticket.messages.some((each) => isWritten(each) && timeOf(ticket, each) > recorded);
 }
 
 const wordsInQuotation = 4;

@@ -49,7 +49,7 @@ export const en: Phrasebook = {
     workaround: "We found the cause. There is no permanent fix yet, but there is a workaround.",
     already_fixed: "We found the cause, and a newer version already includes a change for it.",
     not_reproduced: "We tried to reproduce the problem, but haven't been able to so far.",
-    owner_decision: "We took this to the person responsible, and have their decision.",
+    owner_decision: "We took this to the person responsible, and have their answer.",
   },
   because: (explanation) => `What happened: ${explanation}.`,
   decided: (words) => `The decision: ${words}.`,

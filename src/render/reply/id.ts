@@ -50,7 +50,7 @@ export const id: Phrasebook = {
     workaround: "Penyebabnya sudah kami temukan. Perbaikan permanennya belum ada, tapi ada cara sementara.",
     already_fixed: "Penyebabnya sudah kami temukan, dan versi yang lebih baru sudah memuat perubahan untuk itu.",
     not_reproduced: "Kami sudah mencoba, tapi sejauh ini kendalanya belum muncul di sisi kami.",
-    owner_decision: "Hal ini sudah kami tanyakan ke penanggung jawabnya, dan sudah ada keputusan.",
+    owner_decision: "Hal ini sudah kami tanyakan ke penanggung jawabnya, dan sudah ada jawabannya.",
   },
   because: (explanation) => `Penjelasannya: ${explanation}.`,
   decided: (words) => `Keputusannya: ${words}.`,

@@ -9,7 +9,7 @@ import type { Draft, Message, Ticket } from "../../ticket/ticket.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
 import { quoted } from "../markdown.ts";
 import { count, listed } from "../words.ts";
-import { type Caution, cautionText, doubtsAbout, ownersQuoted } from "./cautions.ts";
+import { type Caution, cautionText, doubtsAbout, isOvertaken, ownersQuoted } from "./cautions.ts";
 import { mixesLanguages } from "./client-words.ts";
 import { phrasebooks } from "./compose.ts";
 import { provenance } from "./provenance.ts";
@@ -27,6 +27,7 @@ export function draftCautions(ticket: Ticket, draft: Draft): Caution[] {
   const { text, reusedFrom } = latestRevision(draft);
   const own = {
     stale: draft.state === "stale",
+    overtaken: isOvertaken(ticket),
     no_cause: causeLeftOut(ticket, draft),
     redacted: text.includes("[redacted"),
   };

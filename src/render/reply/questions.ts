@@ -41,7 +41,7 @@ function openQuestions(ticket: Ticket, { say, byChannel, need }: Asking): Questi
   const { hold, language } = ticket;
   if (hold?.status === "blocked" && (waitsOnClient(ticket) || hasUnsentQuestion(ticket)))
     return [worded(fitsClient(hold.missing, language) ? clause(hold.missing) : answerPlace[language])];
-  if (need === "may" && !isFirstReplyToFault(ticket)) return [];
+  if (need === "may" ? !isFirstReplyToFault(ticket) : ticket.verifications.length > 0) return [];
   const { given } = briefOf(ticket);
   const usual = (reportsFault(ticket) ? details : []).map(
     (detail): Question => ({ text: say.ask[detail], asks: [detail] }),

@@ -16,6 +16,7 @@ export const indonesian = (command: string): Ui => ({
   gap: (gap) => gapText(gapsInIndonesian, gap),
   caution: {
     stale: () => "Draf ini sudah usang: tiketnya berubah sejak draf ditulis.",
+    overtaken: () => "Ada pesan baru sejak ini dicatat. Pastikan drafnya masih benar.",
     unproven_fix: () => "Draf ini menyatakan kendalanya sudah diperbaiki, padahal tiket belum memuat buktinya.",
     unrecorded_release: () => "Draf ini menyatakan perubahannya sudah dirilis, padahal tiket belum mencatat rilisnya.",
     unconfirmed_by_client: () =>

@@ -102,7 +102,8 @@ function phrasesIn(claim: Claim, at: number): Option[] {
   const isAllReport = clauses.length > 1 && clauses.length === clausesIn(claim.text).length;
   const whole = isAllReport && claim.text.length <= longest ? [tidy(claim.text)] : [];
   const rated = (text: string, merit: number): Option => ({ text, merit: merit - 0.7 * at - awkwardnessOf(text) });
-  const reports = claim.kind === "symptom" ? 3 : 0;
+  // "The app crashes on the iPad" is often labelled by its last word.
+  const reports = claim.kind === "symptom" ? 3 : claim.kind === "environment" ? 2 : 0;
   return [
     ...whole.map((text) => rated(text, reports - 0.3)),
     ...clauses.map((clause, place) => rated(clause, reports - 0.5 * place)),

@@ -5,7 +5,7 @@ import type { Closure, Verification } from "../ledger.ts";
 import { reportable } from "../proof/current-verification.ts";
 import type { Claim, Revision, Status, Ticket } from "../ticket.ts";
 import { newAnswer, placeOf } from "../turn/tray.ts";
-import { unanswered } from "../turn/unanswered.ts";
+import { lastReplyInThread, unanswered } from "../turn/unanswered.ts";
 import { hasUnsentQuestion } from "../turn/waiting.ts";
 import { latestRevision } from "./drafts.ts";
 import { clientsWord, wroteSinceClose } from "./standing.ts";
@@ -30,10 +30,13 @@ export function nextMove(ticket: Ticket): Move {
   if (news !== undefined) return news;
   if (closure !== null) return { move: "close", as: wroteSinceClose(ticket) ? null : closure.as };
   const waitsOnThem = ticket.waitingOn === "client" || placeOf(ticket).reason === "on_client";
-  return waitsOnThem && unanswered(ticket).length === 0 && !hasUnsentQuestion(ticket)
+  return waitsOnThem && hasWrittenTo(ticket) && unanswered(ticket).length === 0 && !hasUnsentQuestion(ticket)
     ? { move: "follow_up" }
     : progress;
 }
+
+const hasWrittenTo = (ticket: Ticket): boolean =>
+  sentRevisions(ticket).length > 0 || lastReplyInThread(ticket) !== undefined;
 
 /** Someone waits for us, or the ticket holds something that the client has not been told. */
 export const isReplyDue = (ticket: Ticket): boolean =>
@@ -76,6 +79,8 @@ const progressAt: Partial<Record<Status, Progress>> = {
 
 export function progressOf(ticket: Ticket): Progress {
   const verification = ticket.closure === null ? reportable(ticket) : undefined;
-  if (verification?.outcome === "fixed" && verification.release === null) return "unreleased";
+  // Only that no release is on record is known. A client who writes may have the new version already.
+  const isUnreleased = verification?.outcome === "fixed" && verification.release === null;
+  if (isUnreleased && unanswered(ticket).length === 0) return "unreleased";
   return (ticket.hold?.clientWrote ? undefined : progressAt[ticket.status]) ?? "open";
 }

@@ -27,7 +27,11 @@ function followReply(ticket: Ticket, { threadVersion, sequel, actor }: Send): Ch
   const { choice, time } = sequel ?? { choice: "keep", time: ticket.updatedAt };
   const answered = handled(ticket, threadVersion, time);
   if (answered.closure !== null) return unchanged(answered);
-  if (choice === "keep" || unanswered(answered).length > 0) return endWait(answered);
+  // To tell the client that a vendor or a release is awaited does not end that wait.
+  const waitsOnOthers =
+    answered.waitingSince !== null && answered.waitingOn !== null && answered.waitingOn !== "client";
+  if (choice === "keep" || unanswered(answered).length > 0)
+    return waitsOnOthers ? unchanged(answered) : endWait(answered);
   return choice === "wait"
     ? beginWait(answered, "client", threadVersion, time)
     : closed(answered, { as: plainEnding(answered), reason: null, actor, time });

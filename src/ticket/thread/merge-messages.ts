@@ -37,7 +37,7 @@ export function mergeMessages(
     } else if (!live && !fileMayReplace(stored, fresh)) {
       // Keep the stored message: an import cannot override a live or newer version, and cannot delete or restore one.
     } else if (fresh.deleted) {
-      if (!stored.deleted) record("deleted", { ...stored, deleted: true });
+      if (!stored.deleted) record("deleted", asDeleted(stored));
     } else if (isEdited(stored, fresh)) {
       record("edited", { ...stored, ...fresh, earlier: [...stored.earlier, stored.text], live }, statements);
     } else if (stored.deleted) {
@@ -62,11 +62,13 @@ export function mergeMessages(
   if (live && complete) {
     const present = new Set(read.map(({ ts }) => ts));
     for (const stored of ticket.messages) {
-      if (!present.has(stored.ts) && !stored.deleted) record("deleted", { ...stored, deleted: true });
+      if (!present.has(stored.ts) && !stored.deleted) record("deleted", asDeleted(stored));
     }
   }
   return { messages: [...messages.values()].sort((a, b) => compareTs(a.ts, b.ts)), changes };
 }
+
+const asDeleted = (stored: Message): Message => ({ ...stored, deleted: true, firstVersion: stored.version });
 
 const fileMayReplace = (stored: Message, fresh: Pick<Message, "editedTs" | "deleted">): boolean =>
   !stored.live && !stored.deleted && !fresh.deleted && compareTs(fresh.editedTs ?? "0", stored.editedTs ?? "0") >= 0;

@@ -8,7 +8,7 @@ import { awaitsReview, currentVerification } from "../proof/current-verification
 import { hasFailed, isWithAgent } from "../queue/job.ts";
 import { currentDraft, isDeliberate, latestRevision } from "../reply/drafts.ts";
 import type { Draft, Message, Ticket } from "../ticket.ts";
-import { hasReplied, lastHandled, timeOf, unanswered, writtenIn } from "./unanswered.ts";
+import { handledUpTo, hasReplied, lastHandled, theirMessages, timeOf, unanswered, writtenIn } from "./unanswered.ts";
 import { hasUnsentQuestion, waitsOnClient } from "./waiting.ts";
 
 export const trays = ["needs_you", "in_progress", "waiting"] as const;
@@ -88,9 +88,15 @@ function reasonOf(ticket: Ticket): Found | readonly [null, since: string] {
   const known = ready ? versionKnownTo(ticket, ready[0]) : isWithTheAgent ? job.threadVersion : 0;
   if (messages.some((message) => writtenIn(message) > known)) return aboutMessages(ticket, messages);
   if (ready) return messages.length === 0 ? ready : [ready[0], aboutMessages(ticket, messages)[1]];
-  if (closure !== null) return [null, closure.time];
+  if (closure !== null) return goesOnAfterClose(ticket) ? ["with_us", lastHandled(ticket)] : [null, closure.time];
   if (isWithTheAgent) return ["with_agent", job.since];
   return waiting(ticket) ?? [hasReplied(ticket) ? "with_us" : "new", lastHandled(ticket) || createdAt];
+}
+
+/** An operator answered in the thread what was written after the close. That may be "I will look again", so a person must end it. */
+function goesOnAfterClose(ticket: Ticket): boolean {
+  const dealtWith = handledUpTo(ticket);
+  return theirMessages(ticket).some((message) => writtenIn(message) > dealtWith);
 }
 
 function versionKnownTo(ticket: Ticket, reason: Reason): number {

@@ -47,9 +47,13 @@ function follows(reply: Message, message: Message): boolean {
   return message.editedTs !== null && Number.parseInt(reply.ts, 10) > Number.parseInt(message.editedTs, 10);
 }
 
+/** The version of the thread that the last send, dismissal or close covered. */
+export const handledUpTo = ({ handledVersion, closure }: Ticket): number =>
+  Math.max(handledVersion, closure?.threadVersion ?? 0);
+
 /** What anyone wrote or edited since we last replied, or since a person said that no reply is due. */
 export function sinceOurReply(ticket: Ticket): Message[] {
-  const handled = Math.max(ticket.handledVersion, ticket.closure?.threadVersion ?? 0);
+  const handled = handledUpTo(ticket);
   const reply = lastReplyInThread(ticket);
   return ticket.messages.filter(
     (each) => isWritten(each) && writtenIn(each) > handled && each !== reply && !(reply && follows(reply, each)),

@@ -26,14 +26,14 @@ export const handled = (ticket: Ticket, seen: number, time: string): Ticket => (
   handledAt: time,
 });
 
-/** A person says whom the ticket waits on. That also deals with the messages that they have seen. */
+/** A person says whom the ticket waits on. To wait on the client deals with their messages; to wait on anyone else does not answer them. */
 export const beginWait = (
   ticket: Ticket,
   on: NonNullable<Ticket["waitingOn"]>,
   seen: number,
   time: string,
 ): Change => ({
-  ticket: { ...handled(ticket, seen, time), waitingOn: on, waitingSince: time },
+  ticket: { ...handled(ticket, on === "client" ? seen : 0, time), waitingOn: on, waitingSince: time },
   events: [{ type: "wait.began", subject: on }],
 });
 

@@ -67,11 +67,11 @@ test("programs that name different staff each get their own answer, also after t
     ["T-1 needs_you us"],
     ["T-1 in_progress us"],
   ]);
-  await d.person("set", { waitingOn: "vendor" });
-  expect(await standing(rinaIsOurs)).toEqual(["T-1 waiting us"]);
+  await d.person("set", { waitingOn: "client" });
+  expect(await standing(rinaIsOurs)).toEqual(["T-1 waiting client"]);
 
   for (const operator of ["U0A", "U0B", "U0C"]) await (await withStaff(operator))("inbox");
-  expect(await standing(rinaIsOurs)).toEqual(["T-1 waiting us"]);
+  expect(await standing(rinaIsOurs)).toEqual(["T-1 waiting client"]);
 });
 
 test("an erased ticket leaves the inbox, and its channel's name leaves the entries", async () => {

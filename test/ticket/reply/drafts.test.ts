@@ -56,6 +56,7 @@ test.each([
 
 test("while a person waits for the client, the draft is a reminder", async () => {
   const c = await conversation(["rina: The export fails."]);
+  await c.sends();
   await c.person("set", { waitingOn: "client" });
   expect(await c.draft()).toMatchObject({ kind: "question", text: expect.stringContaining("any news on your side?") });
 });

@@ -29,7 +29,7 @@ const startingPoints = {
   "replied in the thread": (c) => c.says("dewi: We are on it."),
   dismissed: (c) => c.person("dismiss"),
   "waiting for the client": (c) => c.person("set", { waitingOn: "client" }),
-  "waiting for a release": (c) => c.person("set", { waitingOn: "release" }),
+  "waiting for a release": (c) => c.person("replied").then(() => c.person("set", { waitingOn: "release" })),
   closed: (c) => c.person("close", { as: "answered" }),
 };
 

@@ -1,17 +1,20 @@
+import { clockOf } from "../../../operations/core/context.ts";
 import { performOn } from "../../../operations/core/operation.ts";
 import { set } from "../../../operations/ledger/organise.ts";
 import { move as moveOperation } from "../../../operations/work/status.ts";
 import { openGaps } from "../../../ticket/workflow/status.ts";
 import { warning } from "../../views/blocks.ts";
+import { needBlocks } from "../../views/reply/draft.ts";
 import type { Field } from "../fields.ts";
 import type { Form, Opened } from "../form.ts";
 
 export const wait: Form = {
   title: (ui) => ui.form.wait.title,
   gaps: openGaps,
+  intro: ({ context, ui, ticket }) => needBlocks(ui, ticket, clockOf(context)),
   fields({ context, ui, ticket: { hold, waitingOn } }) {
     const { who, hint, parties } = ui.form.wait;
-    const usual = hold?.status === "needs_owner_decision" ? "owner" : "client";
+    const usual = hold?.status === "needs_owner_decision" ? "owner" : undefined;
     const initial = waitingOn === null || waitingOn === "us" ? usual : waitingOn;
     return [
       { name: "waitingOn", label: who, hint: hint(context.settings.policy.followUpDays), options: parties, initial },

@@ -94,7 +94,7 @@ function standingLine(ui: Ui, ticket: Ticket, { note, place, clock, related, sim
     [
       note,
       tray && reason && `${trayIcons[tray]} *${ui.reason[reason]}*, ${timeSince(ui, since, clock)}`,
-      ticket.status !== "captured" && statusText(ui, ticket),
+      !["captured", "draft_ready"].includes(ticket.status) && statusText(ui, ticket),
       release ? ui.card.released(words(release.version, 40)) : outcome === "fixed" && ui.card.notReleased,
       ticket.priority !== "normal" && ui.priority[ticket.priority],
       ticket.promised && ui.card.promised(ticket.promised),

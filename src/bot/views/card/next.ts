@@ -1,7 +1,9 @@
 // The card's next step: a sentence, the one highlighted button that takes it, and its alternatives.
 
 import { unsettledSubmission } from "../../../render/github/status.ts";
+import { isOvertaken } from "../../../render/reply/cautions.ts";
 import type { Ui } from "../../../render/slack/en.ts";
+import { listed } from "../../../render/words.ts";
 import { ownersLatest } from "../../../ticket/claims/owner-decisions.ts";
 import { currentReading } from "../../../ticket/model/reading.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
@@ -71,7 +73,8 @@ function sending(situation: Situation, what: string, ...others: Next["others"]):
   const how = canPost && ticket.live ? ui.nextStep.bySending(ticket.id) : ui.nextStep.byCopying;
   // The owner's answer stands on the card already.
   const showsDraft = nextMove(ticket).move !== "decision";
-  return { text: `${what} ${how}`, primary: replyControl(situation), others, showsDraft };
+  const first = isOvertaken(ticket) && `:warning: ${ui.caution.overtaken("")}`;
+  return { text: listed([first, what, how], " "), primary: replyControl(situation), others, showsDraft };
 }
 
 function unknownOutcome({ ui, ticket }: Situation): Next {
@@ -92,6 +95,8 @@ function onClosedTicket(situation: Situation): Next {
   ];
   if (unanswered(ticket).length > 0)
     return sending(situation, say.cameBack, dismissal(ticket, ui.step.dismiss), reopen);
+  if (place.reason === "with_us")
+    return { text: say.wentOn, primary: undo, others: [dismissal(ticket, ui.step.leaveClosed), reopen] };
   if (place.reason !== null)
     return sending(situation, place.reason === "correction" ? say.correct : say.send, undo, reopen);
   // The client of a duplicate would otherwise never hear that their problem is followed up elsewhere.
