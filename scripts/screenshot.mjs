@@ -7,7 +7,7 @@ import { decode } from "fast-png";
 import { encode } from "modern-gif";
 import { chromium } from "playwright-core";
 
-const size = { width: 1280, height: 860 };
+const size = { width: 1280, height: 800 };
 const sandbox = spawn(process.execPath, ["dist/main.js", "sandbox"], { stdio: ["ignore", "pipe", "inherit"] });
 const [announcement] = await once(sandbox.stdout, "data");
 const browser = await chromium.launch({ executablePath: process.argv[2], args: ["--disable-lcd-text"] });
