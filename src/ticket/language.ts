@@ -24,8 +24,8 @@ export function languageOf(reporterTexts: readonly string[], allTexts: readonly 
 function leaning(texts: readonly string[]): number {
   let lean = 0;
   for (const text of texts) {
-    // Code, quoted error messages and links are English whoever pastes them.
-    const prose = text.toLowerCase().replace(/```[\s\S]*?```|`[^`\n]*`|"[^"\n]*"|^>.*|https?:\S+/gm, " ");
+    // Code, quoted error messages and links are English whoever pastes them. "30 min" addresses no admin.
+    const prose = text.toLowerCase().replace(/```[\s\S]*?```|`[^`\n]*`|"[^"\n]*"|^>.*|https?:\S+|\d ?min\b/gm, " ");
     for (const word of prose.match(/[a-z']+/g) ?? []) {
       // Indonesian words weigh more, because Indonesians often borrow English phrases and the reverse is rare.
       if (indonesian.has(word) || (word.length > 5 && word.endsWith("nya"))) lean += 1.5;

@@ -355,7 +355,7 @@ test("a duplicate offers to tell its client, once", async () => {
   w.workspace.views.length = 0;
   await w.command("status T-2");
   await w.click("Reply");
-  expect(w.shown()).toContain("already tracking this");
+  expect(w.shown()).toContain("on record in another report");
   await w.command("send T-2");
   await w.submit();
   await w.command("status T-2");

@@ -276,13 +276,30 @@ test("a question that was never sent is back once a message that came before it 
   ]);
 });
 
-test("a reply on a duplicate leaves it a duplicate", async () => {
+test("a new outcome after a sent report is drafted as the report that replaces it, and as no retraction", async () => {
   const w = await reported();
-  await w.capture(w.seed(["The export is blank."])[0]);
-  await w.person("close", { of: "T-2" });
-  await w.arrives("Any news?");
+  for (const [at, cause] of ["The limit is low", "The token expired"].entries()) {
+    await w.person("evidence add", { text: "Seen" });
+    await w.person("verify", {
+      outcome: "configuration",
+      cause,
+      explain: cause,
+      evidence: [`E${at + 1}`],
+      untested: ["none"],
+    });
+    await w.sends({ after: "keep" });
+  }
+  expect(w.posts[1].text).toMatch(/replaces what we told you earlier[\s\S]*token expired/);
+  expect(await w.place()).toBe("in_progress with_us");
+});
+
+test("a row quotes an unanswered message that was deleted", async () => {
+  const w = await reported();
   await w.sends();
-  expect([w.posts.length, w.ticket().closure?.as]).toEqual([1, "duplicate"]);
+  await w.arrives("Please cancel order 5521");
+  w.workspace.remove(w.channel, w.ticket().messages.at(-1).ts);
+  await w.settled(w.slack.interactions.sendEvent({ type: "message", channel: w.channel, ts: w.ticket().rootTs }));
+  expect(await w.homeOf()).toMatch(/was deleted.*cancel order 5521/);
 });
 
 test("a closed ticket that an operator answers by hand stays in sight until a person ends it", async () => {

@@ -15,7 +15,7 @@ export const reasonsInEnglish: Record<Reason, string> = {
   correction: "A sent reply needs correcting",
   agent_question: "The agent has a question",
   agent_failed: "The agent did not finish",
-  owner_answered: "The owner answered",
+  owner_answered: "The owner replied",
   unsent_question: "A question to send to the client",
   checks_failing: "The pull request's checks fail",
   merged: "Merged, and no release is recorded",

@@ -14,6 +14,7 @@ export const en: Phrasebook = {
   },
   mistaken:
     "We have to correct our last message: we can't yet stand behind what we told you, so we're checking it again. Sorry about that.",
+  replacesEarlier: "This replaces what we told you earlier.",
   pleaseSend: (questions) =>
     questions.length === 1 && !questions.join().endsWith("?")
       ? `To help us look into it, could you send us ${questions.join().replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase())}?`
@@ -30,7 +31,7 @@ export const en: Phrasebook = {
   inTheirWords: (decision) => `In their words: ${decision}`,
   closed: {
     answered: "We hope that answers it, so we're closing this for now.",
-    duplicate: "We're already tracking this in another report, and will follow it up there.",
+    duplicate: "We have this problem on record in another report, so we're closing this one.",
     wont_fix: "We've considered this and won't be changing it for now.",
     self_resolved: "It sounds like this has cleared up, although we made no change, so we're closing it for now.",
     no_response: "We haven't heard back, so we're closing this for now.",

@@ -14,6 +14,7 @@ export const id: Phrasebook = {
   },
   mistaken:
     "Kami perlu meralat pesan sebelumnya: hasil yang kami sampaikan ternyata belum bisa dipastikan, jadi sedang kami periksa ulang. Mohon maaf ya.",
+  replacesEarlier: "Kabar ini menggantikan yang kami sampaikan sebelumnya.",
   pleaseSend: (questions) =>
     questions.length === 1 && !questions.join().endsWith("?")
       ? `Supaya lebih cepat kami telusuri, boleh dibantu kirimkan ${questions.join().replace(/^[A-Z](?=[a-z ])/, (letter) => letter.toLowerCase())}?`
@@ -31,7 +32,7 @@ export const id: Phrasebook = {
   inTheirWords: (decision) => `Jawabannya: ${decision}`,
   closed: {
     answered: "Semoga sudah terjawab ya, jadi laporan ini kami tutup dulu.",
-    duplicate: "Hal ini sedang kami tangani lewat laporan lain, jadi kami lanjutkan di sana.",
+    duplicate: "Kendala ini sudah tercatat di laporan lain, jadi laporan yang ini kami tutup.",
     wont_fix: "Hal ini sudah kami pertimbangkan, dan untuk saat ini tidak kami ubah.",
     self_resolved: "Sepertinya kendalanya hilang sendiri tanpa perubahan dari kami, jadi laporan ini kami tutup dulu.",
     no_response: "Karena belum ada kabar lanjutan, laporan ini kami tutup dulu.",

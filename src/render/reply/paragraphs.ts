@@ -1,6 +1,6 @@
 import { backingOf } from "../../ticket/proof/current-verification.ts";
 import { answerPlace } from "../../ticket/reply/answer-place.ts";
-import type { Move, Progress } from "../../ticket/reply/next-move.ts";
+import { type Move, needsCorrection, type Progress } from "../../ticket/reply/next-move.ts";
 import type { Claim, Ticket } from "../../ticket/ticket.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
 import { isQuick } from "../../ticket/workflow/closing.ts";
@@ -29,7 +29,8 @@ export function bodyOf(move: Move, writing: Writing): Body {
       const { verification } = move;
       const report = { ticket, verification, language: ticket.language, say, questions: asking ?? "", promise };
       const paragraphs = move.move === "report" ? reportParagraphs(report) : releaseParagraphs(report);
-      return { paragraphs, backing: backingOf(verification) };
+      const lead = needsCorrection(ticket) ? say.replacesEarlier : undefined;
+      return { paragraphs: [lead, ...paragraphs], backing: backingOf(verification) };
     }
     case "thanks":
       return { paragraphs: [say.thanksForConfirming, say.anyQuestions], backing: backingOf(move.verification) };
@@ -44,7 +45,7 @@ export function bodyOf(move: Move, writing: Writing): Body {
     case "follow_up":
       return { paragraphs: [say.followUp] };
     case "progress":
-      return progress(move.progress, writing);
+      return progress(move.progress === "blocked" && asking === undefined ? "open" : move.progress, writing);
   }
 }
 

@@ -9,6 +9,7 @@ export type Phrasebook = Readonly<{
   thanksForMessage: string;
   progress: Readonly<Record<Progress, string>>;
   mistaken: string;
+  replacesEarlier: string;
   pleaseSend(questions: readonly string[]): string;
   ask: Readonly<Record<Detail | "anything", string>>;
   followUp: string;

@@ -163,7 +163,7 @@ export const english = (command: string) => ({
     audience_unknown:
       "Threadcase could not check whether this channel is shared outside your organisation. Assume that it is.",
     repeats_sent: "The same text was already sent in this thread.",
-    news: (number: number) => `${count(number, "message")} new or changed since this draft`,
+    news: (number: number) => `${count(number, "message")} new or changed`,
     thread: "the thread",
     reply: (ticket: string) => `The reply on ${ticket}`,
     sent: (reply: string, thread: string) => `${reply} was sent to ${thread}.`,

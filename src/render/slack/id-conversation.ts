@@ -18,7 +18,7 @@ export const conversationInIndonesian = (command: string): ConversationWords => 
     correction: "Balasan yang terkirim perlu diralat",
     agent_question: "Agen bertanya",
     agent_failed: "Agen tidak selesai",
-    owner_answered: "Owner sudah menjawab",
+    owner_answered: "Owner sudah membalas",
     unsent_question: "Pertanyaan untuk klien belum dikirim",
     checks_failing: "Check pull request gagal",
     merged: "Sudah di-merge, rilisnya belum dicatat",

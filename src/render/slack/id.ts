@@ -39,7 +39,7 @@ export const indonesian = (command: string): Ui => ({
     `Terjadi kesalahan tak terduga. \`${command} status\` menampilkan keadaan tiket, dan log Threadcase memuat run ${run}.`,
   working: "Sebentar…",
   noDialog: "Slack tidak membuka dialognya, jadi tidak ada yang dilakukan. Silakan coba lagi.",
-  close: "Tutup",
+  close: "Kembali",
   cancel: "Batal",
   save: "Simpan",
   saved: "Tersimpan",
@@ -168,7 +168,7 @@ export const indonesian = (command: string): Ui => ({
     audience_unknown:
       "Threadcase tidak dapat memeriksa apakah channel ini dibagikan ke luar organisasi. Anggap saja demikian.",
     repeats_sent: "Teks yang sama sudah pernah dikirim di utas ini.",
-    news: (number) => `${number} pesan baru atau berubah sejak draf ini dibuat`,
+    news: (number) => `${number} pesan baru atau berubah`,
     thread: "utasnya",
     reply: (ticket) => `Balasan ${ticket}`,
     sent: (reply, thread) => `${reply} terkirim ke ${thread}.`,

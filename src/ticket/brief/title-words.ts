@@ -44,7 +44,7 @@ export const tidy = (text: string): string =>
       .trim(),
   )
     .replace(/^(?:i|we) (?=can['’n]|could ?n)/i, "")
-    .replace(/(?: (?:nih|sih|ya|dong|kak|mas|min))*[\s.,:;!-]*$/i, "");
+    .replace(/(?: (?:nih|sih|ya|dong|kak|mas|(?<!\d )min))*[\s.,:;!-]*$/i, "");
 
 const clauseBreak =
   / ?[,;] | ?: | - |\.\.+ ?| \([^()]*\)| (?:but|so|however|which|because|and(?= (?:i|we|it|now|then|get|am|seems)\b)|tapi|tp|padahal|pdhl) /i;

@@ -1,6 +1,6 @@
 // What the next reply can say. All of it is on record: nothing here reads what the client wrote.
 
-import { isApprovalRequest } from "../claims/owner-decisions.ts";
+import { isApprovalRequest, ownersLatest } from "../claims/owner-decisions.ts";
 import type { Closure, Verification } from "../ledger.ts";
 import { reportable } from "../proof/current-verification.ts";
 import type { Claim, Revision, Status, Ticket } from "../ticket.ts";
@@ -21,8 +21,12 @@ export type Move =
   | Readonly<{ move: "progress"; progress: Progress }>;
 
 export function nextMove(ticket: Ticket): Move {
-  const { closure, drafts } = ticket;
-  if (drafts.some(({ needsCorrection }) => needsCorrection)) return { move: "correct" };
+  const { closure } = ticket;
+  if (needsCorrection(ticket)) {
+    // A new outcome is itself the correction.
+    const news = newsOfProof(ticket);
+    return news?.move === "report" ? news : { move: "correct" };
+  }
   const progress = { move: "progress", progress: progressOf(ticket) } as const;
   // Whatever a client writes after the close, the ending on record may no longer be the answer.
   if (closure !== null && unanswered(ticket).length > 0) return progress;
@@ -34,6 +38,8 @@ export function nextMove(ticket: Ticket): Move {
     ? { move: "follow_up" }
     : progress;
 }
+
+export const needsCorrection = ({ drafts }: Ticket): boolean => drafts.some((draft) => draft.needsCorrection);
 
 const hasWrittenTo = (ticket: Ticket): boolean =>
   sentRevisions(ticket).length > 0 || lastReplyInThread(ticket) !== undefined;
@@ -82,5 +88,8 @@ export function progressOf(ticket: Ticket): Progress {
   // Only that no release is on record is known. A client who writes may have the new version already.
   const isUnreleased = verification?.outcome === "fixed" && verification.release === null;
   if (isUnreleased && unanswered(ticket).length === 0) return "unreleased";
-  return (ticket.hold?.clientWrote ? undefined : progressAt[ticket.status]) ?? "open";
+  // What the hold waits for may have come with that message.
+  const { hold } = ticket;
+  const mayBeOver = hold?.status === "needs_owner_decision" ? ownersLatest(ticket) : hold?.clientWrote;
+  return (mayBeOver ? undefined : progressAt[ticket.status]) ?? "open";
 }

@@ -37,10 +37,9 @@ function followReply(ticket: Ticket, { threadVersion, sequel, actor }: Send): Ch
     : closed(answered, { as: plainEnding(answered), reason: null, actor, time });
 }
 
-/** What the send dialog preselects. A closed ticket to which nobody has written stays closed, and so does a duplicate. */
+/** What the send dialog preselects. A closed ticket to which nobody has written stays closed. */
 export function usualSequel(ticket: Ticket, { kind }: Draft): Sequel {
-  const { closure } = ticket;
-  if (closure !== null && (closure.as === "duplicate" || unanswered(ticket).length === 0)) return "close";
+  if (ticket.closure !== null && unanswered(ticket).length === 0) return "close";
   return kind === "question" ? "wait" : "keep";
 }
 

@@ -43,7 +43,11 @@ export function quotedWhole(ticket: Ticket): Message[] {
   return [all, all.slice(-1)].find(fit) ?? [];
 }
 
-const standing = (ticket: Ticket): Message[] => unanswered(ticket).filter(({ deleted }) => !deleted);
+/** A deleted message is quoted only where it is all that waits. */
+function standing(ticket: Ticket): Message[] {
+  const all = unanswered(ticket);
+  return all.every(({ deleted }) => deleted) ? all : all.filter(({ deleted }) => !deleted);
+}
 
 export function entryOf(ticket: Ticket): InboxEntry {
   const place = placeOf(ticket);

@@ -68,7 +68,7 @@ export function unanswered(ticket: Ticket): Message[] {
 
 /** What others wrote since our reply that `reader`, who has seen the thread up to version `seen`, has not. */
 export const unseenBy = (ticket: Ticket, reader: string, seen: number): Message[] =>
-  sinceOurReply(ticket).filter(({ authorId, version, deleted }) => version > seen && authorId !== reader && !deleted);
+  sinceOurReply(ticket).filter((message) => writtenIn(message) > seen && message.authorId !== reader);
 
 /** Nobody may close or dismiss a ticket over a message that they have not seen. */
 export function demandSeen(ticket: Ticket, reader: string, seen: number): void {

@@ -137,3 +137,8 @@ test("a reused answer is credited to its ticket, and warns of its language until
   expect(edited.preview).toContain("Written by the operator");
   expect(edited.preview).not.toContain("another language");
 });
+
+test("minutes do not make a report Indonesian, and stay in its title", async () => {
+  const c = await conversation(["rina: Webhooks are delayed by 30 min"]);
+  expect([(await c.draft()).language, c.ticket().title]).toEqual(["en", "Webhooks are delayed by 30 min"]);
+});

@@ -38,7 +38,7 @@ export const solved: Form = {
     {
       name: "message",
       label: form.solved.message,
-      options: messageOptions(ticket, () => true),
+      options: messageOptions(ticket, ({ own }) => !own),
       initial: ticket.messages.findLast((each) => isClientsReply(ticket, each))?.ts,
       whenEmpty: gap({ code: "solving_message", about: "" }),
     },

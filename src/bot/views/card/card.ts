@@ -11,7 +11,7 @@ import type { Clock } from "../../../ticket/clock.ts";
 import { pullRequestsOf } from "../../../ticket/github/following.ts";
 import type { Relation } from "../../../ticket/ledger.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
-import { currentDraft, latestRevision } from "../../../ticket/reply/drafts.ts";
+import { latestRevision } from "../../../ticket/reply/drafts.ts";
 import { attempts } from "../../../ticket/reply/sends.ts";
 import type { Similar } from "../../../ticket/search/match.ts";
 import { rootOf } from "../../../ticket/thread/messages.ts";
@@ -136,7 +136,7 @@ function workBlocks(ui: Ui, ticket: Ticket, { job }: Queue, clock: Clock): Block
 /** The step, with the question that waits and the beginning of the reply that it is about. */
 function nextBlocks(ui: Ui, ticket: Ticket, { text, showsDraft }: Next): Block[] {
   const { hold } = ticket;
-  const draft = showsDraft ? currentDraft(ticket) : undefined;
+  const draft = showsDraft ? ticket.drafts.find(({ state }) => state === "open") : undefined;
   const reply = draft && latestRevision(draft).text;
   const waitsFor = hold && (hold.status === "blocked" ? hold.missing : hold.question);
   const detail = waitsFor ?? pendingCheck(ticket);

@@ -138,7 +138,7 @@ function whenReady(situation: Situation, reason: Reason): Next {
   });
   switch (reason) {
     case "correction":
-      return sending(situation, say.correct);
+      return sending(situation, nextMove(ticket).move === "report" ? say.report : say.correct);
     case "unsent_question":
       return sending(situation, say.ask, [ui.step.resume, "resume", id]);
     case "agent_question":

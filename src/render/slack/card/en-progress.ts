@@ -13,7 +13,7 @@ export const progressInEnglish = (command: string) => ({
     due: "Send the news that was promised, then move or clear the date.",
     followUp: "Nothing has come. Send a reminder, keep waiting, or finish the ticket.",
     tellDecision: "The owner has decided. Tell the client.",
-    tellDuplicate: "Tell this client that the problem is followed up in another report.",
+    tellDuplicate: "Tell this client that another report has the problem.",
     bySending: (ticket: string) => `To edit and post it, type \`${command} send ${ticket}\`.`,
     byCopying: "Copy the draft into the thread.",
     settle: "Look for it yourself, and say what you see.",

@@ -14,7 +14,7 @@ export const progressInIndonesian = (command: string): ProgressWords => ({
     due: "Kirim kabar yang dijanjikan, lalu geser atau hapus tanggalnya.",
     followUp: "Belum ada kabar. Kirim pengingat, tetap tunggu, atau selesaikan tiketnya.",
     tellDecision: "Owner sudah memutuskan. Kabari klien.",
-    tellDuplicate: "Kabari klien ini bahwa kendalanya ditangani lewat laporan lain.",
+    tellDuplicate: "Kabari klien ini bahwa kendalanya tercatat di laporan lain.",
     bySending: (ticket) => `Untuk mengedit dan mempostingnya, ketik \`${command} send ${ticket}\`.`,
     byCopying: "Salin drafnya ke utas.",
     settle: "Cari sendiri, lalu beri tahu apa yang Anda lihat.",
