@@ -356,3 +356,28 @@ test("a report warns that the thread has gone on since its outcome was recorded"
     expect(w.shown()).toContain("Check that the draft still holds");
   }
 });
+
+test("an owner's answer is not drafted while they have been asked again", async () => {
+  const w = await reported("Can we pay by invoice?");
+  await w.person("move", { status: "needs_owner_decision", reason: "By invoice?" });
+  await w.homeOf(owner);
+  await w.click("Answer", owner);
+  await w.fill({ decision: "Yes, net 30." }, owner);
+  expect((await w.person("draft")).draft.text).toContain("net 30");
+  await w.person("move", { status: "needs_owner_decision", reason: "They have overdue bills. Still OK?" });
+  expect((await w.person("draft")).draft.text).not.toContain("net 30");
+});
+
+test("a complaint that comes while Solved is open does not become the message that says so", async () => {
+  const w = await reported();
+  await w.arrives("works now");
+  await w.command("status");
+  await w.click("Finish");
+  await w.click("Solved");
+  w.say("No, three more have failed");
+  await w.fill({});
+  expect([w.ticket().closure, inputsOf(w.modal())[0].element.initial_option.text.text]).toEqual([
+    null,
+    expect.stringContaining("works now"),
+  ]);
+});

@@ -155,8 +155,7 @@ const wordings: Wordings = {
   no_draft: ({ ticket }, { own }) => `${ticket} has no draft. Make one with \`${own} draft ${ticket}\`.`,
   unseen_messages: ({ ticket }) =>
     `${ticket} has a message that you had not seen, so nothing was done. Read it, and try again if it changes nothing.`,
-  already_sent: ({ ticket }, { own }) =>
-    `The reply was already sent, and nobody has written since. Start another with \`${own} draft ${ticket}\`.`,
+  already_sent: ({ ticket }, { own }) => `The reply was already sent. Start another with \`${own} draft ${ticket}\`.`,
   send_in_progress: ({ ticket }, { slash }) =>
     `A reply on ${ticket} is being sent right now. See how it went with \`${slash} status ${ticket}\`.`,
   send_unknown: ({ ticket }, { slash }) =>

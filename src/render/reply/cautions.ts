@@ -63,11 +63,17 @@ export function doubtsAbout(ticket: Ticket): Caution[] {
   ].slice(0, 4);
 }
 
-/** The next reply would tell of an outcome or a decision that is older than the thread's last message. Only a reader can say if it still holds. */
-export function isOvertaken(ticket: Ticket): boolean {
+/** When the outcome, the release or the decision was recorded of which the next reply would tell. */
+function newsRecordedAt(ticket: Ticket): string | undefined {
   const move = nextMove(ticket);
-  const answer = move.move === "decision" ? newAnswer(ticket) : undefined;
-  const recorded = move.move === "report" ? move.verification.time : answer?.time;
+  if (move.move === "decision") return newAnswer(ticket)?.time;
+  if (move.move === "release") return move.verification.release?.time;
+  return move.move === "report" ? move.verification.time : undefined;
+}
+
+/** The thread has gone on since then. Only a reader can say whether the news still holds. */
+export function isOvertaken(ticket: Ticket): boolean {
+  const recorded = newsRecordedAt(ticket);
   return recorded !== undefined && ticket.messages.some((each) => isWritten(each) && timeOf(ticket, each) > recorded);
 }
 

@@ -92,7 +92,7 @@ const wordings: Partial<Wordings> = {
   unseen_messages: ({ ticket }) =>
     `Ada pesan di ${ticket} yang belum Anda lihat, jadi tidak ada yang dilakukan. Baca dulu, lalu ulangi jika tidak ada yang berubah.`,
   already_sent: ({ ticket }, command) =>
-    `Balasannya sudah dikirim, dan belum ada yang menulis lagi. Mulai balasan lain dengan \`${command} draft ${ticket}\`.`,
+    `Balasannya sudah dikirim. Mulai balasan lain dengan \`${command} draft ${ticket}\`.`,
   send_in_progress: ({ ticket }, command) =>
     `Balasan ${ticket} sedang dikirim. Lihat hasilnya dengan \`${command} status ${ticket}\`.`,
   send_unknown: ({ ticket }, command) =>

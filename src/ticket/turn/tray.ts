@@ -121,6 +121,8 @@ export function readyDraft(ticket: Ticket): Draft | undefined {
 
 /** The owner's latest answer, until a person has sent a reply or taken note of it. A message in the thread may be no more than "one moment". */
 export function newAnswer(ticket: Ticket): OwnersAnswer | undefined {
+  // A new question may undo the last answer.
+  if (ticket.hold?.status === "needs_owner_decision") return undefined;
   const answer = answersFromOwners(ticket).findLast(({ retracted }) => !retracted);
   return answer !== undefined && answer.time >= (ticket.handledAt ?? "") ? answer : undefined;
 }

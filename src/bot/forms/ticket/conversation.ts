@@ -34,12 +34,14 @@ export const say: Form = {
 export const solved: Form = {
   title: (ui) => ui.form.solved.title,
   closes: true,
-  fields: ({ ui: { form, gap }, ticket }) => [
+  // The offered message is fixed as the form opens, so that a later complaint cannot take its place.
+  about: (ticket) => ticket.messages.findLast((each) => isClientsReply(ticket, each))?.ts ?? "",
+  fields: ({ ui: { form, gap }, ticket, about }) => [
     {
       name: "message",
       label: form.solved.message,
       options: messageOptions(ticket, ({ own }) => !own),
-      initial: ticket.messages.findLast((each) => isClientsReply(ticket, each))?.ts,
+      initial: about || undefined,
       whenEmpty: gap({ code: "solving_message", about: "" }),
     },
     { name: "version", label: form.solved.version, optional: true, max: 100 },
