@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { details } from "../ticket/brief/given.ts";
 import { entriesOf } from "../ticket/brief/report.ts";
+import { isSplitOff } from "../ticket/lookup.ts";
 import { withoutTags } from "../ticket/marks.ts";
 import type { ProposedReply } from "../ticket/model/reply.ts";
 import { judgedClaims } from "../ticket/model/reply-basis.ts";
@@ -69,12 +70,11 @@ const inShort = (text: string): string => JSON.stringify(shorten(oneLine(text), 
 
 /** Only what was recorded, and none of the model's own reading, so that one mistake of its own cannot feed another. */
 function notesOn(ticket: Ticket, { told, draft, promise, questions, earlier }: Material): string[] {
-  const { hold, status, related, title } = ticket;
+  const { hold, status, title } = ticket;
   const { isProven, release } = standingOf(ticket);
   const judged = judgedClaims(ticket).slice(-mostJudged);
   return [
-    related.some(({ type }) => type === "split_from") &&
-      `Of the thread's problems, reply only about ${inShort(title)}.`,
+    isSplitOff(ticket) && `Of the thread's problems, reply only about ${inShort(title)}.`,
     progress[status] ?? "No work is recorded beyond what the thread shows.",
     isProven &&
       `A fix has passed our tests. It is ${release === null ? "not released yet" : `released in ${release}`}.`,

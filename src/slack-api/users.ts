@@ -27,7 +27,7 @@ export class Users {
     return this.#known.get(user)?.locale;
   }
 
-  /** Likewise. */
+  /** False until `names` has looked the user up. */
   isKnownGuest(user: string): boolean {
     return this.#known.get(user)?.isGuest === true;
   }

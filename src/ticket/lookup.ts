@@ -1,5 +1,5 @@
 import { fail } from "../errors.ts";
-import type { Evidence, Verification } from "./ledger.ts";
+import type { Evidence, HoldReason, Verification } from "./ledger.ts";
 import { parsePermalink } from "./thread/identity.ts";
 import type { Claim, Message, Ticket } from "./ticket.ts";
 
@@ -49,3 +49,8 @@ export function newest<Item>(items: readonly Item[]): Item {
   if (item === undefined) throw new Error("Nothing was added");
   return item;
 }
+
+/** What a hold waits for: the thing that is missing, or the owner's question. */
+export const awaitedIn = (hold: HoldReason): string => (hold.status === "blocked" ? hold.missing : hold.question);
+
+export const isSplitOff = ({ related }: Ticket): boolean => related.some(({ type }) => type === "split_from");

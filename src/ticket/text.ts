@@ -17,3 +17,6 @@ export function shorten(text: string, length: number): string {
   const space = kept.lastIndexOf(" ");
   return `${(space > length * 0.6 ? kept.slice(0, space) : kept).trimEnd()}…`;
 }
+
+/** Its words and numbers, in lower case and without punctuation. */
+export const plainWords = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];

@@ -22,6 +22,11 @@ async function reported(text = "The export fails.") {
     async arrives(words: string, user = client) {
       await w.settled(w.slack.interactions.sendEvent({ ...say(words, user), channel: w.channel }));
     },
+    async ownerAnswers(decision: string) {
+      await w.homeOf(owner);
+      await w.click("Answer", owner);
+      await w.fill({ decision }, owner);
+    },
     async sends(typed = {}) {
       await w.command("send T-1");
       await w.fill(typed);
@@ -111,9 +116,7 @@ test("an owner's no takes the place of text that was typed before it, which is s
   const w = await reported("Can you waive the fee?");
   await w.person("draft", { text: "Yes, we can waive it." });
   await w.person("move", { status: "needs_owner_decision", reason: "Waive it?" });
-  await w.homeOf(owner);
-  await w.click("Answer", owner);
-  await w.fill({ decision: "No, the fee stands." }, owner);
+  await w.ownerAnswers("No, the fee stands.");
   await w.command("send T-1");
   expect(w.dialog()).toMatch(/The owner's answer.*the fee stands.*set aside.*we can waive it/);
   expect(inputsOf(w.modal()).at(-1).element.initial_value).toMatch(/^(?!.*waive).*the fee stands/s);
@@ -207,9 +210,7 @@ test("an owner's answer outlasts an operator's 'one moment', and is shown beside
   const w = await reported("Can you waive the fee?");
   await w.person("draft", { text: "Yes, we can waive it." });
   await w.person("move", { status: "needs_owner_decision", reason: "Waive it?" });
-  await w.homeOf(owner);
-  await w.click("Answer", owner);
-  await w.fill({ decision: "No, the fee stands" }, owner);
+  await w.ownerAnswers("No, the fee stands");
   w.workspace.advance(5000);
   await w.arrives("One moment please", operator);
   expect(await w.place()).toBe("needs_you owner_answered");
@@ -360,9 +361,7 @@ test("a report warns that the thread has gone on since its outcome was recorded"
 test("an owner's answer is not drafted while they have been asked again", async () => {
   const w = await reported("Can we pay by invoice?");
   await w.person("move", { status: "needs_owner_decision", reason: "By invoice?" });
-  await w.homeOf(owner);
-  await w.click("Answer", owner);
-  await w.fill({ decision: "Yes, net 30." }, owner);
+  await w.ownerAnswers("Yes, net 30.");
   expect((await w.person("draft")).draft.text).toContain("net 30");
   await w.person("move", { status: "needs_owner_decision", reason: "They have overdue bills. Still OK?" });
   expect((await w.person("draft")).draft.text).not.toContain("net 30");

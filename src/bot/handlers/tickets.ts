@@ -1,7 +1,7 @@
 import { fail, ThreadcaseError } from "../../errors.ts";
 import { captureLive, refresh } from "../../operations/capture/capture-live.ts";
 import type { Captured } from "../../operations/capture/save-reading.ts";
-import { clockOf, deadlinesOf } from "../../operations/core/context.ts";
+import { clockOf, placeNow } from "../../operations/core/context.ts";
 import { authorised, perform } from "../../operations/core/operation.ts";
 import { syncWorktrees } from "../../operations/core/update-ticket.ts";
 import { visibleAmong, visibleTicket } from "../../operations/core/visibility.ts";
@@ -12,7 +12,6 @@ import { draft } from "../../operations/reply/draft.ts";
 import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import type { Language, Ticket } from "../../ticket/ticket.ts";
-import { placeOf, placeToday } from "../../ticket/turn/tray.ts";
 import { hasReplied, unanswered } from "../../ticket/turn/unanswered.ts";
 import type { Clicked } from "../payloads.ts";
 import { explain, type Request, show } from "../request.ts";
@@ -89,7 +88,7 @@ async function cardOf(request: Request, stored: Ticket, note: string | undefined
       hold?.status === "needs_owner_decision" &&
       (await context.door.isHiddenFrom(hold.owner, channel).catch(() => false)),
     clock: clockOf(context),
-    place: placeToday(placeOf(ticket), ticket, deadlinesOf(context)),
+    place: placeNow(context, ticket),
   };
   return {
     ticket,

@@ -23,8 +23,7 @@ export function messagesOnCard(ticket: Ticket, news: News): Message[] {
   return ticket.messages.filter((message) => shown.has(message));
 }
 
-export function latestBlocks(ui: Ui, ticket: Ticket, clock: Clock, news: News): Block[] {
-  const shown = messagesOnCard(ticket, news);
+export function latestBlocks(ui: Ui, ticket: Ticket, clock: Clock, news: News, shown: readonly Message[]): Block[] {
   const isNew = news.messages.length > 0;
   const heading = isNew ? newsHeading(ui, ticket, news) : `*${ui.brief.part.latest}*`;
   const room = { messages: shown.length, length: isNew ? roomInMessage.length : seenLength };

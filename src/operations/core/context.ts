@@ -7,7 +7,8 @@ import type { Redact, RedactOptions } from "../../intake/secrets/redact.ts";
 import type { Call, Store } from "../../store/store.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { today } from "../../ticket/clock.ts";
-import type { Deadlines } from "../../ticket/turn/tray.ts";
+import type { Ticket } from "../../ticket/ticket.ts";
+import { type Deadlines, type Place, placeOf, placeToday } from "../../ticket/turn/tray.ts";
 import type { Tracer } from "../../tracing/tracer.ts";
 import { isInside } from "../../worktree/paths.ts";
 
@@ -66,3 +67,6 @@ export function deadlinesOf(context: Context): Deadlines {
   const waitsBefore = new Date(Date.parse(clock.now) - context.settings.policy.followUpDays * 86_400_000);
   return { today: today(clock), waitsBefore: waitsBefore.toISOString() };
 }
+
+export const placeNow = (context: Context, ticket: Ticket): Place =>
+  placeToday(placeOf(ticket), ticket, deadlinesOf(context));

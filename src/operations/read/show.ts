@@ -9,10 +9,9 @@ import { isRange, messagesOf } from "../../ticket/lookup.ts";
 import { fullName, type Image } from "../../ticket/thread/attachments.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Message, Ticket } from "../../ticket/ticket.ts";
-import { placeOf, placeToday } from "../../ticket/turn/tray.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { changedFiles, isCheckedOut } from "../../worktree/worktrees.ts";
-import { type Context, clockOf, deadlinesOf } from "../core/context.ts";
+import { type Context, clockOf, placeNow } from "../core/context.ts";
 import { messageName, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { syncWorktrees } from "../core/update-ticket.ts";
@@ -31,7 +30,7 @@ async function surroundingsOf(context: Context, ticket: Ticket): Promise<Surroun
   }
   return {
     clock: clockOf(context),
-    place: placeToday(placeOf(ticket), ticket, deadlinesOf(context)),
+    place: placeNow(context, ticket),
     slash: policy.command,
     readFile: (artifact) => context.store.artifacts.read(artifact),
     images: availableImages(context, ticket),

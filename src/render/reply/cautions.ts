@@ -5,6 +5,7 @@ import { claimOf, evidenceOf } from "../../ticket/lookup.ts";
 import { backingOf, currentVerification } from "../../ticket/proof/current-verification.ts";
 import { lastFailures } from "../../ticket/proof/runs.ts";
 import { nextMove } from "../../ticket/reply/next-move.ts";
+import { plainWords } from "../../ticket/text.ts";
 import { isWritten } from "../../ticket/thread/sides.ts";
 import type { Overclaim, Revision, Ticket } from "../../ticket/ticket.ts";
 import { newAnswer } from "../../ticket/turn/tray.ts";
@@ -78,13 +79,12 @@ export function isOvertaken(ticket: Ticket): boolean {
 }
 
 const wordsInQuotation = 4;
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 /** An owner may have written for colleagues. A few of their words in a row count, so the caution outlasts a light edit. */
 export function ownersQuoted(ticket: Ticket, { text, backing }: Revision): Caution[] {
-  const draft = ` ${wordsOf(text).join(" ")} `;
+  const draft = ` ${plainWords(text).join(" ")} `;
   const quoted = answersFromOwners(ticket).findLast(({ claim, text: answer }) => {
-    const said = wordsOf(answer);
+    const said = plainWords(answer);
     // A bare "yes" is in many a reply, so a short answer counts only where the draft rests on it.
     const length = backing.includes(claim.id) ? Math.min(said.length, wordsInQuotation) : wordsInQuotation;
     return said.some(

@@ -1,6 +1,7 @@
 import { backingOf } from "../../ticket/proof/current-verification.ts";
 import { answerPlace } from "../../ticket/reply/answer-place.ts";
-import { type Move, needsCorrection, type Progress } from "../../ticket/reply/next-move.ts";
+import { needsCorrection } from "../../ticket/reply/drafts.ts";
+import type { Move, Progress } from "../../ticket/reply/next-move.ts";
 import type { Claim, Ticket } from "../../ticket/ticket.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
 import { isQuick } from "../../ticket/workflow/closing.ts";

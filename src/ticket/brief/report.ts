@@ -1,5 +1,6 @@
 // What the brief and the title may quote: the thread, less what the ledger has ruled out or moved away.
 
+import { isSplitOff } from "../lookup.ts";
 import { oneLine, shorten } from "../text.ts";
 import { type Entry, exchangeOf } from "../thread/exchange.ts";
 import { isActive } from "../thread/messages.ts";
@@ -22,8 +23,7 @@ export const quote = (text: string, ts: string, length = 260): Quote => ({
 /** The ticket's messages. One that was split off begins where its own problem does. */
 export function entriesOf(ticket: Ticket): readonly Entry[] {
   const entries = exchangeOf(ticket);
-  const isPart = ticket.related.some(({ type }) => type === "split_from");
-  const start = isPart ? entries.findIndex(({ ts }) => ts === ticket.claims[0]?.source.ts) : 0;
+  const start = isSplitOff(ticket) ? entries.findIndex(({ ts }) => ts === ticket.claims[0]?.source.ts) : 0;
   return start > 0 ? entries.slice(start) : entries;
 }
 
@@ -40,8 +40,7 @@ const stands = (claim: Claim): boolean => isActive(claim) && claim.sourceChanged
 /** The standing claims of the messages that first tell the problem: the reporter's, until someone else replies. */
 export function reportOf(ticket: Ticket): Claim[] {
   const entries = entriesOf(ticket);
-  const isPart = ticket.related.some(({ type }) => type === "split_from");
-  const reporter = isPart ? entries[0]?.message?.authorId : sidesOf(ticket).reporter;
+  const reporter = isSplitOff(ticket) ? entries[0]?.message?.authorId : sidesOf(ticket).reporter;
   const report: Claim[] = [];
   for (const [at, { ts, text, message }] of entries.slice(0, 12).entries()) {
     const isTheirs = at === 0 || message?.authorId === reporter;

@@ -1,5 +1,6 @@
 import { hedge } from "../claims/hedge.ts";
 import { oneLine, shorten } from "../text.ts";
+import { attachedNames } from "../thread/messages.ts";
 import { isWritten } from "../thread/sides.ts";
 import { spoken } from "../thread/spoken.ts";
 import type { Claim, Ticket } from "../ticket.ts";
@@ -14,7 +15,7 @@ type Option = Readonly<{ text: string; merit: number }>;
 
 /**
  * Of the titles that can be cut from the report and its error, the one that best names what the thread keeps talking
- * about. It is never a guess, and never a notice from Slack.
+ * about. It is never a statement that is labelled as a guess, nor a notice from Slack.
  */
 export function titleOf(ticket: Ticket): string {
   const report = reportOf(ticket).slice(0, 12);
@@ -143,7 +144,7 @@ const awkwardnessOf = (phrase: string): number =>
 /** A file's name, or else who wrote and where. */
 function withoutReport({ messages, channelInfo }: Ticket): string {
   const written = messages.filter((message) => isWritten(message) && !message.deleted);
-  const file = written.flatMap(({ files }) => files).find(({ id, artifact }) => id !== null || artifact === null);
+  const [file] = written.flatMap(attachedNames);
   const from = written[0] === undefined ? "" : ` from ${written[0].author}`;
-  return oneLine(file?.name ?? `Thread${from}${channelInfo.name ? ` in #${channelInfo.name}` : ""}`);
+  return oneLine(file ?? `Thread${from}${channelInfo.name ? ` in #${channelInfo.name}` : ""}`);
 }

@@ -2,9 +2,10 @@
 
 import { distance } from "fastest-levenshtein";
 import { type Change, chain, type NewEvent, type Stamp } from "../change.ts";
+import { isSplitOff } from "../lookup.ts";
 import { withoutTags } from "../marks.ts";
 import { invalidateDrafts } from "../reply/drafts.ts";
-import { oneLine } from "../text.ts";
+import { oneLine, plainWords } from "../text.ts";
 import type { MessageChange, Statement } from "../thread/merge-messages.ts";
 import { passagesOf } from "../thread/passages.ts";
 import type { Claim, Ticket } from "../ticket.ts";
@@ -21,7 +22,6 @@ export const followMessages = (ticket: Ticket, changes: readonly MessageChange[]
 /** The forms in which a claim may hold these words: one from release 0.1.0 has no tags in its marks. */
 const asStored = (text: string): string[] => [text, withoutTags(text)];
 
-const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 const numbersIn = (text: string): string => (text.match(/\p{N}+/gu) ?? []).join();
 
 const lettersOf = (word: string): string => [...word].sort().join("");
@@ -36,7 +36,7 @@ function isTypo(a: string, b: string): boolean {
 /** The same words and numbers, but for spelling. An added "not", or one name for another, makes another statement. */
 function isRespelling(a: string, b: string): boolean {
   if (numbersIn(a) !== numbersIn(b)) return false;
-  const [old, now] = [wordsIn(a), wordsIn(b)];
+  const [old, now] = [plainWords(a), plainWords(b)];
   if (old.length !== now.length) return old.join("") === now.join("");
   return old.every((word, at) => isTypo(word, now[at] ?? ""));
 }
@@ -81,8 +81,8 @@ function followEdits(ticket: Ticket, changes: readonly MessageChange[]): Change 
 }
 
 /** On a ticket that was split off, what an edited message said before stays with the ticket that has it. */
-function newStatements({ related }: Ticket, { kind, message, statements }: MessageChange): readonly Statement[] {
-  if (kind !== "edited" || !related.some(({ type }) => type === "split_from")) return statements;
+function newStatements(ticket: Ticket, { kind, message, statements }: MessageChange): readonly Statement[] {
+  if (kind !== "edited" || !isSplitOff(ticket)) return statements;
   const before = message.earlier.at(-1) ?? "";
   const sentences = passagesOf(before);
   return statements.filter(

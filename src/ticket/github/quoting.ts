@@ -1,8 +1,7 @@
+import { plainWords } from "../text.ts";
 import type { Ticket } from "../ticket.ts";
 
 const runLength = 5;
-
-const wordsOf = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
 
 const runsOf = (words: readonly string[]): string[] =>
   words.slice(runLength - 1).map((_, at) => words.slice(at, at + runLength).join(" "));
@@ -12,11 +11,11 @@ const runsOf = (words: readonly string[]): string[] =>
  * in a row with a message, or holds the whole of a shorter message of three words or more.
  */
 export function threadQuoteFinder({ messages }: Ticket): (text: string) => boolean {
-  const said = messages.flatMap(({ text, earlier }) => [text, ...earlier]).map(wordsOf);
+  const said = messages.flatMap(({ text, earlier }) => [text, ...earlier]).map(plainWords);
   const runs = new Set(said.flatMap(runsOf));
   const short = said.filter(({ length }) => length >= 3 && length < runLength).map((words) => ` ${words.join(" ")} `);
   return (text) => {
-    const words = wordsOf(text);
+    const words = plainWords(text);
     const line = ` ${words.join(" ")} `;
     return runsOf(words).some((run) => runs.has(run)) || short.some((message) => line.includes(message));
   };

@@ -62,7 +62,7 @@ export function checkNew(ticket: Ticket, { target, push }: Subject): void {
 }
 
 /** The parts of a proposal in a fixed order, so that two can be compared. */
-const textWithFiles = ({ kind, target, isPublic, body, push, addsTo }: Proposal): string =>
+const contentOf = ({ kind, target, isPublic, body, push, addsTo }: Proposal): string =>
   JSON.stringify([kind, target, isPublic, body, push, addsTo?.number]);
 
 /** The title from an earlier preview of the same content that did not go out, since a person may have typed it. */
@@ -104,7 +104,7 @@ export function checkPreview(ticket: Ticket, id: string, stamp: Stamp): Submissi
 /** Moves the preview to `sending`, which permits the attempt. `current` is what a new preview would show. */
 export function beginSubmit(ticket: Ticket, id: string, current: Proposal, title: string, stamp: Stamp): Change {
   const submission = checkPreview(ticket, id, stamp);
-  if (textWithFiles(submission) !== textWithFiles(current)) fail({ code: "preview_outdated", ticket: ticket.id });
+  if (contentOf(submission) !== contentOf(current)) fail({ code: "preview_outdated", ticket: ticket.id });
   return moveSubmission(ticket, submission, { state: "sending", title });
 }
 

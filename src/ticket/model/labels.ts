@@ -1,6 +1,6 @@
 import { type Change, chain, patch, type Rule, type Stamp, unchanged } from "../change.ts";
 import { openClaim, relabel } from "../claims/claims.ts";
-import { ordinal } from "../lookup.ts";
+import { isSplitOff, ordinal } from "../lookup.ts";
 import type { Entry } from "../thread/exchange.ts";
 import { compareTs } from "../thread/identity.ts";
 import { isSentence } from "../thread/passages.ts";
@@ -66,7 +66,7 @@ function label(
 function addMissed(ticket: Ticket, quotation: Quotation, fields: Pick<Claim, "kind" | "hedged">, stamp: Stamp): Change {
   const sentence = touchedBy(quotation, quotation.entry.passages).find(isSentence);
   const source = { via: "thread", ts: quotation.entry.ts } as const;
-  const isPart = ticket.related.some(({ type }) => type === "split_from");
+  const isPart = isSplitOff(ticket);
   if (sentence === undefined || isPart || sentence.text.length > longestClaim) return unchanged(ticket);
   const claim = openClaim(ticket.claims.length + 1, { ...fields, text: sentence.text, source }, stamp);
   return {

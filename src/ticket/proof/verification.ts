@@ -250,6 +250,9 @@ export function markReleased(ticket: Ticket, version: string, stamp: Stamp): Cha
 export const isClientsReply = (ticket: Ticket, message: Message): boolean =>
   isWritten(message) && !message.deleted && message.ts !== ticket.rootTs && sidesOf(ticket).sideOf(message) !== "us";
 
+export const latestClientsReply = (ticket: Ticket): Message | undefined =>
+  ticket.messages.findLast((each) => isClientsReply(ticket, each));
+
 /** The client's word: their message in the thread, or a person's account of what they said elsewhere. */
 export function markClientConfirmed(ticket: Ticket, word: Message | string, stamp: Stamp): Change {
   const { id } = accepted(ticket);

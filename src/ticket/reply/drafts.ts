@@ -21,6 +21,9 @@ export const latestRevision = ({ revisions }: Draft): Revision => revisions.at(-
 export const currentDraft = ({ drafts }: Ticket): Draft | undefined =>
   drafts.find(({ state }) => state === "open" || state === "stale");
 
+/** A report went out whose proof has since fallen. */
+export const needsCorrection = ({ drafts }: Ticket): boolean => drafts.some((draft) => draft.needsCorrection);
+
 /** Conversion shortens Markdown, but not by half. Anything longer is refused unread. */
 const maxSourceLength = 2 * maxDraftLength;
 

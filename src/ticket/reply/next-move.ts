@@ -7,7 +7,7 @@ import type { Claim, Revision, Status, Ticket } from "../ticket.ts";
 import { newAnswer, placeOf } from "../turn/tray.ts";
 import { lastReplyInThread, unanswered } from "../turn/unanswered.ts";
 import { hasUnsentQuestion } from "../turn/waiting.ts";
-import { latestRevision } from "./drafts.ts";
+import { latestRevision, needsCorrection } from "./drafts.ts";
 import { clientsWord, wroteSinceClose } from "./standing.ts";
 
 export type Progress = "open" | "looking" | "changing" | "testing" | "blocked" | "deciding" | "unreleased";
@@ -38,8 +38,6 @@ export function nextMove(ticket: Ticket): Move {
     ? { move: "follow_up" }
     : progress;
 }
-
-export const needsCorrection = ({ drafts }: Ticket): boolean => drafts.some((draft) => draft.needsCorrection);
 
 const hasWrittenTo = (ticket: Ticket): boolean =>
   sentRevisions(ticket).length > 0 || lastReplyInThread(ticket) !== undefined;

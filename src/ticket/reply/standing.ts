@@ -30,7 +30,7 @@ export function standingOf(ticket: Ticket): Standing {
 /** Whether anyone not ours has written or edited since the close. */
 export function wroteSinceClose(ticket: Ticket): boolean {
   const { closure } = ticket;
-  return closure !== null && theirMessages(ticket).some((each) => writtenIn(each) > (closure.threadVersion ?? 0));
+  return closure !== null && theirMessages(ticket).some((each) => writtenIn(each) > closure.threadVersion);
 }
 
 /** The client's word that it works, as a person recorded it, until the client writes again. `ts` is null if it was given elsewhere. */

@@ -8,9 +8,14 @@ export const replyEventType = "threadcase_reply";
 
 export const rootOf = (ticket: Ticket): Message | undefined => ticket.messages.find(({ ts }) => ts === ticket.rootTs);
 
+/** The names of the files that its author attached. A long log that was pasted and stored as a file is not one. */
+export const attachedNames = ({ files }: Message): string[] =>
+  files.filter(({ id, artifact }) => id !== null || artifact === null).map(({ name }) => name);
+
 /** A message's text, and the names of the files that its author attached. */
-export function textWithFiles({ text, files }: Message): string {
-  const attached = files.filter(({ id, artifact }) => id !== null || artifact === null).map(({ name }) => name);
+export function textWithFiles(message: Message): string {
+  const { text } = message;
+  const attached = attachedNames(message);
   return attached.length === 0 ? text : `${text} [${attached.join(", ")}]`.trimStart();
 }
 

@@ -1,5 +1,6 @@
 import { ownersLatest } from "../claims/owner-decisions.ts";
 import type { PullRequest } from "../github/following.ts";
+import { awaitedIn } from "../lookup.ts";
 import type { JobProgress } from "../queue/progress.ts";
 import { escapeSlack } from "../slack-text.ts";
 import { oneLine, shorten } from "../text.ts";
@@ -72,6 +73,5 @@ function questionOrAnswer(ticket: Ticket, reason: Reason): string | undefined {
   const { hold } = ticket;
   if (reason === "owner_answered") return newAnswer(ticket)?.text ?? ownersLatest(ticket)?.text;
   const isAboutHold = reason === "agent_question" || reason === "unsent_question" || reason.startsWith("on_");
-  if (hold === null || !isAboutHold) return undefined;
-  return hold.status === "blocked" ? hold.missing : hold.question;
+  return hold !== null && isAboutHold ? awaitedIn(hold) : undefined;
 }

@@ -6,7 +6,7 @@ import { later } from "../clock.ts";
 import { reviewStateOf } from "../github/following.ts";
 import { awaitsReview, currentVerification } from "../proof/current-verification.ts";
 import { hasFailed, isWithAgent } from "../queue/job.ts";
-import { currentDraft, isDeliberate, latestRevision } from "../reply/drafts.ts";
+import { currentDraft, isDeliberate, latestRevision, needsCorrection } from "../reply/drafts.ts";
 import type { Draft, Message, Ticket } from "../ticket.ts";
 import { handledUpTo, hasReplied, lastHandled, theirMessages, timeOf, unanswered, writtenIn } from "./unanswered.ts";
 import { hasUnsentQuestion, waitsOnClient } from "./waiting.ts";
@@ -129,8 +129,8 @@ export function newAnswer(ticket: Ticket): OwnersAnswer | undefined {
 
 /** What waits for a person besides messages. */
 export function readyForPerson(ticket: Ticket): Found | undefined {
-  const { closure, drafts, job, updatedAt } = ticket;
-  if (drafts.some(({ needsCorrection }) => needsCorrection)) return ["correction", updatedAt];
+  const { closure, job, updatedAt } = ticket;
+  if (needsCorrection(ticket)) return ["correction", updatedAt];
   if (closure === null) return isWithAgent(job) ? undefined : readyOnOpenTicket(ticket);
   const draft = readyDraft(ticket);
   const written = draft?.state === "open" ? latestRevision(draft).time : "";
@@ -139,7 +139,7 @@ export function readyForPerson(ticket: Ticket): Found | undefined {
 
 function readyOnOpenTicket(ticket: Ticket): Found | undefined {
   const { hold, job, waitingOn, waitingSince, handledAt, updatedAt } = ticket;
-  const owners = hold?.status === "needs_owner_decision" ? ownersLatest(ticket) : undefined;
+  const owners = ownersLatest(ticket);
   if (owners && owners.version > ticket.handledVersion) return ["owner_answered", timeOf(ticket, owners)];
   const answer = newAnswer(ticket);
   if (answer) return ["owner_answered", answer.time];

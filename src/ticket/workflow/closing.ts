@@ -3,7 +3,7 @@ import { type Change, chain, type Stamp, signed, unchanged } from "../change.ts"
 import { type Closure, type QuickClosure, quickClosures, type Solution } from "../ledger.ts";
 import { messageOf } from "../lookup.ts";
 import { currentVerification, reportable } from "../proof/current-verification.ts";
-import { isClientsReply, voidVerification } from "../proof/verification.ts";
+import { latestClientsReply, voidVerification } from "../proof/verification.ts";
 import type { Ticket } from "../ticket.ts";
 import { demand, gap, gapIf, refuse } from "./gaps.ts";
 import { furthest, gapsTo } from "./gates.ts";
@@ -48,7 +48,7 @@ export function closed(ticket: Ticket, closure: Omit<Closure, "threadVersion" | 
 export const plainEnding = (ticket: Ticket): Closure["as"] => reportable(ticket)?.outcome ?? "answered";
 
 function solutionOf(ticket: Ticket, { message, version = null, cause = null }: Ending): Solution {
-  const latest = ticket.messages.findLast((each) => isClientsReply(ticket, each));
+  const latest = latestClientsReply(ticket);
   const name = message ?? latest?.ts ?? refuse(ticket, [gap("solving_message")]);
   const { ts, deleted } = messageOf(ticket, name);
   demand(ticket, gapIf(deleted, "solving_message", name));

@@ -1,5 +1,6 @@
 import { type Change, chain, type NewEvent, type Stamp, signed, unchanged } from "../change.ts";
 import type { Diagnosis, HoldReason } from "../ledger.ts";
+import { awaitedIn } from "../lookup.ts";
 import { backingOf, currentVerification } from "../proof/current-verification.ts";
 import type { Stage, Status, Ticket } from "../ticket.ts";
 import { demand, type Gap, gap, gapIf } from "./gaps.ts";
@@ -90,7 +91,7 @@ export function putOnHold(ticket: Ticket, reason: HoldReason, stamp: Stamp): Cha
       : [...gapIf(reason.question === "", "question"), ...gapIf(reason.owner === "", "owner")]),
   ]);
   const from = ticket.hold?.from ?? stageOf(ticket) ?? "captured";
-  const detail = reason.status === "blocked" ? reason.missing : reason.question;
+  const detail = awaitedIn(reason);
   const hold = { ...reason, from, asked: signed(stamp), threadVersion: ticket.threadVersion };
   return chain(
     // Only a person makes a ticket wait. An agent's hold is a question for a person.

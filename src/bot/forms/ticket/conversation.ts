@@ -3,7 +3,7 @@ import { performOn } from "../../../operations/core/operation.ts";
 import { set } from "../../../operations/ledger/organise.ts";
 import { draft, mostToSay } from "../../../operations/reply/draft.ts";
 import { close } from "../../../operations/reply/finish.ts";
-import { isClientsReply } from "../../../ticket/proof/verification.ts";
+import { latestClientsReply } from "../../../ticket/proof/verification.ts";
 import { currentDraft, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
 import { sidesOf } from "../../../ticket/thread/sides.ts";
 import { needBlocks } from "../../views/reply/draft.ts";
@@ -35,7 +35,7 @@ export const solved: Form = {
   title: (ui) => ui.form.solved.title,
   closes: true,
   // The offered message is fixed as the form opens, so that a later complaint cannot take its place.
-  about: (ticket) => ticket.messages.findLast((each) => isClientsReply(ticket, each))?.ts ?? "",
+  about: (ticket) => latestClientsReply(ticket)?.ts ?? "",
   fields: ({ ui: { form, gap }, ticket, about }) => [
     {
       name: "message",

@@ -3,7 +3,7 @@ import { review } from "../../../operations/ledger/claims.ts";
 import * as finish from "../../../operations/reply/finish.ts";
 import { reviewGaps } from "../../../ticket/claims/reviews.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
-import { isClientsReply } from "../../../ticket/proof/verification.ts";
+import { isClientsReply, latestClientsReply } from "../../../ticket/proof/verification.ts";
 import { verificationBlocks } from "../../views/card/proof.ts";
 import { messageOptions, pickOrWrite } from "../choices.ts";
 import type { Form } from "../form.ts";
@@ -54,7 +54,7 @@ export const clientSaid: Form = {
         name: "message",
         label,
         options,
-        initial: ticket.messages.findLast((each) => isClientsReply(ticket, each))?.ts,
+        initial: latestClientsReply(ticket)?.ts,
       },
       { label: say.elsewhere },
     );

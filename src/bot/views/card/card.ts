@@ -10,6 +10,7 @@ import { briefOf } from "../../../ticket/brief/brief.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { pullRequestsOf } from "../../../ticket/github/following.ts";
 import type { Relation } from "../../../ticket/ledger.ts";
+import { awaitedIn } from "../../../ticket/lookup.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { latestRevision } from "../../../ticket/reply/drafts.ts";
 import { attempts } from "../../../ticket/reply/sends.ts";
@@ -30,7 +31,7 @@ import { sendOutcome } from "../reply/send-outcome.ts";
 import { cardControls } from "./controls.ts";
 import { findingLines } from "./findings.ts";
 import type { Queue } from "./job.ts";
-import { jobLine } from "./job.ts";
+import { jobWithNote } from "./job.ts";
 import type { Next } from "./next.ts";
 import { nextOnCard } from "./next.ts";
 import { verificationBlocks } from "./proof.ts";
@@ -75,7 +76,7 @@ export function ticketCard(ui: Ui, ticket: Ticket, options: CardOptions): Privat
       ...warnings(ui, ticket).map(warning),
       ...modelBlocks(ui, ticket, model),
       ...sections(problemLines(ui, ticket, briefOf(ticket), shown)),
-      ...latestBlocks(ui, ticket, clock, news),
+      ...latestBlocks(ui, ticket, clock, news, shown),
       ...sections(findingLines(ui, ticket, shown, answer?.claim)),
       ...(answer === undefined ? [] : answerBlocks(ui, ticket, answer)),
       ...(verification === undefined ? [] : verificationBlocks(ui, ticket, verification)),
@@ -124,7 +125,7 @@ function workBlocks(ui: Ui, ticket: Ticket, { job }: Queue, clock: Clock): Block
   // Once the agent has proved its work, the proof says more than that it has finished.
   const isTold = job?.state === "ended" && job.stop === "draft_ready";
   return sections([
-    job === null || isTold ? "" : listed([jobLine(ui, job, clock), job.note && `>${words(job.note, 400)}`], "\n"),
+    job === null || isTold ? "" : jobWithNote(ui, job, clock),
     ...pullRequestsOf(ticket)
       .slice(0, 5)
       .map((pull) => pullLine(ui, pull)),
@@ -138,8 +139,7 @@ function nextBlocks(ui: Ui, ticket: Ticket, { text, showsDraft }: Next): Block[]
   const { hold } = ticket;
   const draft = showsDraft ? ticket.drafts.find(({ state }) => state === "open") : undefined;
   const reply = draft && latestRevision(draft).text;
-  const waitsFor = hold && (hold.status === "blocked" ? hold.missing : hold.question);
-  const detail = waitsFor ?? pendingCheck(ticket);
+  const detail = hold === null ? pendingCheck(ticket) : awaitedIn(hold);
   const lines = [
     `*${ui.nextStep.heading}:* ${text}`,
     detail && !reply?.includes(detail) && `>${words(detail, 400)}`,

@@ -5,6 +5,7 @@ import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
 import type { Clock } from "../../../ticket/clock.ts";
+import { awaitedIn } from "../../../ticket/lookup.ts";
 import { asksOperator, isWithAgent } from "../../../ticket/queue/job.ts";
 import type { JobProgress } from "../../../ticket/queue/progress.ts";
 import type { TicketHead } from "../../../ticket/ticket.ts";
@@ -16,8 +17,11 @@ export type Queue = Readonly<{ job: JobProgress | null; repositories: number | u
 export const jobLine = (ui: Ui, job: JobProgress, clock: Clock): string => `:robot_face: ${jobText(ui, job, clock)}`;
 
 /** Where the job stands and, if the agent failed, the last thing that it printed. */
+export const jobWithNote = (ui: Ui, job: JobProgress, clock: Clock): string =>
+  listed([jobLine(ui, job, clock), job.note && `>${words(job.note, 400)}`], "\n");
+
 function jobBlock(ui: Ui, { id }: TicketHead, job: JobProgress, clock: Clock): Block {
-  const text = section(listed([jobLine(ui, job, clock), job.note && `>${words(job.note, 400)}`], "\n"));
+  const text = section(jobWithNote(ui, job, clock));
   return job.state === "ended" || job.state === "stopping"
     ? text
     : { ...text, accessory: button([ui.queue.stop, "stop", id]) };
@@ -35,7 +39,7 @@ export function handOverControl(ui: Ui, ticket: TicketHead, { repositories }: Qu
 
 export function jobNews(ui: Ui, ticket: TicketHead, job: JobProgress, clock: Clock): PrivateMessage {
   const { id, title, status, hold } = ticket;
-  const question = hold && (hold.status === "blocked" ? hold.missing : hold.question);
+  const question = hold && awaitedIn(hold);
   return {
     text: ui.queue.atRest(id),
     blocks: [

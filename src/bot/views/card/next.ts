@@ -150,7 +150,7 @@ function whenReady(situation: Situation, reason: Reason): Next {
     case "owner_answered": {
       const noted = noting(situation, ui.step.noted);
       if (nextMove(ticket).move === "decision") return sending(situation, say.tellDecision, noted);
-      const wrote = ticket.hold?.status === "needs_owner_decision" ? ownersLatest(ticket) : undefined;
+      const wrote = ownersLatest(ticket);
       if (wrote !== undefined) {
         const cite: Control = [ui.step.citeOwner, "form", id, "cite", wrote.ts];
         return step(say.ownerWrote(nameOf(ticket, wrote.authorId)), cite, noted);
