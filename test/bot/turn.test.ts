@@ -380,3 +380,22 @@ test("a complaint that comes while Solved is open does not become the message th
     expect.stringContaining("works now"),
   ]);
 });
+
+test("nor does one become the client's word on a proof", async () => {
+  const w = await reported();
+  await w.person("evidence add", { text: "The key ran out on Monday" });
+  await w.person("verify", {
+    outcome: "configuration",
+    cause: "The key expired",
+    evidence: ["E1"],
+    untested: ["none"],
+  });
+  await w.arrives("works now");
+  await w.command("status");
+  await w.click("Finish");
+  await w.click("The client confirmed");
+  await w.arrives("No, three more have failed");
+  for (let saves = 0; saves < 2 && w.modal()?.definition.submit; saves++) await w.fill({});
+  expect(w.ticket().evidence.at(-1).origin.ts).toBe(w.ticket().messages[1].ts);
+  expect(await w.agent("show")).toMatchObject({ tray: "needs_you", brief: { solved: false } });
+});

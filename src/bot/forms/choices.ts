@@ -5,6 +5,7 @@ import { list } from "../../operations/read/list.ts";
 import { similarTickets } from "../../operations/read/search.ts";
 import type { Ui } from "../../render/slack/en.ts";
 import { isStatement } from "../../ticket/claims/claims.ts";
+import { latestClientsReply } from "../../ticket/proof/verification.ts";
 import { isActive, textWithFiles } from "../../ticket/thread/messages.ts";
 import type { Claim, Message, Ticket } from "../../ticket/ticket.ts";
 import type { Field, Options, Values } from "./fields.ts";
@@ -93,3 +94,6 @@ export const inWords =
   (ui: Ui): Field["fault"] =>
   (value) =>
     value !== undefined && !isStatement(value) && ui.fault.notWords;
+
+/** As a form's `about`, it is fixed when the form opens, so that a later complaint cannot take its place. */
+export const offeredReply = (ticket: Ticket): string => latestClientsReply(ticket)?.ts ?? "";

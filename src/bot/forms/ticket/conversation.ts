@@ -3,11 +3,10 @@ import { performOn } from "../../../operations/core/operation.ts";
 import { set } from "../../../operations/ledger/organise.ts";
 import { draft, mostToSay } from "../../../operations/reply/draft.ts";
 import { close } from "../../../operations/reply/finish.ts";
-import { latestClientsReply } from "../../../ticket/proof/verification.ts";
 import { currentDraft, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
 import { sidesOf } from "../../../ticket/thread/sides.ts";
 import { needBlocks } from "../../views/reply/draft.ts";
-import { messageOptions } from "../choices.ts";
+import { messageOptions, offeredReply } from "../choices.ts";
 import type { Form } from "../form.ts";
 
 /** The reply in a person's own words. It becomes the draft. */
@@ -34,8 +33,7 @@ export const say: Form = {
 export const solved: Form = {
   title: (ui) => ui.form.solved.title,
   closes: true,
-  // The offered message is fixed as the form opens, so that a later complaint cannot take its place.
-  about: (ticket) => latestClientsReply(ticket)?.ts ?? "",
+  about: offeredReply,
   fields: ({ ui: { form, gap }, ticket, about }) => [
     {
       name: "message",

@@ -3,9 +3,9 @@ import { review } from "../../../operations/ledger/claims.ts";
 import * as finish from "../../../operations/reply/finish.ts";
 import { reviewGaps } from "../../../ticket/claims/reviews.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
-import { isClientsReply, latestClientsReply } from "../../../ticket/proof/verification.ts";
+import { isClientsReply } from "../../../ticket/proof/verification.ts";
 import { verificationBlocks } from "../../views/card/proof.ts";
-import { messageOptions, pickOrWrite } from "../choices.ts";
+import { messageOptions, offeredReply, pickOrWrite } from "../choices.ts";
 import type { Form } from "../form.ts";
 
 /** `about` is the verification. */
@@ -44,7 +44,8 @@ export const released: Form = {
 export const clientSaid: Form = {
   title: (ui) => ui.form.clientSaid.title,
   readsThread: true,
-  fields({ ui, ticket }) {
+  about: offeredReply,
+  fields({ ui, ticket, about }) {
     const say = ui.form.clientSaid;
     const options = messageOptions(ticket, (message) => isClientsReply(ticket, message));
     const label = Object.keys(options).length > 0 ? say.message : say.words;
@@ -54,7 +55,7 @@ export const clientSaid: Form = {
         name: "message",
         label,
         options,
-        initial: latestClientsReply(ticket)?.ts,
+        initial: about || undefined,
       },
       { label: say.elsewhere },
     );
