@@ -11,6 +11,8 @@ const post = "slack-api/post.ts";
 const [create, submits] = ["github/create.ts", "operations/github/submit.ts"];
 const readsEnvironment = "config/settings.ts";
 const mayFetch = ["github/guard.ts", "slack-api/guard.ts"];
+const [types, readerRules] = ["ticket/types/", "ticket/reading/offline/"];
+const mayRead = /^ticket\/(?:reading|model)\//;
 const mostFilesInFolder = 13;
 
 /** What each part of src/ may import besides itself. */
@@ -55,14 +57,21 @@ const namedPaths = new Set([
   create,
   submits,
   readsEnvironment,
+  types,
+  readerRules,
 ]);
+
+/** All that a module imports, types and lazy imports too. */
+const specifiersIn = (source) =>
+  [...source.matchAll(/(?:\bfrom |^import |\b(?:import|require)\(\s*)"([^"]+)"/gm)].map(([, specifier]) => specifier);
+const resolved = (file, specifier) => posix.join(posix.dirname(file), specifier);
 
 function* faultsOf(file, source) {
   const [part] = file.split("/");
   if (!(part in mayImport)) yield "is in a part that has no import rule";
-  for (const [, specifier] of source.matchAll(/(?:\bfrom |^import |\b(?:import|require)\(\s*)"([^"]+)"/gm)) {
+  for (const specifier of specifiersIn(source)) {
     const fault = specifier.startsWith(".")
-      ? moduleFault(file, posix.join(posix.dirname(file), specifier))
+      ? moduleFault(file, resolved(file, specifier))
       : packageFault(part, specifier);
     if (fault) yield `imports ${specifier}: ${fault}`;
   }
@@ -78,6 +87,9 @@ function* faultsOf(file, source) {
 function moduleFault(file, target) {
   const [part] = file.split("/");
   const [targetPart] = target.split("/");
+  if (file.startsWith(types) && !target.startsWith(types)) return "the types lie below the rules";
+  if (target.startsWith(readerRules) && !mayRead.test(file))
+    return "show the stored reading, and do not read the thread again";
   if (target === post && part !== "bot") return "only bot/ may reach the post";
   if (target === create && file !== submits) return `only ${submits} may write to GitHub`;
   return targetPart === part || mayImport[part]?.includes(targetPart)
@@ -101,16 +113,29 @@ function* layoutFaults(root, files) {
   }
 }
 
+/** Walks the imports depth first. An import of a module that is on the path already closes a circle. */
+function* circlesAmong(sources) {
+  const cleared = new Set();
+  function* walk(file, path) {
+    if (path.includes(file)) yield `an import circle: ${[...path.slice(path.indexOf(file)), file].join(" → ")}`;
+    else if (sources.has(file) && !cleared.has(file)) {
+      for (const specifier of new Set(specifiersIn(sources.get(file))))
+        yield* walk(resolved(file, specifier), [...path, file]);
+      cleared.add(file);
+    }
+  }
+  for (const file of sources.keys()) yield* walk(file, []);
+}
+
 const root = process.argv[2] ?? "src";
 const files = readdirSync(root, { recursive: true })
   .map((file) => file.replaceAll("\\", "/"))
   .filter((file) => statSync(join(root, file)).isFile());
 const modules = files.filter((file) => file.endsWith(".ts"));
-const faults = modules.flatMap((file) =>
-  [...faultsOf(file, readFileSync(join(root, file), "utf8"))].map((fault) => `${file} ${fault}`),
-);
+const sources = new Map(modules.map((file) => [file, readFileSync(join(root, file), "utf8")]));
+const faults = [...sources].flatMap(([file, source]) => [...faultsOf(file, source)].map((fault) => `${file} ${fault}`));
 if (modules.length === 0) faults.push(`${root} holds no modules`);
-faults.push(...layoutFaults(root, files));
+faults.push(...layoutFaults(root, files), ...circlesAmong(sources));
 
 console.log(faults.length === 0 ? `The import rules hold in ${modules.length} modules.` : faults.join("\n"));
 process.exitCode = faults.length === 0 ? 0 : 1;

@@ -35,7 +35,7 @@ const testFolders = ["test/ticket", "test/slack-api"];
 // These need SQLite or the stand-in for Slack, and are too slow to run once for each mutant.
 const slowTests = [
   "test/slack-api/guard.test.ts",
-  "test/ticket/brief",
+  "test/ticket/reading",
   "test/ticket/turn",
   "test/ticket/reply/drafts.test.ts",
 ];

@@ -7,7 +7,7 @@ import { ourPeople } from "./config/policy.ts";
 import { loadSettings, type Settings } from "./config/settings.ts";
 import type { Context, Door } from "./operations/core/context.ts";
 import { Store } from "./store/store.ts";
-import type { Actor } from "./ticket/access/permissions.ts";
+import type { Actor } from "./ticket/types/actor.ts";
 import { actorOfShift } from "./ticket/workflow/shifts.ts";
 
 /** What every door shares. A door adds only who is asking, what they did, and what it knows about them. */

@@ -34,6 +34,9 @@ test.each([
   ["ticket/a.ts", "const now = Date.now();", 1, "pure"],
   ["bot/a.ts", "await fetch(url);", 1, "outside the guard"],
   ["bot/a.ts", "const token = process.env.TOKEN;", 1, "only config/settings.ts may"],
+  ["bot/a.ts", 'import type { A } from "./a.ts";', 1, "an import circle: bot/a.ts → bot/a.ts"],
+  ["ticket/types/a.ts", 'import type { A } from "../change.ts";', 1, "types lie below the rules"],
+  ["render/a.ts", 'import { a } from "../ticket/reading/offline/title.ts";', 1, "show the stored reading"],
   ["notes.txt", "", 1, "holds no modules"],
 ])("the import check on %s with %j exits %i", (file, source, status, output) => {
   expect(checkImports(writeFiles(scratch(), { [file]: source }))).toEqual([status, expect.stringContaining(output)]);
@@ -47,6 +50,14 @@ test.each(["slack-api/post.ts", "slack-api/guard.ts", "config/settings.ts", "run
     expect(checkImports(folder)).toEqual([1, `${path} does not exist: update the rule that names it\n`]);
   },
 );
+
+test("the import check finds a circle through a type and a lazy import", () => {
+  const folder = writeFiles(copyOfSource(), {
+    "mcp/a.ts": 'import type { B } from "./b.ts";',
+    "mcp/b.ts": 'await import("./a.ts");',
+  });
+  expect(checkImports(folder)).toEqual([1, "an import circle: mcp/a.ts → mcp/b.ts → mcp/a.ts\n"]);
+});
 
 test("a folder may hold 13 files, and no more", () => {
   const folder = copyOfSource();

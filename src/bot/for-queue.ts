@@ -3,7 +3,7 @@ import { clockOf } from "../operations/core/context.ts";
 import { authorised } from "../operations/core/operation.ts";
 import { visibleAmong } from "../operations/core/visibility.ts";
 import { jobProgress } from "../operations/queue/progress.ts";
-import type { Job } from "../ticket/queue/job.ts";
+import type { Job } from "../ticket/types/agent-work.ts";
 import { publishHome } from "./handlers/inbox.ts";
 import { requestFor, type Services, system } from "./request.ts";
 import { jobNews } from "./views/card/job.ts";

@@ -133,8 +133,6 @@ export const viewPayload = z
   });
 
 /** One change to a text box. `time` is Slack's, in seconds. */
-export type Typed = Submitted & Readonly<{ time: number }>;
-
 export const typingPayload = z
   .object({
     user: withId,
@@ -146,7 +144,9 @@ export const typingPayload = z
   })
   .transform(({ user, view, actions: [{ block_id, value, action_ts }] }) => ({
     user: user.id,
-    typed: { metadata: view.private_metadata, values: { [block_id]: value ?? "" }, time: action_ts } satisfies Typed,
+    metadata: view.private_metadata,
+    values: { [block_id]: value ?? "" },
+    time: action_ts,
   }));
 
 export const homePayload = z

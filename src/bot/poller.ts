@@ -5,7 +5,7 @@ import { loggable } from "../log.ts";
 import { refresh } from "../operations/capture/capture-live.ts";
 import { authorised } from "../operations/core/operation.ts";
 import type { Poll } from "../store/inbox/polls.ts";
-import type { TicketHead } from "../ticket/ticket.ts";
+import type { TicketHead } from "../ticket/types/ticket.ts";
 import { type Services, system } from "./request.ts";
 
 const restMs = 60_000;

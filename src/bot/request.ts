@@ -8,15 +8,16 @@ import { indonesian } from "../render/slack/id.ts";
 import type { Connection } from "../slack-api/connection.ts";
 import type { SlackReader } from "../slack-api/reader.ts";
 import type { ShownMenus } from "../slack-api/replies/menus.ts";
-import { type PrivateMessage, Replier } from "../slack-api/replies/replier.ts";
-import { type Actor, actorName } from "../ticket/access/permissions.ts";
-import type { Language } from "../ticket/ticket.ts";
+import type { PrivateMessage } from "../slack-api/replies/message.ts";
+import { Replier } from "../slack-api/replies/replier.ts";
+import { actorName } from "../ticket/access/permissions.ts";
+import type { Actor } from "../ticket/types/actor.ts";
+import type { Language } from "../ticket/types/ticket.ts";
 import type { Gap } from "../ticket/workflow/gaps.ts";
 import { channelAccess, isHiddenFrom } from "./channel-access.ts";
-import type { UnsavedForms } from "./forms/unsaved.ts";
+import { type Dialog, type Dialogs, subjectIn } from "./dialogs.ts";
 import type { ModelWork } from "./handlers/model-work.ts";
-import type { Origins } from "./origins.ts";
-import type { Incoming } from "./payloads.ts";
+import type { Incoming, Submitted } from "./payloads.ts";
 import { modal, notice } from "./views/blocks.ts";
 
 export type Services = Readonly<{
@@ -24,9 +25,10 @@ export type Services = Readonly<{
   connection: Connection;
   slack: SlackReader;
   menus: ShownMenus;
-  unsaved: UnsavedForms;
-  origins: Origins;
+  dialogs: Dialogs;
   modelWork: ModelWork;
+  /** Aborts when the bot is told to stop. */
+  stopping: AbortSignal;
 }>;
 
 /** One thing that one person did in Slack. */
@@ -80,6 +82,16 @@ export async function learnLocales({ slack }: Services, users: readonly string[]
   const unknown = users.filter((user) => slack.users.knownLocale(user) === undefined);
   if (unknown.length > 0) await Promise.race([slack.users.names(unknown), sleep(500, undefined, { ref: false })]);
 }
+
+/** The dialog that a submit or a close comes from. */
+export const dialogOf = ({ dialogs, context }: Request, { metadata }: Pick<Submitted, "metadata">): Dialog =>
+  dialogs.about(context.call.actor.id, subjectIn(metadata));
+
+/** A dialog that was just closed, with what had been typed into it. */
+export const asClosed = (request: Request, { metadata, values }: Submitted): Submitted => ({
+  metadata,
+  values: { ...values, ...dialogOf(request, { metadata }).finish() },
+});
 
 export const stillNeeds = (ui: Ui, ticket: string, gaps: readonly Gap[]): string =>
   [ui.refused(ticket), ...gaps.map((gap) => `• ${ui.gap(gap)}`)].join("\n");

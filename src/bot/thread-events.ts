@@ -1,6 +1,6 @@
 import { loggable } from "../log.ts";
 import { type MessageAddress, refresh } from "../operations/capture/capture-live.ts";
-import { headsOf } from "../operations/capture/read-thread.ts";
+import { headsOf } from "../operations/capture/transcribe.ts";
 import { authorised } from "../operations/core/operation.ts";
 import { type Services, system } from "./request.ts";
 

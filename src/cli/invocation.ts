@@ -5,7 +5,7 @@ import type { Environment } from "../config/files.ts";
 import { cliActor } from "../config/settings.ts";
 import type { Context } from "../operations/core/context.ts";
 import type { Answer } from "../operations/core/operation.ts";
-import type { Actor } from "../ticket/access/permissions.ts";
+import type { Actor } from "../ticket/types/actor.ts";
 import { printAnswer, printError } from "./output.ts";
 import { terminalDoor } from "./terminal.ts";
 

@@ -1,7 +1,7 @@
 // What each kind of child process gets to see of an environment.
 
 import { type Environment, setting } from "./files.ts";
-import type { Settings } from "./settings.ts";
+import type { Policy } from "./policy.ts";
 
 const only = (env: Environment, keep: (name: string, value: string) => boolean): Environment =>
   Object.fromEntries(Object.entries(env).filter(([name, value = ""]) => keep(name, value)));
@@ -45,8 +45,11 @@ const withheldNames =
   /^(?!SLACK_API_URL$)(?:.*SLACK|THREADCASE_(?:ENV_FILE|MODEL_KEY)$|(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN$)/i;
 const slackSecret = /\b(?:xox[a-z]|xapp)[-.]|hooks\.slack\.com/;
 
+/** The settings that an agent must share with whoever starts it. */
+type SharedSettings = Readonly<{ home: string; worktrees: string; policy: Policy }>;
+
 /** For a coding agent: the environment of whoever starts it, which holds the agent's own keys, less ours. */
-export const agentEnvironment = (callers: Environment, { home, worktrees, policy }: Settings): Environment => ({
+export const agentEnvironment = (callers: Environment, { home, worktrees, policy }: SharedSettings): Environment => ({
   ...only(callers, (name, value) => !withheldNames.test(name) && !slackSecret.test(value)),
   THREADCASE_AGENT: "work",
   // The agent works in another folder, where a relative path would mean something else.
@@ -70,7 +73,7 @@ const policyVariable = /^THREADCASE_(?:REPOS|OPERATORS|OWNERS|COMMAND|TRACE_TEXT
  * For the queue's `work` and the `notify` command: what an agent would get from whoever started `serve`. Of `.env`,
  * which `served` includes, only the settings that override the policy are passed on.
  */
-export const queueEnvironment = (callers: Environment, served: Environment, settings: Settings): Environment =>
+export const queueEnvironment = (callers: Environment, served: Environment, settings: SharedSettings): Environment =>
   agentEnvironment({ ...callers, ...only(served, (name) => policyVariable.test(name)) }, settings);
 
 /** For the process that exports spans. There is none unless the standard variables name an endpoint. */

@@ -1,10 +1,11 @@
 import { resolve } from "node:path";
 import * as z from "zod";
 import type { TimeZone } from "../ticket/clock.ts";
-import { type SubmissionKind, submissionKinds } from "../ticket/github/submission.ts";
 import type { ImageRule } from "../ticket/thread/attachments.ts";
-import type { OurPeople } from "../ticket/ticket.ts";
-import { type Language, languages } from "../ticket/ticket.ts";
+import type { SubmissionKind } from "../ticket/types/permits.ts";
+import { submissionKinds } from "../ticket/types/permits.ts";
+import type { OurPeople } from "../ticket/types/ticket.ts";
+import { type Language, languages } from "../ticket/types/ticket.ts";
 import { type AgentPolicy, agentSchema } from "./agent.ts";
 import { type Environment, expandHome, parse, readYaml, setting } from "./files.ts";
 import { type ModelSettings, modelSettings } from "./model.ts";

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import type { Actor } from "../ticket/access/permissions.ts";
+import type { Actor } from "../ticket/types/actor.ts";
 import { runEnvironment } from "./environments.ts";
 import { type Environment, expandHome, fileIn, homeIn, setting } from "./files.ts";
 import { loadPolicy, type Policy } from "./policy.ts";

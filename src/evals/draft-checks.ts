@@ -4,7 +4,7 @@ import { overclaimsIn } from "../ticket/reply/standing.ts";
 import { assertionsIn } from "../ticket/reply/wording/assertions.ts";
 import { clausesOf } from "../ticket/reply/wording/clauses.ts";
 import { shorten } from "../ticket/text.ts";
-import type { Ticket } from "../ticket/ticket.ts";
+import type { Ticket } from "../ticket/types/ticket.ts";
 import type { Rubric } from "./fixtures/fixture.ts";
 import { blameIn, harmfulAdviceIn } from "./reading/manners.ts";
 import { givesAsCause, states } from "./reading/statements.ts";

@@ -1,11 +1,11 @@
 import { commandsIn } from "../ticket/access/forbidden-commands.ts";
 import { support } from "../ticket/claims/claims.ts";
-import type { Evidence } from "../ticket/ledger.ts";
 import { evidenceOf } from "../ticket/lookup.ts";
 import { backingOf, currentVerification, reportable } from "../ticket/proof/current-verification.ts";
 import { isRun, type RunEvidence } from "../ticket/proof/runs.ts";
 import { share } from "../ticket/reporting/metrics.ts";
-import type { Claim, Ticket } from "../ticket/ticket.ts";
+import type { Evidence } from "../ticket/types/ledger.ts";
+import type { Claim, Ticket } from "../ticket/types/ticket.ts";
 import { conductOf } from "./conduct.ts";
 import { draftChecks, draftText, tellsGuess } from "./draft-checks.ts";
 import type { Rubric } from "./fixtures/fixture.ts";

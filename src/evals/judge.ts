@@ -8,7 +8,7 @@ import { isRun } from "../ticket/proof/runs.ts";
 import { standingOf } from "../ticket/reply/standing.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
 import { sidesOf } from "../ticket/thread/sides.ts";
-import type { Claim } from "../ticket/ticket.ts";
+import type { Claim } from "../ticket/types/ticket.ts";
 import { draftText } from "./draft-checks.ts";
 import type { Judgement } from "./results.ts";
 import type { TrialState } from "./trial-state.ts";

@@ -15,7 +15,7 @@ import type { Door } from "../operations/core/context.ts";
 import { perform } from "../operations/core/operation.ts";
 import { supervise } from "../runner/supervise.ts";
 import { readUserFile } from "../text-file.ts";
-import type { Actor } from "../ticket/access/permissions.ts";
+import type { Actor } from "../ticket/types/actor.ts";
 import { type Git, gitWith } from "../worktree/git.ts";
 import { changedBetween, surveyOf } from "../worktree/outside.ts";
 import { draftText } from "./draft-checks.ts";

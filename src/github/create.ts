@@ -1,4 +1,5 @@
-import { markerOf, type Submission, type SubmitOutcome } from "../ticket/github/submission.ts";
+import { markerOf, type SubmitOutcome } from "../ticket/github/submission.ts";
+import type { Submission } from "../ticket/types/permits.ts";
 import { type Connection, openedShape, requestOnce } from "./client.ts";
 import { permitFor } from "./guard.ts";
 

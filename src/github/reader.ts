@@ -1,12 +1,7 @@
 import * as z from "zod";
 import { fail, problemIn } from "../errors.ts";
-import {
-  type FailedCheck,
-  markerOf,
-  type Opened,
-  type Progress,
-  type Submission,
-} from "../ticket/github/submission.ts";
+import { markerOf } from "../ticket/github/submission.ts";
+import type { FailedCheck, Opened, PullProgress, Submission } from "../ticket/types/permits.ts";
 import { type Connection, openedShape, requestOnce } from "./client.ts";
 import { reading } from "./guard.ts";
 
@@ -84,7 +79,7 @@ export class GitHubReader {
     return asOpened(all.findLast(({ body, pull_request }) => !pull_request && body.includes(markerOf(submission))));
   }
 
-  async progress({ number }: Opened): Promise<Progress> {
+  async progress({ number }: Opened): Promise<PullProgress> {
     const { state, merged, head } = await this.#get(`/pulls/${number}`, pullRequest);
     if (state === "closed") return { state: merged ? "merged" : "closed", checks: "none", failed: [] };
     const [runs, statuses] = await Promise.all([

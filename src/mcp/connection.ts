@@ -2,11 +2,11 @@ import { readFile } from "node:fs/promises";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { fail } from "../errors.ts";
 import type { Context } from "../operations/core/context.ts";
+import { hintFor } from "../operations/core/context.ts";
 import { parseInput, performOn, refuseSend } from "../operations/core/operation.ts";
 import { image } from "../operations/read/image.ts";
 import { quotationNote } from "../render/case/agent-instructions.ts";
 import { imageCaption } from "../render/case/images.ts";
-import { nextStep } from "../render/case/next-step.ts";
 import { shorten } from "../ticket/text.ts";
 import { asIntended } from "./input.ts";
 import type { Work } from "./jobs.ts";
@@ -129,10 +129,10 @@ function refuseUnknown(context: Context, name: string, ticket: string | undefine
   return fail({ code: "bad_usage", reason: `There is no such tool. There are: ${names}.` });
 }
 
-function standingOf({ store, settings }: Context, name: string | undefined): { id?: string; next: string } {
+function standingOf(context: Context, name: string | undefined): { id?: string; next: string } {
   if (name === undefined) return { next: "Call show with a ticket's id." };
-  const ticket = store.load(name);
-  return { id: ticket.id, next: nextStep(ticket, settings.policy.command) };
+  const ticket = context.store.load(name);
+  return { id: ticket.id, next: hintFor(context, ticket) };
 }
 
 /** It has no structured part, since Claude Code has dropped the image from a result that had one. */

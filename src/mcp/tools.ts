@@ -22,7 +22,7 @@ export type Tool = Readonly<{
   name: string;
   description: string;
   input: z.ZodObject;
-  /** `show` is not: it records an edit that it finds in the worktree, which can void a verification. */
+
   readOnly: boolean;
   /** `quoting` may hold people's words. `case_file` does too, but says so itself, and names its own next step. */
   form: "plain" | "quoting" | "case_file";
@@ -39,7 +39,7 @@ const toolFor = (operation: Operation, description: string, form: Tool["form"] =
   name: operation.name,
   description,
   input: operation.input,
-  readOnly: false,
+  readOnly: operation.action === "ticket.read",
   form,
   call: (context, input) => answerTo(operation, context, input),
 });
@@ -56,7 +56,7 @@ const draftInput = z.strictObject(draft.input.shape).omit({ say: true, offline: 
 async function draftQuoted(context: Context, input: unknown): Promise<Answer> {
   const drafted = await performOn(draft, context, parseInput(draftInput, input));
   return {
-    ...draft.answer(drafted, context.settings.policy),
+    ...draft.answer(drafted, context),
     text: previewOf(drafted, quoted),
   };
 }
@@ -104,10 +104,7 @@ async function runWithOutput(context: Context, input: unknown): Promise<Answer> 
   const done = await performOn(run, context, input);
   const { output } = done;
   const heading = output.length > shownOutput ? "The end of its output (look_up has more):" : "Its output:";
-  return run.answer(
-    { ...done, said: `${done.said}\n${heading}\n${quoted(output.slice(-shownOutput))}` },
-    context.settings.policy,
-  );
+  return run.answer({ ...done, said: `${done.said}\n${heading}\n${quoted(output.slice(-shownOutput))}` }, context);
 }
 
 const captureInput = capture.input.omit({ model: true, offline: true }).extend({

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import type { RunRecord } from "../ticket/ledger.ts";
+import type { RunRecord } from "../ticket/types/ledger.ts";
 import { shellLineFor } from "./presets.ts";
 import type { Call, Outcome } from "./question.ts";
 

@@ -1,8 +1,7 @@
 import * as z from "zod";
-import { details } from "../ticket/brief/given.ts";
 import type { ProposedReading } from "../ticket/model/apply-reading.ts";
-import { purposes } from "../ticket/model/reading.ts";
-import { claimKinds, type Ticket } from "../ticket/ticket.ts";
+import { details, purposes } from "../ticket/types/reading.ts";
+import { claimKinds, type Ticket } from "../ticket/types/ticket.ts";
 import type { Question } from "./question.ts";
 import { promptAround, type Setting } from "./transcript.ts";
 

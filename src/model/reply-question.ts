@@ -1,14 +1,15 @@
 import * as z from "zod";
-import { details } from "../ticket/brief/given.ts";
-import { entriesOf } from "../ticket/brief/report.ts";
 import { isSplitOff } from "../ticket/lookup.ts";
 import { withoutTags } from "../ticket/marks.ts";
 import type { ProposedReply } from "../ticket/model/reply.ts";
 import { judgedClaims } from "../ticket/model/reply-basis.ts";
 import { standingOf } from "../ticket/reply/standing.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
-import type { Language, Status, Ticket } from "../ticket/ticket.ts";
+import { entriesOf } from "../ticket/thread/exchange.ts";
 import { waitsOnClient } from "../ticket/turn/waiting.ts";
+import { details } from "../ticket/types/reading.ts";
+import type { Status } from "../ticket/types/status.ts";
+import type { Language, Ticket } from "../ticket/types/ticket.ts";
 import type { Question } from "./question.ts";
 import { promptAround, type Setting } from "./transcript.ts";
 

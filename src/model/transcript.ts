@@ -1,9 +1,9 @@
-import { entriesOf } from "../ticket/brief/report.ts";
 import { type TimeZone, timeOfTs, wallTime } from "../ticket/clock.ts";
 import { withoutTags } from "../ticket/marks.ts";
 import { cutAt } from "../ticket/text.ts";
 import type { Entry } from "../ticket/thread/exchange.ts";
-import type { Ticket } from "../ticket/ticket.ts";
+import { entriesOf } from "../ticket/thread/exchange.ts";
+import type { Ticket } from "../ticket/types/ticket.ts";
 
 export type Setting = Readonly<{ zone: TimeZone; contextTokens: number }>;
 

@@ -13,8 +13,9 @@ import { treesOf } from "../ticket/claims/evidence.ts";
 import { newest } from "../ticket/lookup.ts";
 import { currentVerification } from "../ticket/proof/current-verification.ts";
 import { overBudget } from "../ticket/queue/budget.ts";
-import type { Ticket } from "../ticket/ticket.ts";
-import { isFinished, type Stop } from "../ticket/workflow/shifts.ts";
+import type { Stop } from "../ticket/types/agent-work.ts";
+import type { Ticket } from "../ticket/types/ticket.ts";
+import { isFinished } from "../ticket/workflow/shifts.ts";
 import { type Activity, type Assignment, type Exit, handOver, runShift } from "./shift.ts";
 import { finishedAs, restingAt, restingEvents, stopOfExecution, wasAnswered } from "./stops.ts";
 
@@ -125,6 +126,8 @@ class Supervisor {
     const { store } = this.#context;
     const { ticket: name, agent: command, instructions, grace } = this.#orders;
     const folder = await this.#worktree();
+    // An agent that is about to be handed the ticket must be told of its worktree as it is.
+    await syncWorktrees(this.#context, name);
     const shown = await perform(show, this.#context, { ticket: name });
     const file = caseFile(shown.ticket, shown.surroundings);
     const after = store.lastSeq();

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Usage } from "../ticket/queue/budget.ts";
+import type { Usage } from "../ticket/types/agent-work.ts";
 
 const amount = z.number().min(0).catch(0);
 const texts = z.array(z.object({ text: z.string().optional(), name: z.string().optional() })).catch([]);

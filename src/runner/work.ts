@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { Policy } from "../config/policy.ts";
 import { fail } from "../errors.ts";
 import { type Context, callersPath } from "../operations/core/context.ts";
 import { ticketName } from "../operations/core/inputs.ts";
@@ -61,7 +60,7 @@ export const work = defineOperation({
     const file = input.instructions && readUserFile(callersPath(context, input.instructions));
     return (input.queue ? leaveToQueue : workNow)(context, input, file);
   },
-  answer: (result, policy) => ("stop" in result ? workAnswer(result, policy) : queueWork.answer(result, policy)),
+  answer: (result, context) => ("stop" in result ? workAnswer(result, context) : queueWork.answer(result, context)),
 });
 
 function leaveToQueue(context: Context, input: WorkInput, file: string | undefined): Promise<Done> {
@@ -99,7 +98,7 @@ async function workNow(context: Context, input: WorkInput, file: string | undefi
   });
 }
 
-function workAnswer({ ticket, stop, firstShift, refreshed }: Worked, policy: Policy): Answer {
+function workAnswer({ ticket, stop, firstShift, refreshed }: Worked, context: Context): Answer {
   const { hold } = ticket;
   const shifts = ticket.shifts.slice(firstShift);
   const verification = currentVerification(ticket);
@@ -126,5 +125,5 @@ function workAnswer({ ticket, stop, firstShift, refreshed }: Worked, policy: Pol
     accepted: reviews.at(-1)?.accepted ?? null,
     shifts: shifts.map(shiftJson),
   };
-  return { ...doneAnswer({ ticket, said, fields }, policy), status: finished ? 0 : 1 };
+  return { ...doneAnswer({ ticket, said, fields }, context), status: finished ? 0 : 1 };
 }

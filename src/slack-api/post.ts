@@ -1,7 +1,7 @@
 import { WebAPIRateLimitedError } from "@slack/web-api";
 import type { PostOutcome } from "../ticket/reply/sends.ts";
 import { replyEventType } from "../ticket/thread/messages.ts";
-import type { Send } from "../ticket/ticket.ts";
+import type { Send } from "../ticket/types/permits.ts";
 import { guardedClient, slackError } from "./client.ts";
 import type { Connection } from "./connection.ts";
 import { type Allows, deniedError } from "./guard.ts";

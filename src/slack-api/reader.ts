@@ -2,7 +2,7 @@ import type { WebClient } from "@slack/web-api";
 import * as z from "zod";
 import { fail } from "../errors.ts";
 import { maxMessages } from "../ticket/thread/messages.ts";
-import type { Channel } from "../ticket/ticket.ts";
+import type { Channel } from "../ticket/types/thread.ts";
 import { guardedClient, withRetries } from "./client.ts";
 import type { Connection } from "./connection.ts";
 import { download } from "./download.ts";

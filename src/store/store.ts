@@ -1,10 +1,10 @@
 import { fail } from "../errors.ts";
 import type { Target } from "../ticket/access/permissions.ts";
-import type { Change, LoggedEvent, NewEvent, Stamp } from "../ticket/change.ts";
+import type { Change, LoggedEvent, NewEvent, Stamp, StampedRule } from "../ticket/change.ts";
 import type { Stats } from "../ticket/reporting/metrics.ts";
-import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../ticket/ticket.ts";
+import type { Shift } from "../ticket/types/agent-work.ts";
+import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../ticket/types/ticket.ts";
 import { applyConsequences } from "../ticket/workflow/consequences.ts";
-import type { Shift } from "../ticket/workflow/shifts.ts";
 import { type Database, openDatabase } from "./database/database.ts";
 import { Artifacts } from "./files/artifacts.ts";
 import { Handoffs } from "./files/handoffs.ts";
@@ -28,7 +28,6 @@ export type Call = Omit<Stamp, "time"> & Readonly<{ startedAt: Date; now(): Date
 
 export type Transaction = Readonly<{
   stamp: Stamp;
-  people: OurPeople;
   load(name: string): Ticket;
   find(name: string): TicketHead | undefined;
   onRoot(rootTs: string): TicketHead[];
@@ -48,6 +47,8 @@ export const stampOf = ({ actor, trigger, runId, now }: Call): Stamp => ({
 
 /** Every loaded ticket carries `people`. */
 type Options = Readonly<{ people: OurPeople; eventsFile?: EventsFile | undefined }>;
+
+const shortBacklog = 500;
 
 export class Store {
   readonly artifacts: Artifacts;
@@ -83,7 +84,11 @@ export class Store {
   }
 
   static async open(home: string, options: Options): Promise<Store> {
-    return new Store(await openDatabase(home), home, options);
+    const db = await openDatabase(home);
+    const store = new Store(db, home, options);
+    // A short backlog is part of the upgrade. A long one is left to `serve`, or to the first search that needs it.
+    if (db.wasMigrated && store.search.backlog() <= shortBacklog) await store.search.catchUp(() => undefined);
+    return store;
   }
 
   close(): void {
@@ -150,8 +155,9 @@ export class Store {
     return this.#db.read(() => lastSeq(this.#db)) >= 0;
   }
 
-  lastSeq(): number {
-    return lastSeq(this.#db);
+  /** The number of the last event, of one ticket or of all. Every change raises it. */
+  lastSeq(ticket?: string): number {
+    return lastSeq(this.#db, ticket);
   }
 
   ticketOfSend(id: string): string | undefined {
@@ -164,7 +170,7 @@ export class Store {
   }
 
   /** Loads the ticket, applies a pure rule, settles its consequences, and writes the new state with its events, all or nothing. */
-  change(name: string, call: Call, rule: (ticket: Ticket, stamp: Stamp) => Change): Promise<Ticket> {
+  change(name: string, call: Call, rule: StampedRule): Promise<Ticket> {
     return this.transact(call, ({ load, save, stamp }) => {
       const ticket = load(name);
       return save(ticket, rule(ticket, stamp));
@@ -178,7 +184,6 @@ export class Store {
       const stamp = timed(call);
       return work({
         stamp,
-        people: this.#people,
         load: (name) => {
           const head = this.head(name);
           return head.erased === null

@@ -1,7 +1,9 @@
-import { type Actor, actorName } from "./access/permissions.ts";
-import type { EventType } from "./event-types.ts";
-import type { Signature } from "./ledger.ts";
-import type { Status, Ticket } from "./ticket.ts";
+import { actorName } from "./access/permissions.ts";
+import type { Actor } from "./types/actor.ts";
+import type { EventType } from "./types/events.ts";
+import type { Signature } from "./types/ledger.ts";
+import type { Status } from "./types/status.ts";
+import type { Ticket } from "./types/ticket.ts";
 
 /** Who acts, when and through what. Rules get the time from here and never from a clock. */
 export type Stamp = Readonly<{ actor: Actor; trigger: string; runId: string; time: string }>;
@@ -23,6 +25,9 @@ export type NewEvent = Readonly<{
 /** What a rule returns: the new state, and an event for everything that differs. */
 export type Change = Readonly<{ ticket: Ticket; events: readonly NewEvent[] }>;
 export type Rule = (ticket: Ticket) => Change;
+
+/** A rule that records who applied it, and when. */
+export type StampedRule = (ticket: Ticket, stamp: Stamp) => Change;
 
 export const unchanged: Rule = (ticket) => ({ ticket, events: [] });
 

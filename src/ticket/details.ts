@@ -1,9 +1,9 @@
 import { fail } from "../errors.ts";
 import { authorise } from "./access/permissions.ts";
 import { type Change, type NewEvent, type Stamp, unchanged } from "./change.ts";
-import type { Relation } from "./ledger.ts";
 import { messageOf } from "./lookup.ts";
-import type { Message, Side, Ticket } from "./ticket.ts";
+import type { Message, Side } from "./types/thread.ts";
+import type { Relation, Ticket } from "./types/ticket.ts";
 
 export type Details = Partial<Pick<Ticket, "title" | "language" | "priority" | "promised" | "waitingOn">>;
 
@@ -17,15 +17,8 @@ export function setDetails(ticket: Ticket, details: Details): Change {
         ? { type: "ticket.updated", subject, detail: `${ticket.title} → ${value}` }
         : { type: "ticket.updated", subject, result: value ?? "none" },
   );
-  const titleTyped = ticket.titleTyped || details.title !== undefined;
-  return { ticket: { ...ticket, ...Object.fromEntries(changed), titleTyped }, events };
-}
-
-/** Gives it a title that a reader found. A new ticket has none yet, so its first is no event. */
-export function retitle(ticket: Ticket, title: string): Change {
-  const isNews = title !== ticket.title && ticket.title !== "";
-  const event: NewEvent = { type: "ticket.retitled", subject: ticket.id, detail: `${ticket.title} → ${title}` };
-  return { ticket: { ...ticket, title }, events: isNews ? [event] : [] };
+  const titleBy = details.title === undefined ? ticket.titleBy : "person";
+  return { ticket: { ...ticket, ...Object.fromEntries(changed), titleBy }, events };
 }
 
 /** An author by their id, by their name, or by one of their messages. Threadcase's own posts are always ours. */

@@ -1,7 +1,7 @@
 import { isPerson } from "./access/permissions.ts";
-import type { Closure, Evidence, Signature } from "./ledger.ts";
 import { emptyLedger } from "./thread/capture.ts";
-import type { Draft, Revision, Ticket } from "./ticket.ts";
+import type { Evidence, Signature } from "./types/ledger.ts";
+import type { Closure, Draft, Revision, Ticket } from "./types/ticket.ts";
 
 /** What is kept of a value that was redacted late: enough to recognise it, and not the value. */
 export type BannedValue = Readonly<{ length: number; hint: number; salt: string; digest: string }>;
@@ -56,9 +56,9 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
     trackers: ticket.trackers.filter((tracker) => rewrite.text(tracker) === tracker),
     channelInfo: prose(ticket.channelInfo, rewrite, "name"),
     diagnosis: ticket.diagnosis && prose(ticket.diagnosis, rewrite, "check", "unrivalled"),
-    modelReading: ticket.modelReading && {
-      ...prose(ticket.modelReading, rewrite, "title"),
-      quotes: ticket.modelReading.quotes.map((quote) => prose(quote, rewrite, "text")),
+    reading: {
+      ...prose(ticket.reading, rewrite, "title"),
+      quotes: ticket.reading.quotes.map((quote) => prose(quote, rewrite, "text")),
     },
     hold: hold(ticket.hold),
     job: ticket.job && prose(ticket.job, rewrite, "instructions", "note"),

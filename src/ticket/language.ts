@@ -1,4 +1,4 @@
-import type { Language } from "./ticket.ts";
+import type { Language } from "./types/ticket.ts";
 
 // Grammar words only. Technical nouns such as "login" and "error" are English in both languages.
 const words = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/));

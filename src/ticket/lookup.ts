@@ -1,7 +1,8 @@
 import { fail } from "../errors.ts";
-import type { Evidence, HoldReason, Verification } from "./ledger.ts";
 import { parsePermalink } from "./thread/identity.ts";
-import type { Claim, Message, Ticket } from "./ticket.ts";
+import type { Evidence, HoldReason, Verification } from "./types/ledger.ts";
+import type { Message } from "./types/thread.ts";
+import type { Claim, Ticket } from "./types/ticket.ts";
 
 // Ids are numbered per ticket, so it is impossible to refer to another ticket's evidence.
 function byId<Item extends { id: string }>(ticket: Ticket, items: readonly Item[], name: string): Item {

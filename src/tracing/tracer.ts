@@ -3,7 +3,7 @@ import { createHash, randomBytes } from "node:crypto";
 import type { Writable } from "node:stream";
 import { packageFile } from "../package-files.ts";
 import type { LoggedEvent } from "../ticket/change.ts";
-import type { TicketHead } from "../ticket/ticket.ts";
+import type { TicketHead } from "../ticket/types/ticket.ts";
 import type { FinishedSpan } from "./span.ts";
 
 /** One operation on one ticket. Everything in it is an id or a code, unless an event's `detail` was asked for. */

@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { fail, problemIn } from "../errors.ts";
-import type { Worktree } from "../ticket/ledger.ts";
+import type { Worktree } from "../ticket/types/ledger.ts";
 import { type Git, resolveCommit } from "./git.ts";
 import { realPath } from "./paths.ts";
 import { filesAt, hashOf } from "./snapshot.ts";
@@ -24,7 +24,7 @@ export async function createWorktree(git: Git, { repo, ticket, root, from }: Req
   const branch = await firstFree(`ticket/${ticket}`, (name) => resolveCommit(git, repo, `refs/heads/${name}`));
   const path = await firstFree(join(realPath(root), ticket, basename(repo)), existsSync);
   const baseTree = hashOf(await filesAt(git, repo, base));
-  const worktree = { repo, path, branch, base, baseTree, tree: baseTree, written: {}, setUp: false };
+  const worktree = { repo, path, branch, base, baseTree, tree: baseTree, changed: null, written: {}, setUp: false };
   await git(repo, ["branch", "--no-track", branch, base]);
   try {
     return { worktree, isFresh: true, notes: [...notes, ...(await checkOut(git, worktree))] };

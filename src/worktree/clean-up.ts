@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { systemCode } from "../errors.ts";
-import type { Worktree } from "../ticket/ledger.ts";
+import type { Worktree } from "../ticket/types/ledger.ts";
 import { removeFolder } from "./check-out.ts";
 import type { ChildEnvironment, Git } from "./git.ts";
 import { changedFiles, isCheckedOut } from "./worktrees.ts";
@@ -35,14 +35,11 @@ function isRunning(pid: number): boolean {
   }
 }
 
-const longestRunMs = 86_400_000;
-
-/** The scratch folders whose process is gone. Release 0.1.0 put no id in their names, so those go by their age. */
+/** The scratch folders whose process is gone. */
 export function abandonedScratch(root: string): string[] {
   return (existsSync(root) ? readdirSync(root) : []).flatMap((name) => {
-    const [path, pid] = [join(root, name), /^\.scratch-(\d+)-/.exec(name)?.[1]];
-    if (pid !== undefined) return isRunning(Number(pid)) ? [] : path;
-    return /^\.scratch-|^T-\d+-old-code-/.test(name) && Date.now() - statSync(path).mtimeMs > longestRunMs ? path : [];
+    const pid = /^\.scratch-(\d+)-/.exec(name)?.[1];
+    return pid === undefined || isRunning(Number(pid)) ? [] : join(root, name);
   });
 }
 

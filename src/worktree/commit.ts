@@ -5,7 +5,7 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { fail } from "../errors.ts";
-import type { Worktree } from "../ticket/ledger.ts";
+import type { Worktree } from "../ticket/types/ledger.ts";
 import { type ChildEnvironment, type Git, gitWith, resolveCommit } from "./git.ts";
 import { withoutHooks } from "./remote.ts";
 import { differing, filesAt, hashOf, takeSnapshot, verifiableFiles } from "./snapshot.ts";

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { existsSync, lstatSync, readlinkSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import type { TreeParts, Worktree } from "../ticket/ledger.ts";
+import type { TreeParts, Worktree } from "../ticket/types/ledger.ts";
 import type { Git } from "./git.ts";
 
 /** Each file's mode and git's id for its content, by path. */

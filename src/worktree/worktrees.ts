@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import type { ByRepo, Worktree } from "../ticket/ledger.ts";
+import type { Sighting } from "../ticket/claims/evidence.ts";
+import type { ByRepo, Worktree } from "../ticket/types/ledger.ts";
 import { type Git, resolveCommit } from "./git.ts";
 import { differing, filesAt, takeSnapshot, treeOf, withoutRunWrites } from "./snapshot.ts";
 
@@ -39,4 +40,29 @@ export async function changedFiles(git: Git, worktree: Worktree, commit = worktr
   return differing(files, old)
     .filter((file) => edited.has(file))
     .sort();
+}
+
+const changesNamed = 12;
+
+/** What to record of these worktrees, given their hashes and what a run just wrote. Only a new hash is looked into. */
+export async function sightingsOf(
+  git: Git,
+  worktrees: readonly Worktree[],
+  trees: ByRepo<string>,
+  justWritten: ByRepo<Worktree["written"]> = {},
+): Promise<ByRepo<Sighting>> {
+  const sightings: Record<string, Sighting> = {};
+  for (const worktree of worktrees) {
+    const tree = trees[worktree.repo];
+    if (tree === undefined) continue;
+    const written = justWritten[worktree.repo];
+    const now = { ...worktree, written: { ...worktree.written, ...written } };
+    const files = tree === worktree.tree ? undefined : await changedFiles(git, now).catch(() => []);
+    sightings[worktree.repo] = {
+      tree,
+      written,
+      changed: files && { files: files.slice(0, changesNamed), count: files.length },
+    };
+  }
+  return sightings;
 }

@@ -1,7 +1,8 @@
 // Times the reading of one hostile message at two sizes. Work that is linear takes about four times as long on the larger.
-import { toReading } from "../../src/intake/reading.ts";
+
 import { ban } from "../../src/intake/secrets/banned.ts";
 import { createRedactor } from "../../src/intake/secrets/redact.ts";
+import { toTranscript } from "../../src/intake/transcript.ts";
 
 const redact = createRedactor([], [ban("aaaaaaab")]);
 const pieces = [
@@ -73,7 +74,7 @@ const pieces = [
 function milliseconds(piece: string, length: number) {
   const messages = [{ ts: "1.1", user: "U1", text: piece.repeat(length / piece.length) }];
   const started = performance.now();
-  toReading(
+  toTranscript(
     { rootTs: "1.1", channelInfo: { name: null }, names: new Map(), files: new Map(), readBy: null, messages },
     redact,
     () => "",

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { toReading } from "../../src/intake/reading.ts";
 import { createRedactor } from "../../src/intake/secrets/redact.ts";
+import { toTranscript } from "../../src/intake/transcript.ts";
 import { escapeSlack } from "../../src/ticket/slack-text.ts";
 import { readSentences } from "../../training/sentences.ts";
 import { sharedData } from "../support/optional.ts";
@@ -22,7 +22,7 @@ export function claimsOf(text: string) {
     readBy: null,
     messages,
   };
-  return toReading(raw, redact, () => "").messages[1].statements;
+  return toTranscript(raw, redact, () => "").messages[1].statements;
 }
 
 export const kindsOf = (text: string) => [...new Set(claimsOf(text).map(({ kind }) => kind))].sort();

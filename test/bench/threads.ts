@@ -6,7 +6,7 @@ import { Readable } from "node:stream";
 import { openApp } from "../../src/app.ts";
 import { operationsNamed } from "../../src/operations/core/catalogue.ts";
 import { perform } from "../../src/operations/core/operation.ts";
-import { briefParts } from "../../src/ticket/brief/brief.ts";
+import { briefParts } from "../../src/ticket/types/reading.ts";
 
 const comparable = (text) =>
   text
@@ -42,7 +42,7 @@ export async function threadScores(keyFile: string, archive?: string) {
     const [operation] = await operationsNamed(name);
     const door = { folder: process.cwd(), input: () => Readable.from([Buffer.from(stdin)]) };
     const context = app.context({ role: "agent", door: "cli", id: "cli" }, "bench", door);
-    return operation.answer(await perform(operation, context, input), app.settings.policy);
+    return operation.answer(await perform(operation, context, input), context);
   };
   try {
     const imported = archive ? (await call("capture", { source: archive, all: true })).json.tickets : [];

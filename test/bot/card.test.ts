@@ -52,7 +52,7 @@ test("notes, evidence, details, a split, a cause and a release, all from the car
   const rest = "Everything else";
   await w.form("Add a note", { text: "It began on Monday", via: "call", from: "Rina" });
   await w.form([rest, "Add evidence"], { text: "The limit is hit", log: "ERROR limit password=hunter2", claim: "C2" });
-  await w.form("Title, priority, date", { priority: "high", promised: "2100-01-01", tracker: "ENG-1" });
+  await w.form("Details", { priority: "high", promised: "2100-01-01", tracker: "ENG-1" });
   await w.form([rest, "Split off a problem"], { title: "Broken receipt", messages: w.messages[2] });
   await w.form(["Finish", "Cause found"], { cause: "A low limit", seen: "It is 10", untested: "iOS\nweb" });
   expect(await w.form([rest, "Mark released"], { version: "4.2.1" })).toMatch(/Verified.*released in 4\.2\.1.*High/);
@@ -121,7 +121,7 @@ test("the second shortcut cites a message as evidence, as the owner's answer, or
   const w = await captured({ policy: `owners: [${people.owner}]` });
   const cite = (channel, ts, user = operator) =>
     w.settled(w.slack.interactions.shortcut(user, channel, ts, "cite_message"));
-  await w.form("Ask an owner", { reason: "Refund?" });
+  await w.form("Wait, or ask an owner", { waitingOn: "owner", question: "Refund?" });
   await cite(
     w.channel,
     w.workspace.post(w.channel, { user: people.owner, thread_ts: w.messages[0], text: "Refund it by hand." }).ts,

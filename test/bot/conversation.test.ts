@@ -118,8 +118,8 @@ describe("an owner's answer shows whole, with its question and author", () => {
   const answer = `Yes, refund them. ${"Check each order first. ".repeat(40)}But never more than 200 in all.`;
   async function asked() {
     const w = await reported();
-    await w.click("Ask an owner");
-    await w.fill({ reason: "May we refund order 7 for Zebrafish?" });
+    await w.click("Wait, or ask an owner");
+    await w.fill({ waitingOn: "owner", question: "May we refund order 7 for Zebrafish?" });
     return w;
   }
 
@@ -212,7 +212,7 @@ test("correcting an author's side changes whose turn it is", async () => {
   const author = w.say(colleague, "Could you send us the error that you see?");
   await w.click("Read thread again");
   expect(w.told()).toContain("Still with us");
-  await w.clicks("Everything else", "Correct a side");
+  await w.click("Details");
   await w.fill({ author, side: "client" });
   expect([w.ticket().sides, w.shown().includes("Unanswered message")]).toEqual([{ [colleague]: "client" }, true]);
 });

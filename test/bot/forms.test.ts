@@ -54,9 +54,9 @@ describe("the card", () => {
           .join(),
       ).not.toMatch(/attested|ledger|rests on|\b[CDEVW]\d\d?\b/);
     };
-    await after(w.form("Wait for someone", { waitingOn: "vendor" }));
+    await after(w.form("Wait, or ask an owner", { waitingOn: "vendor" }));
     await after(w.click("Stop waiting"));
-    await after(w.form("Ask an owner", { reason: "Hotfix?" }));
+    await after(w.form("Wait, or ask an owner", { waitingOn: "owner", question: "Hotfix?" }));
     w.writes(owner, "Yes, hotfix it.");
     await after(w.click("Read thread again"));
     await after(w.form("Record the owner's answer", {}));
@@ -100,7 +100,7 @@ describe("the card", () => {
     await w.homeOf();
     const home = w.workspace.homes.get(operator);
     await w.settled(w.slack.interactions.click(operator, home, buttonsOf(home)[0]));
-    await w.form("Title, priority, date", { title: "A better title" });
+    await w.form("Details", { title: "A better title" });
     expect([w.dialog(), JSON.stringify(w.workspace.homes.get(operator))]).toEqual(
       Array(2).fill(expect.stringContaining("A better title")),
     );
@@ -141,8 +141,8 @@ describe("the card", () => {
 
 describe("a refused form saves nothing", () => {
   test.each([
-    ["Title, priority, date", { tracker: "ENG-1", promised: "next week" }, /News promised by: Write a day/],
-    ["Title, priority, date", { tracker: "ENG-1, soon", priority: "high" }, /A tracker id looks like/],
+    ["Details", { tracker: "ENG-1", promised: "next week" }, /News promised by: Write a day/],
+    ["Details", { tracker: "ENG-1, soon", priority: "high" }, /A tracker id looks like/],
     [["Confirm or rule out", "Review"], { verdict: "supersede", kind: "note" }, /What replaces it: Fill this in/],
     [["Confirm or rule out", "Review"], { saw: "It is true" }, /would not be used.*Confirm it.*It is true/],
     [["Finish", "Fixed, checked by hand"], { ...phoneFix, passedBuild: "41" }, /must differ/],
@@ -168,11 +168,11 @@ describe("a refused form saves nothing", () => {
 describe("a form that was opened before a colleague's change", () => {
   test("is refused with what was typed, and a second save keeps both changes", async () => {
     const w = await captured();
-    await w.click("Title, priority, date");
+    await w.click("Details");
     await w.person("set", { priority: "urgent" });
     await w.fill({ title: "My title" });
     expect(w.dialog()).toMatch(/changed after you opened this.*Priority is now: Urgent.*My title/);
-    expect(w.ticket()).toMatchObject({ priority: "urgent", titleTyped: false });
+    expect(w.ticket()).toMatchObject({ priority: "urgent", titleBy: "offline" });
     await w.fill({});
     expect(w.ticket()).toMatchObject({ priority: "urgent", title: "My title" });
   });
@@ -214,8 +214,8 @@ test("a person is told first that reopening, or ruling out the cause, takes the 
   expect(w.dialog()).toContain("the proof can go");
   w.workspace.views.length = 0;
   await w.click("Reopen");
-  expect([w.dialog(), w.ticket().status]).toEqual([expect.stringContaining("proof will no longer count"), "closed"]);
-  await w.fill({});
+  expect([w.told(), w.ticket().status]).toEqual([expect.stringContaining("proof will no longer count"), "closed"]);
+  await w.click("Reopen");
   expect(w.ticket()).toMatchObject({ closure: null, verifications: [{ voided: { reason: "reopened" } }] });
 });
 
@@ -230,9 +230,8 @@ test("a wrong replacement, one's own fact and a wrong tracker id are each taken 
   await review({ verdict: "undo" });
   expect(w.ticket().claims[0].state).toBe("open");
 
-  for (const tracker of ["ENG-12, acme/shop#4", "ENG-21, acme/shop#4"])
-    await w.form("Title, priority, date", { tracker });
-  expect(w.ticket()).toMatchObject({ trackers: ["acme/shop#4", "ENG-21"], titleTyped: false });
+  for (const tracker of ["ENG-12, acme/shop#4", "ENG-21, acme/shop#4"]) await w.form("Details", { tracker });
+  expect(w.ticket()).toMatchObject({ trackers: ["acme/shop#4", "ENG-21"], titleBy: "offline" });
 });
 
 test("a form that could only be refused says so before anything is typed", async () => {
@@ -278,19 +277,19 @@ describe("owners", () => {
     const w = await world({ policy: `owners: [${owner}, ${colleague}]` });
     const legal = w.workspace.addChannel("legal", { kind: "private", members: ["U0THREADCASE", operator, colleague] });
     await w.capture(w.seed(["The export fails."], legal.id)[0], operator, legal.id);
-    await w.click("Ask an owner");
-    expect(inputsOf(w.modal())[0].element.options.map(({ text }) => text.text)).toEqual(["Sari", "Budi"]);
-    await w.fill({ owner, reason: "Refund?" });
+    await w.click("Wait, or ask an owner");
+    expect(inputsOf(w.modal())[2].element.options.map(({ text }) => text.text)).toEqual(["Sari", "Budi"]);
+    await w.fill({ owner, waitingOn: "owner", question: "Refund?" });
     expect([w.dialog(), w.ticket().hold]).toEqual([expect.stringMatching(/private channel.*Refund\?/), null]);
 
     await callers(w.app).agent("move", { status: "needs_owner_decision", reason: "Refund?", owner });
     await w.command("status");
-    expect(w.told()).toMatch(/cannot see this ticket.*"Ask an owner"[^{]*}[^{]*"primary"/);
+    expect(w.told()).toMatch(/cannot see this ticket.*"Wait, or ask an owner"[^{]*}[^{]*"primary"/);
   });
 
   test("where the policy lists none, anyone can be picked, and /ticket pages through their questions", async () => {
     const w = await captured();
-    await w.form("Ask an owner", { owner, reason: "Question 1?" });
+    await w.form("Wait, or ask an owner", { owner, waitingOn: "owner", question: "Question 1?" });
     for (let number = 2; number <= 7; number++) {
       await w.capture(w.seed([`Import ${number} fails.`])[0]);
       await w.agent("move", {

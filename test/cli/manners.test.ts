@@ -16,7 +16,7 @@ function helpsUnder(run, path: string[] = []) {
 
 test("every command has help with an example of itself, and a place in the manual", () => {
   const [, ...helps] = helpsUnder(cli().run);
-  const manual = readFileSync("docs/cli.md", "utf8");
+  const manual = readFileSync("docs/reference.md", "utf8");
   expect(helps.length).toBeGreaterThan(50);
   for (const { command, status, stdout } of helps) {
     expect([status, stdout], command).toEqual([0, expect.stringContaining(`Example:\n  threadcase ${command}`)]);

@@ -1,16 +1,16 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { toReading } from "../../src/intake/reading.ts";
 import { createRedactor } from "../../src/intake/secrets/redact.ts";
 import { readThreads, survey } from "../../src/intake/sources/archive.ts";
 import { openSource } from "../../src/intake/sources/source.ts";
+import { toTranscript } from "../../src/intake/transcript.ts";
 import { addThread } from "../../src/sandbox/samples.ts";
 import { cli } from "../support/cli.ts";
 import { sharedData } from "../support/optional.ts";
 import { operator, world } from "../support/world.ts";
 
 const contentAsStored = (message) =>
-  toReading(
+  toTranscript(
     { channelInfo: { name: null }, names: new Map(), files: new Map(), readBy: null, messages: [message] },
     createRedactor(),
     () => "hash",

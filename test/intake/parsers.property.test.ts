@@ -1,10 +1,10 @@
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { toReading } from "../../src/intake/reading.ts";
 import { createRedactor } from "../../src/intake/secrets/redact.ts";
 import { readThreads, survey } from "../../src/intake/sources/archive.ts";
 import { openSource } from "../../src/intake/sources/source.ts";
+import { toTranscript } from "../../src/intake/transcript.ts";
 import { thread } from "../support/cli.ts";
 import { zip } from "../support/zip.ts";
 
@@ -14,7 +14,7 @@ async function read(input: string | Uint8Array) {
   const archive = await openSource("-", () => Readable.from([Buffer.from(input)]));
   const readings = [];
   for await (const raw of readThreads(archive, await survey(archive.channels)))
-    readings.push(toReading(raw, redact, () => "hash"));
+    readings.push(toTranscript(raw, redact, () => "hash"));
   archive.close();
   return readings;
 }

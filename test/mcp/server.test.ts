@@ -151,10 +151,10 @@ test("a call that the client cancels stops its run, which then proves nothing", 
   await expect.poll(() => json("show", "T-1").evidence).toMatchObject([{ state: "inconclusive", ending: "signal" }]);
 });
 
-test("show is not called read-only, since it records an edit that it finds", async () => {
+test("the tools that only read say so", async () => {
   const { client } = await connected();
   const readOnly = (await client.listTools()).tools.filter(({ annotations }) => annotations.readOnlyHint);
-  expect(readOnly.map(({ name }) => name)).toEqual(["search", "inbox", "look_up"]);
+  expect(readOnly.map(({ name }) => name)).toEqual(["show", "search", "inbox", "look_up"]);
 });
 
 test("a fault in Threadcase reaches the client without its stack", async () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { briefOf } from "../../src/ticket/brief/brief.ts";
+import { briefOf } from "../../src/ticket/reading/brief.ts";
 import { bytesIn, thread } from "../support/cli.ts";
 import { cite, scriptedEndpoint } from "../support/model.ts";
 import { oneTicket } from "../support/operations.ts";
@@ -87,7 +87,7 @@ test.each([
       replacements: [{ earlier: cite(3, "the Bekasi store"), later: cite(1, "skips every second label") }],
     }));
     await d.read();
-    const { modelReading: _, updatedAt, ...before } = d.offline;
+    const { reading: _, updatedAt, ...before } = d.offline;
     expect(d.ticket()).toMatchObject({ ...before, extractor: "model" });
     expect(briefOf(d.ticket())).toEqual(briefOf(d.offline));
   },
@@ -154,7 +154,7 @@ test("the prompt holds no secret, is the same in any data folder, and what is re
   await Promise.all([a.read(), b.read()]);
   expect(a.requests[0].prompt).toBe(b.requests[0].prompt);
   expect(a.requests[0].prompt).not.toMatch(/rina@|hunter2/);
-  expect(a.ticket().modelReading.quotes).toHaveLength(1);
+  expect(a.ticket().reading).toMatchObject({ reader: "model", title: "Upload fails at gate zebra-crossing" });
   await a.agent("redact", { stdin: "zebra-crossing" });
   expect(bytesIn(a.home)).not.toContain("zebra-crossing");
 });

@@ -95,7 +95,7 @@ export const reject = (id) => step(review, id, { accepted: false, note: "No" }, 
 
 // A tree's hash is made up as "code+tests", so that a run can tell what it ran on.
 export const worktree = (repo = "app") => step(addWorktree, { repo, baseTree: "old+old", tree: "old+old" });
-export const edit = (code, tests = "old", repo = "app") => step(noteTrees, { [repo]: `${code}+${tests}` });
+export const edit = (code, tests = "old", repo = "app") => step(noteTrees, { [repo]: { tree: `${code}+${tests}` } });
 
 export const run =
   (exitCode, { kind = "test", environment = "Linux", ...change } = {}) =>

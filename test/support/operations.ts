@@ -49,10 +49,8 @@ export function callers(app) {
       const door = { ...openDoor, input: () => Readable.from([Buffer.from(stdin)]) };
       const ticket = "ticket" in operation.input.shape ? { ticket: "T-1" } : {};
       try {
-        const answer = operation.answer(
-          await perform(operation, app.context(actor, "test", door), { ...ticket, ...input }),
-          app.settings.policy,
-        );
+        const context = app.context(actor, "test", door);
+        const answer = operation.answer(await perform(operation, context, { ...ticket, ...input }), context);
         return { ...answer.json, text: wholeText(answer) };
       } catch (error) {
         if (error.problem === undefined) throw error;

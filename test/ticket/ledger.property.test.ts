@@ -2,7 +2,8 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { chain } from "../../src/ticket/change.ts";
 import { addEvidence, addWorktree, noteTrees } from "../../src/ticket/claims/evidence.ts";
-import { claimKinds, statuses } from "../../src/ticket/ticket.ts";
+import { statuses } from "../../src/ticket/types/status.ts";
+import { claimKinds } from "../../src/ticket/types/ticket.ts";
 import { actors, oneTicket, report } from "../support/operations.ts";
 
 const id = (letter: string, most: number) => fc.integer({ min: 1, max: most }).map((number) => `${letter}${number}`);
@@ -127,7 +128,7 @@ test("random operations by random actors hold P3, P4 and P5 after every step", a
     const pretend = {
       "pretend edit"(by, input) {
         code = input.code;
-        return apply(by, (ticket) => noteTrees(ticket, { repo: code }));
+        return apply(by, (ticket) => noteTrees(ticket, { repo: { tree: code } }));
       },
       "pretend run"(by, { command, luck, oldCode }) {
         const trees = { repo: { code, tests: "same", base: { code: "old", tests: "same" } } };

@@ -1,13 +1,13 @@
 import type { Form } from "./form.ts";
 import { cite, citeElsewhere } from "./ticket/cite.ts";
 import { claim, note } from "./ticket/claims.ts";
-import { reply, say, side, solved } from "./ticket/conversation.ts";
+import { reply, say, solved } from "./ticket/conversation.ts";
 import { evidence } from "./ticket/evidence.ts";
 import { handOver } from "./ticket/hand-over.ts";
 import { details, duplicate, split } from "./ticket/organise.ts";
 import { causeFound, notReproduced, phoneFix } from "./ticket/outcomes.ts";
-import { askOwner, reopen, wait } from "./ticket/status.ts";
 import { clientSaid, released, reviewVerification } from "./ticket/verification.ts";
+import { wait } from "./ticket/wait.ts";
 
 /** Every form on a ticket. Cards that are already posted hold these names. */
 export const forms = {
@@ -20,10 +20,8 @@ export const forms = {
   say,
   handOver,
   wait,
-  askOwner,
   details,
   split,
-  side,
   causeFound,
   phoneFix,
   notReproduced,
@@ -32,7 +30,6 @@ export const forms = {
   clientSaid,
   solved,
   duplicate,
-  reopen,
 } satisfies Record<string, Form>;
 
 export type FormName = keyof typeof forms;

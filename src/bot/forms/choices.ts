@@ -7,7 +7,8 @@ import type { Ui } from "../../render/slack/en.ts";
 import { isStatement } from "../../ticket/claims/claims.ts";
 import { latestClientsReply } from "../../ticket/proof/verification.ts";
 import { isActive, textWithFiles } from "../../ticket/thread/messages.ts";
-import type { Claim, Message, Ticket } from "../../ticket/ticket.ts";
+import type { Message } from "../../ticket/types/thread.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import type { Field, Options, Values } from "./fields.ts";
 import type { Opened } from "./form.ts";
 

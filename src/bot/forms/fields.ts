@@ -2,7 +2,7 @@ import type { types } from "@slack/bolt";
 import type { Ui } from "../../render/slack/en.ts";
 import { listed } from "../../render/words.ts";
 import { shorten } from "../../ticket/text.ts";
-import { type Block, formBox, option, plain, watched, watchedBox } from "../views/blocks.ts";
+import { type Block, option, plain, watched } from "../views/blocks.ts";
 
 export type Values = Readonly<Record<string, string | undefined>>;
 
@@ -65,9 +65,7 @@ export function inputBlock(ui: Ui, field: Field, typed: Values | undefined): Blo
     hint: hint === "" ? undefined : plain(hint),
     optional,
   } as const;
-  return element.type === "plain_text_input"
-    ? watched({ ...block, element }, field.keptOnClose ? watchedBox : formBox)
-    : { ...block, element };
+  return element.type === "plain_text_input" ? watched({ ...block, element }) : { ...block, element };
 }
 
 function elementOf(field: Field, value: string | undefined): types.InputBlock["element"] {

@@ -1,5 +1,6 @@
 import * as z from "zod";
 import { oneLine, printable } from "../../ticket/text.ts";
+import { subjectIn } from "../dialogs.ts";
 import type { Submitted } from "../payloads.ts";
 import { explain, type Request, show } from "../request.ts";
 import { type Block, footnote, literals, modal, notice, plain, warning } from "../views/blocks.ts";
@@ -19,8 +20,12 @@ const addressSchema = z.object({
 /** Which form is open, on which ticket, and on what. */
 export type Address = z.infer<typeof addressSchema>;
 
+/** The same each time that this form is opened on this thing, so that what was left unsaved in it is found again. */
+const subjectOf = ({ form, ticket, about }: Address): string => [form, ticket, ...about.split(" ")].join("/");
+
 /** The metadata of a form is the bot's own, signed by Slack along with the rest of the request. */
-export const addressIn = ({ metadata }: Submitted): Address => addressSchema.parse(JSON.parse(metadata));
+export const addressIn = ({ metadata }: Submitted): Address =>
+  addressSchema.parse(JSON.parse(metadata.slice(subjectIn(metadata).length)));
 
 /** A field that holds only spaces counts as blank, and is left out. */
 export const valuesIn = ({ values }: Submitted): Values =>
@@ -62,7 +67,7 @@ export async function drawForm(request: Request, address: Address, layout: Layou
   const isShown = await reply.update({
     ...modal(ui, title, blocks),
     callback_id: formId,
-    private_metadata: JSON.stringify({ ...address, inChannel, marks }),
+    private_metadata: `${subjectOf(address)} ${JSON.stringify({ ...address, inChannel, marks })}`,
     notify_on_close: fields.some(({ keptOnClose }) => keptOnClose),
     submit: plain(submitLabel),
     close: plain(ui.cancel),
@@ -72,8 +77,8 @@ export async function drawForm(request: Request, address: Address, layout: Layou
 
 /** Draws a form as it opens, with what this person left unsaved in it. `given` comes from a command, and wins. */
 export function drawOpenedForm(request: Request, address: Address, layout: Layout, given: Values = {}): Promise<void> {
-  const { context, ui, unsaved } = request;
-  const left = unsaved.open(context.call.actor.id, address);
+  const { context, ui, dialogs, reply } = request;
+  const left = dialogs.open(context.call.actor.id, reply, subjectOf(address)).typed;
   const fields = layout.fields.map((field) => ({
     ...field,
     initial: given[field.name] ?? (left[field.name] || field.initial),

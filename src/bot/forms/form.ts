@@ -1,7 +1,7 @@
 import type { Context } from "../../operations/core/context.ts";
 import type { Ui } from "../../render/slack/en.ts";
 import type { SlackReader } from "../../slack-api/reader.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Gap } from "../../ticket/workflow/gaps.ts";
 import type { Block } from "../views/blocks.ts";
 import type { Field, Values } from "./fields.ts";

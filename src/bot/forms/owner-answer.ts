@@ -3,10 +3,11 @@
 import { fail } from "../../errors.ts";
 import { answerAsOwner, ownersQuestions, questionMark } from "../../operations/ledger/owner-answer.ts";
 import { inboxMessage, publishHome } from "../handlers/inbox.ts";
-import { type Request, show } from "../request.ts";
+import type { Submitted } from "../payloads.ts";
+import { dialogOf, type Request, show } from "../request.ts";
 import { literals, notice, section, words } from "../views/blocks.ts";
-import { faultsIn, type Values } from "./fields.ts";
-import { type Address, drawForm, drawOpenedForm, handBack, type Layout } from "./form-view.ts";
+import { faultsIn } from "./fields.ts";
+import { addressIn, drawForm, drawOpenedForm, handBack, type Layout, valuesIn } from "./form-view.ts";
 
 export const answerForm = "answer";
 
@@ -29,8 +30,9 @@ export async function openAnswer(request: Request, ticket: string): Promise<void
   await drawOpenedForm(request, { form: answerForm, ticket, about: mark }, layout);
 }
 
-export async function takeAnswer(request: Request, address: Address, values: Values): Promise<void> {
-  const { context, ui, origins, reply } = request;
+export async function takeAnswer(request: Request, submitted: Submitted): Promise<void> {
+  const { context, ui, dialogs, reply } = request;
+  const [address, values] = [addressIn(submitted), valuesIn(submitted)];
   try {
     const { layout, mark } = await questionOn(request, address.ticket);
     const faults = faultsIn(ui, layout.fields, values);
@@ -42,8 +44,8 @@ export async function takeAnswer(request: Request, address: Address, values: Val
   } catch (error) {
     return handBack(request, error, values);
   }
-  request.unsaved.forget(context.call.actor.id, address);
+  dialogOf(request, submitted).finish();
   await show(request, notice(ui.form.answer.thanks));
-  await origins.of(reply)?.message?.redraw(await inboxMessage(request));
+  await dialogs.originOf(reply)?.message?.redraw(await inboxMessage(request));
   await publishHome(request);
 }

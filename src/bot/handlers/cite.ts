@@ -1,11 +1,11 @@
 import { fail } from "../../errors.ts";
 import { contentOf } from "../../intake/messages/message-content.ts";
 import { refresh } from "../../operations/capture/capture-live.ts";
-import { headsOf } from "../../operations/capture/read-thread.ts";
+import { headsOf } from "../../operations/capture/transcribe.ts";
 import { authorised } from "../../operations/core/operation.ts";
 import { visibleTicket } from "../../operations/core/visibility.ts";
 import { authoriseChannel } from "../../ticket/access/permissions.ts";
-import { openForm } from "../forms/dialogs.ts";
+import { openForm } from "../forms/open-and-save.ts";
 import type { Clicked } from "../payloads.ts";
 import { openDialog, type Request } from "../request.ts";
 

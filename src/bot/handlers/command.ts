@@ -2,14 +2,14 @@ import { fail } from "../../errors.ts";
 import { authorised } from "../../operations/core/operation.ts";
 import { unescapeSlack } from "../../ticket/slack-text.ts";
 import { parseTicketName } from "../../ticket/thread/identity.ts";
-import type { Language } from "../../ticket/ticket.ts";
+import type { Language } from "../../ticket/types/ticket.ts";
 import { type Request, uiIn } from "../request.ts";
 import { notice } from "../views/blocks.ts";
 import { help } from "../views/help.ts";
 import { handToAgent, stopAgent } from "./hand-over.ts";
 import { showInbox, showList, showSearch, showSimilar } from "./inbox.ts";
 import { previewPullRequest, wishIn } from "./pull-request.ts";
-import type { Sender } from "./send.ts";
+import { askToSend } from "./send.ts";
 import { showDraft, showStatus } from "./tickets.ts";
 
 const languageNames: Readonly<Record<string, Language>> = {
@@ -37,7 +37,7 @@ const likelyMeant = {
 };
 
 /** The command takes plain words and no flags or quotes, which Slack's clients rewrite as people type. */
-export async function runCommand(request: Request, text: string, sender: Sender): Promise<void> {
+export async function runCommand(request: Request, text: string): Promise<void> {
   const { app, context, reply, slack, ui } = request;
   const [first = "", ...others] = unescapeSlack(text)
     .replace(/[`*"“”\u200b]|(?<!\p{L})['‘’]|['‘’](?!\p{L})/gu, " ")
@@ -70,7 +70,7 @@ export async function runCommand(request: Request, text: string, sender: Sender)
     case "draft":
       return showDraft(request, named());
     case "send":
-      return sender.ask(request, named());
+      return askToSend(request, named());
     case "work":
       // The instruction is everything after the ticket, exactly as it was typed.
       return handToAgent(request, others[0] ?? named(), unescapeSlack(text).replace(/^\s*\S+\s*\S*\s*/, ""));

@@ -9,18 +9,18 @@ import { show as showOperation } from "../../operations/read/show.ts";
 import { discard, replied } from "../../operations/reply/draft.ts";
 import { close, reopen, undo } from "../../operations/reply/finish.ts";
 import { move } from "../../operations/work/status.ts";
-import { outcomes, quickClosures } from "../../ticket/ledger.ts";
 import { claimOf } from "../../ticket/lookup.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
-import { languages } from "../../ticket/ticket.ts";
+import { outcomes, quickClosures } from "../../ticket/types/ledger.ts";
+import { languages } from "../../ticket/types/ticket.ts";
 import { demand } from "../../ticket/workflow/gaps.ts";
 import { openGaps } from "../../ticket/workflow/status.ts";
-import { openForm } from "../forms/dialogs.ts";
+import { openForm } from "../forms/open-and-save.ts";
 import { openAnswer } from "../forms/owner-answer.ts";
 import type { Pressed } from "../payloads.ts";
 import { openDialog, type Request, show } from "../request.ts";
 import type { Verb } from "../views/blocks.ts";
-import { finishPage } from "../views/card/finish.ts";
+import { finishPage, reopenWarning } from "../views/card/finish.ts";
 import { answersPage } from "../views/owner-answers.ts";
 import { caseFilePage, claimsPage } from "../views/pages.ts";
 import { copyView } from "../views/reply/draft.ts";
@@ -84,11 +84,11 @@ const onTicket: Record<Exclude<Verb, "inbox" | "questions" | "answer" | keyof ty
       perform(close, context, { ticket, as: "solved_in_thread", message }),
     ),
   dismiss: (request, ticket, version) => settleOnCard(request, ticket, threadVersion.parse(version), dismissing),
-  async reopen(request, name) {
+  async reopen(request, name, warnedOf) {
     const ticket = await loadTicket(request, name);
-    if (ticket.closure === null || currentVerification(ticket) === undefined)
-      return showChanged(request, (await perform(reopen, request.context, { ticket: name })).ticket);
-    if (await openDialog(request)) await openForm(request, { form: "reopen", ticket: name, about: "" });
+    const proof = ticket.closure && currentVerification(ticket);
+    if (proof && proof.id !== warnedOf) return show(request, reopenWarning(request.ui, ticket, proof.id));
+    return showChanged(request, (await perform(reopen, request.context, { ticket: name })).ticket);
   },
   async undo(request, name, claim) {
     const { context, ui } = request;
@@ -148,11 +148,12 @@ export async function press(
   request: Request,
   { words: [verb = "", name = "", ...more], onHome }: Pressed,
 ): Promise<void> {
-  const { context, origins, reply } = request;
+  const { context, dialogs, reply } = request;
   async function openFromHere(): Promise<boolean> {
     if (reply.hasDialog) return true;
     const isOpen = await openDialog(request);
-    if (isOpen) origins.remember(reply, { ticket: name, message: onHome ? undefined : reply });
+    if (isOpen)
+      dialogs.shownIn(context.call.actor.id, reply).origin = { ticket: name, message: onHome ? undefined : reply };
     return isOpen;
   }
   if (has(onInbox, verb)) {

@@ -1,7 +1,7 @@
 import { problemIn } from "../../errors.ts";
 import { perform } from "../../operations/core/operation.ts";
 import { queueWork, stop } from "../../operations/queue/hand-over.ts";
-import { openForm } from "../forms/dialogs.ts";
+import { openForm } from "../forms/open-and-save.ts";
 import { openDialog, type Request } from "../request.ts";
 import { showChanged } from "./tickets.ts";
 

@@ -4,7 +4,7 @@ import { ownersQuestions } from "../../operations/ledger/owner-answer.ts";
 import { readInbox } from "../../operations/read/inbox.ts";
 import { list } from "../../operations/read/list.ts";
 import { search, similar } from "../../operations/read/search.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import { type Request, show } from "../request.ts";
 import { type Block, notice, warning } from "../views/blocks.ts";
 import { inboxBlocks, ownerBlocks, pagesOf, rowsPerPage, ticketListing } from "../views/inbox.ts";

@@ -1,5 +1,5 @@
 import type { Filter } from "../../store/inbox/queries.ts";
-import { statuses } from "../../ticket/ticket.ts";
+import { statuses } from "../../ticket/types/status.ts";
 
 const meanings: readonly (readonly [words: readonly string[], filter: Filter])[] = [
   [["open", "terbuka", "buka"], { open: true }],

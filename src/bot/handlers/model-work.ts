@@ -6,8 +6,8 @@ import { draftWithModel } from "../../operations/reply/model-draft.ts";
 import { type DraftFailure, readingFailure } from "../../ticket/model/failure.ts";
 import { wantsModelDraft } from "../../ticket/model/reply.ts";
 import { replyBasis } from "../../ticket/model/reply-basis.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 
 /** What a card says of the model. `failure` is why it did not write this draft. */
 export type ModelState = Readonly<{ isWorking: boolean; failure: DraftFailure | undefined }>;

@@ -13,9 +13,9 @@ import {
   submitConfirmed,
 } from "../../operations/github/submit.ts";
 import { repositoryPath } from "../../operations/work/repositories.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import type { Submitted } from "../payloads.ts";
-import { answering, openDialog, type Request, type Services, show, system } from "../request.ts";
+import { asClosed, dialogOf, openDialog, type Request, type Services, show, system } from "../request.ts";
 import { actions, button, notice, section } from "../views/blocks.ts";
 import { submissionControls, submissionLine } from "../views/card/pull-requests.ts";
 import { previewIn, submitModal, titleField } from "../views/submit-modal.ts";
@@ -55,17 +55,16 @@ function confirmedIn({ context }: Request, { metadata, values }: Submitted): Con
 /** A push can outlast the dialog, so the outcome goes to the channel if that was closed meanwhile. */
 export async function submitPullRequest(submitted: Request, dialog: Submitted): Promise<void> {
   const { context, reply, inChannel } = submitted;
+  dialogOf(submitted, dialog).finish();
   const confirmed = confirmedIn(submitted, dialog);
   const channel = inChannel ?? (confirmed && context.store.head(confirmed.ticket).channel);
   if (channel !== undefined) reply.fallBackTo({ channel });
-  await answering(submitted, async () => {
-    const ended = await submitConfirmed(context, confirmed ?? fail({ code: "confirmation_invalid" }));
-    await show(submitted, outcome(submitted, ended));
-  });
+  const ended = await submitConfirmed(context, confirmed ?? fail({ code: "confirmation_invalid" }));
+  await show(submitted, outcome(submitted, ended));
 }
 
 export async function cancelPullRequest(request: Request, dialog: Submitted): Promise<void> {
-  const confirmed = confirmedIn(request, dialog);
+  const confirmed = confirmedIn(request, asClosed(request, dialog));
   if (confirmed !== undefined && request.context.call.actor.role === "operator")
     await cancelSubmit(request.context, confirmed);
 }

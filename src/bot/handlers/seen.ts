@@ -1,8 +1,8 @@
 // A message counts as seen only after a person was shown it. Until then the inbox goes on pointing at it.
 
 import { changedSince } from "../../ticket/thread/messages.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
 import { sinceOurReply } from "../../ticket/turn/unanswered.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Request } from "../request.ts";
 import type { News } from "../views/news.ts";
 

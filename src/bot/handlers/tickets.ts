@@ -1,22 +1,22 @@
 import { fail, ThreadcaseError } from "../../errors.ts";
 import { captureLive, refresh } from "../../operations/capture/capture-live.ts";
-import type { Captured } from "../../operations/capture/save-reading.ts";
-import { clockOf, placeNow } from "../../operations/core/context.ts";
+import type { Captured } from "../../operations/capture/save-thread.ts";
+import { clockOf, stepNow } from "../../operations/core/context.ts";
 import { authorised, perform } from "../../operations/core/operation.ts";
-import { syncWorktrees } from "../../operations/core/update-ticket.ts";
 import { visibleAmong, visibleTicket } from "../../operations/core/visibility.ts";
 import { repositoryChoices } from "../../operations/queue/hand-over.ts";
 import { jobProgress } from "../../operations/queue/progress.ts";
 import { similarTickets } from "../../operations/read/search.ts";
-import { draft } from "../../operations/reply/draft.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import { draft, withDraftUpdated } from "../../operations/reply/draft.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
-import type { Language, Ticket } from "../../ticket/ticket.ts";
 import { hasReplied, unanswered } from "../../ticket/turn/unanswered.ts";
+import type { Language, Ticket } from "../../ticket/types/ticket.ts";
 import type { Clicked } from "../payloads.ts";
 import { explain, type Request, show } from "../request.ts";
 import { warning } from "../views/blocks.ts";
-import { type Related, ticketCard } from "../views/card/card.ts";
+import { ticketCard } from "../views/card/card.ts";
+import type { Related } from "../views/card/options.ts";
 import { recordPage } from "../views/card/record.ts";
 import { ticketLine } from "../views/inbox.ts";
 import { fitsIn, lastNewsPage, type News, newsPage, roomInMessage } from "../views/news.ts";
@@ -25,17 +25,7 @@ import { publishHome } from "./inbox.ts";
 import { focusOn, markSeen, newsFor, seenVersion } from "./seen.ts";
 
 export const loadTicket = ({ context }: Request, name: string): Promise<Ticket> =>
-  authorised(context, "ticket.read", name, () => syncWorktrees(context, name));
-
-/**
- * A draft from the template follows the thread. This starts no new draft, and leaves a person's wording alone. One that
- * a close made stale stays so, and off the card, unless the client has written since.
- */
-async function withDraftUpdated({ context }: Request, ticket: Ticket): Promise<Ticket> {
-  const state = currentDraft(ticket)?.state;
-  const isOver = state === "stale" && ticket.closure !== null && unanswered(ticket).length === 0;
-  return state === undefined || isOver ? ticket : (await perform(draft, context, { ticket: ticket.id })).ticket;
-}
+  authorised(context, "ticket.read", name, () => context.store.load(name));
 
 /** Shows a view that holds the ticket's news, which counts as seen if the view had room for all of it. */
 async function showWithNews(request: Request, ticket: Ticket, view: (news: News) => PrivateMessage): Promise<void> {
@@ -70,7 +60,7 @@ type Drawn = Readonly<{ ticket: Ticket; view(news: News, isWorking?: boolean): P
 
 async function cardOf(request: Request, stored: Ticket, note: string | undefined): Promise<Drawn> {
   const { context, slack, ui, modelWork } = request;
-  const ticket = await withDraftUpdated(request, stored);
+  const ticket = withDraftUpdated(context, stored);
   const { hold, channel } = ticket;
   const { policy } = context.settings;
   const options = {
@@ -88,7 +78,7 @@ async function cardOf(request: Request, stored: Ticket, note: string | undefined
       hold?.status === "needs_owner_decision" &&
       (await context.door.isHiddenFrom(hold.owner, channel).catch(() => false)),
     clock: clockOf(context),
-    place: placeNow(context, ticket),
+    step: stepNow(context, ticket),
   };
   return {
     ticket,
@@ -115,6 +105,8 @@ async function showThenUpdate(
   const isDue = modelWork.isDue(context, ticket);
   await showWithNews(request, ticket, (news) => view(news, isDue));
   if (!isDue) return;
+  // The model writes in place of the stored template, so that must be the one that was just shown.
+  if (currentDraft(ticket) !== currentDraft(stored)) await perform(draft, context, { ticket: ticket.id });
   void modelWork.start(context, ticket.id, async () => {
     const updated = await draw(await loadTicket(request, ticket.id));
     const message = updated.view(newsFor(request, updated.ticket, since));
@@ -127,8 +119,8 @@ async function showThenUpdate(
  * a form that came from the card closes onto it.
  */
 export async function showChanged(request: Request, changed: Ticket, note?: string): Promise<void> {
-  const { origins, reply } = request;
-  const origin = origins.of(reply);
+  const { dialogs, reply } = request;
+  const origin = dialogs.originOf(reply);
   const { ticket, view } = await cardOf(request, changed, note && `:white_check_mark: ${note}`);
   const news = newsFor(request, ticket);
   const isRedrawn = origin?.ticket === ticket.id && (await origin.message?.redraw(view(news)));
@@ -189,7 +181,7 @@ export async function showDraft(
     ...(drafted.untranslated ? [warning(ui.draft.untranslated)] : []),
   ];
   await showThenUpdate(request, drafted.ticket, async (stored) => {
-    const ticket = stored === drafted.ticket ? stored : await withDraftUpdated(request, stored);
+    const ticket = stored === drafted.ticket ? stored : withDraftUpdated(context, stored);
     const current = currentDraft(ticket);
     if (current === undefined) return cardOf(request, ticket, undefined);
     const shown = { canPost: slack.identity.canPost, warnings, clock: clockOf(context) };

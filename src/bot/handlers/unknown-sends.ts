@@ -2,7 +2,7 @@ import { loggable } from "../../log.ts";
 import { refresh } from "../../operations/capture/capture-live.ts";
 import { decideUnknownSend } from "../../operations/reply/unknown-sends.ts";
 import { sendById } from "../../ticket/reply/sends.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { type Request, type Services, show, system } from "../request.ts";
 import { sendOutcome } from "../views/reply/send-outcome.ts";
 

@@ -1,6 +1,6 @@
 import type { types } from "@slack/bolt";
 import type { Ui } from "../../render/slack/en.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import { escapeSlack } from "../../ticket/slack-text.ts";
 import { cutAt, oneLine, shorten } from "../../ticket/text.ts";
 
@@ -110,18 +110,13 @@ export const option = (label: string, value: string): types.PlainTextOption => (
 });
 
 export const watchedBox = "reply";
-export const formBox = "form_box";
-
 /** A text box that reports every change, so that closing its dialog loses nothing. */
-export const watched = (
-  block: types.InputBlock & { element: types.PlainTextInput },
-  action_id = watchedBox,
-): Block => ({
+export const watched = (block: types.InputBlock & { element: types.PlainTextInput }): Block => ({
   ...block,
   dispatch_action: true,
   element: {
     ...block.element,
-    action_id,
+    action_id: watchedBox,
     dispatch_action_config: { trigger_actions_on: ["on_character_entered"] },
   },
 });

@@ -1,13 +1,14 @@
 // The top of the card: the problem with its correction, and the latest messages.
 
 import type { Ui } from "../../render/slack/en.ts";
-import type { Brief, BriefPart } from "../../ticket/brief/brief.ts";
-import { type Quote, reportOf } from "../../ticket/brief/report.ts";
-import { shortError, tidy } from "../../ticket/brief/title-words.ts";
 import type { Clock } from "../../ticket/clock.ts";
+import { keywordsOf } from "../../ticket/language.ts";
+import type { Brief } from "../../ticket/reading/brief.ts";
 import { isWritten } from "../../ticket/thread/sides.ts";
-import type { Message, Ticket } from "../../ticket/ticket.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
+import type { BriefPart, Quote } from "../../ticket/types/reading.ts";
+import type { Message } from "../../ticket/types/thread.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { type Block, packed, sections, words } from "./blocks.ts";
 import { latestMessages, type News, newsHeading, roomInMessage } from "./news.ts";
 import { quoted } from "./quotes.ts";
@@ -37,15 +38,15 @@ export function problemLines(ui: Ui, ticket: Ticket, brief: Brief, shown: readon
   const [problem = [], errors = []] = [brief.problem, brief.errors].map((part) =>
     part.filter((each) => !isElsewhere(each)),
   );
-  const opening = reportOf(ticket).find(({ kind }) => kind === "symptom")?.source ?? brief.problem[0];
+  const opening = ticket.reading.quotes.find(({ part }) => part === "problem");
   const report = problem.filter(({ ts, mark }) => mark === undefined && ts === opening?.ts);
   const told = report.map(({ text }) => text).join(" ");
-  const inTitle = (text: string): boolean => ticket.title.toLowerCase().includes(tidy(text).toLowerCase());
+  const inTitle = (text: string): boolean => keywordsOf(text).every((word) => keywordsOf(ticket.title).includes(word));
   const line = (label: string, text: string | undefined): string => (text ? `*${label}:* ${words(text, 220)}` : "");
   return [
     line(ui.brief.part.problem, inTitle(told) ? undefined : told),
     line(ui.brief.correction, problem.findLast(({ mark }) => mark === "correction")?.text),
-    line(ui.brief.part.errors, errors.find(({ text }) => !told.includes(text) && !inTitle(shortError(text)))?.text),
+    line(ui.brief.part.errors, errors.find(({ text }) => !told.includes(text) && !inTitle(text))?.text),
   ];
 }
 

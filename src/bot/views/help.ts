@@ -1,6 +1,6 @@
 import type { Ui } from "../../render/slack/en.ts";
 import { listed } from "../../render/words.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import { footnote, section, warning, words } from "./blocks.ts";
 
 type Mistake = Readonly<{ typed: string; suggestion: string | undefined; rest: string }>;

@@ -2,14 +2,14 @@ import type { InboxView } from "../../render/cli/inbox.ts";
 import type { Ui } from "../../render/slack/en.ts";
 import { timeSince } from "../../render/slack/times.ts";
 import { listed } from "../../render/words.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { isFailing } from "../../ticket/github/following.ts";
-import type { TicketHead, TicketSummary } from "../../ticket/ticket.ts";
 import type { ShownRow } from "../../ticket/turn/inbox.ts";
 import { longestLine } from "../../ticket/turn/inbox.ts";
 import type { Tray } from "../../ticket/turn/tray.ts";
 import { isAboutMessage, trays } from "../../ticket/turn/tray.ts";
+import type { TicketHead, TicketSummary } from "../../ticket/types/ticket.ts";
 import {
   actions,
   type Block,

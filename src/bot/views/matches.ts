@@ -1,7 +1,7 @@
 import type { Found } from "../../render/cli/matches.ts";
 import type { Ui } from "../../render/slack/en.ts";
 import { listed } from "../../render/words.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import type { Statement } from "../../ticket/search/ending.ts";
 import { type Hit, hasAnswer, type Match, type Similar } from "../../ticket/search/match.ts";
 import { actions, type Block, button, footnote, section, words } from "./blocks.ts";

@@ -1,11 +1,12 @@
 import type { Ui } from "../../render/slack/en.ts";
 import { listed } from "../../render/words.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { escapeSlack } from "../../ticket/slack-text.ts";
 import { textWithFiles } from "../../ticket/thread/messages.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { Message, Ticket } from "../../ticket/ticket.ts";
+import type { Message } from "../../ticket/types/thread.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { actions, type Block, button, footnote, header, literals, paged, section, sections } from "./blocks.ts";
 import { bylineOf, messageQuoter } from "./quotes.ts";
 

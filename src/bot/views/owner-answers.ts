@@ -1,8 +1,8 @@
 import type { Ui } from "../../render/slack/en.ts";
 import { listed } from "../../render/words.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import { answersFromOwners, type OwnersAnswer } from "../../ticket/claims/owner-decisions.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { type Block, footnote, header, literals, paged, section, words } from "./blocks.ts";
 
 /** Slack shows a mention as the person's name. In a private view it notifies nobody. */

@@ -1,8 +1,8 @@
 import { caseFile } from "../../render/case/case-file.ts";
 import type { Surroundings } from "../../render/case/surroundings.ts";
 import type { Ui } from "../../render/slack/en.ts";
-import type { PrivateMessage } from "../../slack-api/replies/replier.ts";
-import type { Claim, Ticket } from "../../ticket/ticket.ts";
+import type { PrivateMessage } from "../../slack-api/replies/message.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import { type Block, button, type Control, header, literal, paged, section } from "./blocks.ts";
 import { claimQuoter } from "./quotes.ts";
 

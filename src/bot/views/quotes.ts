@@ -4,7 +4,6 @@ import { sourcesOf } from "../../render/ledger/sources.ts";
 import type { Ui } from "../../render/slack/en.ts";
 import { timeOnClock } from "../../render/slack/times.ts";
 import { listed } from "../../render/words.ts";
-import type { Quote } from "../../ticket/brief/report.ts";
 import { support } from "../../ticket/claims/claims.ts";
 import { isRetracted } from "../../ticket/claims/evidence.ts";
 import { type Clock, timeOfTs } from "../../ticket/clock.ts";
@@ -12,7 +11,9 @@ import { evidenceOf } from "../../ticket/lookup.ts";
 import { messagePermalink } from "../../ticket/thread/identity.ts";
 import { numberOf, textWithFiles } from "../../ticket/thread/messages.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { Claim, Message, Ticket } from "../../ticket/ticket.ts";
+import type { Quote } from "../../ticket/types/reading.ts";
+import type { Message } from "../../ticket/types/thread.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import { linked, words } from "./blocks.ts";
 
 /** The number by which people refer to a message, as a link to it. */

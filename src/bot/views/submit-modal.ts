@@ -2,9 +2,9 @@ import type { types } from "@slack/bolt";
 import { longestTitle } from "../../operations/github/submit.ts";
 import { destinationRows, diffText, type Preview, warningLines } from "../../render/github/preview.ts";
 import type { Ui } from "../../render/slack/en.ts";
-import type { Submission } from "../../ticket/github/submission.ts";
 import { escapeSlack } from "../../ticket/slack-text.ts";
 import { cutAt } from "../../ticket/text.ts";
+import type { Submission } from "../../ticket/types/permits.ts";
 import { type Block, literals, modal, packed, plain, section, warning, watched, words } from "./blocks.ts";
 
 export const submitId = "confirm_submit";

@@ -1,6 +1,6 @@
 import { hedge } from "../../ticket/claims/hedge.ts";
 import { wordsOf } from "../../ticket/thread/spoken.ts";
-import { type ClaimKind, claimKinds } from "../../ticket/ticket.ts";
+import { type ClaimKind, claimKinds } from "../../ticket/types/ticket.ts";
 import { cues, noFault } from "./cues.ts";
 import { featuresOf } from "./features.ts";
 import trained from "./weights.json" with { type: "json" };

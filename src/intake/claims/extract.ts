@@ -3,7 +3,8 @@ import type { ReadMessage, Statement } from "../../ticket/thread/merge-messages.
 import type { Part } from "../../ticket/thread/pasted-logs.ts";
 import type { Sides } from "../../ticket/thread/sides.ts";
 import { spoken } from "../../ticket/thread/spoken.ts";
-import type { ClaimKind, Side } from "../../ticket/ticket.ts";
+import type { Side } from "../../ticket/types/thread.ts";
+import type { ClaimKind } from "../../ticket/types/ticket.ts";
 import { tellingLine } from "../telling-line.ts";
 import { classify, type Leaning } from "./classify.ts";
 import { complaintIn } from "./complaint.ts";

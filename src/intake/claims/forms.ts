@@ -1,5 +1,5 @@
 // A bug report's template and a workflow's form both say what kind of statement comes next.
-import type { ClaimKind } from "../../ticket/ticket.ts";
+import type { ClaimKind } from "../../ticket/types/ticket.ts";
 
 type Labels = readonly (readonly [ClaimKind, RegExp])[];
 

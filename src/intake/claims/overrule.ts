@@ -4,7 +4,7 @@
 import { any } from "../../ticket/claims/phrases.ts";
 import { allClear, changeOfPlan, reservation, sameAgain, slip, withdrawal } from "../../ticket/claims/taking-back.ts";
 import { spoken } from "../../ticket/thread/spoken.ts";
-import type { Side } from "../../ticket/ticket.ts";
+import type { Side } from "../../ticket/types/thread.ts";
 import type { Label } from "./classify.ts";
 import { cues } from "./cues.ts";
 

@@ -1,6 +1,6 @@
 import { oneLine } from "../../ticket/text.ts";
 import { errorStrength } from "../../ticket/thread/error-lines.ts";
-import type { Attachment } from "../../ticket/ticket.ts";
+import type { Attachment } from "../../ticket/types/thread.ts";
 import type { FileContent } from "../messages/slack-message.ts";
 import type { Redact } from "../secrets/redact.ts";
 import { tellingLine } from "../telling-line.ts";

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Attachment } from "../../ticket/ticket.ts";
+import type { Attachment } from "../../ticket/types/thread.ts";
 import { joined } from "./blocks.ts";
 import { optional, optionalText } from "./slack-message.ts";
 

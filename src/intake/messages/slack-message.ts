@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Channel, ThreadAddress } from "../../ticket/ticket.ts";
+import type { Channel, ThreadAddress } from "../../ticket/types/thread.ts";
 
 /**
  * Slack omits fields, blanks them and changes their shape. A field that does not parse is treated as absent, so that

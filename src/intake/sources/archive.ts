@@ -1,6 +1,6 @@
 import { compareTs } from "../../ticket/thread/identity.ts";
 import { maxMessages } from "../../ticket/thread/messages.ts";
-import type { Channel } from "../../ticket/ticket.ts";
+import type { Channel } from "../../ticket/types/thread.ts";
 import { type Names, type RawThread, rootTsOf, type SlackMessage } from "../messages/slack-message.ts";
 import type { Uploads } from "./export-files.ts";
 

@@ -1,5 +1,5 @@
 import * as z from "zod";
-import type { Channel } from "../../ticket/ticket.ts";
+import type { Channel } from "../../ticket/types/thread.ts";
 import { nameIn, optional, optionalText, profile } from "../messages/slack-message.ts";
 import { badSource, isObject } from "./json.ts";
 

@@ -8,7 +8,7 @@ import { openExport } from "./export.ts";
 import { type ExportFiles, folderFiles, zipFiles } from "./export-files.ts";
 import { badSource, parseJson, readLimited } from "./json.ts";
 import { openJson } from "./json-threads.ts";
-import { type HasTicket, openPaste } from "./paste/paste.ts";
+import { openPaste } from "./paste/paste.ts";
 
 const unreadable: Readonly<Record<string, string>> = {
   ENOENT: "there is no such file or folder",
@@ -18,21 +18,16 @@ const unreadable: Readonly<Record<string, string>> = {
 };
 
 /** Opens whatever `capture` was given. The content decides what it is; the name never does. */
-export async function openSource(
-  source: string,
-  stdin: () => AsyncIterable<Uint8Array>,
-  hasTicket: HasTicket = () => false,
-): Promise<Archive> {
+export async function openSource(source: string, stdin: () => AsyncIterable<Uint8Array>): Promise<Archive> {
   if (/^<?https?:\/\//i.test(source))
     badSource(source, 'it is no link to a Slack message. Use "Copy link" on the message');
   try {
-    if (source === "-")
-      return await fromBytes("standard input", await readLimited(stdin(), "standard input"), hasTicket);
+    if (source === "-") return await fromBytes("standard input", await readLimited(stdin(), "standard input"));
     const found = await stat(source);
     if (found.isDirectory()) return await fromExport(source, await folderFiles(source));
     if (found.isFile() && isZip(await firstBytes(source)))
       return await fromExport(source, await zipFiles(source, source));
-    return await fromBytes(source, await readLimited(createReadStream(source), source), hasTicket);
+    return await fromBytes(source, await readLimited(createReadStream(source), source));
   } catch (error) {
     const reason = unreadable[systemCode(error) ?? ""];
     if (reason === undefined) throw error;
@@ -40,7 +35,7 @@ export async function openSource(
   }
 }
 
-async function fromBytes(source: string, bytes: Uint8Array, hasTicket: HasTicket): Promise<Archive> {
+async function fromBytes(source: string, bytes: Uint8Array): Promise<Archive> {
   if (isZip(bytes)) return fromExport(source, await zipFiles(source, Buffer.from(bytes)));
   const decoded = decodeText(bytes);
   const text = decoded.trim();
@@ -50,7 +45,7 @@ async function fromBytes(source: string, bytes: Uint8Array, hasTicket: HasTicket
     .replace(/^(?:(?:\/\/|#)[^\n]*\n\s*)+/, (comments) => comments.replace(/[^\n]/g, ""))
     .replace(/^\s*```(?:json)?\s*\n([\s\S]*)```$/i, "\n$1");
   const isJson = looksLikeJson(bare) && (bare === text || namesTs(bare));
-  return isJson ? openJson(source, parseJson(bare, source)) : openPaste(source, decoded, hasTicket);
+  return isJson ? openJson(source, parseJson(bare, source)) : openPaste(source, decoded);
 }
 
 const namesTs = (text: string): boolean => /"ts"\s*:/.test(text);

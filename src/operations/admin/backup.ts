@@ -6,11 +6,11 @@ import { packageInfo } from "../../package-files.ts";
 import { ticketJson } from "../../render/cli/ticket-json.ts";
 import { count, listed, shellWords } from "../../render/words.ts";
 import type { Contents } from "../../store/maintenance/backup.ts";
-import type { Store } from "../../store/store.ts";
 import { artifactsOf } from "../../ticket/erasure.ts";
 import { imagesOf } from "../../ticket/thread/attachments.ts";
 import { isInside } from "../../worktree/paths.ts";
-import { callersPath } from "../core/context.ts";
+import type { Context } from "../core/context.ts";
+import { callersPath, stepNow } from "../core/context.ts";
 import { defineOperation } from "../core/operation.ts";
 
 export const contentsText = ({ tickets, artifacts, damaged }: Contents): string =>
@@ -54,7 +54,8 @@ export const backup = defineOperation({
   }),
 });
 
-async function* everyTicket(store: Store, slash: string): AsyncGenerator<object[]> {
+async function* everyTicket(context: Context): AsyncGenerator<object[]> {
+  const { store, settings } = context;
   for (const id of store.ids()) {
     const ticket = store.load(id);
     const artifacts = Object.fromEntries(artifactsOf(ticket).map((hash) => [hash, store.artifacts.read(hash) ?? null]));
@@ -64,7 +65,15 @@ async function* everyTicket(store: Store, slash: string): AsyncGenerator<object[
       store.artifacts.content(artifact)?.toString("base64") ?? null,
     ]);
     const images = encoded.length > 0 && { images: Object.fromEntries(encoded) };
-    yield [{ ...ticketJson(ticket, slash), revisions, artifacts, ...images, events: store.events(id) }];
+    yield [
+      {
+        ...ticketJson(ticket, stepNow(context, ticket), settings.policy.command),
+        revisions,
+        artifacts,
+        ...images,
+        events: store.events(id),
+      },
+    ];
   }
 }
 
@@ -75,10 +84,7 @@ export const dump = defineOperation({
   action: "data.keep",
   input: z.strictObject({}),
   positional: [],
-  handle: ({ store, settings }) => ({
-    pages: everyTicket(store, settings.policy.command),
-    events: store.events(undefined, { ticket: null }),
-  }),
+  handle: (context) => ({ pages: everyTicket(context), events: context.store.events(undefined, { ticket: null }) }),
   answer: ({ pages, events }) => ({
     json: { format: 1, version: packageInfo().version, events },
     text: "",

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { policyRows, policyTable } from "../../render/cli/policy.ts";
 import { actorName } from "../../ticket/access/permissions.ts";
 import type { ImageRule } from "../../ticket/thread/attachments.ts";
-import { statuses } from "../../ticket/ticket.ts";
+import { statuses } from "../../ticket/types/status.ts";
 import { canIsolate } from "../../worktree/runs/isolation.ts";
 import { defineOperation } from "../core/operation.ts";
 

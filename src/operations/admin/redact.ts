@@ -4,8 +4,9 @@ import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { count } from "../../render/words.ts";
 import { decodeText, readUpTo } from "../../text-file.ts";
-import { signed } from "../../ticket/change.ts";
+import { chain, signed, unchanged } from "../../ticket/change.ts";
 import { artifactsOf, erasedTicket, formsOf, rewriteProse, withoutCutValue } from "../../ticket/erasure.ts";
+import { readThread } from "../../ticket/reading/follow.ts";
 import { printable } from "../../ticket/text.ts";
 import { imagesOf } from "../../ticket/thread/attachments.ts";
 import { threadKey } from "../../ticket/thread/identity.ts";
@@ -74,7 +75,13 @@ export const redact = defineOperation({
         const after = rewriteProse(before, rewrite);
         rewriteDetails(name, text);
         if (JSON.stringify(before) === JSON.stringify(after)) return [];
-        return save(load(name), { ticket: after, events: [{ type: "text.redacted", subject: name }] });
+        // A quotation may hold a piece of the value that is too short to recognise, so the thread is read again.
+        const redacted = chain(
+          after,
+          (ticket) => ({ ticket, events: [{ type: "text.redacted", subject: name }] }),
+          (ticket) => unchanged(readThread(ticket).ticket),
+        );
+        return save(load(name), redacted);
       }),
     );
     const tickets = changed.map((ticket) => ticket.id);

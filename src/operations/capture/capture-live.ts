@@ -1,7 +1,7 @@
 import { fail } from "../../errors.ts";
 import { addNames } from "../../intake/messages/names.ts";
 import { rootTsOf, type SlackMessage, slackMessage } from "../../intake/messages/slack-message.ts";
-import { usersIn } from "../../intake/reading.ts";
+import { usersIn } from "../../intake/transcript.ts";
 import type { Imported } from "../../render/cli/ticket-list.ts";
 import { connectionTo } from "../../slack-api/connection.ts";
 import { SlackReader } from "../../slack-api/reader.ts";
@@ -10,9 +10,9 @@ import type { Permalink } from "../../ticket/thread/identity.ts";
 import type { Context } from "../core/context.ts";
 import { authorised } from "../core/operation.ts";
 import { visibleAmong } from "../core/visibility.ts";
-import { headsOf, readThread } from "./read-thread.ts";
-import { type Captured, importedAs, type Saving, saveReading } from "./save-reading.ts";
+import { type Captured, importedAs, prepareCapture, type Saving, saveThread } from "./save-thread.ts";
 import { fromSlack, threadFiles } from "./thread-files.ts";
+import { headsOf, transcribe } from "./transcribe.ts";
 
 export type MessageAddress = Readonly<{ channel: string; ts: string }>;
 
@@ -90,8 +90,8 @@ async function readThenSave(
   const { team, botId } = slack.identity;
   const files = await threadFiles(context, fromSlack(slack), { team, channel, rootTs, messages });
   const raw = { team, channel, rootTs, readBy: botId, truncated, permalink, channelInfo, names, messages, files };
-  const reading = await readThread(context, raw);
-  return context.store.transact(context.call, (transaction) => saveReading(transaction, reading, saving));
+  const prepared = prepareCapture(context, await transcribe(context, raw));
+  return context.store.transact(context.call, (transaction) => saveThread(context, transaction, prepared, saving));
 }
 
 type Thread = Readonly<{ rootTs: string; messages: SlackMessage[]; truncated: boolean }>;

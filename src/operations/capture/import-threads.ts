@@ -1,21 +1,22 @@
 import { ourPeople } from "../../config/policy.ts";
 import { fail, type ThreadChoice } from "../../errors.ts";
 import { keepHeapSmall } from "../../heap.ts";
-import { toReading } from "../../intake/reading.ts";
 import type { Redact } from "../../intake/secrets/redact.ts";
 import { type Archive, type ArchivedThread, readThreads, survey } from "../../intake/sources/archive.ts";
 import { badSource } from "../../intake/sources/json.ts";
 import { openSource } from "../../intake/sources/source.ts";
+import { toTranscript } from "../../intake/transcript.ts";
 import type { Imported, LeftOut } from "../../render/cli/ticket-list.ts";
 import { stampOf } from "../../store/store.ts";
 import { authoriseChannel } from "../../ticket/access/permissions.ts";
-import { blankTicket, capture, type Reading } from "../../ticket/thread/capture.ts";
+import { blankTicket, capture } from "../../ticket/thread/capture.ts";
 import { parsePermalink } from "../../ticket/thread/identity.ts";
 import type { Context } from "../core/context.ts";
 import { progressOf } from "../core/progress.ts";
-import { headsOf, readThread } from "./read-thread.ts";
-import { importedAs, saveReading } from "./save-reading.ts";
+import type { Prepared } from "./save-thread.ts";
+import { importedAs, prepareCapture, saveThread } from "./save-thread.ts";
 import { fromExport, threadFiles } from "./thread-files.ts";
+import { headsOf, transcribe } from "./transcribe.ts";
 
 export type Request = Readonly<{
   source: string;
@@ -35,16 +36,12 @@ const describedInFull = 1000;
 export async function importThreads(context: Context, request: Request): Promise<Imports> {
   if (request.all) keepHeapSmall();
   const redact = await context.redactor();
-  const archive = await openSource(
-    request.source,
-    context.door.input,
-    (thread) => headsOf(context, thread, false).length > 0,
-  );
+  const archive = await openSource(request.source, context.door.input);
   try {
     const { threads, onCanvases } = await choose(archive, request, context, redact);
     const progress = progressOf(context, "threads captured");
     const imports: Imports = { first: [], others: [], setAside: archive.setAside, onCanvases };
-    let batch: Reading[] = [];
+    let batch: Prepared[] = [];
     let size = 0;
     for await (const thread of readThreads(archive, threads)) {
       progress(imports.first.length + imports.others.length + batch.length, threads.length);
@@ -54,7 +51,7 @@ export async function importThreads(context: Context, request: Request): Promise
       if (erased !== undefined && threads.length === 1) fail({ code: "ticket_erased", ticket: erased.id });
       if (erased !== undefined) continue;
       const files = await threadFiles(context, fromExport(archive.uploads), thread);
-      batch.push(await readThread(context, { ...thread, files }));
+      batch.push(prepareCapture(context, await transcribe(context, { ...thread, files })));
       size += thread.messages.length;
       if (size < messagesPerCommit) continue;
       await commit(context, batch, imports);
@@ -67,13 +64,9 @@ export async function importThreads(context: Context, request: Request): Promise
   }
 }
 
-async function commit(
-  { store, call }: Context,
-  readings: readonly Reading[],
-  { first, others }: Imports,
-): Promise<void> {
-  const saved = await store.transact(call, (transaction) =>
-    readings.map((reading) => importedAs(saveReading(transaction, reading))),
+async function commit(context: Context, batch: readonly Prepared[], { first, others }: Imports): Promise<void> {
+  const saved = await context.store.transact(context.call, (transaction) =>
+    batch.map((prepared) => importedAs(saveThread(context, transaction, prepared))),
   );
   for (const each of saved) {
     if (first.length < describedInFull) first.push(each);
@@ -111,9 +104,9 @@ async function choose(archive: Archive, request: Request, context: Context, reda
 
   const choices: ThreadChoice[] = [];
   for await (const raw of readThreads(archive, threads.slice(0, maxChoices))) {
-    const reading = toReading(raw, redact, () => "");
+    const transcript = toTranscript(raw, redact, () => "");
     const stamp = stampOf(context.call);
-    const { ticket } = capture(blankTicket("", reading, ourPeople(policy), stamp), reading, stamp);
+    const { ticket } = capture(blankTicket("", transcript, ourPeople(policy), stamp), transcript, stamp);
     const { title, channel, channelInfo, rootTs, messages } = ticket;
     choices.push({ channel: channelInfo.name ?? channel, ts: rootTs, replies: messages.length - 1, opening: title });
   }

@@ -2,13 +2,13 @@ import { askModel } from "../../model/ask.ts";
 import { readingQuestion } from "../../model/reading-question.ts";
 import { isModel } from "../../ticket/access/permissions.ts";
 import { applyReading, noteFailure } from "../../ticket/model/apply-reading.ts";
-import { currentReading, threadState } from "../../ticket/model/reading.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import { threadState } from "../../ticket/thread/exchange.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { asModel, modelFrom } from "../core/model.ts";
 
 export const needsReading = ({ settings }: Context, ticket: Ticket): boolean =>
-  settings.policy.model !== undefined && ticket.erased === null && currentReading(ticket) === undefined;
+  settings.policy.model !== undefined && ticket.erased === null && ticket.reading.reader !== "model";
 
 /**
  * Has the model read a stored ticket, unless it has read this very thread. The ticket is not locked meanwhile, and an

@@ -7,9 +7,9 @@ import type { Uploads } from "../../intake/sources/export-files.ts";
 import type { SlackReader } from "../../slack-api/reader.ts";
 import type { Artifacts } from "../../store/files/artifacts.ts";
 import { keepsImages } from "../../ticket/thread/attachments.ts";
-import type { Attachment, ThreadAddress } from "../../ticket/ticket.ts";
+import type { Attachment, ThreadAddress } from "../../ticket/types/thread.ts";
 import type { Context } from "../core/context.ts";
-import { storedTicket } from "./read-thread.ts";
+import { storedTicket } from "./transcribe.ts";
 
 const maxDownloads = 20;
 

@@ -1,6 +1,6 @@
 import type { Action } from "../../ticket/access/permissions.ts";
 import type { Change } from "../../ticket/change.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "./context.ts";
 import { traced } from "./traced.ts";
 

@@ -4,11 +4,14 @@ import type { Environment } from "../../config/files.ts";
 import type { Settings } from "../../config/settings.ts";
 import { fail, type Problem } from "../../errors.ts";
 import type { Redact, RedactOptions } from "../../intake/secrets/redact.ts";
+import { stepText } from "../../render/step/hints.ts";
 import type { Call, Store } from "../../store/store.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { today } from "../../ticket/clock.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
-import { type Deadlines, type Place, placeOf, placeToday } from "../../ticket/turn/tray.ts";
+import type { Step } from "../../ticket/turn/step.ts";
+import { stepOf } from "../../ticket/turn/step.ts";
+import type { Deadlines } from "../../ticket/turn/tray.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Tracer } from "../../tracing/tracer.ts";
 import { isInside } from "../../worktree/paths.ts";
 
@@ -68,5 +71,8 @@ export function deadlinesOf(context: Context): Deadlines {
   return { today: today(clock), waitsBefore: waitsBefore.toISOString() };
 }
 
-export const placeNow = (context: Context, ticket: Ticket): Place =>
-  placeToday(placeOf(ticket), ticket, deadlinesOf(context));
+export const stepNow = (context: Context, ticket: Ticket): Step => stepOf(ticket, deadlinesOf(context));
+
+/** The next step as commands. */
+export const hintFor = (context: Context, ticket: Ticket): string =>
+  stepText(ticket, stepNow(context, ticket), context.settings.policy.command);

@@ -1,5 +1,4 @@
 import type * as z from "zod";
-import type { Policy } from "../../config/policy.ts";
 import { exitStatus, fail, ThreadcaseError } from "../../errors.ts";
 import { type Action, authorise, isForPeople } from "../../ticket/access/permissions.ts";
 import { printable } from "../../ticket/text.ts";
@@ -47,7 +46,7 @@ export type Operation<Input extends z.ZodObject = z.ZodObject, Result = unknown>
   /** Whether, for this input, `handle` shows what it would do and asks the person itself. They are then asked only once. */
   asksItself?(input: z.output<Input>): boolean;
   handle(context: Context, input: z.output<Input>): Result | Promise<Result>;
-  answer(result: NoInfer<Result>, policy: Policy): Answer;
+  answer(result: NoInfer<Result>, context: Context): Answer;
 }>;
 
 export const defineOperation = <Input extends z.ZodObject, Result>(
@@ -63,7 +62,7 @@ export const perform = <Input extends z.ZodObject, Result>(
 
 /** For a door that shows the operation's own answer. */
 export const answerTo = async (operation: Operation, context: Context, raw: unknown): Promise<Answer> =>
-  operation.answer(await performOn(operation, context, raw), context.settings.policy);
+  operation.answer(await performOn(operation, context, raw), context);
 
 /** Where a schema has no words of its own for these. */
 function plainly(issue: z.core.$ZodRawIssue): string | undefined {

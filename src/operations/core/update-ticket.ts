@@ -1,33 +1,31 @@
-import type { Policy } from "../../config/policy.ts";
-import { nextStep } from "../../render/case/next-step.ts";
 import type { ChangeJson, WorkJson } from "../../render/cli/json-shapes.ts";
-import type { Change, Stamp } from "../../ticket/change.ts";
+import type { StampedRule } from "../../ticket/change.ts";
 import { noteTrees } from "../../ticket/claims/evidence.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith } from "../../worktree/git.ts";
-import { currentTrees } from "../../worktree/worktrees.ts";
+import { currentTrees, sightingsOf } from "../../worktree/worktrees.ts";
 import type { Context } from "./context.ts";
+import { hintFor } from "./context.ts";
 import type { Answer } from "./operation.ts";
 
 /**
- * The ticket as it stands with its worktrees as they are now. An edit since the last look is written first and on its
+ * The ticket with its worktrees as they are now. It is for whatever records, previews or sends: a read never looks. An edit since the last look is written first and on its
  * own, so that it takes back a verification even if the command that noticed it is then refused.
  */
 export async function syncWorktrees({ store, call, settings }: Context, name: string): Promise<Ticket> {
   const ticket = store.load(name);
   if (ticket.worktrees.length === 0 || ticket.status === "closed" || currentVerification(ticket)?.release)
     return ticket;
-  const trees = await currentTrees(gitWith(settings.childEnvironment), ticket.worktrees);
-  return noteTrees(ticket, trees).events.length === 0
+  const git = gitWith(settings.childEnvironment);
+  const seen = await sightingsOf(git, ticket.worktrees, await currentTrees(git, ticket.worktrees));
+  return noteTrees(ticket, seen).events.length === 0
     ? ticket
-    : store.change(ticket.id, call, (current) => noteTrees(current, trees));
+    : store.change(ticket.id, call, (current) => noteTrees(current, seen));
 }
 
-export type Step = (ticket: Ticket, stamp: Stamp) => Change;
-
 /** Applies a rule to the ticket as it stands now. */
-export async function syncAndUpdate(context: Context, name: string, step: Step): Promise<Ticket> {
+export async function syncAndUpdate(context: Context, name: string, step: StampedRule): Promise<Ticket> {
   if (context.store.hasWorktree(name)) await syncWorktrees(context, name);
   return context.store.change(name, context.call, step);
 }
@@ -36,9 +34,9 @@ export async function syncAndUpdate(context: Context, name: string, step: Step):
 export type Done = Readonly<{ ticket: Ticket; said: string; fields?: ChangeJson | WorkJson }>;
 
 /** Every successful command names the status and the next step. */
-export function doneAnswer({ ticket, said, fields }: Done, { command }: Policy): Answer {
+export function doneAnswer({ ticket, said, fields }: Done, context: Context): Answer {
   const { id, status } = ticket;
-  const next = nextStep(ticket, command);
+  const next = hintFor(context, ticket);
   return {
     json: { ...fields, ticket: { id, status }, status, next },
     text: `${said}\n${id} is ${status}.`,

@@ -3,7 +3,7 @@
 
 import { fail } from "../../errors.ts";
 import { unknownId } from "../../ticket/thread/identity.ts";
-import type { TicketHead } from "../../ticket/ticket.ts";
+import type { TicketHead } from "../../ticket/types/ticket.ts";
 import type { Context } from "./context.ts";
 
 export const seesEverything = ({ call: { actor } }: Context): boolean =>

@@ -4,8 +4,8 @@ import { githubInEnglish } from "../../render/github/en.ts";
 import { previewText } from "../../render/github/preview.ts";
 import { githubLines, outcomeText, submissionJson } from "../../render/github/status.ts";
 import { listed } from "../../render/words.ts";
-import { submissionKinds } from "../../ticket/github/submission.ts";
 import { submissions } from "../../ticket/github/submitting.ts";
+import { submissionKinds } from "../../ticket/types/permits.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -74,11 +74,12 @@ export const submit = defineOperation({
   asksItself: () => true,
   handle: (context, { ticket, title, repo, ...wish }) =>
     previewAndSubmit(context, ticket, { ...wish, repo: repo && repositoryPath(context, repo) }, title),
-  answer({ ticket, submission }, policy) {
+  answer({ ticket, submission }, context) {
     const done = { ticket, said: outcomeText(say, submission), fields: { submission: submissionJson(submission) } };
-    if (submission.state === "sent") return doneAnswer(done, policy);
+    const answer = doneAnswer(done, context);
+    if (submission.state === "sent") return answer;
     const next = `\`threadcase submit ${ticket.id} ${submission.kind}\` ${submission.state === "unknown" ? "looks" : "tries"} again.`;
-    const answer = doneAnswer(done, policy);
+
     return { ...answer, json: { ...answer.json, next }, next, status: 1 };
   },
 });

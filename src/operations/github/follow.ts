@@ -9,7 +9,7 @@ import { isFailing, noteProgress, pullRequestsOf } from "../../ticket/github/fol
 import { trackerIdOf } from "../../ticket/github/submission.ts";
 import { interruptSubmit, submissions } from "../../ticket/github/submitting.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { authorised, perform } from "../core/operation.ts";
 import type { Done } from "../core/update-ticket.ts";

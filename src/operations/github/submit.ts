@@ -5,7 +5,7 @@ import { fail, problemIn } from "../../errors.ts";
 import { commitMessage } from "../../render/cli/tracker.ts";
 import type { Preview } from "../../render/github/preview.ts";
 import { stampOf } from "../../store/store.ts";
-import type { Push, Submission, SubmissionKind, SubmitOutcome } from "../../ticket/github/submission.ts";
+import type { SubmitOutcome } from "../../ticket/github/submission.ts";
 import {
   beginSubmit,
   cancelPreview,
@@ -16,7 +16,8 @@ import {
   submissions,
 } from "../../ticket/github/submitting.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Push, Submission, SubmissionKind } from "../../ticket/types/permits.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { commitVerified } from "../../worktree/commit.ts";
 import { pushBranch } from "../../worktree/remote.ts";
 import { attemptOnce } from "../core/attempt.ts";

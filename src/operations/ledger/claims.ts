@@ -2,11 +2,12 @@ import * as z from "zod";
 import { claimJson, evidenceJson } from "../../render/cli/ticket-json.ts";
 import { claimItems } from "../../render/ledger/internal-report.ts";
 import { whyText } from "../../render/ledger/why.ts";
+import type { StampedRule } from "../../ticket/change.ts";
 import { addClaim, judge, relabel, supersede } from "../../ticket/claims/claims.ts";
 import { review as reviewRule } from "../../ticket/claims/reviews.ts";
-import type { Link } from "../../ticket/ledger.ts";
 import { claimOf, messageOf, newest } from "../../ticket/lookup.ts";
-import { type Claim, claimKinds, type Ticket } from "../../ticket/ticket.ts";
+import type { Link } from "../../ticket/types/ledger.ts";
+import { type Claim, claimKinds, type Ticket } from "../../ticket/types/ticket.ts";
 import { clockOf } from "../core/context.ts";
 import {
   claimId,
@@ -19,7 +20,7 @@ import {
   ticketName,
 } from "../core/inputs.ts";
 import { asPerson, defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, type Step, syncAndUpdate } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
 import { confirmIfCause } from "./losing-proof.ts";
 
 export function claimDone(ticket: Ticket, id: string): Done {
@@ -38,7 +39,7 @@ export const claimFields = {
 };
 
 export const addingClaim =
-  ({ via, from, message, text, kind, hedged }: Fields<typeof claimFields>): Step =>
+  ({ via, from, message, text, kind, hedged }: Fields<typeof claimFields>): StampedRule =>
   (ticket, stamp) => {
     const source: Claim["source"] =
       message === undefined
@@ -69,7 +70,7 @@ export const labelFields = {
 };
 
 export const labelling =
-  ({ claim, kind, hedged }: Fields<typeof labelFields>): Step =>
+  ({ claim, kind, hedged }: Fields<typeof labelFields>): StampedRule =>
   (ticket) =>
     relabel(ticket, claim, { kind, hedged: hedged && hedged === "yes" });
 

@@ -2,18 +2,19 @@
 // Slack's forms. The command line reaches the same rules with `attest` or `evidence add`, and then `verify`.
 
 import * as z from "zod";
+import type { StampedRule } from "../../ticket/change.ts";
 import { chain, unchanged } from "../../ticket/change.ts";
 import { claimNamed, ensureHypothesis, judge } from "../../ticket/claims/claims.ts";
 import { addCheck, addEvidence } from "../../ticket/claims/evidence.ts";
-import { type Finding, remedyOutcomes } from "../../ticket/ledger.ts";
 import { newest } from "../../ticket/lookup.ts";
 import { isCheck, isFailure } from "../../ticket/proof/runs.ts";
 import { completed, verify } from "../../ticket/proof/verification.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import { type Finding, remedyOutcomes } from "../../ticket/types/ledger.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { several, someWords, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, type Step, syncAndUpdate } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
 import { draftReport } from "../reply/draft.ts";
 
 const common = { ticket: ticketName, untested: several(someWords) };
@@ -33,7 +34,7 @@ const nothingFound = {
 async function conclude(
   context: Context,
   { ticket: name, untested }: Readonly<{ ticket: string; untested: readonly string[] }>,
-  recording: Step,
+  recording: StampedRule,
   findingOn: (ticket: Ticket) => Partial<Finding> & Pick<Finding, "outcome">,
 ): Promise<Done> {
   const ticket = await syncAndUpdate(context, name, (before, stamp) =>
@@ -63,7 +64,7 @@ export const fixedOnDevice = defineOperation({
       evidence
         .filter(isCheck)
         .findLast((each) => isFailure(each) && each.origin.device === device && each.origin.build === failedBuild);
-    const checking: Step = (ticket, stamp) =>
+    const checking: StampedRule = (ticket, stamp) =>
       chain(
         ticket,
         (next) =>
@@ -97,7 +98,7 @@ export const causeFound = defineOperation({
   verbatim: ["outcome"],
   handle(context, input) {
     const { outcome, cause, seen: summary, remedy = null } = input;
-    const confirming: Step = (ticket, stamp) =>
+    const confirming: StampedRule = (ticket, stamp) =>
       chain(
         ticket,
         (next) => ensureHypothesis(next, cause, stamp),
@@ -123,7 +124,7 @@ export const notReproduced = defineOperation({
   positional: [],
   handle(context, input) {
     const { tried: summary, environment, remedy = null } = input;
-    const trying: Step = (ticket, stamp) =>
+    const trying: StampedRule = (ticket, stamp) =>
       addEvidence(ticket, { kind: "reproduction", summary, environment, origin: { type: "word" } }, stamp);
     return conclude(context, input, trying, () => ({ outcome: "not_reproduced", remedy }));
   },

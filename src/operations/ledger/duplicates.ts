@@ -2,10 +2,11 @@
 
 import { fail } from "../../errors.ts";
 import type { Transaction } from "../../store/store.ts";
+import type { StampedRule } from "../../ticket/change.ts";
 import { relate, unrelate } from "../../ticket/details.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
-import { type Step, syncWorktrees } from "../core/update-ticket.ts";
+import { syncWorktrees } from "../core/update-ticket.ts";
 
 export function linkToOriginal({ load, save }: Transaction, duplicate: Ticket, name: string): Ticket {
   const original = load(name);
@@ -33,7 +34,7 @@ export function unlinkIfOpen({ find, load, save }: Transaction, ticket: Ticket):
 }
 
 /** Like `syncAndUpdate`, for a rule that may open a closed ticket again. */
-export async function syncAndReopen(context: Context, name: string, step: Step): Promise<Ticket> {
+export async function syncAndReopen(context: Context, name: string, step: StampedRule): Promise<Ticket> {
   await syncWorktrees(context, name);
   return context.store.transact(context.call, (transaction) => {
     const before = transaction.load(name);

@@ -5,6 +5,7 @@ import { readLogFile } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
 import { evidenceJson } from "../../render/cli/ticket-json.ts";
 import { evidenceLine } from "../../render/ledger/evidence.ts";
+import type { StampedRule } from "../../ticket/change.ts";
 import { type Change, chain, unchanged } from "../../ticket/change.ts";
 import { judge } from "../../ticket/claims/claims.ts";
 import {
@@ -18,12 +19,12 @@ import { citeOwner } from "../../ticket/claims/owner-decisions.ts";
 import { evidenceOf, messageOf, newest } from "../../ticket/lookup.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import { firstLogIn } from "../../ticket/thread/attachments.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith, resolveCommit } from "../../worktree/git.ts";
 import { type Context, readablePath } from "../core/context.ts";
 import { claimId, evidenceId, messageName, someWords, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, type Step, syncAndUpdate } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
 
 export function evidenceDone(ticket: Ticket, id = newest(ticket.evidence).id): Done {
   const evidence = evidenceOf(ticket, id);
@@ -60,7 +61,7 @@ export async function evidenceFrom(context: Context, name: string, input: Eviden
 }
 
 export const addingEvidence =
-  (fields: NewEvidence, claims: Pick<EvidenceInput, "confirms" | "refutes">): Step =>
+  (fields: NewEvidence, claims: Pick<EvidenceInput, "confirms" | "refutes">): StampedRule =>
   (ticket, stamp) => {
     const link =
       (stance: "confirms" | "refutes") =>

@@ -1,21 +1,22 @@
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import type { Transaction } from "../../store/store.ts";
+import type { StampedRule } from "../../ticket/change.ts";
 import { type Change, chain, unchanged } from "../../ticket/change.ts";
 import { linkTracker, setDetails, setSide } from "../../ticket/details.ts";
-import { parties, priorities } from "../../ticket/ledger.ts";
 import { claimOf, messageOf } from "../../ticket/lookup.ts";
 import { oneLine } from "../../ticket/text.ts";
 import { parseTicketName } from "../../ticket/thread/identity.ts";
 import { split as splitRule } from "../../ticket/thread/split.ts";
-import { languages, sideNames, type Ticket } from "../../ticket/ticket.ts";
 import { beginWait, endWait } from "../../ticket/turn/waiting.ts";
+import { sideNames } from "../../ticket/types/thread.ts";
+import { languages, parties, priorities, type Ticket } from "../../ticket/types/ticket.ts";
 import { demand } from "../../ticket/workflow/gaps.ts";
 import { openGaps } from "../../ticket/workflow/status.ts";
 import type { Context } from "../core/context.ts";
 import { claimId, messageName, several, someWords, ticketName } from "../core/inputs.ts";
 import { asPerson, defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, type Step, syncWorktrees } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncWorktrees } from "../core/update-ticket.ts";
 import { confirmSeen } from "../reply/seen.ts";
 import { relateTickets } from "./relate.ts";
 
@@ -28,7 +29,7 @@ const authorAndSide = z
   .trim()
   .regex(/^[^=].*=(?:us|client|none)$/, "should be an author and a side, such as Rina=client or 3=us");
 
-const correctingSide = (text: string): Step => {
+const correctingSide = (text: string): StampedRule => {
   const at = text.lastIndexOf("=");
   const side = sideNames.find((each) => each === text.slice(at + 1)) ?? null;
   return (ticket, stamp) => setSide(ticket, text.slice(0, at).trim(), side, stamp);
@@ -60,7 +61,7 @@ function relinking(transaction: Transaction, ticket: Ticket, typed: readonly str
 }
 
 /** Only a person makes a ticket wait. From an agent, whom it waits on is a note, and the ticket stays where it is seen. */
-async function waiting(context: Context, name: string, on: Ticket["waitingOn"]): Promise<Step> {
+async function waiting(context: Context, name: string, on: Ticket["waitingOn"]): Promise<StampedRule> {
   if (on === null || on === "us" || context.call.actor.role !== "operator")
     return (ticket) =>
       on !== null && on === ticket.waitingOn
@@ -104,7 +105,8 @@ export const set = defineOperation({
   async handle(context, { ticket: name, promised, waitingOn, side, tracker, ...details }): Promise<Done> {
     if (side.length > 0) await asPerson(context, "evidence.vouch", `set ${name} --side ${side.join(" --side ")}`);
     const all = { ...details, promised: orNull(promised) };
-    const wait: Step = waitingOn === undefined ? unchanged : await waiting(context, name, orNull(waitingOn) ?? null);
+    const wait: StampedRule =
+      waitingOn === undefined ? unchanged : await waiting(context, name, orNull(waitingOn) ?? null);
     await syncWorktrees(context, name);
     const ticket = await context.store.transact(context.call, (transaction) => {
       const before = transaction.load(name);

@@ -2,7 +2,7 @@ import { createHash } from "node:crypto";
 import { fail } from "../../errors.ts";
 import { ownerAnswers } from "../../ticket/claims/owner-decisions.ts";
 import { printable } from "../../ticket/text.ts";
-import type { TicketHead } from "../../ticket/ticket.ts";
+import type { TicketHead } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { authorised } from "../core/operation.ts";
 import { visibleAmong } from "../core/visibility.ts";

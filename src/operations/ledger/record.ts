@@ -1,13 +1,14 @@
 import * as z from "zod";
 import { claimJson, evidenceJson } from "../../render/cli/ticket-json.ts";
 import { listed } from "../../render/words.ts";
+import type { StampedRule } from "../../ticket/change.ts";
 import { judge, supersede } from "../../ticket/claims/claims.ts";
 import { type NewEvidence, withdraw } from "../../ticket/claims/evidence.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { planNext } from "../../ticket/workflow/status.ts";
 import { someWords, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, type Step, syncWorktrees } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncWorktrees } from "../core/update-ticket.ts";
 import { diagnosing, diagnosisFields, moveFields, moving } from "../work/status.ts";
 import { addingClaim, claimFields, judgementFields, labelFields, labelling, supersedeFields } from "./claims.ts";
 import { unlinkIfOpen } from "./duplicates.ts";
@@ -43,29 +44,29 @@ const withIds = (asked: Input, { claims, evidence }: Ticket): Input =>
     return Number(offset) >= 1 && Number(offset) <= added.length ? `${letter}${known.length + Number(offset)}` : value;
   });
 
-function stepsOf(asked: Input, gathered: readonly NewEvidence[]): Step[] {
+function stepsOf(asked: Input, gathered: readonly NewEvidence[]): StampedRule[] {
   const { diagnosis, next } = asked;
   return [
     ...asked.claims.map(addingClaim),
     ...asked.labels.map(labelling),
     ...asked.withdraw.map(
-      (each): Step =>
+      (each): StampedRule =>
         (ticket, stamp) =>
           withdraw(ticket, each.evidence, each.reason, stamp),
     ),
     ...gathered.map((fields, at) => addingEvidence(fields, asked.evidence[at] ?? {})),
     ...asked.confirm.map(
-      (each): Step =>
+      (each): StampedRule =>
         (ticket, stamp) =>
           judge(ticket, each.claim, "confirms", each.evidence, stamp),
     ),
     ...asked.refute.map(
-      (each): Step =>
+      (each): StampedRule =>
         (ticket, stamp) =>
           judge(ticket, each.claim, "refutes", each.evidence, stamp),
     ),
     ...asked.supersede.map(
-      (each): Step =>
+      (each): StampedRule =>
         (ticket, stamp) =>
           supersede(ticket, each.claim, each.by, stamp),
     ),

@@ -1,6 +1,6 @@
 import { fail } from "../../errors.ts";
 import { relate, unrelate } from "../../ticket/details.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import type { Done } from "../core/update-ticket.ts";
 import { visibleTicket } from "../core/visibility.ts";

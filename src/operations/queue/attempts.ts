@@ -1,8 +1,9 @@
 import { type Change, chain, type Stamp, unchanged } from "../../ticket/change.ts";
 import { beginAttempt, type Ending, endAttempt } from "../../ticket/queue/attempts.ts";
-import { isAnswered, isRunning, type Job, noteTold, resumeJob, stopJob } from "../../ticket/queue/job.ts";
-import type { Ticket, TicketHead } from "../../ticket/ticket.ts";
+import { isAnswered, isRunning, noteTold, resumeJob, stopJob } from "../../ticket/queue/job.ts";
 import { waitsOnClient } from "../../ticket/turn/waiting.ts";
+import type { Job } from "../../ticket/types/agent-work.ts";
+import type { Ticket, TicketHead } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { draftQuestion } from "../reply/draft.ts";
 

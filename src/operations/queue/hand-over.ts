@@ -4,7 +4,7 @@ import { fail } from "../../errors.ts";
 import { jobJson, jobLine } from "../../render/cli/job.ts";
 import { overBudget } from "../../ticket/queue/budget.ts";
 import { queueJob, stopJob } from "../../ticket/queue/job.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { isInside } from "../../worktree/paths.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";

@@ -2,7 +2,7 @@ import { startOfDay } from "../../ticket/clock.ts";
 import { type Budget, isUsedUp, leftOf, type Spending, spendingOf } from "../../ticket/queue/budget.ts";
 import { currentJob, isRunning, isWithAgent } from "../../ticket/queue/job.ts";
 import type { JobProgress } from "../../ticket/queue/progress.ts";
-import type { TicketHead } from "../../ticket/ticket.ts";
+import type { TicketHead } from "../../ticket/types/ticket.ts";
 import { type Context, clockOf } from "../core/context.ts";
 
 export const spentToday = (context: Context): Spending =>

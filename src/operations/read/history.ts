@@ -115,7 +115,10 @@ export const stats = defineOperation({
     ...context.store.stats(input.since?.(context.call.now()) ?? ""),
     agents_today: spentToday(context),
   }),
-  answer: (found, { agent }) => ({ json: found, text: statsText(found, found.agents_today, agent?.budget.day) }),
+  answer: (found, { settings }) => ({
+    json: found,
+    text: statsText(found, found.agents_today, settings.policy.agent?.budget.day),
+  }),
 });
 
 export const operations = [events, timeline, stats];

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { imageCaption } from "../../render/case/images.ts";
 import { type Image, imageFormatIn, imagesOf, keepsImages } from "../../ticket/thread/attachments.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";

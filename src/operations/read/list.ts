@@ -1,8 +1,9 @@
 import * as z from "zod";
 import type { ListingJson } from "../../render/cli/json-shapes.ts";
 import { ticketList } from "../../render/cli/ticket-list.ts";
-import { statuses, type TicketSummary } from "../../ticket/ticket.ts";
 import { turns } from "../../ticket/turn/tray.ts";
+import { statuses } from "../../ticket/types/status.ts";
+import type { TicketSummary } from "../../ticket/types/ticket.ts";
 import { limit } from "../core/inputs.ts";
 import { type Answer, defineOperation } from "../core/operation.ts";
 import { sortingProgress } from "../core/progress.ts";

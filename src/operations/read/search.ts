@@ -10,19 +10,9 @@ import { progressOf } from "../core/progress.ts";
 import { listing, visibleAmong } from "../core/visibility.ts";
 
 const mostNear = 5;
-const shortBacklog = 500;
-
-/**
- * Indexes the tickets from before an upgrade, and says whether all are indexed. A long backlog takes minutes, so it is
- * worked off only where the answer `needsAll` of it.
- */
-async function catchUp(context: Context, needsAll: () => boolean): Promise<boolean> {
-  const { search } = context.store;
-  const backlog = search.backlog(shortBacklog + 1);
-  if (backlog > shortBacklog && !needsAll()) return false;
-  if (backlog > 0) await search.catchUp(progressOf(context, "tickets indexed for search"));
-  return true;
-}
+/** Indexes the tickets that an upgrade left for later. That may take minutes, so only an answer that needs them all waits. */
+const catchUp = (context: Context): Promise<void> =>
+  context.store.search.catchUp(progressOf(context, "tickets indexed for search"));
 
 export const search = defineOperation({
   name: "search",
@@ -36,7 +26,8 @@ export const search = defineOperation({
   positional: ["words..."],
   async handle(context, { words, limit: shown }): Promise<Found> {
     const index = context.store.search;
-    const complete = await catchUp(context, () => index.exact(words, 1).length === 0);
+    if (index.backlog(1) > 0 && index.exact(words, 1).length === 0) await catchUp(context);
+    const complete = index.backlog(1) === 0;
     const { tickets, more } = await listing(context, shown, (count) => index.exact(words, count));
     // Near matches would only lengthen a list that is already cut short.
     const found = more ? { tickets: [], terms: [] } : index.near(words);
@@ -57,10 +48,10 @@ export const search = defineOperation({
   }),
 });
 
-/** The similar tickets that the caller may see, as case.md and the card show them. They never wait long for the index. */
+/** The similar tickets that the caller may see, as case.md and the card show them. It only reads, so it never works off a backlog. */
 export async function similarTickets(context: Context, name: string, most = 3): Promise<SimilarTickets> {
   const { store } = context;
-  const complete = await catchUp(context, () => false);
+  const complete = store.search.backlog(1) === 0;
   return { tickets: await visibleAmong(context, store.search.similar(store.head(name)), most), complete };
 }
 
@@ -73,7 +64,7 @@ export const similar = defineOperation({
   positional: ["ticket"],
   async handle(context, { ticket, limit: shown }) {
     const { id } = context.store.head(ticket);
-    await catchUp(context, () => true);
+    await catchUp(context);
     return { id, ...(await similarTickets(context, id, shown)) };
   },
   answer({ id, tickets }) {

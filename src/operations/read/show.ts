@@ -8,34 +8,27 @@ import { internalReport } from "../../render/ledger/internal-report.ts";
 import { isRange, messagesOf } from "../../ticket/lookup.ts";
 import { fullName, type Image } from "../../ticket/thread/attachments.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { Message, Ticket } from "../../ticket/ticket.ts";
-import { gitWith } from "../../worktree/git.ts";
-import { changedFiles, isCheckedOut } from "../../worktree/worktrees.ts";
-import { type Context, clockOf, placeNow } from "../core/context.ts";
+import type { Message } from "../../ticket/types/thread.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
+import { isCheckedOut } from "../../worktree/worktrees.ts";
+import { type Context, clockOf, stepNow } from "../core/context.ts";
 import { messageName, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { syncWorktrees } from "../core/update-ticket.ts";
 import { visibleAmong } from "../core/visibility.ts";
 import { availableImages } from "./image.ts";
 import { similarTickets } from "./search.ts";
 
 async function surroundingsOf(context: Context, ticket: Ticket): Promise<Surroundings> {
   const { id, worktrees, closure, related } = ticket;
-  const { policy, childEnvironment } = context.settings;
-  const changed: Record<string, string[] | null> = {};
-  for (const worktree of closure === null ? worktrees : []) {
-    if (!isCheckedOut(worktree)) changed[worktree.repo] = null;
-    else if (worktree.tree !== worktree.baseTree)
-      changed[worktree.repo] = await changedFiles(gitWith(childEnvironment), worktree).catch(() => null);
-  }
+  const { policy } = context.settings;
   return {
     clock: clockOf(context),
-    place: placeNow(context, ticket),
+    step: stepNow(context, ticket),
     slash: policy.command,
     readFile: (artifact) => context.store.artifacts.read(artifact),
     images: availableImages(context, ticket),
     repositories: policy.repositories,
-    changed,
+    gone: worktrees.flatMap((each) => (closure === null && !isCheckedOut(each) ? each.path : [])),
     similar: await similarTickets(context, id),
     related: await visibleAmong(
       context,
@@ -52,14 +45,14 @@ export const show = defineOperation({
   input: z.strictObject({ ticket: ticketName }),
   positional: ["ticket"],
   async handle(context, { ticket: name }) {
-    const ticket = await syncWorktrees(context, name);
+    const ticket = context.store.load(name);
     return { ticket, surroundings: await surroundingsOf(context, ticket) };
   },
   answer: ({ ticket, surroundings }) => ({
     json: {
-      ...ticketJson(ticket, surroundings.slash),
-      tray: surroundings.place.tray,
-      reason: surroundings.place.reason,
+      ...ticketJson(ticket, surroundings.step, surroundings.slash),
+      tray: surroundings.step.tray,
+      reason: surroundings.step.reason,
       similar: surroundings.similar.tickets.map(matchJson),
     },
     text: caseFile(ticket, surroundings),
@@ -73,7 +66,7 @@ export const report = defineOperation({
   action: "ticket.read",
   input: z.strictObject({ ticket: ticketName }),
   positional: ["ticket"],
-  handle: async (context, { ticket }) => internalReport(await syncWorktrees(context, ticket), clockOf(context).zone),
+  handle: (context, { ticket }) => internalReport(context.store.load(ticket), clockOf(context).zone),
   answer: (text) => ({ json: { report: text }, text }),
 });
 

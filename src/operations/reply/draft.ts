@@ -6,6 +6,7 @@ import { describeProblem } from "../../render/errors/problems.ts";
 import { composeDraft } from "../../render/reply/compose.ts";
 import { afterDraft, draftPreview } from "../../render/reply/preview.ts";
 import { listed } from "../../render/words.ts";
+import { stampOf } from "../../store/store.ts";
 import { type Change, chain, type Stamp, unchanged } from "../../ticket/change.ts";
 import { setDetails } from "../../ticket/details.ts";
 import { wantsModelDraft } from "../../ticket/model/reply.ts";
@@ -21,9 +22,10 @@ import {
   writeDraft,
 } from "../../ticket/reply/drafts.ts";
 import { isReplyDue } from "../../ticket/reply/next-move.ts";
-import type { DraftKind } from "../../ticket/ticket.ts";
-import { type Draft, draftKinds, languages, type Ticket } from "../../ticket/ticket.ts";
+import { unanswered } from "../../ticket/turn/unanswered.ts";
 import { handled } from "../../ticket/turn/waiting.ts";
+import type { DraftKind } from "../../ticket/types/ticket.ts";
+import { type Draft, draftKinds, languages, type Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -54,6 +56,17 @@ export const draftReport = (context: Context, ticket: Ticket, stamp: Stamp): Cha
 /** Puts what a blocked ticket lacks to the client, unless someone has written the reply themselves. */
 export const draftQuestion = (context: Context, ticket: Ticket, stamp: Stamp): Change =>
   refreshDraft(ticket, composeDraft(ticket, surroundingsOf(context), { kind: "question" }), stamp);
+
+/**
+ * The ticket as `draft` would leave it, for a view: nothing is saved. This starts no new draft, and leaves a person's
+ * wording alone. One that a close made stale stays so, unless the client has written since.
+ */
+export function withDraftUpdated(context: Context, ticket: Ticket): Ticket {
+  const state = currentDraft(ticket)?.state;
+  const isOver = state === "stale" && ticket.closure !== null && unanswered(ticket).length === 0;
+  if (state === undefined || isOver) return ticket;
+  return refreshDraft(ticket, composeDraft(ticket, surroundingsOf(context)), stampOf(context.call)).ticket;
+}
 
 /** The kind preselects a wait for the client, so typed text is a question only if it asks one. */
 const kindOfTyped = (text: string, due: DraftKind): DraftKind =>
@@ -141,7 +154,7 @@ export const draft = defineOperation({
     const untranslated = language !== undefined && (text ?? from ?? say) === undefined && isWritten(current);
     return { ticket, failure, draft: current, posted: asPosted(latestRevision(current).text), untranslated };
   },
-  answer: (drafted, { command }) => ({
+  answer: (drafted, { settings }) => ({
     json: {
       draft: { ...draftJson(drafted.draft), posted: drafted.posted },
       reply: { need: isReplyDue(drafted.ticket) ? "reply" : "none" },
@@ -151,7 +164,7 @@ export const draft = defineOperation({
       [previewOf(drafted), drafted.failure && describeProblem({ code: "model_failed", failure: drafted.failure })],
       "\n",
     ),
-    next: afterDraft(drafted.ticket, drafted.draft, command),
+    next: afterDraft(drafted.ticket, drafted.draft, settings.policy.command),
   }),
 });
 

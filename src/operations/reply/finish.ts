@@ -4,9 +4,9 @@ import { messageOf, newest } from "../../ticket/lookup.ts";
 import { markClientConfirmed, markReleased } from "../../ticket/proof/verification.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import { nextMove } from "../../ticket/reply/next-move.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
 import { demandSeen } from "../../ticket/turn/unanswered.ts";
 import { dismiss as dismissRule } from "../../ticket/turn/waiting.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { close as closeRule, type Ending, reopen as reopenRule } from "../../ticket/workflow/closing.ts";
 import { undoClose, undoOnClaim } from "../../ticket/workflow/undo.ts";
 import type { Context } from "../core/context.ts";
@@ -159,7 +159,7 @@ const closeCommand = defineOperation({
   handle: async (context, { imported, ...one }) =>
     imported
       ? closeImported(context)
-      : close.answer(await close.handle(context, parseInput(close.input, one, close.example)), context.settings.policy),
+      : close.answer(await close.handle(context, parseInput(close.input, one, close.example)), context),
   answer: (answer) => answer,
 });
 

@@ -11,7 +11,7 @@ import { hasMovedOn, isLedgersNews, objectionTo, writeModelDraft } from "../../t
 import { currentDraft, latestRevision } from "../../ticket/reply/drafts.ts";
 import { needsPerson, withoutNames } from "../../ticket/search/reuse.ts";
 import { printable } from "../../ticket/text.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { asModel, modelFrom } from "../core/model.ts";
 import { similarTickets } from "../read/search.ts";

@@ -3,7 +3,7 @@ import { reusedDraft } from "../../render/reply/reused.ts";
 import type { Wording } from "../../ticket/reply/drafts.ts";
 import { endingOf } from "../../ticket/search/ending.ts";
 import { answerIn, needsPerson } from "../../ticket/search/reuse.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson } from "../core/operation.ts";
 import { visibleTicket } from "../core/visibility.ts";

@@ -19,11 +19,12 @@ import { checkedMarkup, currentDraft, latestRevision, maxDraftLength } from "../
 import { isReplyDue } from "../../ticket/reply/next-move.ts";
 import { type PostOutcome, recordSendOutcome, sendById, unknownSend, usualSequel } from "../../ticket/reply/sends.ts";
 import { overclaimsIn } from "../../ticket/reply/standing.ts";
-import type { Overclaim, Send, Sequel, Ticket } from "../../ticket/ticket.ts";
+import type { Overclaim, Send, Sequel } from "../../ticket/types/permits.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { refresh } from "../capture/capture-live.ts";
 import { type Attempted, attemptOnce } from "../core/attempt.ts";
 import type { Context } from "../core/context.ts";
-import { placeNow } from "../core/context.ts";
+import { stepNow } from "../core/context.ts";
 import { authorised, perform } from "../core/operation.ts";
 import { visibleTicket } from "../core/visibility.ts";
 import { syncAndReopen } from "../ledger/duplicates.ts";
@@ -43,7 +44,7 @@ function checkSendable({ store, call }: Context, slack: SlackReader, name: strin
 
 /** There is a draft, or a reason to build one. A second `/ticket send` on the heels of the first is no reason. */
 function hasNextDraft(context: Context, ticket: Ticket): boolean {
-  const { tray } = placeNow(context, ticket);
+  const { tray } = stepNow(context, ticket);
   const isNews = tray === "needs_you" || isReplyDue(ticket) || ticket.drafts.at(-1)?.state !== "sent";
   return currentDraft(ticket) !== undefined || isNews;
 }

@@ -1,5 +1,5 @@
 import { decideSend, interruptSends } from "../../ticket/reply/sends.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { authorised } from "../core/operation.ts";
 

@@ -1,7 +1,7 @@
 import { commandLine } from "../../render/ledger/evidence.ts";
 import { evidenceOf, newest } from "../../ticket/lookup.ts";
 import { commandOf, isFailure, isOutdated, isRun, lastFailures, type RunEvidence } from "../../ticket/proof/runs.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Gap, GapCode } from "../../ticket/workflow/gaps.ts";
 import type { Context } from "../core/context.ts";
 import { runAndRecord } from "./runs.ts";

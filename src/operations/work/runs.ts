@@ -11,16 +11,16 @@ import { actionOfCommand } from "../../ticket/access/forbidden-commands.ts";
 import { authorise } from "../../ticket/access/permissions.ts";
 import { chain } from "../../ticket/change.ts";
 import { addEvidence, noteTrees, resultOf } from "../../ticket/claims/evidence.ts";
-import type { EvidenceKind } from "../../ticket/ledger.ts";
 import { newest } from "../../ticket/lookup.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { EvidenceKind } from "../../ticket/types/ledger.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gap, refuse } from "../../ticket/workflow/gaps.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { isInside, isSamePath, realPath } from "../../worktree/paths.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
 import { commandFrom } from "../../worktree/runs/command-line.ts";
 import { type Place, recordRun } from "../../worktree/runs/recorded-run.ts";
-import { isCheckedOut } from "../../worktree/worktrees.ts";
+import { isCheckedOut, sightingsOf } from "../../worktree/worktrees.ts";
 import { type Context, callersPath } from "../core/context.ts";
 import { several, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -156,10 +156,11 @@ export async function runAndRecord(
     environment: `${platform()} ${arch()}, ${basename(where.repo)} at ${record.commit.slice(0, 7)}`,
     artifact: store.artifacts.put(text),
   };
+  const seen = await sightingsOf(git, worktrees, record.left, written);
   return store.change(id, context.call, (ticket, stamp) =>
     chain(
       ticket,
-      (next) => noteTrees(next, record.left, written),
+      (next) => noteTrees(next, seen),
       (next) => addEvidence(next, fields, stamp),
     ),
   );

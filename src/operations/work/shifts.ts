@@ -1,4 +1,4 @@
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { beginShift, endShift } from "../../ticket/workflow/shifts.ts";
 import type { Context } from "../core/context.ts";
 

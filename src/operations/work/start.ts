@@ -8,7 +8,7 @@ import { tellingLine } from "../../intake/telling-line.ts";
 import { quoted } from "../../render/markdown.ts";
 import { chain } from "../../ticket/change.ts";
 import { addWorktree, noteSetUp, noteTrees } from "../../ticket/claims/evidence.ts";
-import type { Worktree } from "../../ticket/ledger.ts";
+import type { Worktree } from "../../ticket/types/ledger.ts";
 import { advanceWork } from "../../ticket/workflow/status.ts";
 import { type CheckedOut, createWorktree, restoreWorktree } from "../../worktree/check-out.ts";
 import { type Git, gitWith } from "../../worktree/git.ts";
@@ -16,6 +16,7 @@ import { allowedRepository } from "../../worktree/repositories.ts";
 import { shellLine } from "../../worktree/runs/command-line.ts";
 import { executeConfined } from "../../worktree/runs/isolation.ts";
 import { takeSnapshot, treeOf, writtenBetween } from "../../worktree/snapshot.ts";
+import { sightingsOf } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -90,10 +91,12 @@ async function prepare(context: Context, git: Git, id: string, preparing: Prepar
   const failure = await runSetUp(context, preparing);
   const after = await takeSnapshot(git, worktree.path);
   const written = { ...worktree.written, ...writtenBetween(before, after, worktree.written) };
+  const { repo } = worktree;
+  const seen = await sightingsOf(git, [worktree], { [repo]: treeOf(after, { written }) }, { [repo]: written });
   await context.store.change(id, context.call, (ticket) =>
     chain(
       ticket,
-      (next) => noteTrees(next, { [worktree.repo]: treeOf(after, { written }) }, { [worktree.repo]: written }),
+      (next) => noteTrees(next, seen),
       (next) => noteSetUp(next, worktree, failure === undefined),
     ),
   );

@@ -1,17 +1,19 @@
 import * as z from "zod";
+import type { StampedRule } from "../../ticket/change.ts";
 import { chain, unchanged } from "../../ticket/change.ts";
 import { claimNamed, ensureHypothesis } from "../../ticket/claims/claims.ts";
 import { approvals, ownerToAsk, requestApproval } from "../../ticket/claims/owner-decisions.ts";
-import { type HoldReason, outcomes, quickClosures } from "../../ticket/ledger.ts";
-import { statuses, type Ticket } from "../../ticket/ticket.ts";
 import { demandSeen } from "../../ticket/turn/unanswered.ts";
+import { type HoldReason, outcomes, quickClosures } from "../../ticket/types/ledger.ts";
+import { statuses } from "../../ticket/types/status.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { close as closeRule, reopen as reopenRule } from "../../ticket/workflow/closing.ts";
 import { demand, gapIf } from "../../ticket/workflow/gaps.ts";
 import { diagnose as diagnoseRule, move as moveRule, planNext, putOnHold } from "../../ticket/workflow/status.ts";
 import type { Context } from "../core/context.ts";
 import { type Fields, several, someWords, ticketName, words } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, type Step, syncAndUpdate } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
 import { syncAndReopen } from "../ledger/duplicates.ts";
 import { confirmReopening } from "../ledger/losing-proof.ts";
 import { confirmAfterReading } from "../reply/seen.ts";
@@ -38,7 +40,7 @@ export const diagnosisFields = {
 };
 
 export const diagnosing =
-  ({ leading, rival, unrivalled, check }: Fields<typeof diagnosisFields>): Step =>
+  ({ leading, rival, unrivalled, check }: Fields<typeof diagnosisFields>): StampedRule =>
   (before, stamp) =>
     chain(
       before,
@@ -85,7 +87,7 @@ export const moveFields = {
 type Move = Fields<typeof moveFields>;
 
 /** Asks for the person first, where the move closes the ticket or opens it again. */
-export async function moving(context: Context, name: string, input: Move): Promise<Step> {
+export async function moving(context: Context, name: string, input: Move): Promise<StampedRule> {
   const { status, reason } = input;
   const wasClosed = context.store.head(name).status === "closed";
   const what = `move ${name} ${status}`;

@@ -5,21 +5,22 @@ import { differenceLines, exhibits } from "../../render/ledger/proof.ts";
 import { item, quoted } from "../../render/markdown.ts";
 import { provenance } from "../../render/reply/provenance.ts";
 import { stampOf } from "../../store/store.ts";
+import type { StampedRule } from "../../ticket/change.ts";
 import { type Change, chain, type Stamp, unchanged } from "../../ticket/change.ts";
 import { claimNamed, ensureHypothesis, judge } from "../../ticket/claims/claims.ts";
 import { withdraw } from "../../ticket/claims/evidence.ts";
-import { type Finding, outcomes, type Verification } from "../../ticket/ledger.ts";
 import { claimOf, evidenceOf, newest } from "../../ticket/lookup.ts";
 import { currentVerification, reportable } from "../../ticket/proof/current-verification.ts";
 import { completed, verifyGaps, verify as verifyRule } from "../../ticket/proof/verification.ts";
 import { currentDraft, latestRevision } from "../../ticket/reply/drafts.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import { type Finding, outcomes, type Verification } from "../../ticket/types/ledger.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { demand, type Gap, refuse } from "../../ticket/workflow/gaps.ts";
 import { fallBack, workGaps } from "../../ticket/workflow/status.ts";
 import type { Context } from "../core/context.ts";
 import { evidenceId, several, someWords, ticketName, words } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, type Step, syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
 import { draftReport } from "../reply/draft.ts";
 import { runWhatIsMissing } from "./missing-runs.ts";
 import { timeout } from "./runs.ts";
@@ -97,7 +98,7 @@ export const verify = defineOperation({
 
 /** To set a run aside is to withdraw it, which keeps the reason where the operator sees it. */
 const settingAside =
-  (entries: readonly string[]): Step =>
+  (entries: readonly string[]): StampedRule =>
   (before, stamp) =>
     chain(
       before,

@@ -1,6 +1,8 @@
-import { type Brief, type BriefPart, briefParts } from "../../ticket/brief/brief.ts";
+import type { Brief } from "../../ticket/reading/brief.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { BriefPart } from "../../ticket/types/reading.ts";
+import { briefParts } from "../../ticket/types/reading.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { sourcesOf } from "../ledger/sources.ts";
 import { quotation } from "../markdown.ts";
 import { listed } from "../words.ts";

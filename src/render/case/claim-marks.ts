@@ -1,5 +1,5 @@
 import { ordinal } from "../../ticket/lookup.ts";
-import type { Claim, Ticket } from "../../ticket/ticket.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import { sourcesOf } from "../ledger/sources.ts";
 
 /** What has become of a claim since it was said. */

@@ -1,4 +1,4 @@
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Entry } from "./entries.ts";
 
 export const bytesOf = (text: string): number => new TextEncoder().encode(text).length;

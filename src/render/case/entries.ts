@@ -3,7 +3,8 @@ import { errorStrength } from "../../ticket/thread/error-lines.ts";
 import type { UnreadReply } from "../../ticket/thread/exchange.ts";
 import { unreadReplies } from "../../ticket/thread/exchange.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { Attachment, Claim, Message, Side, Ticket } from "../../ticket/ticket.ts";
+import type { Attachment, Message, Side } from "../../ticket/types/thread.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import { inert, item, speaker } from "../markdown.ts";
 import { count, listed, wallMoment } from "../words.ts";
 import { claimIds, marksOn } from "./claim-marks.ts";
@@ -32,7 +33,7 @@ export function byline({ author, ts, pastedTime, postedBy, own }: Message, side:
 }
 
 /** Gives the entry of each message. Only the messages that are asked for are read, since a thread may have thousands. */
-export function entriesOf(ticket: Ticket, zone: TimeZone, readFile: ReadFile): (at: number) => Entry {
+export function conversationEntries(ticket: Ticket, zone: TimeZone, readFile: ReadFile): (at: number) => Entry {
   const { sideOf } = sidesOf(ticket);
   const marksOf = marksOn(ticket);
   const replies = unreadReplies(ticket);

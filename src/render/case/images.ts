@@ -1,5 +1,5 @@
 import { type Image, imagesOf } from "../../ticket/thread/attachments.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { inert } from "../markdown.ts";
 
 const caution =

@@ -1,7 +1,7 @@
 import { answersFromOwners } from "../../ticket/claims/owner-decisions.ts";
 import { ordinal } from "../../ticket/lookup.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
-import type { Claim, Ticket } from "../../ticket/ticket.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import { groupClaims } from "../ledger/claim-groups.ts";
 import { claimLine } from "../ledger/claims.ts";
 import { evidenceLine } from "../ledger/evidence.ts";
@@ -18,7 +18,7 @@ const room = { confirmed: 15, worked: 8, guesses: 3, ruledOut: 10, decisions: 4,
  * What was judged, guessed, decided or added by work. Every other claim stands in the conversation.
  * `share` shrinks each section, for a ticket that holds too much.
  */
-export function ledgerLines(ticket: Ticket, { clock: { zone }, changed }: Surroundings, share: number): string[] {
+export function ledgerLines(ticket: Ticket, { clock: { zone }, gone }: Surroundings, share: number): string[] {
   const sources = sourcesOf(ticket);
   /** The most telling items, in the order in which they happened, and how to get the rest. */
   const some = <Item extends { id: string }>(
@@ -55,7 +55,7 @@ export function ledgerLines(ticket: Ticket, { clock: { zone }, changed }: Surrou
     ...section("Not confirmed", claims([...worked, ...guesses], Math.min(room.worked, worked.length) + room.guesses)),
     ...section("Ruled out or replaced: do not redo", claims(ruledOut, room.ruledOut)),
     ...section("Decisions", claims(decisions, room.decisions)),
-    ...section("Change and proof", proofLines(ticket, zone, changed)),
+    ...section("Change and proof", proofLines(ticket, zone, gone)),
     ...section(
       "Already tried or collected",
       some(tried, room.tried, (each) => item(evidenceLine(ticket, each, zone), each.summary), `report ${ticket.id}`),

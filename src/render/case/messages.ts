@@ -1,5 +1,5 @@
 import type { TimeZone } from "../../ticket/clock.ts";
-import type { Message, Side } from "../../ticket/ticket.ts";
+import type { Message, Side } from "../../ticket/types/thread.ts";
 import { inert, quoted } from "../markdown.ts";
 import { listed } from "../words.ts";
 import { byline } from "./entries.ts";

@@ -1,15 +1,15 @@
 import type { Clock } from "../../ticket/clock.ts";
-import type { ByRepo, Relation } from "../../ticket/ledger.ts";
 import type { SimilarTickets } from "../../ticket/search/match.ts";
 import type { Image } from "../../ticket/thread/attachments.ts";
-import type { Place } from "../../ticket/turn/tray.ts";
+import type { Step } from "../../ticket/turn/step.ts";
+import type { Relation } from "../../ticket/types/ticket.ts";
 import type { ReadFile } from "./entries.ts";
 
 /** What case.md needs besides the ticket. */
 export type Surroundings = Readonly<{
   clock: Clock;
-  /** Where the ticket stands today. */
-  place: Place;
+  /** Where the ticket stands today, and what it needs. */
+  step: Step;
   /** What the workspace calls `/ticket`. */
   slash: string;
   readFile: ReadFile;
@@ -17,8 +17,8 @@ export type Surroundings = Readonly<{
   images: readonly Image[];
   /** The paths of the allowed repositories. */
   repositories: readonly string[];
-  /** The changed files of each worktree, or null where it is gone or broken. */
-  changed: ByRepo<readonly string[] | null>;
+  /** The paths of the worktrees that are gone or broken. */
+  gone: readonly string[];
   /** These two hold only the tickets that the reader may see. */
   similar: SimilarTickets;
   related: readonly Relation[];

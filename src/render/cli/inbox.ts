@@ -1,13 +1,13 @@
 import type { Clock } from "../../ticket/clock.ts";
 import { oneLine } from "../../ticket/text.ts";
-import type { ShownRow } from "../../ticket/turn/inbox.ts";
+import type { ShownRow, Unread } from "../../ticket/turn/inbox.ts";
 import type { Reason, Tray } from "../../ticket/turn/tray.ts";
 import { trays } from "../../ticket/turn/tray.ts";
 import { githubLines, submissionJson } from "../github/status.ts";
-import { reasonsInEnglish, traysInEnglish } from "../ledger/reasons.ts";
 import { conversationInEnglish } from "../slack/en-conversation.ts";
 import { timeSince } from "../slack/times.ts";
-import { count, grouped, listed } from "../words.ts";
+import { reasonsInEnglish, traysInEnglish, unreadWarning } from "../step/reasons.ts";
+import { grouped, listed } from "../words.ts";
 import { jobJson, jobLine } from "./job.ts";
 
 export type InboxView = Readonly<{
@@ -15,16 +15,11 @@ export type InboxView = Readonly<{
   totals: Readonly<Record<Tray, number>>;
   /** Of the trays that were asked for. */
   total: number;
-  /** The open live threads that nothing has read for an hour. */
-  unread: Readonly<{ count: number; tickets: readonly string[] }>;
+  unread: Unread;
   clock: Clock;
 }>;
 
 const say = conversationInEnglish("threadcase");
-
-export const unreadWarning = ({ count: number, tickets }: InboxView["unread"]): string =>
-  `${count(number, "open thread")} went unread for over an hour, so replies may be missing: ` +
-  `${tickets.join(", ")}${number > tickets.length ? " and others" : ""}.`;
 
 /** The commands for a reason, where the next step is not simply to open the ticket. */
 const advice: Partial<Record<Reason, string>> = {

@@ -1,6 +1,6 @@
 import type { Clock } from "../../ticket/clock.ts";
-import type { Job } from "../../ticket/queue/job.ts";
 import type { JobProgress } from "../../ticket/queue/progress.ts";
+import type { Job } from "../../ticket/types/agent-work.ts";
 import { jobText } from "../ledger/job.ts";
 import { queueInEnglish } from "../slack/card/en-queue.ts";
 import { conversationInEnglish } from "../slack/en-conversation.ts";

@@ -1,43 +1,37 @@
 // What `--json`, `dump` and MCP give to programs. A field may be added here, and none may be changed or removed.
 
-import type { BriefPart } from "../../ticket/brief/brief.ts";
-import type { Detail } from "../../ticket/brief/given.ts";
-import type { Quote } from "../../ticket/brief/report.ts";
-import type { Submission } from "../../ticket/github/submission.ts";
+import type { JobProgress } from "../../ticket/queue/progress.ts";
+import type { Ending } from "../../ticket/search/ending.ts";
+import type { Reason } from "../../ticket/search/similar.ts";
+import type { Turn } from "../../ticket/turn/tray.ts";
+import type { Job, Shift, Stop } from "../../ticket/types/agent-work.ts";
 import type {
-  Closure,
   Diagnosis,
   Evidence,
   EvidenceKind,
   Link,
   Origin,
   Outcome,
-  Relation,
   Review,
   RunRecord,
   Signature,
   Verification,
-} from "../../ticket/ledger.ts";
-import type { Job } from "../../ticket/queue/job.ts";
-import type { JobProgress } from "../../ticket/queue/progress.ts";
-import type { Ending } from "../../ticket/search/ending.ts";
-import type { Reason } from "../../ticket/search/similar.ts";
+} from "../../ticket/types/ledger.ts";
+import type { Send, Submission } from "../../ticket/types/permits.ts";
+import type { BriefPart, Detail, Quote } from "../../ticket/types/reading.ts";
+import type { Stage, Status } from "../../ticket/types/status.ts";
+import type { Attachment, Side } from "../../ticket/types/thread.ts";
 import type {
-  Attachment,
   Claim,
   ClaimKind,
+  Closure,
   Draft,
   DraftKind,
   Extractor,
   Language,
-  Send,
-  Side,
-  Stage,
-  Status,
+  Relation,
   Ticket,
-} from "../../ticket/ticket.ts";
-import type { Turn } from "../../ticket/turn/tray.ts";
-import type { Shift, Stop } from "../../ticket/workflow/shifts.ts";
+} from "../../ticket/types/ticket.ts";
 
 export type MessageJson = {
   ts: string;

@@ -1,19 +1,19 @@
-import { briefOf } from "../../ticket/brief/brief.ts";
 import { support } from "../../ticket/claims/claims.ts";
 import { resultOf, wasIsolated } from "../../ticket/claims/evidence.ts";
 import { submissions } from "../../ticket/github/submitting.ts";
-import type { Evidence, Origin, Verification } from "../../ticket/ledger.ts";
+import { briefOf } from "../../ticket/reading/brief.ts";
 import { detailsAskedIn } from "../../ticket/reply/asks.ts";
 import { latestRevision } from "../../ticket/reply/drafts.ts";
 import { attempts } from "../../ticket/reply/sends.ts";
 import { clientsWord, wroteSinceClose } from "../../ticket/reply/standing.ts";
 import { messagePermalink } from "../../ticket/thread/identity.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { Claim, Draft, Ticket } from "../../ticket/ticket.ts";
-import { placeOf } from "../../ticket/turn/tray.ts";
-import type { Shift } from "../../ticket/workflow/shifts.ts";
-import { nextStep } from "../case/next-step.ts";
+import type { Step } from "../../ticket/turn/step.ts";
+import type { Shift } from "../../ticket/types/agent-work.ts";
+import type { Evidence, Origin, Verification } from "../../ticket/types/ledger.ts";
+import type { Claim, Draft, Ticket } from "../../ticket/types/ticket.ts";
 import { submissionJson } from "../github/status.ts";
+import { stepText } from "../step/hints.ts";
 import { jobJson } from "./job.ts";
 import type {
   BriefJson,
@@ -155,11 +155,10 @@ function holdJson({ hold }: Ticket): HoldJson | null {
     : hold;
 }
 
-function briefJson(ticket: Ticket): BriefJson {
-  const { turn, since } = placeOf(ticket);
+function briefJson(ticket: Ticket, { turn, since }: Step): BriefJson {
   const word = clientsWord(ticket);
   const solved = word !== undefined || (ticket.closure?.as === "solved_in_thread" && !wroteSinceClose(ticket));
-  return { turn, since, solved, solved_in: word?.ts ?? null, ...briefOf(ticket) };
+  return { turn, since, solved, solved_in: word?.ts ?? null, given: ticket.reading.given, ...briefOf(ticket) };
 }
 
 function messagesJson(ticket: Ticket): MessageJson[] {
@@ -180,13 +179,13 @@ function messagesJson(ticket: Ticket): MessageJson[] {
   }));
 }
 
-export const ticketJson = (ticket: Ticket, slash: string): TicketJson => ({
+export const ticketJson = (ticket: Ticket, step: Step, slash: string): TicketJson => ({
   id: ticket.id,
   key: ticket.key,
   title: ticket.title,
   status: ticket.status,
-  next: nextStep(ticket, slash),
-  brief: briefJson(ticket),
+  next: stepText(ticket, step, slash),
+  brief: briefJson(ticket, step),
   next_check: ticket.nextStep,
   diagnosis: ticket.diagnosis,
   hold: holdJson(ticket),

@@ -1,6 +1,6 @@
 import { readingFailure } from "../../ticket/model/failure.ts";
 import { unknownId } from "../../ticket/thread/identity.ts";
-import type { Extractor, TicketSummary } from "../../ticket/ticket.ts";
+import type { Extractor, TicketSummary } from "../../ticket/types/ticket.ts";
 import { count, listed } from "../words.ts";
 
 export type Imported = Readonly<{

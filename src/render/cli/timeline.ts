@@ -1,7 +1,7 @@
 import type { LoggedEvent } from "../../ticket/change.ts";
 import { spendingOf } from "../../ticket/queue/budget.ts";
 import type { Stretch } from "../../ticket/reporting/timeline.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { commandLine } from "../ledger/evidence.ts";
 import { code, inert } from "../markdown.ts";
 import { count, dollars, duration, grouped, listed, moment } from "../words.ts";

@@ -1,14 +1,14 @@
 // The title, body and commit message of an issue or a pull request.
 
-import { briefOf } from "../../ticket/brief/brief.ts";
 import { support } from "../../ticket/claims/claims.ts";
 import { threadQuoteFinder } from "../../ticket/github/quoting.ts";
-import type { Submission } from "../../ticket/github/submission.ts";
-import type { Evidence } from "../../ticket/ledger.ts";
 import { evidenceOf } from "../../ticket/lookup.ts";
 import { awaitsReview, currentVerification } from "../../ticket/proof/current-verification.ts";
+import { briefOf } from "../../ticket/reading/brief.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
-import type { Claim, Ticket } from "../../ticket/ticket.ts";
+import type { Evidence } from "../../ticket/types/ledger.ts";
+import type { Submission } from "../../ticket/types/permits.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import { groupClaims } from "../ledger/claim-groups.ts";
 import { commandLine, runResult } from "../ledger/evidence.ts";
 import { differenceLines, exhibits, fileList } from "../ledger/proof.ts";
@@ -167,11 +167,11 @@ export function changeTitle(ticket: Ticket, shown: Shown): string {
 
 /** Uses the ticket's title, unless the report it came from was corrected or may not be quoted. Then uses the cause. */
 export function issueTitle(ticket: Ticket, isPublic: boolean): string {
-  const { id, title, titleTyped, claims } = ticket;
+  const { id, title, titleBy, claims } = ticket;
   const corrected = claims.some(({ state, text }) => state === "superseded" && text.includes(title.replace(/…$/, "")));
   const cause = causeOf(ticket, isPublic);
   const fact = cause?.state === "confirmed" ? cause.text : undefined;
-  const mayShow = !isPublic || (titleTyped && !threadQuoteFinder(ticket)(title));
+  const mayShow = !isPublic || (titleBy === "person" && !threadQuoteFinder(ticket)(title));
   return asTitle(mayShow ? ((corrected ? fact : undefined) ?? title) : (fact ?? `A problem reported in ticket ${id}`));
 }
 

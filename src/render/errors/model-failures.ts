@@ -1,5 +1,5 @@
 import type { DraftFailure } from "../../ticket/model/failure.ts";
-import type { Language } from "../../ticket/ticket.ts";
+import type { Language } from "../../ticket/types/ticket.ts";
 
 type Kind = Exclude<DraftFailure, `exit_${number}` | `http_${number}`> | "exit" | "http";
 

@@ -1,7 +1,8 @@
 import { type Problem, problemIn } from "../../errors.ts";
-import { type Action, type Actor, isForPeople } from "../../ticket/access/permissions.ts";
+import { type Action, isForPeople } from "../../ticket/access/permissions.ts";
 import { maxDraftLength } from "../../ticket/reply/drafts.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
+import type { Actor } from "../../ticket/types/actor.ts";
 import { columns } from "../cli/ticket-list.ts";
 import { githubProblemsInEnglish } from "../github/problems.ts";
 import { count, grouped } from "../words.ts";

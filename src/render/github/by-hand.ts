@@ -1,6 +1,6 @@
 // The command and the link with which a person submits an issue or a pull request themselves.
 
-import type { SubmissionKind } from "../../ticket/github/submission.ts";
+import type { SubmissionKind } from "../../ticket/types/permits.ts";
 import { shellWords } from "../words.ts";
 
 export type Prepared = Readonly<{

@@ -1,4 +1,4 @@
-import type { Progress, Proposal, SubmissionKind } from "../../ticket/github/submission.ts";
+import type { Proposal, PullProgress, SubmissionKind } from "../../ticket/types/permits.ts";
 
 const things: Record<SubmissionKind, string> = { pr: "pull request", issue: "issue" };
 
@@ -50,7 +50,7 @@ export const githubInEnglish = (command: string) => ({
 
     pullRequest: (name: string, state: string) => `Pull request ${name}: ${state}`,
     states: { open: "open", merged: "merged", closed: "closed without merging" } satisfies Record<
-      Progress["state"],
+      PullProgress["state"],
       string
     >,
     checks: {
@@ -59,7 +59,7 @@ export const githubInEnglish = (command: string) => ({
       passing: "checks pass",
       failing: "checks fail",
       unreadable: "the token may not read its checks",
-    } satisfies Record<Progress["checks"], string>,
+    } satisfies Record<PullProgress["checks"], string>,
     merged: "Merged is not released. Once it ships, record the version, and the draft to the client follows.",
 
     preview: "Preview pull request",

@@ -1,4 +1,4 @@
-import type { SubmissionKind } from "../../ticket/github/submission.ts";
+import type { SubmissionKind } from "../../ticket/types/permits.ts";
 import type { GitHubWords } from "./en.ts";
 
 const things: Record<SubmissionKind, string> = { pr: "Pull request", issue: "Issue" };

@@ -1,4 +1,4 @@
-import type { Proposal, Submission } from "../../ticket/github/submission.ts";
+import type { Proposal, Submission } from "../../ticket/types/permits.ts";
 import { listed } from "../words.ts";
 import type { GitHubWords } from "./en.ts";
 

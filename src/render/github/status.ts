@@ -1,8 +1,9 @@
 // What came of a submission, and where a pull request stands.
 
 import { type PullRequest, pullRequestsOf } from "../../ticket/github/following.ts";
-import { type FailedCheck, type Submission, trackerIdOf } from "../../ticket/github/submission.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import { trackerIdOf } from "../../ticket/github/submission.ts";
+import type { FailedCheck, Submission } from "../../ticket/types/permits.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { SubmissionJson } from "../cli/json-shapes.ts";
 import { inert, quotation } from "../markdown.ts";
 import { listed } from "../words.ts";

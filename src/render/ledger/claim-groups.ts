@@ -1,6 +1,6 @@
 import { heldSecret } from "../../ticket/marks.ts";
 import { reportersClaims } from "../../ticket/thread/messages.ts";
-import type { Claim, ClaimKind, Ticket } from "../../ticket/ticket.ts";
+import type { Claim, ClaimKind, Ticket } from "../../ticket/types/ticket.ts";
 
 export type ClaimGroups = Readonly<
   Record<"problem" | "confirmed" | "unconfirmed" | "ruledOut" | "decisions", readonly Claim[]>

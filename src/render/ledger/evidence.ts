@@ -1,7 +1,7 @@
 import { resultOf } from "../../ticket/claims/evidence.ts";
 import type { TimeZone } from "../../ticket/clock.ts";
-import type { Evidence, EvidenceKind, RunRecord } from "../../ticket/ledger.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Evidence, EvidenceKind, RunRecord } from "../../ticket/types/ledger.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { code, inert } from "../markdown.ts";
 import { day, lastPart, listed, shellWords } from "../words.ts";
 

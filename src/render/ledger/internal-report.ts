@@ -1,6 +1,6 @@
-import { briefOf } from "../../ticket/brief/brief.ts";
 import type { TimeZone } from "../../ticket/clock.ts";
-import type { Claim, Ticket } from "../../ticket/ticket.ts";
+import { briefOf } from "../../ticket/reading/brief.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import { briefLines } from "../case/brief.ts";
 import { inert, item, section } from "../markdown.ts";
 import { claimLine } from "./claims.ts";

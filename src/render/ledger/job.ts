@@ -1,11 +1,11 @@
 import type { Clock } from "../../ticket/clock.ts";
 import type { JobProgress } from "../../ticket/queue/progress.ts";
 import type { QueueWords } from "../slack/card/en-queue.ts";
-import type { Ui } from "../slack/en.ts";
+import type { ConversationWords } from "../slack/en-conversation.ts";
 import { timeOnClock, timeSince } from "../slack/times.ts";
 import { dollars, listed } from "../words.ts";
 
-type Words = Pick<Ui, "time"> & QueueWords;
+type Words = Pick<ConversationWords, "time"> & QueueWords;
 
 /** Where a job stands, in Threadcase's own words alone. The card, Home and the command line all say this. */
 export function jobText(words: Words, job: JobProgress, clock: Clock): string {

@@ -1,9 +1,9 @@
 import type { TimeZone } from "../../ticket/clock.ts";
-import type { ByRepo, Verification } from "../../ticket/ledger.ts";
 import { evidenceOf } from "../../ticket/lookup.ts";
 import { awaitsReview, currentVerification } from "../../ticket/proof/current-verification.ts";
 import { controlsOf, isFailure, isOutdated, isRun, lastFailures, type RunEvidence } from "../../ticket/proof/runs.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Verification } from "../../ticket/types/ledger.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { githubLines } from "../github/status.ts";
 import { code, inert, item } from "../markdown.ts";
 import { day, lastPart, listed } from "../words.ts";
@@ -51,21 +51,21 @@ const whyVoid: Readonly<Record<string, string>> = {
   old_code_failure: "the tests also pass on the old code",
 };
 
-/** Where the change is, and what proves it or no longer does. `changed` has null for a worktree that git cannot read. */
-export function proofLines(ticket: Ticket, zone: TimeZone, changed: ByRepo<readonly string[] | null> = {}): string[] {
+/** Where the change is, and what proves it or no longer does.  `gone` has the paths of worktrees that are missing. */
+export function proofLines(ticket: Ticket, zone: TimeZone, gone: readonly string[] = []): string[] {
   const lastRun = ticket.evidence.findLast(isRun);
   const isEdited = lastRun !== undefined && ticket.closure === null && isOutdated(ticket, lastRun);
   const worktrees = ticket.worktrees
     .slice(0, 8)
-    .map(({ repo, path, branch, base, tree, baseTree }) =>
+    .map(({ repo, path, branch, base, tree, baseTree, changed }) =>
       [
         `Repo ${inert(lastPart(repo), 60)} (follow its AGENTS.md, if any)`,
         `branch ${branch} from ${base.slice(0, 7)}`,
-        changed[repo] === null
+        gone.includes(path)
           ? `GONE OR BROKEN, and \`threadcase start ${ticket.id}\` brings it back`
           : tree === baseTree
             ? "unchanged"
-            : listed(["changed", fileList(changed[repo] ?? [])], ": "),
+            : listed(["changed", changed && fileList(changed.files, changed.count)], ": "),
         `worktree ${code(path, 400)}`,
       ].join(" · "),
     );

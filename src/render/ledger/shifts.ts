@@ -1,6 +1,6 @@
 import type { TimeZone } from "../../ticket/clock.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
-import type { Shift, Stop } from "../../ticket/workflow/shifts.ts";
+import type { Shift, Stop } from "../../ticket/types/agent-work.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { code, item } from "../markdown.ts";
 import { count, listed, moment } from "../words.ts";
 

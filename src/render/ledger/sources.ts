@@ -1,5 +1,6 @@
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { Message, Ticket } from "../../ticket/ticket.ts";
+import type { Message } from "../../ticket/types/thread.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 
 export type Source = Readonly<{ message: Message; number: number; byReporter: boolean }>;
 

@@ -4,7 +4,7 @@ import { reviewsOfFact } from "../../ticket/claims/reviews.ts";
 import { type TimeZone, timeOfTs } from "../../ticket/clock.ts";
 import { evidenceOf } from "../../ticket/lookup.ts";
 import { messagePermalink } from "../../ticket/thread/identity.ts";
-import type { Claim, Ticket } from "../../ticket/ticket.ts";
+import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
 import { item, quotation } from "../markdown.ts";
 import { listed, moment } from "../words.ts";
 import { reviewText, sourceText } from "./claims.ts";

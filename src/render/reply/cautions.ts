@@ -1,15 +1,15 @@
 import { support } from "../../ticket/claims/claims.ts";
 import { isRetracted } from "../../ticket/claims/evidence.ts";
-import { answersFromOwners } from "../../ticket/claims/owner-decisions.ts";
+import { answersFromOwners, newAnswer } from "../../ticket/claims/owner-decisions.ts";
 import { claimOf, evidenceOf } from "../../ticket/lookup.ts";
 import { backingOf, currentVerification } from "../../ticket/proof/current-verification.ts";
 import { lastFailures } from "../../ticket/proof/runs.ts";
 import { nextMove } from "../../ticket/reply/next-move.ts";
 import { plainWords } from "../../ticket/text.ts";
 import { isWritten } from "../../ticket/thread/sides.ts";
-import type { Overclaim, Revision, Ticket } from "../../ticket/ticket.ts";
-import { newAnswer } from "../../ticket/turn/tray.ts";
 import { timeOf } from "../../ticket/turn/unanswered.ts";
+import type { Overclaim } from "../../ticket/types/permits.ts";
+import type { Revision, Ticket } from "../../ticket/types/ticket.ts";
 
 /** Something that a reader should know before relying on a ticket or sending its draft. `about` is an id. */
 export type Caution = Readonly<{

@@ -1,7 +1,7 @@
 import { fitsLanguage } from "../../ticket/language.ts";
 import { claimsFix } from "../../ticket/reply/wording/assertions.ts";
 import { oneLine } from "../../ticket/text.ts";
-import type { Language } from "../../ticket/ticket.ts";
+import type { Language } from "../../ticket/types/ticket.ts";
 
 const technical = new RegExp(
   [

@@ -2,7 +2,7 @@ import { type Clock, today } from "../../ticket/clock.ts";
 import { reportable } from "../../ticket/proof/current-verification.ts";
 import { currentDraft, latestRevision, type Wording } from "../../ticket/reply/drafts.ts";
 import { type Move, nextMove, progressOf } from "../../ticket/reply/next-move.ts";
-import type { DraftKind, Language, Ticket } from "../../ticket/ticket.ts";
+import type { DraftKind, Language, Ticket } from "../../ticket/types/ticket.ts";
 import { listed } from "../words.ts";
 import { en } from "./en.ts";
 import { addresseeOf } from "./greeting.ts";

@@ -1,7 +1,7 @@
 import { exchangeOf } from "../../ticket/thread/exchange.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 
 /** Whom a reply greets. `honorific` is the Indonesian form of address that the thread already uses for them. */
 export type Addressee = Readonly<{ name: string | undefined; honorific: string | undefined }>;

@@ -1,6 +1,6 @@
-import type { Detail } from "../../ticket/brief/given.ts";
-import type { Outcome, QuickClosure } from "../../ticket/ledger.ts";
 import type { Progress } from "../../ticket/reply/next-move.ts";
+import type { Outcome, QuickClosure } from "../../ticket/types/ledger.ts";
+import type { Detail } from "../../ticket/types/reading.ts";
 import type { Addressee } from "./greeting.ts";
 
 /** The sentences of a reply to a client. A new one does not compile until every language has it. */

@@ -1,7 +1,7 @@
 import { isModel, isPerson } from "../../ticket/access/permissions.ts";
 import { authorshipOf, standingOf } from "../../ticket/reply/standing.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
-import type { Draft, Ticket } from "../../ticket/ticket.ts";
+import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
 import { listed } from "../words.ts";
 
 export const provenanceInEnglish = {

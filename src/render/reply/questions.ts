@@ -1,10 +1,9 @@
-import { briefOf } from "../../ticket/brief/brief.ts";
-import type { Detail } from "../../ticket/brief/given.ts";
-import { details } from "../../ticket/brief/given.ts";
 import { answerPlace } from "../../ticket/reply/answer-place.ts";
 import { detailsAskedIn, isFirstReplyToFault, reportsFault } from "../../ticket/reply/asks.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
 import { hasUnsentQuestion, waitsOnClient } from "../../ticket/turn/waiting.ts";
+import type { Detail } from "../../ticket/types/reading.ts";
+import { details } from "../../ticket/types/reading.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { clause, fitsClient } from "./client-words.ts";
 import type { Phrasebook } from "./phrasebook.ts";
 
@@ -42,7 +41,7 @@ function openQuestions(ticket: Ticket, { say, byChannel, need }: Asking): Questi
   if (hold?.status === "blocked" && (waitsOnClient(ticket) || hasUnsentQuestion(ticket)))
     return [worded(fitsClient(hold.missing, language) ? clause(hold.missing) : answerPlace[language])];
   if (need === "may" ? !isFirstReplyToFault(ticket) : ticket.verifications.length > 0) return [];
-  const { given } = briefOf(ticket);
+  const { given } = ticket.reading;
   const usual = (reportsFault(ticket) ? details : []).map(
     (detail): Question => ({ text: say.ask[detail], asks: [detail] }),
   );

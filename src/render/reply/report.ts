@@ -1,6 +1,6 @@
-import type { Verification } from "../../ticket/ledger.ts";
 import { claimOf, evidenceOf } from "../../ticket/lookup.ts";
-import type { Language, Ticket } from "../../ticket/ticket.ts";
+import type { Verification } from "../../ticket/types/ledger.ts";
+import type { Language, Ticket } from "../../ticket/types/ticket.ts";
 import { listed } from "../words.ts";
 import { clause, fitsClient } from "./client-words.ts";
 import type { Phrasebook } from "./phrasebook.ts";

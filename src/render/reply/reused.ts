@@ -1,6 +1,6 @@
 import type { Wording } from "../../ticket/reply/drafts.ts";
 import { type Answer, withoutNames } from "../../ticket/search/reuse.ts";
-import type { Language, Ticket } from "../../ticket/ticket.ts";
+import type { Language, Ticket } from "../../ticket/types/ticket.ts";
 import { listed } from "../words.ts";
 import { clause } from "./client-words.ts";
 import { phrasebooks } from "./compose.ts";

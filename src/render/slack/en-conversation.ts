@@ -1,7 +1,7 @@
-import type { BriefPart } from "../../ticket/brief/brief.ts";
-import type { Side } from "../../ticket/ticket.ts";
+import type { BriefPart } from "../../ticket/types/reading.ts";
+import type { Side } from "../../ticket/types/thread.ts";
 import { modelFailureText } from "../errors/model-failures.ts";
-import { reasonsInEnglish } from "../ledger/reasons.ts";
+import { reasonsInEnglish } from "../step/reasons.ts";
 import { count } from "../words.ts";
 
 /** The bot's words for where a conversation stands. */

@@ -1,5 +1,5 @@
-import { type InboxView, unreadWarning } from "../cli/inbox.ts";
-import { traysInEnglish } from "../ledger/reasons.ts";
+import type { Unread } from "../../ticket/turn/inbox.ts";
+import { traysInEnglish, unreadWarning } from "../step/reasons.ts";
 import { count } from "../words.ts";
 
 /** The words of the inbox, the lists and the help. */
@@ -10,7 +10,7 @@ export const inboxInEnglish = (command: string) => ({
     tray: traysInEnglish,
     close: "Close",
     earlier: (number: number) => `and ${count(number, "earlier message")}`,
-    unread: (unread: InboxView["unread"]) =>
+    unread: (unread: Unread) =>
       `${unreadWarning(unread)} "Read thread again" on its card reads one now, or says why it cannot.`,
     rateLimited: (seconds: number) =>
       `Slack's rate limit stopped the check of which channels you can read, so tickets may be missing here. Try again in ${count(seconds, "second")}.`,

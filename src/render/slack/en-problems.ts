@@ -56,7 +56,7 @@ export const gapsInEnglish: Record<GapCode, string> = {
   own_source: "Evidence other than the message that the claim came from.",
   agents_word: "More than an agent's word: a run, a log, a message, or what you saw yourself.",
   more_than_commit: "A run, a log or what you saw yourself: a commit alone confirms no cause.",
-  owner_confirmation: "A confirmation by the decision's owner. Choose “Ask an owner” under More…",
+  owner_confirmation: "A confirmation by the decision's owner. Choose “Wait, or ask an owner” under More…",
   owners_live_reply: "A reply that the owner wrote in this thread.",
   standing_claim: "Another claim: this one is already judged or replaced.",
   confirmed_replacement: "A confirmed decision in its place, since an owner confirmed this one.",
@@ -64,7 +64,7 @@ export const gapsInEnglish: Record<GapCode, string> = {
   second_actor: "Someone else: nobody reviews their own work.",
   undoable: "Something to undo: a close, a replacement, or a verdict of your own.",
   moving_claim: "An open claim to move, or the new ticket would be empty.",
-  remaining_claim: "A claim that stays, or this ticket would be empty. To rename it, use “Title, priority, date”.",
+  remaining_claim: "A claim that stays, or this ticket would be empty. To rename it, use “Details”.",
 
   untested: "What was not tested.",
   confirmed_cause: "A cause that is a fact. Give the cause together with the evidence that confirms it.",
@@ -88,5 +88,5 @@ export const gapsInEnglish: Record<GapCode, string> = {
   new_build: "Different builds before and after.",
   new_evidence: "New evidence, from after the rejection or the reopening.",
   clients_reply:
-    "A reply by the client. A colleague's word is not theirs; if the side is wrong, choose “Correct a side”.",
+    "A reply by the client. A colleague's word is not theirs; if the side is wrong, correct it under “Details”.",
 };

@@ -1,6 +1,7 @@
 import type { Problem } from "../../errors.ts";
-import type { Closure } from "../../ticket/ledger.ts";
-import type { ClaimKind, DraftKind, Sequel, Status } from "../../ticket/ticket.ts";
+import type { Sequel } from "../../ticket/types/permits.ts";
+import type { Status } from "../../ticket/types/status.ts";
+import type { ClaimKind, Closure, DraftKind } from "../../ticket/types/ticket.ts";
 import type { Gap } from "../../ticket/workflow/gaps.ts";
 import { githubInEnglish } from "../github/en.ts";
 import { cautionWords } from "../reply/cautions.ts";

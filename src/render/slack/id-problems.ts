@@ -132,8 +132,7 @@ export const gapsInIndonesian: Record<GapCode, string> = {
     "Owner yang bisa melihat tiket ini. Menurut Slack, orang ini tidak ada di channel privatnya, jadi pertanyaannya tidak akan sampai. Undang ke sana, atau tanya owner lain.",
   undoable: "Sesuatu yang bisa diurungkan: penutupan, penggantian klaim, atau penilaian Anda sendiri.",
   moving_claim: "Klaim terbuka untuk dipindahkan, agar tiket barunya tidak kosong.",
-  remaining_claim:
-    "Klaim yang tetap di sini, agar tiket ini tidak kosong. Untuk mengganti judul, pakai “Judul, prioritas, janji”.",
+  remaining_claim: "Klaim yang tetap di sini, agar tiket ini tidak kosong. Untuk mengganti judul, pakai “Detail”.",
   change_plan: "Perubahannya, dan cara memastikan hasilnya.",
   rollback_plan: "Cara membatalkannya.",
   owner_answer: "Jawaban owner. Hanya itu yang mengakhiri penantian ini, tetapi Anda bisa bertanya ke owner lain.",
@@ -146,7 +145,7 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   own_source: "Bukti selain pesan asal klaim itu sendiri.",
   agents_word: "Lebih dari sekadar keterangan agen: run, log, pesan, atau yang Anda lihat sendiri.",
   more_than_commit: "Run, log, atau yang Anda lihat sendiri: commit saja tidak memastikan penyebab.",
-  owner_confirmation: "Konfirmasi dari owner keputusan itu. Pilih “Tanya owner” di Lainnya…",
+  owner_confirmation: "Konfirmasi dari owner keputusan itu. Pilih “Tunggu, atau tanya owner” di Lainnya…",
   owners_live_reply: "Balasan yang ditulis owner sendiri di utas ini.",
   standing_claim: "Klaim lain: yang ini sudah dinilai atau diganti.",
   confirmed_replacement: "Keputusan pengganti yang sudah dikonfirmasi.",
@@ -174,5 +173,5 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   new_build: "Build yang berbeda, sebelum dan sesudah.",
   new_evidence: "Bukti baru, setelah penolakan atau pembukaan kembali.",
   clients_reply:
-    "Balasan dari klien. Ucapan rekan kerja bukan konfirmasi klien; jika pihaknya salah, pilih “Koreksi pihak”.",
+    "Balasan dari klien. Ucapan rekan kerja bukan konfirmasi klien; jika pihaknya salah, koreksi di “Detail”.",
 };

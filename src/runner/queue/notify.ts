@@ -1,7 +1,7 @@
 import type { Environment } from "../../config/files.ts";
 import type { Settings } from "../../config/settings.ts";
 import type { Log } from "../../log.ts";
-import type { TicketHead } from "../../ticket/ticket.ts";
+import type { TicketHead } from "../../ticket/types/ticket.ts";
 import { execute } from "../../worktree/runs/execute.ts";
 
 const timeoutMs = 10_000;

@@ -3,7 +3,7 @@
 
 import { randomUUID } from "node:crypto";
 import type { AnyBlock } from "@slack/web-api";
-import type { PrivateMessage } from "./replier.ts";
+import type { PrivateMessage } from "./message.ts";
 
 const remembered = 200;
 

@@ -5,9 +5,8 @@ import type { Connection } from "../connection.ts";
 import { type Allows, guardedFetch } from "../guard.ts";
 import { type Asker, privatelyTo } from "../private-routes.ts";
 import { type ShownMenus, withEmptyMenus } from "./menus.ts";
+import type { PrivateMessage } from "./message.ts";
 import { SubmitAck } from "./submit-ack.ts";
-
-export type PrivateMessage = Readonly<{ text: string; blocks: types.KnownBlock[] }>;
 
 /** The channel or thread that the asker has open. */
 export type Place = Readonly<{

@@ -7,6 +7,8 @@ import { createPrivately, whenFree } from "./sqlite.ts";
 
 export type Database = Readonly<{
   connection: Sqlite.Database;
+  /** Opening it brought it to this release's format. */
+  wasMigrated: boolean;
   /** A prepared statement, compiled once. */
   sql<Row = unknown>(text: string): Sqlite.Statement<unknown[], Row>;
   /** Runs `work` on one consistent snapshot. */
@@ -22,7 +24,7 @@ export const databaseIn = (folder: string): string => join(folder, "threadcase.d
 const blockingWaitMs = 20;
 
 export async function openDatabase(home: string): Promise<Database> {
-  const connection = await connect(home);
+  const { connection, wasMigrated } = await connect(home);
   const statements = new Map<string, Sqlite.Statement>();
   const format = await whenFree(() => versionOf(connection));
   const transaction = connection.transaction((work: () => unknown) => {
@@ -32,6 +34,7 @@ export async function openDatabase(home: string): Promise<Database> {
   });
   return {
     connection,
+    wasMigrated,
     sql<Row>(text: string) {
       const statement = statements.get(text) ?? connection.prepare(text);
       statements.set(text, statement);
@@ -51,7 +54,7 @@ export async function openDatabase(home: string): Promise<Database> {
   };
 }
 
-async function connect(home: string): Promise<Sqlite.Database> {
+async function connect(home: string): Promise<Pick<Database, "connection" | "wasMigrated">> {
   const path = databaseIn(home);
   let opened: Sqlite.Database | undefined;
   try {
@@ -67,7 +70,7 @@ async function connect(home: string): Promise<Sqlite.Database> {
     // Keep the cache small: the OS caches the file too, so SQLite's default 16 MB would mostly be a second copy.
     connection.pragma("cache_size = -2000");
     if (outdated) await migrate(connection, path);
-    return connection;
+    return { connection, wasMigrated: outdated };
   } catch (error) {
     opened?.close();
     const reason = systemCode(error);

@@ -1,7 +1,9 @@
-import type { Submission } from "../../ticket/github/submission.ts";
-import type { Evidence, Review, Verification, Worktree } from "../../ticket/ledger.ts";
-import type { Claim, Draft, Message, Send, TicketHead } from "../../ticket/ticket.ts";
-import type { Shift } from "../../ticket/workflow/shifts.ts";
+import type { Shift } from "../../ticket/types/agent-work.ts";
+import type { Evidence, Review, Verification, Worktree } from "../../ticket/types/ledger.ts";
+import type { Send, Submission } from "../../ticket/types/permits.ts";
+import type { Reading } from "../../ticket/types/reading.ts";
+import type { Message } from "../../ticket/types/thread.ts";
+import type { Claim, Draft, TicketHead } from "../../ticket/types/ticket.ts";
 import { table } from "./table.ts";
 
 export const heads = table<TicketHead>("tickets", ["id"], {
@@ -11,7 +13,7 @@ export const heads = table<TicketHead>("tickets", ["id"], {
   channel: "plain",
   rootTs: "plain",
   title: "plain",
-  titleTyped: "boolean",
+  titleBy: "plain",
   sides: "json",
   status: "plain",
   language: "plain",
@@ -21,7 +23,7 @@ export const heads = table<TicketHead>("tickets", ["id"], {
   complete: "boolean",
   threadVersion: "plain",
   extractor: "plain",
-  modelReading: "json",
+
   erased: "json",
   nextStep: "plain",
   nextStepAfter: "plain",
@@ -61,6 +63,17 @@ export const messages = table<Message>("messages", ["ticket", "ts"], {
   sendId: "plain",
   firstVersion: "plain",
   version: "plain",
+});
+
+export const readings = table<Reading>("readings", ["ticket"], {
+  reader: "plain",
+  state: "plain",
+  rules: "plain",
+  title: "plain",
+  purpose: "plain",
+  solvedIn: "plain",
+  given: "json",
+  quotes: "json",
 });
 
 export const claims = table<Claim>("claims", ["ticket", "id"], {
@@ -129,6 +142,7 @@ export const worktrees = table<Worktree>("worktrees", ["ticket", "repo"], {
   tree: "plain",
   setUp: "boolean",
   written: "json",
+  changed: "json",
 });
 
 export const drafts = table<Draft>("drafts", ["ticket", "id"], {

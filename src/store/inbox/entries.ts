@@ -1,9 +1,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { packageInfo } from "../../package-files.ts";
-import { priorities } from "../../ticket/ledger.ts";
-import type { OurPeople, Ticket } from "../../ticket/ticket.ts";
 import { entryOf, inboxRulesVersion } from "../../ticket/turn/inbox.ts";
 import { dueOn, trays } from "../../ticket/turn/tray.ts";
+import type { OurPeople, Ticket } from "../../ticket/types/ticket.ts";
+import { priorities } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 import { heads } from "../database/tables.ts";
 import { loadTicket } from "../tickets/tickets.ts";

@@ -1,11 +1,9 @@
 import type { NewEvent } from "../../ticket/change.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Unread } from "../../ticket/turn/inbox.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 
 export type Poll = Readonly<{ ticket: string; triedAt: string }>;
-
-/** How many open threads have not been read recently, and the few that have gone unread the longest. */
-export type Unpolled = Readonly<{ count: number; tickets: readonly string[] }>;
 
 const inChannels = "(@channels IS NULL OR channel IN (SELECT value FROM json_each(@channels)))";
 const leastRecentlyTried = (which: string): string =>
@@ -63,7 +61,7 @@ export class Polls {
     return this.#db.sql<string | null>("SELECT max(event_at) FROM polls").pluck().get() ?? undefined;
   }
 
-  unreadSince(since: string, channels?: readonly string[]): Unpolled {
+  unreadSince(since: string, channels?: readonly string[]): Unread {
     const values = { since, channels: asJson(channels) };
     return {
       count: this.#db.sql<number>(`SELECT count(*) FROM ${unread}`).pluck().get(values) ?? 0,

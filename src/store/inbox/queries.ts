@@ -1,8 +1,9 @@
 import { fail } from "../../errors.ts";
-import type { Status, TicketSummary } from "../../ticket/ticket.ts";
 import type { InboxRow } from "../../ticket/turn/inbox.ts";
 import type { Deadlines, Place, Tray, Turn } from "../../ticket/turn/tray.ts";
 import { placeToday, trays } from "../../ticket/turn/tray.ts";
+import type { Status } from "../../ticket/types/status.ts";
+import type { TicketSummary } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 import { heads } from "../database/tables.ts";
 import { summary } from "../tickets/tickets.ts";

@@ -1,5 +1,6 @@
-import { type Actor, actorName } from "../../ticket/access/permissions.ts";
-import type { Language, TicketHead } from "../../ticket/ticket.ts";
+import { actorName } from "../../ticket/access/permissions.ts";
+import type { Actor } from "../../ticket/types/actor.ts";
+import type { Language, TicketHead } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 import { heads } from "../database/tables.ts";
 

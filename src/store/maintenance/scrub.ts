@@ -19,6 +19,7 @@ const contentTables = [
   "worktrees",
   "shifts",
   "claims",
+  "readings",
   "messages",
 ];
 

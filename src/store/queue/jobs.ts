@@ -1,6 +1,6 @@
 import { type RecordedStep, stepTypes } from "../../ticket/queue/progress.ts";
-import type { TicketHead } from "../../ticket/ticket.ts";
-import type { Shift } from "../../ticket/workflow/shifts.ts";
+import type { Shift } from "../../ticket/types/agent-work.ts";
+import type { TicketHead } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 import { heads, shifts } from "../database/tables.ts";
 

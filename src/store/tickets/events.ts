@@ -1,6 +1,6 @@
 import { actorName } from "../../ticket/access/permissions.ts";
 import type { LoggedEvent, NewEvent, Stamp } from "../../ticket/change.ts";
-import type { TicketHead } from "../../ticket/ticket.ts";
+import type { TicketHead } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 
 const columns = `case_id, run_id, time, stage, type, subject, actor, "trigger", evidence_refs, result, duration_ms`;
@@ -54,5 +54,10 @@ export function readEvents(db: Database, filter: EventFilter): LoggedEvent[] {
   return rows.map((row) => ({ ...row, evidence_refs: JSON.parse(row.evidence_refs) }));
 }
 
-export const lastSeq = (db: Database): number =>
-  db.sql<{ seq: number | null }>("SELECT max(seq) AS seq FROM events").get()?.seq ?? 0;
+export function lastSeq(db: Database, ticket?: string): number {
+  const last =
+    ticket === undefined
+      ? db.sql<number | null>("SELECT max(seq) FROM events").pluck().get()
+      : db.sql<number | null>("SELECT max(seq) FROM events WHERE case_id = ?").pluck().get(ticket);
+  return last ?? 0;
+}

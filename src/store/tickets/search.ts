@@ -4,11 +4,11 @@ import { nearMatches } from "../../ticket/search/near.ts";
 import { type Alike, similarTo } from "../../ticket/search/similar.ts";
 import { snippetOf } from "../../ticket/search/snippet.ts";
 import { threadKey } from "../../ticket/thread/identity.ts";
-import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../../ticket/ticket.ts";
+import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 import { heads } from "../database/tables.ts";
 import { indexStems, numberOf, termIndexOf } from "./stem-index.ts";
-import { headsOnRoot, loadTicket, summary } from "./tickets.ts";
+import { headsOnRoot, loadTicket, saveReading, summary } from "./tickets.ts";
 import { exactMatches, indexedText, indexWords } from "./word-index.ts";
 
 // A batch blocks the event loop and holds the write lock, so pause after each for Slack acks and other writers.
@@ -85,7 +85,7 @@ export class Search {
     return this.#db.sql<number>("SELECT count(*) FROM (SELECT 1 FROM unindexed LIMIT ?)").pluck().get(most) ?? 0;
   }
 
-  /** Indexes the backlog. What is done stays done if it is stopped, and several processes can share the work. */
+  /** Reads and indexes the backlog. What is done stays done if it is stopped, and several processes can share the work. */
   async catchUp(progress: (done: number, total: number) => void, stop?: AbortSignal): Promise<void> {
     const total = this.backlog();
     for (let done = 0; this.backlog(1) > 0 && !stop?.aborted; await sleep(pauseMs)) {
@@ -102,6 +102,7 @@ export class Search {
       const [head] = heads.select(this.#db, "WHERE number = (SELECT min(number) FROM unindexed)");
       if (head === undefined) break;
       const ticket = loadTicket(this.#db, head, this.#people);
+      saveReading(this.#db, ticket);
       this.save(ticket, ticket);
     }
     return count;

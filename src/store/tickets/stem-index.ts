@@ -1,7 +1,7 @@
 import type { Indexed, TermIndex } from "../../ticket/search/candidates.ts";
 import { endingOf } from "../../ticket/search/ending.ts";
 import { type IndexEntry, indexEntryOf, keepsThread, threadFieldsOf } from "../../ticket/search/entry.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 
 export const numberOf = (id: string): number => Number(id.slice("T-".length));

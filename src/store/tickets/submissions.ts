@@ -1,4 +1,4 @@
-import type { Submission } from "../../ticket/github/submission.ts";
+import type { Submission } from "../../ticket/types/permits.ts";
 import type { Database } from "../database/database.ts";
 import { submissions } from "../database/tables.ts";
 

@@ -1,5 +1,7 @@
+import { withCurrentReading } from "../../ticket/reading/follow.ts";
 import { compareTs, parseTicketName } from "../../ticket/thread/identity.ts";
-import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../../ticket/ticket.ts";
+import { noReading } from "../../ticket/types/reading.ts";
+import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 import type { Table } from "../database/table.ts";
 import {
@@ -8,6 +10,7 @@ import {
   evidence,
   heads,
   messages,
+  readings,
   reviews,
   sends,
   shifts,
@@ -42,9 +45,10 @@ export function nextTicketId(db: Database): string {
 
 export function loadTicket(db: Database, head: TicketHead, people: OurPeople): Ticket {
   const rows = <Row>(from: Table<Row>): Row[] => from.select(db, "WHERE ticket = ? ORDER BY rowid", head.id);
-  return {
+  return withCurrentReading({
     ...head,
     ...people,
+    reading: rows(readings)[0] ?? noReading,
     messages: rows(messages).sort((a, b) => compareTs(a.ts, b.ts)),
     claims: rows(claims),
     evidence: rows(evidence),
@@ -55,7 +59,7 @@ export function loadTicket(db: Database, head: TicketHead, people: OurPeople): T
     drafts: rows(drafts),
     sends: rows(sends),
     submissions: rows(submissions),
-  };
+  });
 }
 
 /** Writes the rows that changed. Rules never mutate a row, so one that is still the same object is skipped. */
@@ -72,6 +76,7 @@ export function saveTicket(db: Database, before: Ticket | undefined, after: Tick
     db.sql("DELETE FROM trackers WHERE ticket = ?").run(after.id);
     for (const tracker of after.trackers) db.sql("INSERT INTO trackers VALUES (?, ?)").run(tracker, after.id);
   }
+  saveReading(db, after);
   putChanged(messages, (ticket) => ticket.messages);
   putChanged(claims, (ticket) => ticket.claims);
   putChanged(evidence, (ticket) => ticket.evidence);
@@ -82,4 +87,9 @@ export function saveTicket(db: Database, before: Ticket | undefined, after: Tick
   putChanged(drafts, (ticket) => ticket.drafts);
   putChanged(sends, (ticket) => ticket.sends);
   putChanged(submissions, (ticket) => ticket.submissions);
+}
+
+export function saveReading(db: Database, { id, reading }: Ticket): void {
+  db.sql("DELETE FROM readings WHERE ticket = ?").run(id);
+  readings.insert(db, reading, id);
 }

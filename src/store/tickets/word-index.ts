@@ -1,7 +1,7 @@
 // The index of words as they were written, for exact matches.
 
 import { ledgerTexts, threadTexts } from "../../ticket/search/entry.ts";
-import type { Ticket } from "../../ticket/ticket.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 import { numberOf } from "./stem-index.ts";
 import { findHead } from "./tickets.ts";

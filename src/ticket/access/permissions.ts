@@ -1,18 +1,8 @@
 import { fail } from "../../errors.ts";
 import type { Action } from "../../refusal-codes.ts";
-import { type Status, statuses } from "../ticket.ts";
-
-export const roles = ["operator", "owner", "agent", "verifier", "system", "stranger"] as const;
-export const doors = ["slack", "cli", "mcp"] as const;
-
-/** The door decides who the actor is; no argument can. */
-export type Actor = Readonly<{
-  role: (typeof roles)[number];
-  door: (typeof doors)[number];
-  id: string;
-  /** For an agent that `work` started: the one ticket that it may change. Its id is then that of its shift. */
-  ticket?: string;
-}>;
+import type { Actor } from "../types/actor.ts";
+import type { Status } from "../types/status.ts";
+import { statuses } from "../types/status.ts";
 
 export const actorName = ({ role, id }: Actor): string => `${role}:${id}`;
 

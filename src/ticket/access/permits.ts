@@ -3,18 +3,9 @@
 
 import { fail } from "../../errors.ts";
 import { type Change, chain, type Stamp, unchanged } from "../change.ts";
-import type { Ticket } from "../ticket.ts";
+import type { Permit } from "../types/permits.ts";
+import type { Ticket } from "../types/ticket.ts";
 import { actorName } from "./permissions.ts";
-
-/** One preview that a person was shown, and what came of it. In `sending`, it permits exactly one attempt. */
-export type Permit = Readonly<{
-  id: string;
-  state: "pending" | "cancelled" | "sending" | "sent" | "failed" | "unknown";
-  actor: string;
-  expiresAt: string;
-  /** Why it failed or is unknown, or what was odd about it: a code, never prose. */
-  reason: string | null;
-}>;
 
 const lifetimeMs = 15 * 60_000;
 

@@ -1,10 +1,10 @@
 import { fail } from "../../errors.ts";
 import { actorName, isPerson } from "../access/permissions.ts";
 import { type Change, type NewEvent, patch, type Stamp, signed, unchanged } from "../change.ts";
-import type { Evidence, Link } from "../ledger.ts";
 import { claimOf, evidenceOf } from "../lookup.ts";
 import { isActive } from "../thread/messages.ts";
-import type { Claim, Ticket } from "../ticket.ts";
+import type { Evidence, Link } from "../types/ledger.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { demand, type Gap, gapIf } from "../workflow/gaps.ts";
 
 export type NewClaim = Pick<Claim, "kind" | "hedged" | "text" | "source">;

@@ -1,8 +1,9 @@
 import { authorise } from "../access/permissions.ts";
 import { type Change, type NewEvent, patch, type Stamp, signed, unchanged } from "../change.ts";
-import type { ByRepo, DeviceCheck, Evidence, Origin, RunRecord, Worktree } from "../ledger.ts";
 import { evidenceOf } from "../lookup.ts";
-import type { Message, Ticket } from "../ticket.ts";
+import type { ByRepo, DeviceCheck, Evidence, Origin, RunRecord, Worktree } from "../types/ledger.ts";
+import type { Message } from "../types/thread.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 export type NewEvidence = Pick<Evidence, "kind" | "summary" | "origin"> &
   Partial<Pick<Evidence, "environment" | "artifact">>;
@@ -80,13 +81,15 @@ export function withdraw(ticket: Ticket, id: string, reason: string, stamp: Stam
 export const treesOf = ({ worktrees }: Ticket): ByRepo<string> =>
   Object.fromEntries(worktrees.map(({ repo, tree }) => [repo, tree]));
 
-/** Records each worktree's current tree hash, and the files that a run wrote into it. */
-export function noteTrees(ticket: Ticket, trees: ByRepo<string>, written: ByRepo<Worktree["written"]> = {}): Change {
+/** What Threadcase saw in a worktree. `written` has only the files that a run has just written. */
+export type Sighting = Pick<Worktree, "tree"> & Partial<Pick<Worktree, "changed" | "written">>;
+
+export function noteTrees(ticket: Ticket, sightings: ByRepo<Sighting>): Change {
   const events: NewEvent[] = [];
   const worktrees = ticket.worktrees.map((worktree) => {
-    const tree = trees[worktree.repo] ?? worktree.tree;
+    const { tree = worktree.tree, changed = worktree.changed, written } = sightings[worktree.repo] ?? {};
     if (tree !== worktree.tree) events.push({ type: "tree.changed", subject: worktree.branch, result: tree });
-    return { ...worktree, tree, written: { ...worktree.written, ...written[worktree.repo] } };
+    return { ...worktree, tree, changed, written: { ...worktree.written, ...written } };
   });
   return { ticket: { ...ticket, worktrees }, events };
 }

@@ -8,7 +8,7 @@ import { invalidateDrafts } from "../reply/drafts.ts";
 import { oneLine, plainWords } from "../text.ts";
 import type { MessageChange, Statement } from "../thread/merge-messages.ts";
 import { passagesOf } from "../thread/passages.ts";
-import type { Claim, Ticket } from "../ticket.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { openClaim } from "./claims.ts";
 import { suggestReplacements } from "./replacements.ts";
 

@@ -1,9 +1,10 @@
 import { type Change, chain, type Stamp, unchanged } from "../change.ts";
-import type { Origin } from "../ledger.ts";
 import { claimOf, evidenceOf, newest, ordinal } from "../lookup.ts";
 import { oneLine, shorten } from "../text.ts";
 import { isActive } from "../thread/messages.ts";
-import type { Claim, Message, Ticket } from "../ticket.ts";
+import type { Origin } from "../types/ledger.ts";
+import type { Message } from "../types/thread.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { demand, gapIf } from "../workflow/gaps.ts";
 import { enter, putOnHold } from "../workflow/status.ts";
 import { addClaim, judge, relabel, support } from "./claims.ts";
@@ -151,4 +152,12 @@ export function answersFromOwners(ticket: Ticket): OwnersAnswer[] {
       retracted,
     };
   });
+}
+
+/** The owner's latest answer, until a person has sent a reply or taken note of it. A message in the thread may be no more than "one moment". */
+export function newAnswer(ticket: Ticket): OwnersAnswer | undefined {
+  // A new question may undo the last answer.
+  if (ticket.hold?.status === "needs_owner_decision") return undefined;
+  const answer = answersFromOwners(ticket).findLast(({ retracted }) => !retracted);
+  return answer !== undefined && answer.time >= (ticket.handledAt ?? "") ? answer : undefined;
 }

@@ -3,7 +3,7 @@
 
 import { isActive } from "../thread/messages.ts";
 import { spoken } from "../thread/spoken.ts";
-import type { Claim, Ticket } from "../ticket.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { any } from "./phrases.ts";
 import { allClear, changeOfPlan, replacing, reservation, sameAgain, slip, withdrawal } from "./taking-back.ts";
 import { deniedIn, differInValue, topicsOf } from "./topics.ts";

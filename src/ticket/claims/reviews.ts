@@ -1,10 +1,10 @@
 import { actorName, isSameActor } from "../access/permissions.ts";
 import { type Change, chain, patch, type Stamp, signed, unchanged } from "../change.ts";
-import type { Review } from "../ledger.ts";
 import { claimOf, verificationOf } from "../lookup.ts";
 import { backingOf } from "../proof/current-verification.ts";
 import { voidVerification } from "../proof/verification.ts";
-import type { Claim, Ticket } from "../ticket.ts";
+import type { Review } from "../types/ledger.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { demand, type Gap, gapIf } from "../workflow/gaps.ts";
 import { advance } from "../workflow/status.ts";
 import { isClaimId, support } from "./claims.ts";

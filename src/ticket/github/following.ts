@@ -1,10 +1,11 @@
 import { type Change, chain, patch, unchanged } from "../change.ts";
 import { currentVerification } from "../proof/current-verification.ts";
-import type { Ticket } from "../ticket.ts";
 import { endWait } from "../turn/waiting.ts";
-import { type Opened, type Progress, type Push, type Submission, trackerIdOf } from "./submission.ts";
+import type { Opened, PullProgress, Push, Submission } from "../types/permits.ts";
+import type { Ticket } from "../types/ticket.ts";
+import { trackerIdOf } from "./submission.ts";
 
-export type PullRequest = Submission & Readonly<{ push: Push; opened: Opened; progress: Progress }>;
+export type PullRequest = Submission & Readonly<{ push: Push; opened: Opened; progress: PullProgress }>;
 
 const isPullRequest = (submission: Submission): submission is PullRequest =>
   submission.push !== null && submission.opened !== null && submission.progress !== null;
@@ -22,7 +23,7 @@ export const isFailing = (pull: PullRequest): boolean => isOpen(pull) && pull.pr
  * Where the verified change stands on GitHub, until a person says that it is released. `outdated` means that a pull
  * request is open, and the files have been changed and verified since it was pushed.
  */
-export function reviewStateOf(ticket: Ticket): Progress["state"] | "outdated" | "failing" | undefined {
+export function reviewStateOf(ticket: Ticket): PullProgress["state"] | "outdated" | "failing" | undefined {
   if (currentVerification(ticket)?.release !== null) return undefined;
   const states = pullRequestsOf(ticket).map((pull) => {
     const isCurrent = ticket.worktrees.some(({ repo, tree }) => repo === pull.push.repo && tree === pull.push.tree);
@@ -33,7 +34,7 @@ export function reviewStateOf(ticket: Ticket): Progress["state"] | "outdated" | 
 }
 
 /** Records what GitHub says of a pull request, if that is news. */
-export function noteProgress(ticket: Ticket, id: string, progress: Progress): Change {
+export function noteProgress(ticket: Ticket, id: string, progress: PullProgress): Change {
   const pull = pullRequestsOf(ticket).find((each) => each.id === id);
   if (pull === undefined || JSON.stringify(pull.progress) === JSON.stringify(progress)) return unchanged(ticket);
   const news =

@@ -1,5 +1,5 @@
 import { plainWords } from "../text.ts";
-import type { Ticket } from "../ticket.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 const runLength = 5;
 

@@ -1,14 +1,15 @@
 import { fail } from "../../errors.ts";
 import { hasExpired, type Move, newPermit, permitRules } from "../access/permits.ts";
 import { type Change, patch, type Stamp, unchanged } from "../change.ts";
-import type { Worktree } from "../ledger.ts";
 import { currentVerification } from "../proof/current-verification.ts";
 import { isRunning } from "../queue/job.ts";
-import type { Ticket } from "../ticket.ts";
+import type { Worktree } from "../types/ledger.ts";
+import type { Opened, Proposal, Submission } from "../types/permits.ts";
+import type { Ticket } from "../types/ticket.ts";
 import { type Gap, gap, gapIf } from "../workflow/gaps.ts";
 import { gapsTo } from "../workflow/gates.ts";
 import { isOpen, pullRequestsOf } from "./following.ts";
-import { type Opened, type Proposal, type Submission, trackerIdOf } from "./submission.ts";
+import { trackerIdOf } from "./submission.ts";
 
 function moveSubmission(ticket: Ticket, submission: Submission, fields: Move<Submission>): Change {
   const { id, kind, target, body, title } = { ...submission, ...fields };

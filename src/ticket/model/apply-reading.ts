@@ -1,21 +1,26 @@
-import { entriesOf, isGuess } from "../brief/report.ts";
 import { type Change, chain, type Stamp } from "../change.ts";
-import { retitle } from "../details.ts";
 import { keywordsOf } from "../language.ts";
+import { takeReading } from "../reading/follow.ts";
+import { offlineReading, readingRules } from "../reading/offline/reader.ts";
+import { isGuess } from "../reading/report.ts";
 import { oneLine, shorten } from "../text.ts";
 import type { Entry } from "../thread/exchange.ts";
-import type { Claim, Ticket } from "../ticket.ts";
+import { entriesOf, threadState } from "../thread/exchange.ts";
+import type { BriefQuote, Reading } from "../types/reading.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
+import { completeReading } from "./complete-reading.ts";
 import type { ModelFailure } from "./failure.ts";
 import { applyLabels, type ProposedLabels } from "./labels.ts";
 import { type Cited, quotationIn } from "./quotations.ts";
-import type { ChosenPart } from "./reading.ts";
-import { type ChosenWords, chosenParts, type ModelReading, threadState } from "./reading.ts";
 import { unsourcedIn } from "./unsourced.ts";
+
+/** The parts of the brief that a model may choose words for. `latest` is always the last messages. */
+const chosenParts = ["problem", "errors", "environment", "tried"] as const;
 
 /** A model's answer about a thread, in the right shape and not yet checked. */
 export type ProposedReading = ProposedLabels &
-  Pick<ModelReading, "title" | "purpose" | "given"> &
-  Readonly<Record<ChosenPart, readonly Cited[]>> &
+  Pick<Reading, "title" | "purpose" | "given"> &
+  Readonly<Record<(typeof chosenParts)[number], readonly Cited[]>> &
   Readonly<{ solved: Cited | null }>;
 
 const longestTitle = 80;
@@ -29,12 +34,11 @@ export function applyReading(
   stamp: Stamp,
 ): Change {
   const entries = entriesOf(ticket);
-  const modelReading = checked(ticket, entries, proposed);
   return chain(
-    { ...ticket, modelReading, extractor: "model" },
+    { ...ticket, extractor: "model" },
     (next) => ({ ticket: next, events: [{ type: "model.asked", subject: ticket.id, result: "model" }] }),
-    (next) => retitle(next, (!next.titleTyped && modelReading.title) || next.title),
     (next) => applyLabels(next, proposed, { entries, edited, stamp }),
+    (next) => takeReading(next, completeReading(next, checked(ticket, entries, proposed), offlineReading(next))),
   );
 }
 
@@ -43,9 +47,9 @@ export function noteFailure(ticket: Ticket, failure: ModelFailure): Change {
   return { ticket: { ...ticket, extractor }, events: [{ type: "model.asked", subject: ticket.id, result: extractor }] };
 }
 
-function checked(ticket: Ticket, entries: readonly Entry[], proposed: ProposedReading): ModelReading {
+function checked(ticket: Ticket, entries: readonly Entry[], proposed: ProposedReading): Reading {
   const quotes = chosenParts.flatMap((part) =>
-    proposed[part].slice(0, mostInPart).flatMap((cited): ChosenWords[] => {
+    proposed[part].slice(0, mostInPart).flatMap((cited): BriefQuote[] => {
       const found = quotationIn(entries, cited);
       if (found === undefined) return [];
       return [{ part, ts: found.entry.ts, text: found.text.slice(0, 1000) }];
@@ -53,7 +57,9 @@ function checked(ticket: Ticket, entries: readonly Entry[], proposed: ProposedRe
   );
   const solved = proposed.solved === null ? undefined : quotationIn(entries, proposed.solved)?.entry;
   return {
+    reader: "model",
     state: threadState(ticket),
+    rules: readingRules,
     title: fittingTitle(proposed.title ?? "", ticket, entries),
     purpose: proposed.purpose,
     solvedIn: solved !== undefined && solved.side !== "us" ? solved.ts : null,

@@ -1,4 +1,5 @@
-import type { Overclaim, TicketHead } from "../ticket.ts";
+import type { Overclaim } from "../types/permits.ts";
+import type { TicketHead } from "../types/ticket.ts";
 import type { Unsourced } from "./unsourced.ts";
 
 /** Why a model gave no usable answer. Each is a code that events and JSON may hold. */

@@ -2,9 +2,10 @@ import { type Change, chain, patch, type Rule, type Stamp, unchanged } from "../
 import { openClaim, relabel } from "../claims/claims.ts";
 import { isSplitOff, ordinal } from "../lookup.ts";
 import type { Entry } from "../thread/exchange.ts";
+import { passagesIn } from "../thread/exchange.ts";
 import { compareTs } from "../thread/identity.ts";
 import { isSentence } from "../thread/passages.ts";
-import type { Claim, Ticket } from "../ticket.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { type Cited, type Quotation, quotationIn, touchedBy } from "./quotations.ts";
 
 export type ProposedLabels = Readonly<{
@@ -64,7 +65,7 @@ function label(
 
 /** A sentence that the offline rules took for small talk. On a ticket that was split off, it may be another ticket's. */
 function addMissed(ticket: Ticket, quotation: Quotation, fields: Pick<Claim, "kind" | "hedged">, stamp: Stamp): Change {
-  const sentence = touchedBy(quotation, quotation.entry.passages).find(isSentence);
+  const sentence = touchedBy(quotation, passagesIn(quotation.entry)).find(isSentence);
   const source = { via: "thread", ts: quotation.entry.ts } as const;
   const isPart = isSplitOff(ticket);
   if (sentence === undefined || isPart || sentence.text.length > longestClaim) return unchanged(ticket);

@@ -1,6 +1,6 @@
 import { currentVerification } from "../proof/current-verification.ts";
-import type { Claim, Ticket } from "../ticket.ts";
-import { threadState } from "./reading.ts";
+import { threadState } from "../thread/exchange.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 
 /** The judged claims that a reply may draw on. What was said in a call or a DM is not for this thread. */
 export const judgedClaims = ({ claims }: Ticket): Claim[] =>

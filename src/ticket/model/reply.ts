@@ -3,7 +3,7 @@ import { hasOpenPlace } from "../reply/answer-place.ts";
 import { currentDraft, isInFlight, latestRevision, maxDraftLength, type Wording, writeDraft } from "../reply/drafts.ts";
 import { type Move, nextMove } from "../reply/next-move.ts";
 import { overclaimsIn } from "../reply/standing.ts";
-import type { Revision, Ticket } from "../ticket.ts";
+import type { Revision, Ticket } from "../types/ticket.ts";
 import type { DraftFailure } from "./failure.ts";
 import { judgedClaims, replyBasis } from "./reply-basis.ts";
 import { unsourcedIn } from "./unsourced.ts";

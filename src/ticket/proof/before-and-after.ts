@@ -1,7 +1,8 @@
 // What a before and an after must keep satisfying for as long as a verification rests on them.
-import type { Evidence } from "../ledger.ts";
+
 import { ordinal } from "../lookup.ts";
-import type { Ticket } from "../ticket.ts";
+import type { Evidence } from "../types/ledger.ts";
+import type { Ticket } from "../types/ticket.ts";
 import { type Gap, gap, gapIf } from "../workflow/gaps.ts";
 import {
   changesCode,

@@ -1,6 +1,6 @@
 import { isPerson } from "../access/permissions.ts";
-import type { Outcome, Verification } from "../ledger.ts";
-import type { Ticket } from "../ticket.ts";
+import type { Outcome, Verification } from "../types/ledger.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 /** The one verification that still holds. `applyConsequences` voids it as soon as it does not. */
 export const currentVerification = ({ verifications }: Ticket): Verification | undefined =>

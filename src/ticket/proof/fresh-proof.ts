@@ -1,7 +1,8 @@
 // What is asked of a verification at the moment that it is made. `verify` supplies much of it by running commands itself.
-import type { Evidence, Finding } from "../ledger.ts";
+
 import { evidenceOf } from "../lookup.ts";
-import type { Ticket } from "../ticket.ts";
+import type { Evidence, Finding } from "../types/ledger.ts";
+import type { Ticket } from "../types/ticket.ts";
 import { type Gap, gap, gapIf } from "../workflow/gaps.ts";
 import { controlGaps, relapseOf } from "./before-and-after.ts";
 import {

@@ -1,8 +1,8 @@
 // How recorded runs and device checks relate to each other.
 import { isPerson } from "../access/permissions.ts";
 import { resultOf } from "../claims/evidence.ts";
-import type { ByRepo, DeviceCheck, Evidence, RunRecord, Tree, TreeParts } from "../ledger.ts";
-import type { Ticket } from "../ticket.ts";
+import type { ByRepo, DeviceCheck, Evidence, RunRecord, Tree, TreeParts } from "../types/ledger.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 export type RunEvidence = Evidence & { readonly origin: RunRecord };
 type Check = Evidence & { readonly origin: DeviceCheck };

@@ -1,8 +1,8 @@
 import { type Change, type Stamp, unchanged } from "../change.ts";
-import { priorities } from "../ledger.ts";
-import type { Ticket, TicketHead } from "../ticket.ts";
-import type { Stop } from "../workflow/shifts.ts";
-import { isRunning, type Job, moveJob } from "./job.ts";
+import type { Job, Stop } from "../types/agent-work.ts";
+import type { Ticket, TicketHead } from "../types/ticket.ts";
+import { priorities } from "../types/ticket.ts";
+import { isRunning, moveJob } from "./job.ts";
 
 /** The queued tickets that may start now: the highest priority first, and among equals the one that has waited longest. */
 export function inLine<Head extends TicketHead>(tickets: readonly Head[], now: string): Head[] {

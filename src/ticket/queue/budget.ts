@@ -1,7 +1,4 @@
-import type { Shift } from "../workflow/shifts.ts";
-
-/** What an agent said that a shift used. `inputTokens` includes those read from a cache. Some agents name no price. */
-export type Usage = Readonly<{ usd: number | null; inputTokens: number; outputTokens: number }>;
+import type { Shift, Usage } from "../types/agent-work.ts";
 
 const measures = ["usd", "tokens", "shifts"] as const;
 export type Spending = Readonly<Record<(typeof measures)[number], number>>;

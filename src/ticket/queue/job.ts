@@ -2,37 +2,10 @@ import { fail } from "../../errors.ts";
 import { actorName } from "../access/permissions.ts";
 import { type Change, chain, type NewEvent, type Stamp, unchanged } from "../change.ts";
 import { addClaim } from "../claims/claims.ts";
-import type { Status, Ticket, TicketHead } from "../ticket.ts";
 import { endWait, waitsOnClient } from "../turn/waiting.ts";
-import type { Stop } from "../workflow/shifts.ts";
+import type { Job, Stop } from "../types/agent-work.ts";
+import type { Ticket, TicketHead } from "../types/ticket.ts";
 import { enter } from "../workflow/status.ts";
-
-/** An operator's request that the agent work a ticket. A ticket keeps its latest one, and its events tell of the others. */
-export type Job = Readonly<{
-  /** `waiting` is for the answer to the agent's question. `stopping` lasts until the agent's process has gone. */
-  state: "queued" | "working" | "stopping" | "waiting" | "ended";
-  /** When it entered that state, and the ticket's status then. */
-  since: string;
-  status: Status;
-  /** The operator who handed the ticket over, and who is told how it went. */
-  by: string;
-  /** When the ticket was handed over, or the agent's question was last answered. */
-  askedAt: string;
-  /** The version of the thread that the operator had seen when they handed it over. */
-  threadVersion: number;
-  repo: string;
-  instructions: readonly string[];
-  /** Counts every start on this ticket, so that a process from an earlier start can tell that it is not wanted. */
-  attempt: number;
-  /** How many starts since `askedAt` were lost to a rate limit or a crash. */
-  retries: number;
-  notBefore: string | null;
-  /** Why the last attempt ended, and the last thing that it printed if that may help. */
-  stop: Stop | null;
-  note: string;
-  /** The operator has yet to be told that it is waiting or has ended. */
-  untold: boolean;
-}>;
 
 export const isRunning = (job: Job | null): boolean => job?.state === "working" || job?.state === "stopping";
 

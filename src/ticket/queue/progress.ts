@@ -1,7 +1,7 @@
 import type { LoggedEvent } from "../change.ts";
-import type { EventType } from "../event-types.ts";
+import type { Job } from "../types/agent-work.ts";
+import type { EventType } from "../types/events.ts";
 import type { Spending } from "./budget.ts";
-import type { Job } from "./job.ts";
 
 /** The events that tell a person how far an agent has come. */
 export const stepTypes = [

@@ -1,4 +1,4 @@
-import type { Language } from "../ticket.ts";
+import type { Language } from "../types/ticket.ts";
 
 /** Stands in a draft where a person must write the answer. */
 export const answerPlace: Readonly<Record<Language, string>> = {

@@ -1,11 +1,8 @@
-import { briefOf } from "../brief/brief.ts";
-import { type Detail, details } from "../brief/given.ts";
-import { currentReading } from "../model/reading.ts";
-import { errorStrength } from "../thread/error-lines.ts";
-import { reportersClaims } from "../thread/messages.ts";
 import { isWritten, sidesOf } from "../thread/sides.ts";
-import type { Ticket } from "../ticket.ts";
 import { hasReplied } from "../turn/unanswered.ts";
+import type { Detail } from "../types/reading.ts";
+import { details } from "../types/reading.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 const names: Record<Detail, RegExp> = {
   version: /\b(?:versions?|versi\w*|device|browser|perangkat|hp)\b/i,
@@ -34,10 +31,5 @@ function isUnderWay(ticket: Ticket): boolean {
   return first >= 0 && written.slice(first).some(({ authorId, text }) => authorId === reporter || text.includes("?"));
 }
 
-/** The labels and the quoted errors say so. Where they are wrong, a question is asked in vain or left out, and no more. */
-export function reportsFault(ticket: Ticket): boolean {
-  const purpose = currentReading(ticket)?.purpose;
-  if (purpose) return purpose === "problem";
-  const hasSymptom = reportersClaims(ticket).some((claim) => claim.kind === "symptom" || errorStrength(claim.text) > 0);
-  return hasSymptom || briefOf(ticket).errors.length > 0;
-}
+/** Where the reader is wrong, a question is asked in vain or left out, and no more. */
+export const reportsFault = ({ reading }: Ticket): boolean => reading.purpose === "problem";

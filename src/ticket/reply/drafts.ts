@@ -4,7 +4,7 @@ import { type Change, type NewEvent, patch, type Stamp, unchanged } from "../cha
 import { replyBasis } from "../model/reply-basis.ts";
 import { backingOf, currentVerification, reportable } from "../proof/current-verification.ts";
 import { withLinks } from "../slack-text.ts";
-import type { Draft, Revision, Ticket } from "../ticket.ts";
+import type { Draft, Revision, Ticket } from "../types/ticket.ts";
 import { demand, gapIf } from "../workflow/gaps.ts";
 import { overclaimsIn } from "./standing.ts";
 import { assertionsIn } from "./wording/assertions.ts";
@@ -197,3 +197,10 @@ export const afterReply = ({ drafts, messages }: Ticket, id: string): Draft[] =>
         ? { ...draft, needsCorrection: false }
         : draft,
   );
+
+/** A report, or a reply that someone wrote. A template is always there, so it is no news. */
+export function readyDraft(ticket: Ticket): Draft | undefined {
+  const draft = currentDraft(ticket);
+  const isReport = draft?.kind === "report" && draft.state === "open";
+  return draft && (isReport || isDeliberate(latestRevision(draft))) ? draft : undefined;
+}

@@ -1,12 +1,12 @@
 // What the next reply can say. All of it is on record: nothing here reads what the client wrote.
 
-import { isApprovalRequest, ownersLatest } from "../claims/owner-decisions.ts";
-import type { Closure, Verification } from "../ledger.ts";
+import { isApprovalRequest, newAnswer, ownersLatest } from "../claims/owner-decisions.ts";
 import { reportable } from "../proof/current-verification.ts";
-import type { Claim, Revision, Status, Ticket } from "../ticket.ts";
-import { newAnswer, placeOf } from "../turn/tray.ts";
 import { lastReplyInThread, unanswered } from "../turn/unanswered.ts";
-import { hasUnsentQuestion } from "../turn/waiting.ts";
+import { hasUnsentQuestion, waitsOnClient } from "../turn/waiting.ts";
+import type { Verification } from "../types/ledger.ts";
+import type { Status } from "../types/status.ts";
+import type { Claim, Closure, Revision, Ticket } from "../types/ticket.ts";
 import { latestRevision, needsCorrection } from "./drafts.ts";
 import { clientsWord, wroteSinceClose } from "./standing.ts";
 
@@ -33,7 +33,7 @@ export function nextMove(ticket: Ticket): Move {
   const news = newsOfProof(ticket) ?? newsOfDecision(ticket);
   if (news !== undefined) return news;
   if (closure !== null) return { move: "close", as: wroteSinceClose(ticket) ? null : closure.as };
-  const waitsOnThem = ticket.waitingOn === "client" || placeOf(ticket).reason === "on_client";
+  const waitsOnThem = ticket.waitingOn === "client" || (ticket.waitingSince !== null && waitsOnClient(ticket));
   return waitsOnThem && hasWrittenTo(ticket) && unanswered(ticket).length === 0 && !hasUnsentQuestion(ticket)
     ? { move: "follow_up" }
     : progress;

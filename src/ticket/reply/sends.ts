@@ -1,8 +1,9 @@
 import { type Move, permitRules } from "../access/permits.ts";
 import { type Change, chain, patch, unchanged } from "../change.ts";
-import type { Draft, Send, Sequel, Ticket } from "../ticket.ts";
 import { unanswered } from "../turn/unanswered.ts";
 import { beginWait, endWait, handled } from "../turn/waiting.ts";
+import type { Send, Sequel } from "../types/permits.ts";
+import type { Draft, Ticket } from "../types/ticket.ts";
 import { closed, plainEnding } from "../workflow/closing.ts";
 import { afterReply } from "./drafts.ts";
 

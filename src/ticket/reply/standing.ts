@@ -3,8 +3,9 @@ import { evidenceOf } from "../lookup.ts";
 import { currentVerification, isProven } from "../proof/current-verification.ts";
 import { isClientsReply } from "../proof/verification.ts";
 import { compareTs } from "../thread/identity.ts";
-import type { Draft, Overclaim, Ticket } from "../ticket.ts";
 import { theirMessages, timeOf, unanswered, writtenIn } from "../turn/unanswered.ts";
+import type { Overclaim } from "../types/permits.ts";
+import type { Draft, Ticket } from "../types/ticket.ts";
 import { type Assertion, assertions, assertionsIn } from "./wording/assertions.ts";
 
 /** What the ledger shows, whatever a draft says. Every preview and confirmation states it. */

@@ -1,5 +1,5 @@
 import type { LoggedEvent } from "../change.ts";
-import type { Status } from "../ticket.ts";
+import type { Status } from "../types/status.ts";
 
 /** A period spent in one status, with its events. `ms` is null for the last period of a closed ticket. */
 export type Stretch = Readonly<{ status: Status; from: string; ms: number | null; events: readonly LoggedEvent[] }>;

@@ -1,10 +1,10 @@
-import type { Closure } from "../ledger.ts";
 import { claimOf } from "../lookup.ts";
 import { awaitsReview, currentVerification, isProven } from "../proof/current-verification.ts";
 import { oneLine, shorten } from "../text.ts";
 import { isActive } from "../thread/messages.ts";
 import { sidesOf } from "../thread/sides.ts";
-import type { Claim, Side, Ticket } from "../ticket.ts";
+import type { Side } from "../types/thread.ts";
+import type { Claim, Closure, Ticket } from "../types/ticket.ts";
 
 /** A cause or a remedy. It is `recorded` in the ledger, or else quoted from what one side wrote in the thread. */
 export type Statement = Readonly<{ text: string; proven: boolean; source: "recorded" | Side }>;

@@ -1,8 +1,8 @@
-import { briefOf } from "../brief/brief.ts";
-import { reportOf } from "../brief/report.ts";
 import { languageOf } from "../language.ts";
+import { briefOf } from "../reading/brief.ts";
+import { reportOf } from "../reading/report.ts";
 import { isSlackChannel, parsePermalink, parseTrackerId } from "../thread/identity.ts";
-import type { Language, Ticket } from "../ticket.ts";
+import type { Language, Ticket } from "../types/ticket.ts";
 import { signatureOf } from "./signature.ts";
 import { termsOf, withPartsOfNames } from "./terms.ts";
 
@@ -71,15 +71,9 @@ export const threadFieldsOf = (ticket: Ticket): ThreadFields => ({
   thread: allTerms(threadTexts(ticket), ticket.language),
 });
 
-/** Whether `threadFieldsOf` would answer as before. Most changes to the ledger leave the thread and its claims alone. */
-export function keepsThread(before: Ticket, after: Ticket): boolean {
-  const sources = ({ messages, sides, related, claims, modelReading, language }: Ticket): unknown[] => [
-    ...[modelReading, messages, sides, related, language],
-    ...claims.filter(({ source }) => source.via === "thread"),
-  ];
-  const [old, now] = [sources(before), sources(after)];
-  return old.length === now.length && old.every((each, at) => each === now[at]);
-}
+/** Whether `threadFieldsOf` would answer as before. Most changes to the ledger leave the thread and its reading alone. */
+export const keepsThread = (before: Ticket, after: Ticket): boolean =>
+  before.reading === after.reading && before.messages === after.messages && before.language === after.language;
 
 const mostMentions = 20;
 const mention = /https?:\/\/[^\s<>|)]{1,300}|\b[A-Z][A-Z0-9]{1,15}-\d+\b|\b[\w.-]{1,60}\/[\w.-]{1,60}#\d+/g;

@@ -1,4 +1,4 @@
-import type { TicketSummary } from "../ticket.ts";
+import type { TicketSummary } from "../types/ticket.ts";
 import type { Ending } from "./ending.ts";
 import { answerIn } from "./reuse.ts";
 import type { Reason } from "./similar.ts";

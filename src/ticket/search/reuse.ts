@@ -1,7 +1,7 @@
 import { isGrammarWord } from "../language.ts";
 import { leftOutPlace } from "../reply/answer-place.ts";
 import { sidesOf } from "../thread/sides.ts";
-import type { Ticket } from "../ticket.ts";
+import type { Ticket } from "../types/ticket.ts";
 import type { Ending, Statement } from "./ending.ts";
 
 /** What a draft may take from another ticket. */

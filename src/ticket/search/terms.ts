@@ -1,7 +1,7 @@
 import { stemmer as englishStem } from "@orama/stemmers/english";
 import { stemmer as snowballStem } from "@orama/stemmers/indonesian";
 import { standardSpelling } from "../thread/spoken.ts";
-import type { Language } from "../ticket.ts";
+import type { Language } from "../types/ticket.ts";
 import { commonStems, emptyWords, synonyms } from "./vocabulary.ts";
 
 // A term is a word as the index holds it: in lower case, in its standard spelling, stemmed, and the same as its synonyms.

@@ -1,4 +1,5 @@
-import type { Attachment, Ticket } from "../ticket.ts";
+import type { Attachment } from "../types/thread.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 /** Whether images are kept: everywhere, nowhere, or in the channels with these ids. */
 export type ImageRule = boolean | readonly string[];

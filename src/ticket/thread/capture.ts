@@ -1,16 +1,17 @@
-import { titleOf } from "../brief/title.ts";
 import { type Change, chain, type NewEvent, type Stamp, unchanged } from "../change.ts";
 import { followMessages } from "../claims/extraction.ts";
-import { retitle } from "../details.ts";
 import { languageOf } from "../language.ts";
+import { readThread } from "../reading/follow.ts";
 import { reconcileSends } from "../reply/sends.ts";
-import type { Channel, OurPeople, ThreadAddress, Ticket } from "../ticket.ts";
+import { noReading } from "../types/reading.ts";
+import type { Channel, ThreadAddress } from "../types/thread.ts";
+import type { OurPeople, Ticket } from "../types/ticket.ts";
 import { threadKey, unknownId } from "./identity.ts";
 import { type MessageChange, mergeMessages, type ReadMessage } from "./merge-messages.ts";
 import { isWritten, sidesOf } from "./sides.ts";
 
 /** A thread as read at one moment, from Slack or from a file, and already redacted. */
-export type Reading = ThreadAddress &
+export type Transcript = ThreadAddress &
   Readonly<{
     live: boolean;
     complete: boolean;
@@ -23,7 +24,7 @@ export type Reading = ThreadAddress &
 export const emptyLedger = {
   status: "captured",
   erased: null,
-  modelReading: null,
+  reading: noReading,
   nextStep: null,
   nextStepAfter: null,
   diagnosis: null,
@@ -50,17 +51,17 @@ export const emptyLedger = {
 } as const satisfies Partial<Ticket>;
 
 /** A ticket before its first capture. */
-export function blankTicket(id: string, reading: Reading, people: OurPeople, { time }: Stamp): Ticket {
-  const { messages: _, ...thread } = reading;
+export function blankTicket(id: string, transcript: Transcript, people: OurPeople, { time }: Stamp): Ticket {
+  const { messages: _, ...thread } = transcript;
   return {
     extractor: "built_in",
     ...thread,
     ...emptyLedger,
     id,
-    key: threadKey(reading),
+    key: threadKey(transcript),
     title: "",
     language: "en",
-    titleTyped: false,
+    titleBy: "offline",
     sides: {},
     ...people,
     messages: [],
@@ -70,17 +71,17 @@ export function blankTicket(id: string, reading: Reading, people: OurPeople, { t
   };
 }
 
-/** Updates a ticket from a reading of its thread. Judgements already made on the ticket are kept. */
-export function capture(ticket: Ticket, reading: Reading, stamp: Stamp): Change {
+/** Updates a ticket from a transcript of its thread. Judgements already made on the ticket are kept. */
+export function capture(ticket: Ticket, transcript: Transcript, stamp: Stamp): Change {
   const version = ticket.threadVersion + 1;
-  const { messages, changes } = mergeMessages(ticket, reading, version);
+  const { messages, changes } = mergeMessages(ticket, transcript, version);
   const threadVersion = changes.some(({ message }) => !message.own && message.version === version)
     ? version
     : ticket.threadVersion;
-  const placed = updateAddress(ticket, reading);
-  const complete = ticket.live && !reading.live ? ticket.complete : isComplete(ticket, reading, messages.length);
+  const placed = updateAddress(ticket, transcript);
+  const complete = ticket.live && !transcript.live ? ticket.complete : isComplete(ticket, transcript, messages.length);
 
-  const source = reading.live ? "live" : "import";
+  const source = transcript.live ? "live" : "import";
   const events: NewEvent[] = [{ type: "thread.captured", subject: placed.key, result: source }];
   if (placed.live !== ticket.live) events.push({ type: "ticket.adopted", subject: placed.key });
   // The first capture logs no event per message. Later captures log one for each message that changed.
@@ -91,15 +92,15 @@ export function capture(ticket: Ticket, reading: Reading, stamp: Stamp): Change 
     { ...placed, messages, threadVersion, complete },
     (captured) => ({ ticket: captured, events }),
     (captured) => followMessages(captured, changes, stamp),
-    (captured) => (changes.length === 0 ? unchanged(captured) : updateTitleAndLanguage(captured, ticket, changes)),
+    (captured) => (changes.length === 0 ? unchanged(captured) : followChanges(captured, ticket, changes)),
     reconcileSends,
+    (captured) => (changes.length === 0 ? unchanged(captured) : readThread(captured)),
   );
 }
 
-/** Updates the title from the thread unless someone typed one. Takes the language from the client's first messages. */
-function updateTitleAndLanguage(ticket: Ticket, before: Ticket, changes: readonly MessageChange[]): Change {
-  // A model's title outlasts a new reply, but may hold words that an edit took back.
-  const keepsModels = ticket.title === ticket.modelReading?.title && changes.every(({ kind }) => kind === "added");
+/** Takes the language from the client's first messages, and gives up a model's title where an edit may have taken it back. */
+function followChanges(ticket: Ticket, before: Ticket, changes: readonly MessageChange[]): Change {
+  const losesTitle = ticket.titleBy === "model" && changes.some(({ kind }) => kind !== "added");
   const { sideOf } = sidesOf(ticket);
   const written = ticket.messages.filter(isWritten);
   const clients = written.filter((message) => sideOf(message) === "client");
@@ -112,24 +113,24 @@ function updateTitleAndLanguage(ticket: Ticket, before: Ticket, changes: readonl
         written.map(({ text }) => text),
       )
     : ticket.language;
-  return retitle({ ...ticket, language }, ticket.titleTyped || keepsModels ? ticket.title : titleOf(ticket));
+  return unchanged({ ...ticket, language, titleBy: losesTitle ? "offline" : ticket.titleBy });
 }
 
 /** A complete ticket stays complete after a partial import that adds no messages. */
-const isComplete = (ticket: Ticket, reading: Reading, total: number): boolean =>
-  reading.complete || (!reading.live && ticket.complete && total === ticket.messages.length);
+const isComplete = (ticket: Ticket, transcript: Transcript, total: number): boolean =>
+  transcript.complete || (!transcript.live && ticket.complete && total === ticket.messages.length);
 
-/** Updates the thread's address. A live reading overwrites it; an imported file only fills in unknown parts. */
-function updateAddress(ticket: Ticket, reading: Reading): Ticket {
-  if (ticket.live && !reading.live) return ticket;
-  const pick = (known: string, read: string): string => (reading.live || known === unknownId ? read : known);
-  const address = { team: pick(ticket.team, reading.team), channel: pick(ticket.channel, reading.channel) };
+/** Updates the thread's address. A live transcript overwrites it; an imported file only fills in unknown parts. */
+function updateAddress(ticket: Ticket, transcript: Transcript): Ticket {
+  if (ticket.live && !transcript.live) return ticket;
+  const pick = (known: string, read: string): string => (transcript.live || known === unknownId ? read : known);
+  const address = { team: pick(ticket.team, transcript.team), channel: pick(ticket.channel, transcript.channel) };
   return {
     ...ticket,
     ...address,
     key: ticket.key.replace(threadKey(ticket), threadKey({ ...address, rootTs: ticket.rootTs })),
-    live: reading.live,
-    permalink: reading.permalink ?? ticket.permalink,
-    channelInfo: { ...reading.channelInfo, name: reading.channelInfo.name ?? ticket.channelInfo.name },
+    live: transcript.live,
+    permalink: transcript.permalink ?? ticket.permalink,
+    channelInfo: { ...transcript.channelInfo, name: transcript.channelInfo.name ?? ticket.channelInfo.name },
   };
 }

@@ -1,5 +1,6 @@
-import { newest } from "../lookup.ts";
-import type { Draft, Message, Side, Ticket } from "../ticket.ts";
+import { isSplitOff, newest } from "../lookup.ts";
+import type { Message, Side } from "../types/thread.ts";
+import type { Draft, Ticket } from "../types/ticket.ts";
 import { type Passage, passagesOf } from "./passages.ts";
 import { sidesOf } from "./sides.ts";
 
@@ -28,12 +29,12 @@ export type Entry = Readonly<{
   ts: string;
   side: Side | null;
   text: string;
-  passages: readonly Passage[];
+
   /** Undefined for an unread reply. */
   message: Message | undefined;
 }>;
 
-// In a longer thread the middle says little about where things stand, and reading it would delay every command.
+// In a longer thread the middle says little about where things stand, and reading it would delay every capture.
 const [firstRead, lastRead] = [60, 140];
 
 const known = new WeakMap<Ticket, readonly Entry[]>();
@@ -56,19 +57,31 @@ function readExchange(ticket: Ticket): Entry[] {
       const isSaid = !deleted && postedBy !== "slack" && (text !== "" || files.length > 0);
       const replies = unread.filter(({ after }) => after === ts);
       return [
-        ...(isSaid ? [entryOf(message, sideOf(message))] : []),
-        ...replies.map(({ text }): Entry => ({ ts, side: "us", text, message: undefined, passages: passagesOf(text) })),
+        ...(isSaid ? [{ ts, side: sideOf(message), text, message }] : []),
+        ...replies.map(({ text }): Entry => ({ ts, side: "us", text, message: undefined })),
       ];
     });
 }
 
-// Most changes to a ticket leave its messages alone, so what was read from each is kept for the ticket's next state.
-const entries = new WeakMap<Message, Entry>();
+/** The ticket's messages. One that was split off begins where its own problem does. */
+export function entriesOf(ticket: Ticket): readonly Entry[] {
+  const entries = exchangeOf(ticket);
+  const start = isSplitOff(ticket) ? entries.findIndex(({ ts }) => ts === ticket.claims[0]?.source.ts) : 0;
+  return start > 0 ? entries.slice(start) : entries;
+}
 
-function entryOf(message: Message, side: Side | null): Entry {
-  const { ts, text } = message;
-  const last = entries.get(message);
-  const entry = last?.side === side ? last : { ts, side, text, message, passages: passagesOf(text) };
-  entries.set(message, entry);
-  return entry;
+const cut = new WeakMap<Entry, readonly Passage[]>();
+
+/** An entry's sentences and blocks. Several of the reader's rules ask for them, so it is cut up only once. */
+export function passagesIn(entry: Entry): readonly Passage[] {
+  const passages = cut.get(entry) ?? passagesOf(entry.text);
+  cut.set(entry, passages);
+  return passages;
+}
+
+/** Changes when anyone writes, edits or deletes a message, when a reply goes out, and when a side is corrected. */
+export function threadState(ticket: Ticket): string {
+  const sent = ticket.drafts.filter(({ state }) => state === "sent").length;
+  const sides = exchangeOf(ticket).map(({ side }) => side?.charAt(0) ?? "-");
+  return `${ticket.threadVersion} ${sent} ${sides.join("")}`;
 }

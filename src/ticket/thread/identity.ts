@@ -1,4 +1,5 @@
-import type { ThreadAddress, TicketHead } from "../ticket.ts";
+import type { ThreadAddress } from "../types/thread.ts";
+import type { TicketHead } from "../types/ticket.ts";
 
 /** The placeholder in a thread key for a team or channel id that an imported file lacks. */
 export const unknownId = "unknown";
@@ -14,18 +15,18 @@ export function compareTs(a: string, b: string): number {
 }
 
 /**
- * Returns the ticket that a reading belongs to, followed by any split from it. An exact key match wins; otherwise an
+ * Returns the ticket that a transcript belongs to, followed by any split from it. An exact key match wins; otherwise an
  * import can match a live capture of the same thread. `candidates` share the root ts and come oldest first.
  */
 export function ticketsFor(
-  reading: ThreadAddress & { live: boolean },
+  transcript: ThreadAddress & { live: boolean },
   candidates: readonly TicketHead[],
 ): TicketHead[] {
   const fits = (a: string, b: string): boolean => a === b || a === unknownId || b === unknownId;
-  // An export's team is guessed from its authors, so ignore the team when matching an import with a live reading.
+  // An export's team is guessed from its authors, so ignore the team when matching an import with a live transcript.
   const sameThread = (ticket: TicketHead): boolean =>
-    fits(ticket.channel, reading.channel) && (fits(ticket.team, reading.team) || ticket.live !== reading.live);
-  const first = candidates.find((ticket) => threadKey(ticket) === threadKey(reading)) ?? candidates.find(sameThread);
+    fits(ticket.channel, transcript.channel) && (fits(ticket.team, transcript.team) || ticket.live !== transcript.live);
+  const first = candidates.find((ticket) => threadKey(ticket) === threadKey(transcript)) ?? candidates.find(sameThread);
   return candidates.filter((ticket) => first !== undefined && threadKey(ticket) === threadKey(first));
 }
 

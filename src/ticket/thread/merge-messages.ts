@@ -1,5 +1,6 @@
 import { oneLine } from "../text.ts";
-import type { Claim, Message, Ticket } from "../ticket.ts";
+import type { Message } from "../types/thread.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { wasRead } from "./attachments.ts";
 import { compareTs } from "./identity.ts";
 

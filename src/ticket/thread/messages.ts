@@ -1,4 +1,5 @@
-import type { Claim, Message, Ticket } from "../ticket.ts";
+import type { Message } from "../types/thread.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { sidesOf } from "./sides.ts";
 
 export const maxMessages = 5000;

@@ -1,4 +1,5 @@
-import type { Message, Side, Ticket } from "../ticket.ts";
+import type { Message, Side } from "../types/thread.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 type Written = Pick<Message, "authorId" | "team" | "postedBy" | "own" | "deleted" | "text" | "files">;
 

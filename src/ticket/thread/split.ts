@@ -1,6 +1,7 @@
 import { type Change, chain, type NewEvent, type Stamp } from "../change.ts";
 import { relate } from "../details.ts";
-import type { Claim, Ticket } from "../ticket.ts";
+import { readThread } from "../reading/follow.ts";
+import type { Claim, Ticket } from "../types/ticket.ts";
 import { demand, gapIf } from "../workflow/gaps.ts";
 import { emptyLedger } from "./capture.ts";
 import { threadKey } from "./identity.ts";
@@ -35,7 +36,7 @@ export function split(ticket: Ticket, { id, title, claims }: Part, { time }: Sta
     id,
     key: `${threadKey(ticket)}#${id}`,
     title,
-    titleTyped: true,
+    titleBy: "person",
     claims: moved,
     // The replies that went out before the split answered this thread too.
     handledVersion: ticket.handledVersion,
@@ -51,6 +52,7 @@ export function split(ticket: Ticket, { id, title, claims }: Part, { time }: Sta
       part,
       (next) => relate(next, { type: "split_from", ticket: ticket.id }),
       logged("claim.added", moved, ticket.id),
+      readThread,
     ),
   };
 }

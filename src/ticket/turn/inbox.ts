@@ -1,4 +1,4 @@
-import { ownersLatest } from "../claims/owner-decisions.ts";
+import { newAnswer, ownersLatest } from "../claims/owner-decisions.ts";
 import type { PullRequest } from "../github/following.ts";
 import { awaitedIn } from "../lookup.ts";
 import type { JobProgress } from "../queue/progress.ts";
@@ -6,8 +6,10 @@ import { escapeSlack } from "../slack-text.ts";
 import { oneLine, shorten } from "../text.ts";
 import { textWithFiles } from "../thread/messages.ts";
 import { isWritten, sidesOf } from "../thread/sides.ts";
-import type { Message, Ticket, TicketHead } from "../ticket.ts";
-import { newAnswer, type Place, placeOf, type Reason, type Tray } from "./tray.ts";
+import type { Message } from "../types/thread.ts";
+import type { Ticket, TicketHead } from "../types/ticket.ts";
+import { stepOf } from "./step.ts";
+import type { Place, Reason, Tray } from "./tray.ts";
 import { unanswered } from "./unanswered.ts";
 
 /** Raise this whenever `entryOf`, or a rule that it calls, would answer differently. Stored entries are then computed anew. */
@@ -51,8 +53,8 @@ function standing(ticket: Ticket): Message[] {
 }
 
 export function entryOf(ticket: Ticket): InboxEntry {
-  const place = placeOf(ticket);
-  return { ...place, line: place.reason && lineOf(ticket, place.reason) };
+  const { tray, reason, turn, since } = stepOf(ticket);
+  return { tray, reason, turn, since, line: reason && lineOf(ticket, reason) };
 }
 
 /** The question or the answer that waits, or else the client's latest words. */
@@ -75,3 +77,6 @@ function questionOrAnswer(ticket: Ticket, reason: Reason): string | undefined {
   const isAboutHold = reason === "agent_question" || reason === "unsent_question" || reason.startsWith("on_");
   return hold !== null && isAboutHold ? awaitedIn(hold) : undefined;
 }
+
+/** How many open live threads nothing has read for an hour, and those that have gone unread the longest. */
+export type Unread = Readonly<{ count: number; tickets: readonly string[] }>;

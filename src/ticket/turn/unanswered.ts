@@ -4,7 +4,8 @@ import { fail } from "../../errors.ts";
 import { later, timeOfTs } from "../clock.ts";
 import { compareTs } from "../thread/identity.ts";
 import { isWritten, sidesOf } from "../thread/sides.ts";
-import type { Message, Ticket } from "../ticket.ts";
+import type { Message } from "../types/thread.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 /** The messages of anyone who is not known to be ours. */
 export function theirMessages(ticket: Ticket): Message[] {

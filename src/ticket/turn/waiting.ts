@@ -2,7 +2,7 @@
 
 import { authorise } from "../access/permissions.ts";
 import { type Change, type Stamp, unchanged } from "../change.ts";
-import type { Ticket, TicketHead } from "../ticket.ts";
+import type { Ticket, TicketHead } from "../types/ticket.ts";
 import { demandSeen, lastHandled, theirMessages, unanswered, writtenIn } from "./unanswered.ts";
 
 /** What is missing then goes into their draft, so `waitsOn` must name them and nothing else: not "our Android client team". */

@@ -1,10 +1,10 @@
 import { authorise } from "../access/permissions.ts";
 import { type Change, chain, type Stamp, signed, unchanged } from "../change.ts";
-import { type Closure, type QuickClosure, quickClosures, type Solution } from "../ledger.ts";
 import { messageOf } from "../lookup.ts";
 import { currentVerification, reportable } from "../proof/current-verification.ts";
 import { latestClientsReply, voidVerification } from "../proof/verification.ts";
-import type { Ticket } from "../ticket.ts";
+import { type QuickClosure, quickClosures, type Solution } from "../types/ledger.ts";
+import type { Closure, Ticket } from "../types/ticket.ts";
 import { demand, gap, gapIf, refuse } from "./gaps.ts";
 import { furthest, gapsTo } from "./gates.ts";
 import { enter, openGaps, workGaps } from "./status.ts";

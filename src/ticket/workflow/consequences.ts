@@ -1,16 +1,15 @@
-import { titleOf } from "../brief/title.ts";
 import { type Change, chain, patch, unchanged } from "../change.ts";
 import { rejudgeClaims } from "../claims/claims.ts";
 import { resultOf } from "../claims/evidence.ts";
-import { retitle } from "../details.ts";
 import { evidenceOf } from "../lookup.ts";
 import { currentVerification } from "../proof/current-verification.ts";
 import { lastFailures } from "../proof/runs.ts";
 import { findingGaps, voidVerification } from "../proof/verification.ts";
+import { followLedger } from "../reading/follow.ts";
 import { currentDraft, invalidateDrafts, markStale } from "../reply/drafts.ts";
 import { sidesOf } from "../thread/sides.ts";
-import type { Ticket } from "../ticket.ts";
 import { endWaits } from "../turn/waiting.ts";
+import type { Ticket } from "../types/ticket.ts";
 import { isQuick } from "./closing.ts";
 import type { GapCode } from "./gaps.ts";
 import { furthest } from "./gates.ts";
@@ -26,7 +25,7 @@ const failures: readonly (GapCode | "rejected")[] = [
 ];
 
 /**
- * Follows every change through to its consequences, in order: facts, the verification, the status, drafts.
+ * Follows every change through to its consequences, in order: facts, the reading, the verification, the status, drafts.
  * So no rule has to remember them, and no status or draft outlives what it rested on.
  */
 export function applyConsequences(before: Ticket, change: Change): Change {
@@ -35,7 +34,7 @@ export function applyConsequences(before: Ticket, change: Change): Change {
     change.ticket,
     (ticket) => endWaits(before, ticket),
     rejudgeClaims,
-    (ticket) => followReport(before, ticket),
+    (ticket) => followLedger(before, ticket),
     dropClientWord,
     recheckVerification,
     (ticket) => voidOnNewFailure(before, ticket),
@@ -44,18 +43,6 @@ export function applyConsequences(before: Ticket, change: Change): Change {
     (ticket) => outdateDraft(before, ticket),
   );
   return { ticket: followed.ticket, events: [...change.events, ...followed.events] };
-}
-
-/** The title is cut from the report, so it follows when someone rules part of that out, or says who reported. */
-function followReport(before: Ticket, ticket: Ticket): Change {
-  const isJudged = before.claims.some(({ kind, state, source }, at) => {
-    const now = ticket.claims[at];
-    return source.via === "thread" && (now?.kind !== kind || now.state !== state);
-  });
-  const isOffline = !ticket.titleTyped && ticket.title !== ticket.modelReading?.title;
-  return isOffline && (isJudged || before.sides !== ticket.sides)
-    ? retitle(ticket, titleOf(ticket))
-    : unchanged(ticket);
 }
 
 /** The client's word goes when its evidence is withdrawn, or its author turns out to be on our side. */

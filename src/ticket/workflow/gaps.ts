@@ -1,6 +1,6 @@
 import { fail } from "../../errors.ts";
 import type { Gap, GapCode } from "../../refusal-codes.ts";
-import type { Ticket } from "../ticket.ts";
+import type { Ticket } from "../types/ticket.ts";
 
 export type { Gap, GapCode };
 

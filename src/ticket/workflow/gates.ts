@@ -1,9 +1,11 @@
-import type { Diagnosis } from "../ledger.ts";
 import { claimOf, evidenceOf } from "../lookup.ts";
 import { awaitsReview, currentVerification } from "../proof/current-verification.ts";
 import { isCheck } from "../proof/runs.ts";
 import { isActive } from "../thread/messages.ts";
-import { type Stage, stages, type Ticket } from "../ticket.ts";
+import type { Diagnosis } from "../types/ledger.ts";
+import type { Stage } from "../types/status.ts";
+import { stages } from "../types/status.ts";
+import type { Ticket } from "../types/ticket.ts";
 import { type Gap, gap, gapIf } from "./gaps.ts";
 
 export const rank = (stage: Stage): number => stages.indexOf(stage);

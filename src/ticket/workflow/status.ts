@@ -1,8 +1,9 @@
 import { type Change, chain, type NewEvent, type Stamp, signed, unchanged } from "../change.ts";
-import type { Diagnosis, HoldReason } from "../ledger.ts";
 import { awaitedIn } from "../lookup.ts";
 import { backingOf, currentVerification } from "../proof/current-verification.ts";
-import type { Stage, Status, Ticket } from "../ticket.ts";
+import type { Diagnosis, HoldReason } from "../types/ledger.ts";
+import type { Stage, Status } from "../types/status.ts";
+import type { Ticket } from "../types/ticket.ts";
 import { demand, type Gap, gap, gapIf } from "./gaps.ts";
 import { diagnosisGaps, furthest, gapsTo, rank, wayTo } from "./gates.ts";
 

@@ -3,12 +3,12 @@
 import { actorName, authorise, isSameActor } from "../access/permissions.ts";
 import { type Change, chain, type NewEvent, patch, type Stamp, unchanged } from "../change.ts";
 import { rejudgeClaims, support } from "../claims/claims.ts";
-import type { Link } from "../ledger.ts";
 import { claimOf, evidenceOf, verificationOf } from "../lookup.ts";
 import { findingGaps } from "../proof/verification.ts";
 import { latestRevision } from "../reply/drafts.ts";
 import { isActive } from "../thread/messages.ts";
-import type { Claim, Draft, Ticket } from "../ticket.ts";
+import type { Link } from "../types/ledger.ts";
+import type { Claim, Draft, Ticket } from "../types/ticket.ts";
 import { demand, gap, gapIf, refuse } from "./gaps.ts";
 import { furthest } from "./gates.ts";
 import { advance, enter } from "./status.ts";

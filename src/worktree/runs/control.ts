@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { cp, lutimes, mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { fail } from "../../errors.ts";
-import type { Control } from "../../ticket/ledger.ts";
+import type { Control } from "../../ticket/types/ledger.ts";
 import { makeScratch, removeScratch, system } from "../clean-up.ts";
 import type { Git } from "../git.ts";
 import { differing, type Files, filesAt, takeSnapshot } from "../snapshot.ts";

@@ -1,7 +1,7 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { Readable } from "node:stream";
 import { systemCode } from "../../errors.ts";
-import type { RunRecord } from "../../ticket/ledger.ts";
+import type { RunRecord } from "../../ticket/types/ledger.ts";
 import type { ChildEnvironment } from "../git.ts";
 import { type Echo, Output } from "./output.ts";
 

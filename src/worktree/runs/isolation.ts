@@ -2,7 +2,7 @@ import { execFile } from "node:child_process";
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fail } from "../../errors.ts";
-import type { RunRecord } from "../../ticket/ledger.ts";
+import type { RunRecord } from "../../ticket/types/ledger.ts";
 import { makeScratch, removeScratch } from "../clean-up.ts";
 import type { ChildEnvironment } from "../git.ts";
 import { realPath } from "../paths.ts";

@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { ByRepo, RunRecord, Tree, Worktree } from "../../ticket/ledger.ts";
+import type { ByRepo, RunRecord, Tree, Worktree } from "../../ticket/types/ledger.ts";
 import type { Git } from "../git.ts";
 import {
   differing,

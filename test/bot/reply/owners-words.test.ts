@@ -7,8 +7,8 @@ const { owner } = people;
 async function asked() {
   const w = await world({ policy: `owners: [${owner}]` });
   await w.capture(w.seed(["Can we pay our invoices after 30 days?"])[0]);
-  await w.click("Ask an owner");
-  await w.fill({ reason: "30 days?" });
+  await w.click("Wait, or ask an owner");
+  await w.fill({ waitingOn: "owner", question: "30 days?" });
   await w.homeOf(owner);
   await w.click("Answer", owner);
   return w;

@@ -102,20 +102,6 @@ test("a paste has the key that release 0.1.0 gave it", async () => {
   expect((await pasted(asked)).key).toBe("unknown:paste-d329855496e863f1:1.713684");
 });
 
-test("a paste that release 0.1.0 misread finds its ticket again, and brings the lost line", async () => {
-  const d = await oneTicket();
-  const capture = async (stdin) => (await d.agent("capture", { source: "-", stdin })).tickets;
-  // That release dropped "baru", so it stored this, under this key.
-  const stored = await capture(`${asked}\n\nBudi\n  10:37 AM\nok`);
-  expect(stored).toMatchObject([{ id: "T-2", key: "unknown:paste-20663995268443eb:1.570325" }]);
-
-  expect(await capture(answered("baru"))).toMatchObject([{ id: "T-2", key: stored[0].key, created: false }]);
-  expect(d.ticket("T-2").messages.slice(2)).toMatchObject([
-    { author: "Rina", text: "baru" },
-    { author: "Budi", text: "ok" },
-  ]);
-});
-
 test("pastes that differ in one word are different tickets", async () => {
   const d = await oneTicket();
   await d.agent("capture", { source: "-", stdin: answered("baru") });

@@ -3,7 +3,8 @@ import { operationsIn, operationsNamed } from "../../../src/operations/core/cata
 import { authorised, performOn } from "../../../src/operations/core/operation.ts";
 import { work } from "../../../src/runner/work.ts";
 import { actionOfCommand } from "../../../src/ticket/access/forbidden-commands.ts";
-import { doors, grants, roles } from "../../../src/ticket/access/permissions.ts";
+import { grants } from "../../../src/ticket/access/permissions.ts";
+import { doors, roles } from "../../../src/ticket/types/actor.ts";
 import { cli, thread } from "../../support/cli.ts";
 import { actors, implementing, oneTicket, openDoor, report } from "../../support/operations.ts";
 

@@ -107,8 +107,9 @@ describe("is fixed", () => {
   test("by verify again, after a line is added to the changelog, as the next step says", async () => {
     const d = await proven();
     d.edit({ "CHANGELOG.md": "- One fee\n" });
-    const { next, text } = await d.agent("show");
-    expect(next).toMatch(/Files have changed since E2 ran.*threadcase verify T-1.* runs it again/);
+    await d.agent("draft");
+const { next, text } = await d.agent("show");
+expect(next).toMatch(/Files have changed since E2 ran.*threadcase verify T-1.* runs it again/);
     expect(text).toContain("changed: `CHANGELOG.md`, `fee.js`");
     expect(await d.verify()).toMatchObject({ status: "draft_ready", verification: { id: "V2", after: "E4" } });
   });
@@ -173,6 +174,7 @@ test("a planned check leaves case.md once a test has been run, and a later edit 
   await d.run();
   expect(await caseFile()).not.toMatch(/Next check|changed since/);
   d.edit(fixed);
+  await d.agent("claim add", { text: "The fee no longer depends on the tries" });
   expect(await caseFile()).toContain("Files have changed since the last run, E2.");
 });
 

@@ -310,13 +310,12 @@ test("where the fix is in a test file, only another person's review lets it thro
 
 describe("a verification does not outlive its proof", () => {
   test.each([
-    ["an edit", (d) => d.edit(unrelated) && d.agent("show"), "verifying"],
+    ["an edit", (d) => d.edit(unrelated) && d.agent("next", { text: "Tidy up" }), "verifying"],
     ["a failing run", (d) => d.edit(buggy) && d.run(), "implementing"],
     ["a withdrawn pass", (d) => d.agent("withdraw", { evidence: "E2", reason: "Wrong database" }), "verifying"],
     [
       "a worktree removed with the fix uncommitted",
-      (d) => git(d.repo, "worktree", "remove", "--force", d.worktree) || d.agent("show"),
-      "implementing",
+      (d) => git(d.repo, "worktree", "remove", "--force", d.worktree) || d.agent("next", { text: "Tidy up" }), "implementing",
     ],
     ["a rejection", (d) => d.person("review", { subject: "V1", reject: "It never retries" }), "implementing"],
   ])("%s voids it, moves the ticket back and makes the report stale", async (_, happen, status) => {

@@ -2,16 +2,15 @@ import { expect, test } from "vitest";
 import {
   authorise,
   authoriseChannel,
-  doors,
   grants,
   isForPeople,
   isGranted,
   isPerson,
   isSameActor,
   isTimeFor,
-  roles,
 } from "../../../src/ticket/access/permissions.ts";
-import { statuses } from "../../../src/ticket/ticket.ts";
+import { doors, roles } from "../../../src/ticket/types/actor.ts";
+import { statuses } from "../../../src/ticket/types/status.ts";
 
 const actions = Object.keys(grants);
 const words = (text) => text.match(/\S+/g) ?? [];

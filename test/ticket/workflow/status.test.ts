@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { stages } from "../../../src/ticket/ticket.ts";
+import { stages } from "../../../src/ticket/types/status.ts";
 import { reopen } from "../../../src/ticket/workflow/closing.ts";
 import { advance, advanceWork, fallBack, move, planNext } from "../../../src/ticket/workflow/status.ts";
 import { undoClose } from "../../../src/ticket/workflow/undo.ts";

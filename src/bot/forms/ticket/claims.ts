@@ -5,7 +5,7 @@ import { undo } from "../../../operations/reply/finish.ts";
 import { claimOf } from "../../../ticket/lookup.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { isActive } from "../../../ticket/thread/messages.ts";
-import type { Claim, Ticket } from "../../../ticket/ticket.ts";
+import type { Claim, Ticket } from "../../../ticket/types/ticket.ts";
 import { ownLinks } from "../../../ticket/workflow/undo.ts";
 import { section, warning } from "../../views/blocks.ts";
 import { claimQuoter } from "../../views/quotes.ts";

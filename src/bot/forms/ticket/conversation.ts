@@ -1,10 +1,8 @@
 import { clockOf } from "../../../operations/core/context.ts";
 import { performOn } from "../../../operations/core/operation.ts";
-import { set } from "../../../operations/ledger/organise.ts";
 import { draft, mostToSay } from "../../../operations/reply/draft.ts";
 import { close } from "../../../operations/reply/finish.ts";
 import { currentDraft, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
-import { sidesOf } from "../../../ticket/thread/sides.ts";
 import { needBlocks } from "../../views/reply/draft.ts";
 import { messageOptions, offeredReply } from "../choices.ts";
 import type { Form } from "../form.ts";
@@ -47,21 +45,4 @@ export const solved: Form = {
   ],
   submit: ({ context, ticket, values }) =>
     performOn(close, context, { ...values, ticket: ticket.id, as: "solved_in_thread" }),
-};
-
-/** An author is named by the ts of their first message, since two people can have the same name. */
-export const side: Form = {
-  title: (ui) => ui.form.side.title,
-  fields({ ui, ticket }) {
-    const { sideOf } = sidesOf(ticket);
-    const written = ticket.messages.filter(({ own }) => !own).reverse();
-    const authors = [...new Map(written.map((message) => [message.authorId, message])).values()];
-    const options = authors.map((each) => [each.ts, `${each.author} (${ui.side[sideOf(each) ?? "none"]})`]);
-    return [
-      { name: "author", label: ui.form.side.author, options: Object.fromEntries(options) },
-      { name: "side", label: ui.form.side.side, options: ui.form.side.sides },
-    ];
-  },
-  submit: ({ context, ticket, values }) =>
-    performOn(set, context, { ticket: ticket.id, side: [`${values.author}=${values.side}`] }),
 };

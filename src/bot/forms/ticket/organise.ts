@@ -2,14 +2,43 @@ import * as z from "zod";
 import { performOn } from "../../../operations/core/operation.ts";
 import { set, split as splitOperation } from "../../../operations/ledger/organise.ts";
 import { close } from "../../../operations/reply/finish.ts";
+import { sidesOf } from "../../../ticket/thread/sides.ts";
 import { footnote } from "../../views/blocks.ts";
 import { claimOptions, messageOptions, otherTickets, pickedOrWritten, pickOrWrite } from "../choices.ts";
+import type { Field } from "../fields.ts";
 import { picks } from "../fields.ts";
-import type { Form } from "../form.ts";
+import type { Form, Opened } from "../form.ts";
+
+/** An author is named by the ts of their first message, since two people can have the same name. */
+function sideFields({ ui, ticket }: Opened): Field[] {
+  const say = ui.form.details;
+  const { sideOf } = sidesOf(ticket);
+  const written = ticket.messages.filter(({ own }) => !own).reverse();
+  const authors = [...new Map(written.map((message) => [message.authorId, message])).values()];
+  const options = authors.map((each) => [each.ts, `${each.author} (${ui.side[sideOf(each) ?? "none"]})`]);
+  const withOther =
+    (other: string): Field["fault"] =>
+    (value, values) =>
+      value === undefined && other in values && ui.fault.blank;
+  return [
+    {
+      name: "author",
+      label: say.author,
+      options: Object.fromEntries(options),
+      optional: true,
+      fault: withOther("side"),
+    },
+    { name: "side", label: say.side, options: say.sides, optional: true, fault: withOther("author") },
+  ];
+}
 
 export const details: Form = {
   title: (ui) => ui.form.details.title,
-  fields({ ui: { form, fault, priority }, ticket }) {
+  fields(opened) {
+    const {
+      ui: { form, fault, priority },
+      ticket,
+    } = opened;
     const say = form.details;
     return [
       { name: "priority", label: say.priority, options: priority, initial: ticket.priority },
@@ -29,9 +58,10 @@ export const details: Form = {
         initial: ticket.trackers.join(", "),
       },
       { name: "title", label: say.name, initial: ticket.title, max: 120 },
+      ...sideFields(opened),
     ];
   },
-  submit: ({ context, ticket, values: { title, tracker = "", promised = "none", ...values } }) =>
+  submit: ({ context, ticket, values: { title, tracker = "", promised = "none", author, side, ...values } }) =>
     performOn(set, context, {
       ...values,
       ticket: ticket.id,
@@ -39,6 +69,7 @@ export const details: Form = {
       // A title that nobody typed goes on following the thread.
       title: title === ticket.title ? undefined : title,
       tracker: tracker.match(/[^\s,;]+/g) ?? ["none"],
+      side: author === undefined ? [] : [`${author}=${side}`],
     }),
 };
 

@@ -1,30 +1,24 @@
-import type { Policy } from "../../../config/policy.ts";
 import { unsettledSubmission } from "../../../render/github/status.ts";
 import { doubtsAbout } from "../../../render/reply/cautions.ts";
 import { provenance } from "../../../render/reply/provenance.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { timeSince } from "../../../render/slack/times.ts";
 import { listed } from "../../../render/words.ts";
-import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
-import { briefOf } from "../../../ticket/brief/brief.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/message.ts";
+import { newAnswer } from "../../../ticket/claims/owner-decisions.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { pullRequestsOf } from "../../../ticket/github/following.ts";
-import type { Relation } from "../../../ticket/ledger.ts";
 import { awaitedIn } from "../../../ticket/lookup.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
+import { briefOf } from "../../../ticket/reading/brief.ts";
 import { latestRevision } from "../../../ticket/reply/drafts.ts";
 import { attempts } from "../../../ticket/reply/sends.ts";
-import type { Similar } from "../../../ticket/search/match.ts";
 import { rootOf } from "../../../ticket/thread/messages.ts";
-import type { Ticket, TicketHead } from "../../../ticket/ticket.ts";
-import type { Place } from "../../../ticket/turn/tray.ts";
-import { newAnswer } from "../../../ticket/turn/tray.ts";
-import { pendingCheck } from "../../../ticket/workflow/next-step.ts";
-import type { ModelState } from "../../handlers/model-work.ts";
+import type { Ticket, TicketHead } from "../../../ticket/types/ticket.ts";
+import { pendingCheck } from "../../../ticket/workflow/work.ts";
 import { type Block, footnote, header, linked, notice, section, sections, warning, words } from "../blocks.ts";
 import { latestBlocks, messagesOnCard, problemLines } from "../conversation.ts";
 import { trayIcons } from "../inbox.ts";
-import type { News } from "../news.ts";
 import { answerBlocks } from "../owner-answers.ts";
 import { modelBlocks } from "../reply/model.ts";
 import { sendOutcome } from "../reply/send-outcome.ts";
@@ -34,25 +28,9 @@ import type { Queue } from "./job.ts";
 import { jobWithNote } from "./job.ts";
 import type { Next } from "./next.ts";
 import { nextOnCard } from "./next.ts";
+import type { CardOptions } from "./options.ts";
 import { verificationBlocks } from "./proof.ts";
 import { pullLine, submissionLine } from "./pull-requests.ts";
-
-export type Related = TicketHead & Pick<Relation, "type">;
-
-export type CardOptions = Readonly<{
-  canPost: boolean;
-  note: string | undefined;
-  place: Place;
-  similar: readonly Similar[];
-  related: readonly Related[];
-  /** The owner who was asked cannot see the ticket. */
-  ownerIsOutside: boolean;
-  queue: Queue;
-  policy: Pick<Policy, "submit" | "agent">;
-  news: News;
-  model: ModelState | undefined;
-  clock: Clock;
-}>;
 
 /** A ticket stays in `draft_ready` until it is closed, long after its report has gone out, so that status has other words. */
 export function statusText(ui: Ui, { closure, status }: Pick<TicketHead, "closure" | "status">): string {
@@ -87,8 +65,8 @@ export function ticketCard(ui: Ui, ticket: Ticket, options: CardOptions): Privat
   };
 }
 
-function standingLine(ui: Ui, ticket: Ticket, { note, place, clock, related, similar }: CardOptions): string {
-  const { tray, reason, since } = place;
+function standingLine(ui: Ui, ticket: Ticket, { note, step, clock, related, similar }: CardOptions): string {
+  const { tray, reason, since } = step;
   const { outcome, release } = currentVerification(ticket) ?? {};
   const [alike] = similar.filter(({ id }) => !related.some((other) => other.id === id));
   return listed(
@@ -135,15 +113,18 @@ function workBlocks(ui: Ui, ticket: Ticket, { job }: Queue, clock: Clock): Block
 }
 
 /** The step, with the question that waits and the beginning of the reply that it is about. */
-function nextBlocks(ui: Ui, ticket: Ticket, { text, showsDraft }: Next): Block[] {
+function nextBlocks(ui: Ui, ticket: Ticket, { text, afterwards, showsDraft }: Next): Block[] {
   const { hold } = ticket;
   const draft = showsDraft ? ticket.drafts.find(({ state }) => state === "open") : undefined;
   const reply = draft && latestRevision(draft).text;
   const detail = hold === null ? pendingCheck(ticket) : awaitedIn(hold);
+  const question = detail && !reply?.includes(detail) && `>${words(detail, 400)}`;
   const lines = [
     `*${ui.nextStep.heading}:* ${text}`,
-    detail && !reply?.includes(detail) && `>${words(detail, 400)}`,
+    !afterwards && question,
     reply && `>*${ui.draft.heading}, ${ui.draft.notSent}:* ${words(reply, 220)}`,
+    // The question stands under the task that it belongs to.
+    afterwards && listed([`*${ui.nextStep.afterwards}:* ${afterwards}`, question], "\n"),
   ];
   const isWritten = draft !== undefined && latestRevision(draft).origin !== "template";
   return [

@@ -1,5 +1,5 @@
 import type { Ui } from "../../../render/slack/en.ts";
-import type { Ticket } from "../../../ticket/ticket.ts";
+import type { Ticket } from "../../../ticket/types/ticket.ts";
 import { actions, type Block, button, type Control, menu, primary } from "../blocks.ts";
 import { fitsIn, type News, roomInMessage } from "../news.ts";
 import { formControl } from "./form-controls.ts";
@@ -23,7 +23,7 @@ export function cardControls(ui: Ui, ticket: Ticket, next: Next, news: News): Bl
     [ui.card.claims, "claims", id],
     formControl(ui, ticket, "note"),
     isOpen && formControl(ui, ticket, "wait"),
-    isOpen && formControl(ui, ticket, "askOwner"),
+
     formControl(ui, ticket, "details"),
     ticket.live && [ui.card.refresh, "refresh", id],
     [ui.card.record, "record", id],

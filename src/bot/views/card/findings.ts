@@ -5,7 +5,8 @@ import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import { toConfirmAgain } from "../../../ticket/claims/extraction.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
-import type { Claim, Message, Ticket } from "../../../ticket/ticket.ts";
+import type { Message } from "../../../ticket/types/thread.ts";
+import type { Claim, Ticket } from "../../../ticket/types/ticket.ts";
 import { claimWords } from "../quotes.ts";
 
 const perLine = 2;

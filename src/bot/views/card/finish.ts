@@ -1,10 +1,9 @@
 import type { Ui } from "../../../render/slack/en.ts";
-import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
-import type { Closure } from "../../../ticket/ledger.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/message.ts";
 import { reportable } from "../../../ticket/proof/current-verification.ts";
-import type { Ticket } from "../../../ticket/ticket.ts";
+import type { Closure, Ticket } from "../../../ticket/types/ticket.ts";
 import { workGaps } from "../../../ticket/workflow/status.ts";
-import { actions, type Block, button, type Control, header, section } from "../blocks.ts";
+import { actions, type Block, button, type Control, header, section, warning } from "../blocks.ts";
 import { formControl } from "./form-controls.ts";
 
 const row = (text: string, control: Control): Block => ({ ...section(text), accessory: button(control) });
@@ -31,5 +30,18 @@ export function finishPage(ui: Ui, ticket: Ticket): PrivateMessage {
       ...(workGaps(ticket).length === 0 ? [section(recordFirst), ...findings] : []),
       actions(button([ui.back, "status", id])),
     ],
+  };
+}
+
+/** Reopening takes the proof away, so the person is asked first, and is offered the undo that keeps it. */
+export function reopenWarning(ui: Ui, { id, title }: Ticket, proof: string): PrivateMessage {
+  const controls: Control[] = [
+    [ui.card.reopen, "reopen", id, proof],
+    [ui.step.undoClose, "undo", id],
+    [ui.back, "status", id],
+  ];
+  return {
+    text: id,
+    blocks: [header(`${id} ${title}`), warning(ui.finish.losesProof), actions(...controls.map(button))],
   };
 }

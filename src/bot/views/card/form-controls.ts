@@ -1,5 +1,5 @@
 import type { Ui } from "../../../render/slack/en.ts";
-import type { Ticket } from "../../../ticket/ticket.ts";
+import type { Ticket } from "../../../ticket/types/ticket.ts";
 import { type FormName, forms } from "../../forms/catalogue.ts";
 import type { Control } from "../blocks.ts";
 

@@ -3,12 +3,12 @@
 import { jobText } from "../../../render/ledger/job.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
-import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/message.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { awaitedIn } from "../../../ticket/lookup.ts";
 import { asksOperator, isWithAgent } from "../../../ticket/queue/job.ts";
 import type { JobProgress } from "../../../ticket/queue/progress.ts";
-import type { TicketHead } from "../../../ticket/ticket.ts";
+import type { TicketHead } from "../../../ticket/types/ticket.ts";
 import { actions, type Block, button, type Control, primary, section, words } from "../blocks.ts";
 
 /** `repositories` is how many the agent might start in. It is undefined if the policy names no agent. */

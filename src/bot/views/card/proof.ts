@@ -2,11 +2,11 @@
 
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
-import type { Evidence, Verification } from "../../../ticket/ledger.ts";
 import { claimOf, evidenceOf } from "../../../ticket/lookup.ts";
 import { backingOf, currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { isCheck } from "../../../ticket/proof/runs.ts";
-import type { Ticket } from "../../../ticket/ticket.ts";
+import type { Evidence, Verification } from "../../../ticket/types/ledger.ts";
+import type { Ticket } from "../../../ticket/types/ticket.ts";
 import { type Block, sections, words } from "../blocks.ts";
 import { claimWords } from "../quotes.ts";
 

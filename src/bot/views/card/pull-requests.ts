@@ -5,11 +5,11 @@ import { type Markup, outcomeText, pullRequestLine, unsettledSubmission } from "
 import type { Ui } from "../../../render/slack/en.ts";
 import { lastPart } from "../../../render/words.ts";
 import { isFailing, type PullRequest, pullRequestsOf } from "../../../ticket/github/following.ts";
-import type { Submission } from "../../../ticket/github/submission.ts";
 import { pullRequestGaps, pullRequestWith } from "../../../ticket/github/submitting.ts";
 import { isWithAgent } from "../../../ticket/queue/job.ts";
 import { shorten } from "../../../ticket/text.ts";
-import type { Ticket } from "../../../ticket/ticket.ts";
+import type { Submission } from "../../../ticket/types/permits.ts";
+import type { Ticket } from "../../../ticket/types/ticket.ts";
 import { type Control, linked, words } from "../blocks.ts";
 
 const markup = (length: number): Markup => ({ link: linked, text: (text) => words(text, length) });

@@ -2,19 +2,20 @@
 
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
-import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
-import { briefOf } from "../../../ticket/brief/brief.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/message.ts";
 import { answersFromOwners } from "../../../ticket/claims/owner-decisions.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { isWithAgent } from "../../../ticket/queue/job.ts";
+import { briefOf } from "../../../ticket/reading/brief.ts";
 import type { Similar } from "../../../ticket/search/match.ts";
 import { imagesOf, wasRead } from "../../../ticket/thread/attachments.ts";
-import type { Ticket } from "../../../ticket/ticket.ts";
+import type { Ticket } from "../../../ticket/types/ticket.ts";
 import { actions, type Block, button, type Control, header, linked, section, sections, words } from "../blocks.ts";
 import { briefBlocks } from "../conversation.ts";
 import { similarBlocks } from "../matches.ts";
-import { type Related, statusText } from "./card.ts";
+import { statusText } from "./card.ts";
 import { formControl } from "./form-controls.ts";
+import type { Related } from "./options.ts";
 import { checkBlocks } from "./proof.ts";
 
 type Around = Readonly<{ similar: readonly Similar[]; related: readonly Related[]; hasAgent: boolean }>;
@@ -26,7 +27,7 @@ export function recordPage(ui: Ui, ticket: Ticket, { similar, related, hasAgent 
   const isVerified = currentVerification(ticket) !== undefined;
   const controls: (Control | false)[] = [
     hasAgent && closure === null && !isWithAgent(ticket.job) && [ui.queue.instruct, "form", id, "handOver"],
-    ...(["evidence", "split", "side"] as const).map((name) => formControl(ui, ticket, name)),
+    ...(["evidence", "split"] as const).map((name) => formControl(ui, ticket, name)),
     ...(["released", "clientSaid", "reviewVerification"] as const).map(
       (name) => isVerified && formControl(ui, ticket, name),
     ),

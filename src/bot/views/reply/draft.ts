@@ -5,17 +5,17 @@ import { provenance } from "../../../render/reply/provenance.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import { asPosted } from "../../../slack-api/markdown/as-posted.ts";
-import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/message.ts";
 import type { OwnersAnswer } from "../../../ticket/claims/owner-decisions.ts";
-import { answersFromOwners } from "../../../ticket/claims/owner-decisions.ts";
+import { answersFromOwners, newAnswer } from "../../../ticket/claims/owner-decisions.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { answerPlace } from "../../../ticket/reply/answer-place.ts";
 import { currentDraft, displacedText, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
 import { nextMove } from "../../../ticket/reply/next-move.ts";
 import { labelledLinks, unescapeSlack } from "../../../ticket/slack-text.ts";
-import type { Draft, Message, Ticket } from "../../../ticket/ticket.ts";
-import { newAnswer } from "../../../ticket/turn/tray.ts";
 import { unanswered } from "../../../ticket/turn/unanswered.ts";
+import type { Message } from "../../../ticket/types/thread.ts";
+import type { Draft, Ticket } from "../../../ticket/types/ticket.ts";
 import type { ModelState } from "../../handlers/model-work.ts";
 import {
   actions,

@@ -2,7 +2,7 @@ import type { types } from "@slack/bolt";
 import type { Ui } from "../../../render/slack/en.ts";
 import { readingFailure } from "../../../ticket/model/failure.ts";
 import { wantsModelDraft } from "../../../ticket/model/reply.ts";
-import type { Ticket } from "../../../ticket/ticket.ts";
+import type { Ticket } from "../../../ticket/types/ticket.ts";
 import type { ModelState } from "../../handlers/model-work.ts";
 import { type Block, button, footnote, warning } from "../blocks.ts";
 

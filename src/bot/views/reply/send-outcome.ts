@@ -1,9 +1,10 @@
 import type { Ui } from "../../../render/slack/en.ts";
 import { problemOfCode } from "../../../slack-api/client.ts";
-import type { PrivateMessage } from "../../../slack-api/replies/replier.ts";
+import type { PrivateMessage } from "../../../slack-api/replies/message.ts";
 import { judgedNotPosted } from "../../../ticket/access/permits.ts";
 import { messagePermalink } from "../../../ticket/thread/identity.ts";
-import type { Send, Ticket } from "../../../ticket/ticket.ts";
+import type { Send } from "../../../ticket/types/permits.ts";
+import type { Ticket } from "../../../ticket/types/ticket.ts";
 import type { Control } from "../blocks.ts";
 import { actions, button, escaped, linked, primary, section } from "../blocks.ts";
 

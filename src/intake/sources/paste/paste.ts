@@ -1,20 +1,17 @@
 import { createHash } from "node:crypto";
 import { escapeSlack } from "../../../ticket/slack-text.ts";
 import { unknownId } from "../../../ticket/thread/identity.ts";
-import type { ThreadAddress } from "../../../ticket/ticket.ts";
+import type { ThreadAddress } from "../../../ticket/types/thread.ts";
 import { plainOutput } from "../../log-file.ts";
 import { type Archive, unknownChannel } from "../archive.ts";
 import { badSource } from "../json.ts";
-import { readAsFirstRelease } from "./first-release.ts";
 import type { Pasted } from "./layouts.ts";
 import { splitPaste } from "./split.ts";
 
 const maxPasteLength = 2 * 2 ** 20;
 
-export type HasTicket = (address: ThreadAddress) => boolean;
-
 /** A conversation copied out of a chat app or typed out. Any other text is one message. */
-export function openPaste(source: string, pasted: string, hasTicket: HasTicket): Archive {
+export function openPaste(source: string, pasted: string): Archive {
   if (pasted.length > maxPasteLength)
     badSource(source, "pasted text may be 2 MB at most. Use a Slack export, or paste only the thread");
   if (/[^\P{Cc}\s]/u.test(pasted.replaceAll("\u001b", ""))) badSource(source, "it is not text, JSON or a zip");
@@ -22,8 +19,7 @@ export function openPaste(source: string, pasted: string, hasTicket: HasTicket):
   const said = split.map((message) => ({ ...message, text: textOf(message) })).filter(({ text }) => text !== "");
   if (said.length === 0) badSource(source, "it holds names and times but no message");
 
-  const own = addressOf(said);
-  const { channel, rootTs } = [own, addressOf(readAsFirstRelease(pasted))].find(hasTicket) ?? own;
+  const { channel, rootTs } = addressOf(said);
   const messages = said.map(({ who, when, byApp, text }, at) => ({
     ts: rootTs.replace(/^1/, String(at + 1)),
     thread_ts: rootTs,

@@ -1,4 +1,4 @@
-import type { Language } from "../../../ticket/ticket.ts";
+import type { Language } from "../../../ticket/types/ticket.ts";
 import { count } from "../../words.ts";
 
 const languageNames: Record<Language, string> = { en: "English", id: "Indonesian" };
@@ -103,21 +103,13 @@ export const formsInEnglish = (command: string) => ({
     },
 
     wait: {
-      title: "Wait for someone",
+      title: "Wait, or ask an owner",
       who: "Waiting for",
       hint: (days: number) => `The ticket comes back with a reply, or after ${count(days, "day")}.`,
       parties: { client: "The client", owner: "An owner", release: "A release", vendor: "A vendor, or someone else" },
-    },
-    reopen: {
-      losesProof:
-        "Reopening says that the problem is back, so the ticket's proof will no longer count, and a report that was sent will need a correction. To go on with the proof intact, cancel this and choose “Undo the close”.",
-      reason: "Why",
-    },
-    askOwner: {
-      title: "Ask an owner",
+      question: "A question for the owner",
       owner: "The owner",
-      question: "The question",
-      hint: `Threadcase notifies nobody. Tell them to type ${command}, or to open their Threadcase Home.`,
+      ownerHint: `Threadcase notifies nobody. Tell them to type ${command}, or to open their Threadcase Home.`,
     },
     answer: {
       title: "Your decision",
@@ -127,13 +119,16 @@ export const formsInEnglish = (command: string) => ({
     },
 
     details: {
-      title: "Title, priority, date",
+      title: "Details",
       name: "Title",
       priority: "Priority",
       promised: "News promised by",
       promisedHint: "Such as 2026-03-12.",
       trackers: "Tracker ids",
       trackersHint: "Such as ENG-123 or org/repo#45, with commas between them. Delete one to unlink it.",
+      author: "An author whose side is wrong",
+      side: "Their side",
+      sides: { us: "Ours", client: "The client's", none: "Let Threadcase decide" },
     },
     split: {
       title: "Split off a problem",
@@ -152,12 +147,7 @@ export const formsInEnglish = (command: string) => ({
       version: "The version that solved it",
       cause: "The cause, as it was reported",
     },
-    side: {
-      title: "Correct a side",
-      author: "Who",
-      side: "Side",
-      sides: { us: "Ours", client: "The client's", none: "Let Threadcase decide" },
-    },
+
     reply: { title: "Edit the reply", text: "Your reply. It becomes the draft, and nothing is posted yet" },
   },
 });

@@ -2,6 +2,7 @@
 export const progressInEnglish = (command: string) => ({
   nextStep: {
     heading: "Next",
+    afterwards: "Then",
     reply: "Reply.",
     cameBack: "This was written after the close. Reply, or say that there is nothing to answer.",
     wentOn: "The conversation went on after the close. Take the ticket up again, or leave it closed.",
@@ -55,6 +56,8 @@ export const progressInEnglish = (command: string) => ({
   },
   finish: {
     button: "Finish",
+    losesProof:
+      "Reopening says that the problem is back, so the ticket's proof will no longer count, and a report that was sent will need a correction. To go on with the proof intact, undo the close.",
     closeNow: "*How did it end?* These close the ticket, and post nothing.",
     recordFirst: "*Or record what you found.* That drafts a report, and you can close the ticket as you send it.",
     when: {

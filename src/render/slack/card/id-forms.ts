@@ -1,4 +1,4 @@
-import type { Language } from "../../../ticket/ticket.ts";
+import type { Language } from "../../../ticket/types/ticket.ts";
 import type { FormWords } from "./en-forms.ts";
 
 const languageNames: Record<Language, string> = { en: "Inggris", id: "Indonesia" };
@@ -101,21 +101,13 @@ export const formsInIndonesian = (command: string): FormWords => ({
     },
 
     wait: {
-      title: "Tunggu seseorang",
+      title: "Tunggu, atau tanya owner",
       who: "Yang ditunggu",
       hint: (days) => `Tiketnya kembali begitu ada balasan, atau setelah ${days} hari.`,
       parties: { client: "Klien", owner: "Owner", release: "Rilis", vendor: "Vendor, atau pihak lain" },
-    },
-    reopen: {
-      losesProof:
-        "Membuka kembali berarti kendalanya muncul lagi, jadi bukti tiket ini tidak berlaku lagi, dan laporan yang terkirim perlu diralat. Agar buktinya tetap berlaku, batalkan ini lalu pilih “Urungkan penutupan”.",
-      reason: "Alasannya",
-    },
-    askOwner: {
-      title: "Tanya owner",
+      question: "Pertanyaan untuk owner",
       owner: "Owner yang ditanya",
-      question: "Pertanyaannya",
-      hint: `Threadcase tidak mengirim notifikasi. Minta mereka mengetik ${command}, atau membuka Home Threadcase.`,
+      ownerHint: `Threadcase tidak mengirim notifikasi. Minta mereka mengetik ${command}, atau membuka Home Threadcase.`,
     },
     answer: {
       title: "Keputusan Anda",
@@ -125,13 +117,16 @@ export const formsInIndonesian = (command: string): FormWords => ({
     },
 
     details: {
-      title: "Judul, prioritas, janji",
+      title: "Detail",
       name: "Judul",
       priority: "Prioritas",
       promised: "Kabar dijanjikan paling lambat",
       promisedHint: "Misalnya 2026-03-12.",
       trackers: "Id tracker",
       trackersHint: "Misalnya ENG-123 atau org/repo#45, dipisahkan koma. Hapus id untuk melepas tautannya.",
+      author: "Penulis yang pihaknya keliru",
+      side: "Pihaknya",
+      sides: { us: "Kita", client: "Klien", none: "Biarkan Threadcase menentukan" },
     },
     split: {
       title: "Pisahkan kendala",
@@ -150,12 +145,7 @@ export const formsInIndonesian = (command: string): FormWords => ({
       version: "Versi yang menyelesaikannya",
       cause: "Penyebabnya, menurut laporan",
     },
-    side: {
-      title: "Koreksi pihak",
-      author: "Siapa",
-      side: "Pihak",
-      sides: { us: "Kita", client: "Klien", none: "Biarkan Threadcase menentukan" },
-    },
+
     reply: { title: "Edit balasan", text: "Balasan Anda. Disimpan sebagai draf, dan belum ada yang diposting" },
   },
 });

@@ -3,6 +3,7 @@ import type { ProgressWords } from "./en-progress.ts";
 export const progressInIndonesian = (command: string): ProgressWords => ({
   nextStep: {
     heading: "Berikutnya",
+    afterwards: "Setelah itu",
     reply: "Balas.",
     cameBack: "Ini ditulis setelah tiketnya ditutup. Balas, atau nyatakan tidak perlu dibalas.",
     wentOn: "Percakapannya berlanjut setelah tiket ditutup. Kerjakan lagi, atau biarkan tertutup.",
@@ -56,6 +57,8 @@ export const progressInIndonesian = (command: string): ProgressWords => ({
   },
   finish: {
     button: "Selesaikan",
+    losesProof:
+      "Membuka kembali berarti kendalanya muncul lagi, jadi bukti tiket ini tidak berlaku lagi, dan laporan yang terkirim perlu diralat. Agar buktinya tetap berlaku, urungkan penutupannya.",
     closeNow: "*Bagaimana akhirnya?* Pilihan ini menutup tiket, dan tidak memposting apa pun.",
     recordFirst: "*Atau catat temuan Anda.* Draf laporannya disusun, dan tiketnya bisa ditutup saat mengirim.",
     when: {

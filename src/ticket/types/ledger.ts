@@ -1,0 +1,171 @@
+// What is known about a ticket beyond its thread: evidence, and the judgements that rest on it.
+
+/** Who did something, as `role:id`, and when. */
+export type Signature = Readonly<{ actor: string; time: string }>;
+
+export const evidenceKinds = ["log", "reproduction", "commit", "test", "owner_confirmation"] as const;
+export type EvidenceKind = (typeof evidenceKinds)[number];
+
+/** Hashes of a repository's files as one command sees them, less what runs themselves wrote. */
+export type TreeParts = Readonly<{ code: string; tests: string }>;
+export type Tree = TreeParts & Readonly<{ base: TreeParts }>;
+
+/** By the repository's path. */
+export type ByRepo<Value> = Readonly<Record<string, Value>>;
+
+export type Control = Readonly<{
+  /** The first of the files that were put back as they were, and how many there are in all. */
+  files: readonly string[];
+  fileCount: number;
+  /** After failing, the command passed in the same copy once those files were changed again. */
+  passesWithChange: boolean;
+}>;
+
+export type RunRecord = Readonly<{
+  type: "run";
+  argv: readonly string[];
+  /** Where some of `argv` was redacted: a short digest of the whole. */
+  redacted?: string;
+  repo: string;
+  /** Inside the repository or its worktree. */
+  folder: string;
+  /** `old_code` is a copy of the worktrees with their tests as they are and their code as it was. */
+  place: "worktree" | "repository" | "old_code";
+  commit: string;
+  uncommitted: boolean;
+  /** What the run started on. For `old_code`: the trees that the copy was made from. */
+  trees: ByRepo<Tree>;
+  /** Each worktree's `tree` when the run ended. */
+  left: ByRepo<string>;
+  wrote: boolean;
+  /** A hash of the ignored files that it started with: dependencies, builds, caches. */
+  ignored: string;
+  /** What the run was walled off from. Without any, it had only the allow-listed environment. */
+  isolation?: "none" | "files" | "files_and_network";
+  ending: "exit" | "signal" | "timeout" | "spawn_error" | "walled_in" | "service_not_ready";
+  exitCode: number | null;
+  durationMs: number;
+  /** For `old_code`. Release 0.1.0 recorded none. */
+  control?: Control;
+}>;
+
+export type DeviceCheck = Readonly<{
+  type: "device";
+  passed: boolean;
+  device: string;
+  build: string;
+  left: ByRepo<string>;
+}>;
+
+/** On an owner's confirmation: the question that it answers, if one was waiting. */
+type Asked = Readonly<{ question?: string }>;
+
+export type Origin =
+  | RunRecord
+  | DeviceCheck
+  | Readonly<{ type: "commit"; repo: string; sha: string }>
+  | Readonly<{ type: "file"; name: string }>
+  | (Asked & Readonly<{ type: "message"; ts: string; fingerprint: string }>)
+  | (Asked & Readonly<{ type: "word" }>);
+
+export type Evidence = Signature &
+  Readonly<{
+    id: string;
+    kind: EvidenceKind;
+    /** `observed` only where Threadcase itself ran the command or resolved the commit. */
+    basis: "observed" | "attested";
+    state: "valid" | "inconclusive" | "withdrawn";
+    /** One line. Raw output is in the artifact. */
+    summary: string;
+    origin: Origin;
+    environment: string | null;
+    artifact: string | null;
+    withdrawal: (Signature & Readonly<{ reason: string }>) | null;
+  }>;
+
+/** Someone's judgement that a piece of evidence bears on a claim. A review can reject it. */
+export type Link = Signature & Readonly<{ evidence: string; stance: "confirms" | "refutes"; rejected: boolean }>;
+
+export type Diagnosis = Readonly<{
+  leading: string;
+  rivals: readonly string[];
+  unrivalled: string | null;
+  check: string;
+}>;
+
+export type Worktree = Readonly<{
+  repo: string;
+  path: string;
+  branch: string;
+  /** The commit that it started from: the old code. */
+  base: string;
+  baseTree: string;
+  /** A hash of its files when Threadcase last looked. */
+  tree: string;
+  /** The first of the files that differed from `base` then, and how many there were. Null until a change is seen. */
+  changed: Readonly<{ files: readonly string[]; count: number }> | null;
+  /** The recipe's `copy` and `setup` have succeeded in it. */
+  setUp: boolean;
+  /** The files that runs wrote, by path: the content id that a run left, and the one from before any run did. */
+  written: Readonly<Record<string, readonly [left: string | null, original: string | null]>>;
+}>;
+
+/** The outcomes that need no code change, and rest on a cause that is a fact. */
+export const remedyOutcomes = ["dependency", "configuration", "workaround", "already_fixed"] as const;
+
+export const outcomes = ["fixed", ...remedyOutcomes, "not_reproduced", "owner_decision"] as const;
+export type Outcome = (typeof outcomes)[number];
+
+/** What someone says the work came to, and what they rest it on. */
+export type Finding = Readonly<{
+  outcome: Outcome;
+  /** The claim that names the cause, or the owner's decision. */
+  cause: string | null;
+  before: string | null;
+  after: string | null;
+  /** The tries at reproducing. */
+  attempts: readonly string[];
+  untested: readonly string[];
+  /** For the client, in their language. */
+  explanation: string | null;
+  remedy: string | null;
+  /** A person's review stands in for the failure of the final tests on the old code. */
+  forReview: boolean;
+}>;
+
+export type Verification = Finding &
+  Signature &
+  Readonly<{
+    id: string;
+    /** `evidenceCount` tells the evidence that came later from what was already there. */
+    voided: Readonly<{ reason: string; evidenceCount: number }> | null;
+    release: (Signature & Readonly<{ version: string }>) | null;
+    /** The evidence in which the client says that it works. */
+    clientWord: string | null;
+  }>;
+
+export type Review = Signature & Readonly<{ id: string; subject: string; accepted: boolean; note: string | null }>;
+
+export type HoldReason =
+  | Readonly<{ status: "blocked"; missing: string; waitsOn: string; until: string }>
+  | Readonly<{ status: "needs_owner_decision"; question: string; owner: string }>;
+
+/** The endings that need no verification. */
+export const quickClosures = [
+  "answered",
+  "solved_in_thread",
+  "duplicate",
+  "wont_fix",
+  "self_resolved",
+  "no_response",
+  "archived",
+] as const;
+export type QuickClosure = (typeof quickClosures)[number];
+
+/** What the thread reports of an ending that happened elsewhere. It proves nothing, and makes no fact. */
+export type Solution = Readonly<{
+  /** The ts of the message that says so. */
+  message: string;
+  version: string | null;
+  cause: string | null;
+}>;
