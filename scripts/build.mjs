@@ -36,7 +36,8 @@ const { metafile } = await build({
   banner: { js: '(function (require, __dirname) { "use strict";' },
   footer: { js: "})" },
   define: { "import.meta.dirname": "__dirname" },
-  supported: { "dynamic-import": false, "template-literal": false },
+  // Left to itself, esbuild would build each pattern with a `\p{…}` anew every time that it is used.
+  supported: { "dynamic-import": false, "template-literal": false, "regexp-unicode-property-escapes": true },
 });
 await build({ ...forNode, entryPoints: ["src/startup/launcher.ts"], outfile: "dist/main.js", target: "node10" });
 await build({ ...forNode, entryPoints: ["src/tracing/exporter.ts"], outfile: "dist/exporter.mjs", format: "esm" });

@@ -58,7 +58,7 @@ const examples = readdirSync("training")
   .filter((name) => name.endsWith(".tsv"))
   .sort()
   .flatMap((name) => readSentences(`training/${name}`))
-  .map(({ text, label }) => ({ features: featuresOf(wordsOf(text)), label }));
+  .map(({ text, label }) => ({ features: [...featuresOf(wordsOf(text)).features], label }));
 
 /** Accuracy on each fifth of the sentences when the weights are fitted to the rest. */
 function crossValidate() {

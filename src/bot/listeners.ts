@@ -1,6 +1,6 @@
 // Which handler takes each kind of request from Slack.
 
-import type { z } from "zod";
+import type * as z from "zod";
 import type { GuardedBolt } from "./bolt.ts";
 import { subjectIn } from "./dialogs.ts";
 import { addressIn, formId } from "./forms/form-view.ts";

@@ -182,7 +182,8 @@ export class Store {
     const db = this.#db;
     return this.#write(() => {
       const stamp = timed(call);
-      return work({
+      const saved: (readonly [before: Ticket | undefined, after: Ticket])[] = [];
+      const result = work({
         stamp,
         load: (name) => {
           const head = this.head(name);
@@ -202,13 +203,16 @@ export class Store {
           if (events.length === 0 && before !== undefined) return before;
           const after = { ...ticket, updatedAt: stamp.time };
           saveTicket(db, before, after);
-          this.search.save(before, after);
+          saved.push([before, after]);
           this.#entries.save(after);
           this.polls.save(after, events);
           appendEvents(db, after, events, stamp);
           return after;
         },
       });
+      // The search index comes last: between other writes, SQLite would flush it for every ticket of an import.
+      for (const [before, after] of saved) this.search.save(before, after);
+      return result;
     });
   }
 

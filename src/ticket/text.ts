@@ -3,9 +3,13 @@ export const printable = (text: string): string =>
   text
     .normalize("NFC")
     .replace(/[\u2028\u2029\u0085]|\r\n?/g, "\n")
-    .replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069\ufeff\u200b]/gu, "");
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is removed, and `\p{Cc}` is several times slower
+    .replace(/[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufeff\u200b]/g, "");
 
-export const oneLine = (text: string): string => printable(text).replace(/\s+/g, " ").trim();
+export const oneLine = (text: string): string =>
+  printable(text)
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
 
 /** The first `length` code units, or one fewer if the cut would split a surrogate pair. */
 export const cutAt = (text: string, length: number): string => text.slice(0, length).replace(/[\ud800-\udbff]$/, "");

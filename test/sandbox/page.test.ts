@@ -105,7 +105,7 @@ describe.skipIf(browserPath === undefined)("in Chromium", () => {
     const { page, type, shows, press, become, closeDialog } = await withTicket();
     await page.getByLabel("More…").selectOption({ label: "Wait, or ask an owner" });
     await page.getByLabel("Waiting for").selectOption({ label: "An owner" });
-await page.getByLabel("A question for the owner").fill("Refund by hand?");
+    await page.getByLabel("A question for the owner").fill("Refund by hand?");
     await press("Save");
     await shows("#channel .ephemeral").toContain("Sari has to decide");
     await closeDialog();

@@ -2,6 +2,7 @@ import { hedge } from "../../ticket/claims/hedge.ts";
 import { wordsOf } from "../../ticket/thread/spoken.ts";
 import { type ClaimKind, claimKinds } from "../../ticket/types/ticket.ts";
 import { cues, noFault } from "./cues.ts";
+import type { Cue } from "./features.ts";
 import { featuresOf } from "./features.ts";
 import trained from "./weights.json" with { type: "json" };
 
@@ -14,8 +15,6 @@ export type Leaning = Partial<Record<ClaimKind, number>>;
 // Each feature has one weight for each label, in hundredths of a point. `npm run train` fits them to the sentences in
 // training/.
 const weights = new Map<string, readonly number[]>(Object.entries(trained));
-
-type Cue = keyof typeof cues;
 
 const complaintCues: readonly Cue[] = ["fault", "cannot", "problem"];
 
@@ -50,9 +49,9 @@ const wondering =
 export function classify(sentence: string, leaning: Leaning = {}): { label: Label; hedged: boolean } {
   const words = wordsOf(sentence);
   const text = words.join(" ");
-  const features = featuresOf(words);
-  const has = (...names: readonly Cue[]): boolean => names.some((name) => features.includes(`cue:${name}`));
-  const rows = features.flatMap((feature) => (weights.has(feature) ? [weights.get(feature) ?? []] : []));
+  const { features, cued } = featuresOf(words);
+  const has = (...names: readonly Cue[]): boolean => names.some((name) => cued.has(name));
+  const learned = learnedScores(features);
   // A sentence that names a fault is probably a symptom, unless it also gives a remedy or a cause, or says that the
   // fault is gone.
   const complains =
@@ -71,7 +70,7 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
       "should",
       "wish",
     ) &&
-    !(features.includes("opens:action") && has("actions"));
+    !(features.has("opens:action") && has("actions"));
 
   // The weights often mistake a lone "not", "sorry" or "actually" for a correction, so we look for a stronger sign.
   const corrects =
@@ -91,10 +90,9 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
   };
 
   const ranked = labels.map((label, at) => {
-    const learned = rows.reduce((sum, row) => sum + (row[at] ?? 0), 0);
     const fromPosition = label === "smalltalk" ? 0 : 100 * (leaning[label] ?? 0);
     const penalty = has(...(supportingCues[label] ?? [])) || label === "note" ? 0 : unsupportedPenalty(label);
-    return { label, score: learned + fromPosition + penalty + (bonus[label] ?? 0) };
+    return { label, score: (learned[at] ?? 0) + fromPosition + penalty + (bonus[label] ?? 0) };
   });
   const { label: best } = ranked.reduce((a, b) => (b.score > a.score ? b : a));
   const hedged = hedge.test(text);
@@ -115,6 +113,16 @@ export function classify(sentence: string, leaning: Leaning = {}): { label: Labe
       has(...complaintCues, "working") ||
       words.some((word) => /^[A-Z]/.test(word)));
   return { label: mayHaveContent ? "note" : best, hedged };
+}
+
+/** For each label, the sum of these features' weights. */
+function learnedScores(features: ReadonlySet<string>): number[] {
+  const scores = labels.map(() => 0);
+  for (const feature of features) {
+    const row = weights.get(feature);
+    if (row !== undefined) for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] ?? 0) + (row[at] ?? 0);
+  }
+  return scores;
 }
 
 /** "No errors now" reports no problem. "No errors, but nothing is saved" does. */

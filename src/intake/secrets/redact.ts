@@ -1,5 +1,6 @@
 import type { BannedValue } from "../../ticket/erasure.ts";
 import { marks } from "../../ticket/marks.ts";
+import { remembering } from "../../ticket/remembered.ts";
 import { bannedFinder } from "./banned.ts";
 import { credentials } from "./credentials/judge.ts";
 import { type Marker, numberingMarker, taggingMarker } from "./marks.ts";
@@ -16,6 +17,12 @@ export type RedactOptions = Readonly<{
   /** The root ts of the thread that the text comes from. Throughout a thread, equal values get equal marks. */
   thread?: string;
 }>;
+
+const builtIn = [tokens, secretlint, credentials, ...personal];
+
+// The same names and ids come up in every thread of an import.
+const longestName = 24;
+const isPlainName = remembering(1000, (name) => builtIn.every((find) => [...find(name)].length === 0));
 
 const unmasked = new RegExp(`[^${masked}]+`, "g");
 // Replacing one secret changes the text around the next, so another pass can find more. Real text needs two passes.
@@ -37,13 +44,14 @@ export function createRedactor(
           label: "",
         })),
   );
-  const finders = [...banned.map(bannedFinder), ...own, tokens, secretlint, credentials, ...personal];
+  const finders = [...banned.map(bannedFinder), ...own];
   return (input) => {
     const mark = markKey && thread !== undefined ? taggingMarker(markKey, thread) : numberingMarker();
     let text = input;
     for (let pass = 0; pass < maxPasses; pass++) {
       const hidden = text.replaceAll(masked, "\ufffd").replace(marks, (found) => masked.repeat(found.length));
-      const spans = finders.flatMap((find) => [...find(hidden)]).filter(mustGo);
+      const isPlain = hidden.length <= longestName && isPlainName(hidden);
+      const spans = [...finders, ...(isPlain ? [] : builtIn)].flatMap((find) => [...find(hidden)]).filter(mustGo);
       const next = replaced(text, hidden, merged([...spans, ...repeats(hidden, spans)]), mark);
       if (next === text) break;
       text = next;

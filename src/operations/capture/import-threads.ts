@@ -1,6 +1,5 @@
 import { ourPeople } from "../../config/policy.ts";
 import { fail, type ThreadChoice } from "../../errors.ts";
-import { keepHeapSmall } from "../../heap.ts";
 import type { Redact } from "../../intake/secrets/redact.ts";
 import { type Archive, type ArchivedThread, readThreads, survey } from "../../intake/sources/archive.ts";
 import { badSource } from "../../intake/sources/json.ts";
@@ -34,7 +33,6 @@ export type Imports = Readonly<{ first: Imported[]; others: number[] }> & LeftOu
 const describedInFull = 1000;
 
 export async function importThreads(context: Context, request: Request): Promise<Imports> {
-  if (request.all) keepHeapSmall();
   const redact = await context.redactor();
   const archive = await openSource(request.source, context.door.input);
   try {

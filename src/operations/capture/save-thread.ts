@@ -49,7 +49,7 @@ export function prepareCapture(context: Context, transcript: Transcript): Prepar
 /** Makes the thread's ticket, or updates it and those split from it. Returns the one that is `wanted`, else the first. */
 export function saveThread(
   context: Context,
-  { nextId, save }: Transaction,
+  { nextId, save, stamp }: Transaction,
   prepared: Prepared,
   { wanted, onlyIfChanged }: Saving = {},
 ): Captured {
@@ -58,12 +58,10 @@ export function saveThread(
   const { updates } = isCurrent ? prepared : prepareCapture(context, prepared.transcript);
   const all = updates.map(({ before, change }): Captured => {
     const changed = change.events.filter(({ type }) => type.startsWith("message.")).length;
-    if (before === undefined)
-      return {
-        ticket: save(before, { ...change, ticket: { ...change.ticket, id: nextId() } }),
-        created: true,
-        changed,
-      };
+    if (before === undefined) {
+      const ticket = { ...change.ticket, id: nextId(), createdAt: stamp.time };
+      return { ticket: save(before, { ...change, ticket }), created: true, changed };
+    }
     const isNews = !onlyIfChanged || change.events.length > 1;
     return { ticket: isNews ? save(before, change) : before, created: false, changed };
   });

@@ -65,7 +65,9 @@ async function connect(home: string): Promise<Pick<Database, "connection" | "was
     const { outdated } = await whenFree(() => inspect(connection, path));
     // A reopened WAL database defaults to `synchronous = NORMAL`, which can lose the last commits in a power cut.
     await whenFree(() =>
-      connection.exec("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON"),
+      connection.exec(
+        "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA secure_delete = ON; PRAGMA temp_store = MEMORY",
+      ),
     );
     // Keep the cache small: the OS caches the file too, so SQLite's default 16 MB would mostly be a second copy.
     connection.pragma("cache_size = -2000");

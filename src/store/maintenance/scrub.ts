@@ -25,8 +25,7 @@ const contentTables = [
 
 export const bannedValues = (db: Database): BannedValue[] => db.sql<BannedValue>("SELECT * FROM banned_values").all();
 
-export const markKey = (db: Database): Buffer =>
-  db.connection.prepare("SELECT key FROM mark_key").pluck().get() as Buffer;
+export const markKey = (db: Database): Buffer => db.sql("SELECT key FROM mark_key").pluck().get() as Buffer;
 
 export function addBannedValue(db: Database, value: BannedValue): void {
   db.sql("INSERT INTO banned_values VALUES (@length, @hint, @salt, @digest)").run(value);

@@ -1,4 +1,5 @@
 import { languageOf } from "../language.ts";
+import type { Brief } from "../reading/brief.ts";
 import { briefOf } from "../reading/brief.ts";
 import { reportOf } from "../reading/report.ts";
 import { isSlackChannel, parsePermalink, parseTrackerId } from "../thread/identity.ts";
@@ -56,20 +57,20 @@ const withoutAddresses = (text: string): string =>
   text.replace(/https?:\S+|(?<![\w`])@[A-Z][\w.-]*(?: [A-Z]\w+)?/g, " ");
 
 /** The brief's account of the problem, then what else the first report says. Its errors count apart from this. */
-function problemText(ticket: Ticket): string {
-  const { problem, errors } = briefOf(ticket);
+function problemText(ticket: Ticket, { problem, errors }: Brief): string {
   const report = reportOf(ticket).slice(0, 12);
   const told = [...problem, ...report].map(({ text }) => text.slice(0, 500)).join("\n");
   return errors.reduce((rest, { text }) => rest.replaceAll(text, " "), withoutAddresses(told));
 }
 
-export const threadFieldsOf = (ticket: Ticket): ThreadFields => ({
-  problem: termsOf(problemText(ticket), ticket.language).join(" "),
-  errors: briefOf(ticket)
-    .errors.map(({ text }) => signatureOf(text).join(" "))
-    .join("\n"),
-  thread: allTerms(threadTexts(ticket), ticket.language),
-});
+export function threadFieldsOf(ticket: Ticket): ThreadFields {
+  const brief = briefOf(ticket);
+  return {
+    problem: termsOf(problemText(ticket, brief), ticket.language).join(" "),
+    errors: brief.errors.map(({ text }) => signatureOf(text).join(" ")).join("\n"),
+    thread: allTerms(threadTexts(ticket), ticket.language),
+  };
+}
 
 /** Whether `threadFieldsOf` would answer as before. Most changes to the ledger leave the thread and its reading alone. */
 export const keepsThread = (before: Ticket, after: Ticket): boolean =>

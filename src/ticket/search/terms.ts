@@ -1,5 +1,6 @@
 import { stemmer as englishStem } from "@orama/stemmers/english";
 import { stemmer as snowballStem } from "@orama/stemmers/indonesian";
+import { remembering } from "../remembered.ts";
 import { standardSpelling } from "../thread/spoken.ts";
 import type { Language } from "../types/ticket.ts";
 import { commonStems, emptyWords, synonyms } from "./vocabulary.ts";
@@ -48,17 +49,13 @@ function readWord(word: string, language: Language): string[] {
     .map((each) => firstSynonymOf(stemOf(each, language), language));
 }
 
-// Stemming is most of what indexing costs, and words repeat. The bound keeps a long import's memory flat.
-const mostRemembered = 20_000;
-const remembered: Record<Language, Map<string, string[]>> = { en: new Map(), id: new Map() };
+// Stemming is most of what indexing costs, and words repeat.
+const termsOfWordIn = {
+  en: remembering(20_000, (word) => readWord(word, "en")),
+  id: remembering(20_000, (word) => readWord(word, "id")),
+};
 
-export function termsOfWord(word: string, language: Language): string[] {
-  const known = remembered[language];
-  const terms = known.get(word) ?? readWord(word, language);
-  if (known.size >= mostRemembered) known.clear();
-  known.set(word, terms);
-  return terms;
-}
+export const termsOfWord = (word: string, language: Language): string[] => termsOfWordIn[language](word);
 
 const longestWord = 40;
 
@@ -68,7 +65,7 @@ const wordsAsWritten = (text: string): string[] =>
     text
       .normalize("NFKD")
       .replace(/[\u0300-\u036f]|\[redacted[^\]\n]{0,60}\]|(?<![\w:]):[a-z][\w+-]+:(?![\w:])/g, "")
-      .replace(/(?<=\b[a-z]{4,20})2(?=(?:nya)?\b)/g, "")
+      .replace(/2(?<=\b[a-z]{4,20}2)(?=(?:nya)?\b)/g, "")
       .match(/[\p{L}\p{M}\p{N}]+/gu) ?? []
   ).filter(({ length }) => length <= longestWord);
 

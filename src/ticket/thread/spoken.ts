@@ -1,5 +1,7 @@
 // One spelling for each word, so that slang and formal writing reach the classifier alike.
 
+import { remembering } from "../remembered.ts";
+
 /** Each entry is the spelling to use, then its variants. An underscore joins the words of a phrase. */
 const spellings = `
   tidak: ga gak gk g nggak ngga ngak nga enggak engga kagak kaga tdk tak ndak nda gx tida ora;
@@ -65,7 +67,9 @@ const keepsNya =
   /^(?:sepertinya|seharusnya|sebaiknya|sebenarnya|hanya|punya|tanya|jadinya|makanya|maksudnya|akhirnya|biasanya|idealnya|penyebabnya|sebelumnya)$/;
 
 /** A word in lower case as the one or more words that it stands for. A particle stands for none. */
-export function standardSpelling(token: string): readonly string[] {
+export const standardSpelling = remembering(20_000, spellingOf);
+
+function spellingOf(token: string): readonly string[] {
   if (/\d/.test(token) && !/^\p{L}{3,}2(?:nya)?$/u.test(token))
     return [/^v?\d+\.\d/.test(token) ? "VERSION" : "NUMBER"];
   // "gara2" is "gara-gara", and "bisaaa" is "bisa".
@@ -80,8 +84,13 @@ export function standardSpelling(token: string): readonly string[] {
   return stem !== undefined ? (standard.get(stem) ?? [stem]) : particles.has(word) ? [] : [word];
 }
 
-/** Lower-case words. Numbers, links, code and mentions become capitals that say only what they were. */
-export function wordsOf(sentence: string): string[] {
+/**
+ * Lower-case words. Numbers, links, code and mentions become capitals that say only what they were. Many rules ask
+ * about the same sentence, so those of the thread at hand are remembered.
+ */
+export const wordsOf = remembering(64, readWords);
+
+function readWords(sentence: string): readonly string[] {
   const plain = sentence
     .slice(0, 600)
     .toLowerCase()
@@ -93,7 +102,7 @@ export function wordsOf(sentence: string): string[] {
     // These ask nothing: "anywhere", "anything", and the "kok" that ends a clause to reassure.
     .replace(/\b(?:di|ke) ?mana(?:2| ?- ?mana)\b/g, "manapun")
     .replace(/\bapa(?:2| ?- ?apa)\b/g, "apapun")
-    .replace(/(?<=\p{L}) ko[kq](?: (?:kak?|min|mas|mbak?|pak|bu))?(?= ?(?:[,.!]|$)| dan\b)/gu, "")
+    .replace(/ ko[kq](?<=\p{L} ko.)(?: (?:kak?|min|mas|mbak?|pak|bu))?(?= ?(?:[,.!]|$)| dan\b)/gu, "")
     .replace(/\bjangan(?:2| ?- ?jangan)/g, "jangan jangan")
     .replace(/\b(\p{L}+) ?- ?\1\b/gu, "$1");
   return (plain.match(/[\p{L}\p{N}]+(?:['.][\p{L}\p{N}]+)*|[>→]/gu) ?? []).flatMap((token) =>

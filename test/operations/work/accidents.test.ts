@@ -108,8 +108,8 @@ describe("is fixed", () => {
     const d = await proven();
     d.edit({ "CHANGELOG.md": "- One fee\n" });
     await d.agent("draft");
-const { next, text } = await d.agent("show");
-expect(next).toMatch(/Files have changed since E2 ran.*threadcase verify T-1.* runs it again/);
+    const { next, text } = await d.agent("show");
+    expect(next).toMatch(/Files have changed since E2 ran.*threadcase verify T-1.* runs it again/);
     expect(text).toContain("changed: `CHANGELOG.md`, `fee.js`");
     expect(await d.verify()).toMatchObject({ status: "draft_ready", verification: { id: "V2", after: "E4" } });
   });

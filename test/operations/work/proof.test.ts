@@ -315,7 +315,8 @@ describe("a verification does not outlive its proof", () => {
     ["a withdrawn pass", (d) => d.agent("withdraw", { evidence: "E2", reason: "Wrong database" }), "verifying"],
     [
       "a worktree removed with the fix uncommitted",
-      (d) => git(d.repo, "worktree", "remove", "--force", d.worktree) || d.agent("next", { text: "Tidy up" }), "implementing",
+      (d) => git(d.repo, "worktree", "remove", "--force", d.worktree) || d.agent("next", { text: "Tidy up" }),
+      "implementing",
     ],
     ["a rejection", (d) => d.person("review", { subject: "V1", reject: "It never retries" }), "implementing"],
   ])("%s voids it, moves the ticket back and makes the report stale", async (_, happen, status) => {

@@ -5,16 +5,16 @@ import type { Detail } from "../../types/reading.ts";
 import { details } from "../../types/reading.ts";
 import type { Ticket } from "../../types/ticket.ts";
 import { theirEntries } from "../report.ts";
-import { environmentOf } from "./environment.ts";
+import type { Environment } from "./environment.ts";
 import { errorsIn } from "./find-errors.ts";
 import { distinctErrors } from "./quoted-errors.ts";
 
-export function givenIn(ticket: Ticket): Detail[] {
+export function givenIn(ticket: Ticket, environment: readonly Environment[]): Detail[] {
   const theirs = theirEntries(ticket);
   const isLabelledSteps = ({ ts }: Entry): boolean =>
     ticket.claims.some(({ kind, source }) => kind === "repro" && source.ts === ts);
   const has: Record<Detail, boolean> = {
-    version: environmentOf(ticket).some(({ isVersion }) => isVersion),
+    version: environment.some(({ isVersion }) => isVersion),
     logs: distinctErrors(ticket).length > 0 || theirs.some(({ message }) => (message?.files.length ?? 0) > 0),
     steps: theirs.some((entry) => showsCode(entry) || /^\s*2[.)] /m.test(entry.text) || isLabelledSteps(entry)),
   };

@@ -17,7 +17,7 @@ export const readingRules = 1;
 /** Reads the thread by rules alone, leaving out what the ledger has ruled out or moved away. */
 export function offlineReading(ticket: Ticket): Reading {
   const errors = errorQuotes(ticket);
-  const environment = environmentOf(ticket).map(({ text, ts }) => ({ text, ts }));
+  const environment = environmentOf(ticket);
   const hasSymptom = reportersClaims(ticket).some(({ kind, text }) => kind === "symptom" || errorStrength(text) > 0);
   return {
     reader: "offline",
@@ -26,8 +26,14 @@ export function offlineReading(ticket: Ticket): Reading {
     title: titleOf(ticket),
     purpose: hasSymptom || errors.length > 0 ? "problem" : null,
     solvedIn: null,
-    given: givenIn(ticket),
-    quotes: fitted({ errors, problem: problemQuotes(ticket), latest: lastMessages(ticket), environment, tried: [] }),
+    given: givenIn(ticket, environment),
+    quotes: fitted({
+      errors,
+      problem: problemQuotes(ticket),
+      latest: lastMessages(ticket),
+      environment: environment.map(({ text, ts }) => ({ text, ts })),
+      tried: [],
+    }),
   };
 }
 
