@@ -29,7 +29,14 @@ function launch(): void {
       if (status === 0) ignoringErrors(() => replaceFile(cache, script.createCachedData()));
     });
   }
-  script.runInThisContext()(require, __dirname);
+  script.runInThisContext()(requireLate, __dirname);
+}
+
+/** Node's module for child processes takes a twentieth of a short command's time to load, and most start none. */
+function requireLate(name: string): unknown {
+  return name === "node:child_process" || name === "node:tty"
+    ? new Proxy({}, { get: (_, key) => require(name)[key] })
+    : require(name);
 }
 
 /** Writes and then renames, so that a command which starts meanwhile never reads half a file. */
