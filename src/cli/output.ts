@@ -15,7 +15,7 @@ export async function printAnswer(answer: Answer, asJson: boolean): Promise<void
  * Returns false if the reader has closed the pipe, as `head` does. Writes straight to the file descriptor, because
  * `process.stdout` is slow to set up, and uses the stream only when the pipe is full.
  */
-async function write(text: string): Promise<boolean> {
+export async function write(text: string): Promise<boolean> {
   let rest = Buffer.from(text);
   try {
     while (rest.length > 0) rest = rest.subarray(writeSync(1, rest));
@@ -26,6 +26,12 @@ async function write(text: string): Promise<boolean> {
   }
   if (process.stdout.listenerCount("error") === 0) process.stdout.on("error", () => undefined);
   return new Promise((resolve) => process.stdout.write(rest, (error) => resolve(!error)));
+}
+
+/** Writes to standard error. A run must still be recorded when its reader goes away, as `head` does. */
+export function writeAside(text: string): void {
+  if (process.stderr.listenerCount("error") === 0) process.stderr.on("error", () => undefined);
+  process.stderr.write(text);
 }
 
 async function printStream(json: object, { name, pages }: Stream, asOneValue: boolean): Promise<void> {
@@ -44,8 +50,8 @@ async function printStream(json: object, { name, pages }: Stream, asOneValue: bo
 export async function printError(error: unknown, asJson: boolean, slash: string): Promise<number> {
   const failure = failureOf(error, slash);
   if (asJson) await write(`${JSON.stringify({ error: failure })}\n`);
-  else process.stderr.write(`${failure.message}\n`);
+  else writeAside(`${failure.message}\n`);
   const problem = problemIn(error);
-  if (problem === undefined && error instanceof Error) process.stderr.write(`${error.stack}\n`);
+  if (problem === undefined && error instanceof Error) writeAside(`${error.stack}\n`);
   return problem === undefined ? 1 : exitStatus[problem.code];
 }

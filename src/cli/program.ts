@@ -7,15 +7,8 @@ import { packageInfo } from "../package-files.ts";
 import type { Servers } from "./commands.ts";
 import { commandFor, withExample } from "./flags.ts";
 import { Invocation } from "./invocation.ts";
-
-const ordinaryDay = `An ordinary day:
-  $ threadcase inbox                    See what is waiting for you
-  $ threadcase capture LINK             Turn a Slack thread into a ticket
-  $ threadcase show T-1                 Read the ticket
-  $ threadcase work T-1 --agent claude  Hand it to a coding agent
-  $ threadcase draft T-1                Draft the reply, to send from Slack
-  $ threadcase close T-1                Close it on its verified outcome
-`;
+import { write, writeAside } from "./output.ts";
+import { shortHelp } from "./short-help.ts";
 
 /** Runs one command line and returns its exit status. */
 export async function runCli(args: readonly string[], env: Environment, servers: Servers): Promise<number> {
@@ -23,21 +16,27 @@ export async function runCli(args: readonly string[], env: Environment, servers:
   const asJson = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
   const invocation = new Invocation(env, asJson);
   const { version, description } = packageInfo();
-  // Only help and suggestions need every command, and building them all is a tenth of a short command's time.
-  const named = await operationsNamed(args.find((word) => word !== "--json"));
+  const wantsShortHelp = args.every((word) => word === "help" || (word.startsWith("-") && word !== "--all"));
+  // Only the full help and suggestions need every command, and building them all is a tenth of a short command's time.
+  const named = wantsShortHelp ? [] : await operationsNamed(args.find((word) => word !== "--json"));
   // The program's own flags count anywhere on the line, so this one gives way to a command that takes a version.
   const takesVersion = named.some(({ input }) => "version" in input.shape);
   const program = new Command("threadcase")
     .description(description)
-    .addHelpText("before", ordinaryDay)
+    .usage("[options] [command]")
     .version(version, takesVersion ? "-V" : "-V, --version", "print Threadcase's version")
     .option("--json", "print one JSON value")
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ outputError: () => undefined })
+    .configureOutput({ writeOut: (text) => void write(text), writeErr: writeAside, outputError: () => undefined })
     .exitOverride();
 
   for (const operation of named) addOperation(program, operation, invocation);
-  if (named.length === 0) await addEverything(program, invocation, servers);
+  if (wantsShortHelp)
+    program
+      .addHelpText("after", shortHelp)
+      .allowExcessArguments()
+      .action(() => program.help({ error: !args.includes("help") }));
+  else if (named.length === 0) await addEverything(program, invocation, servers);
 
   try {
     await program.parseAsync(args, { from: "user" });
@@ -54,7 +53,7 @@ export async function runCli(args: readonly string[], env: Environment, servers:
 }
 
 async function addEverything(program: Command, invocation: Invocation, servers: Servers): Promise<void> {
-  // A reader such as `head` may leave before the help, or a server's announcement, ends.
+  // A reader such as `head` may leave before a server has announced itself.
   process.stdout.on("error", () => undefined);
   const { addAgentCommands, addRestore, addServers, addSetUp } = await import("./commands.ts");
   const { addEval } = await import("./eval.ts");

@@ -1,5 +1,6 @@
 import type { Environment } from "../config/files.ts";
 import type { Door } from "../operations/core/context.ts";
+import { writeAside } from "./output.ts";
 
 /** Questions and live output go to standard error, so that standard output holds the answer alone. */
 export const terminalDoor = (env: Environment): Omit<Door, "canRead" | "whyUnchecked" | "isHiddenFrom"> => ({
@@ -13,10 +14,6 @@ export const terminalDoor = (env: Environment): Omit<Door, "canRead" | "whyUnche
     reader.close();
     return /^(?:y|yes|ya)$/i.test(answer.trim());
   },
-  echo(text) {
-    // A run must still be recorded when its reader goes away, as `head` does.
-    if (process.stderr.listenerCount("error") === 0) process.stderr.on("error", () => undefined);
-    process.stderr.write(text);
-  },
+  echo: writeAside,
   input: () => process.stdin,
 });

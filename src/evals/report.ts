@@ -1,5 +1,5 @@
+import { columns } from "../render/cli/columns.ts";
 import { metricNames, metricText } from "../render/cli/stats.ts";
-import { columns } from "../render/cli/ticket-list.ts";
 import { inert, quoted } from "../render/markdown.ts";
 import { count } from "../render/words.ts";
 import { byTicket, overall, type Results, type Trial } from "./results.ts";

@@ -27,7 +27,7 @@ export const quotation = (text: string, length: number): string => `> ${inertLin
 /** A name to use within our own text. One with unusual characters is quoted, so it cannot pass for our words. */
 export function speaker(name: string): string {
   const short = inert(name, 40);
-    // The first pattern only spares most names the second, which takes milliseconds to compile.
+  // The first pattern only spares most names the second, which takes milliseconds to compile.
   const isUsual = /^[a-z][\w .'-]*$/i.test(short) || /^[\p{L}\p{M}\p{N}][\p{L}\p{M}\p{N} ._'-]*$/u.test(short);
   return isUsual ? short : `"${short.replace(/["`]/g, "'")}"`;
 }

@@ -2,8 +2,8 @@ import type { Hit, Match, Similar } from "../../ticket/search/match.ts";
 import { shorten } from "../../ticket/text.ts";
 import { endingParts, endingText, reasonWords } from "../ledger/endings.ts";
 import { listed } from "../words.ts";
+import { columns } from "./columns.ts";
 import type { MatchJson } from "./json-shapes.ts";
-import { columns } from "./ticket-list.ts";
 
 export function matchJson<Found extends Hit | Similar>(found: Found): MatchJson {
   const { id, key, title, status, ending } = found;

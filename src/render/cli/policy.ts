@@ -2,7 +2,7 @@ import { type Action, grantFor, grants } from "../../ticket/access/permissions.t
 import type { Status } from "../../ticket/types/status.ts";
 import { statuses } from "../../ticket/types/status.ts";
 import { listed } from "../words.ts";
-import { columns } from "./ticket-list.ts";
+import { columns } from "./columns.ts";
 
 const meanings: Record<Action, readonly [what: string, recorded: string]> = {
   "ticket.read": ["Read tickets", "nothing"],

@@ -1,7 +1,7 @@
 import type { Spending } from "../../ticket/queue/budget.ts";
 import type { Metrics, Stats } from "../../ticket/reporting/metrics.ts";
 import { count, dollars, duration, listed } from "../words.ts";
-import { columns } from "./ticket-list.ts";
+import { columns } from "./columns.ts";
 
 const percent = (value: number): string => `${Math.round(value * 100)}%`;
 const plain = (value: number): string => String(Math.round(value * 100) / 100);

@@ -2,6 +2,7 @@ import { readingFailure } from "../../ticket/model/failure.ts";
 import { unknownId } from "../../ticket/thread/identity.ts";
 import type { Extractor, TicketSummary } from "../../ticket/types/ticket.ts";
 import { count, listed } from "../words.ts";
+import { columns } from "./columns.ts";
 
 export type Imported = Readonly<{
   id: string;
@@ -14,20 +15,6 @@ export type Imported = Readonly<{
   created: boolean;
   changed: number;
 }>;
-
-/** Pads every column but the last. */
-export function columns(rows: readonly (readonly string[])[]): string {
-  const widths: number[] = [];
-  for (const row of rows) for (const [at, cell] of row.entries()) widths[at] = Math.max(widths[at] ?? 0, cell.length);
-  return rows
-    .map((row) =>
-      row
-        .map((cell, at) => cell.padEnd(widths[at] ?? 0))
-        .join("  ")
-        .trimEnd(),
-    )
-    .join("\n");
-}
 
 const withMore = (rows: string, shown: number, more: boolean): string =>
   more ? `${rows}\nThere are more than these ${shown}. Raise --limit to see them.` : rows;

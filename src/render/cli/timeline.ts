@@ -5,8 +5,8 @@ import type { Ticket } from "../../ticket/types/ticket.ts";
 import { commandLine } from "../ledger/evidence.ts";
 import { code, inert } from "../markdown.ts";
 import { count, dollars, duration, grouped, listed, moment } from "../words.ts";
+import { columns } from "./columns.ts";
 import { spendingText } from "./stats.ts";
-import { columns } from "./ticket-list.ts";
 
 /** The text or command of the claim or evidence that an event is about, so that the reader need not look up its id. */
 function aboutSubject({ claims, evidence }: Ticket, { subject }: LoggedEvent): string | undefined {

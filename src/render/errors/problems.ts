@@ -3,7 +3,7 @@ import { type Action, isForPeople } from "../../ticket/access/permissions.ts";
 import { maxDraftLength } from "../../ticket/reply/drafts.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import type { Actor } from "../../ticket/types/actor.ts";
-import { columns } from "../cli/ticket-list.ts";
+import { columns } from "../cli/columns.ts";
 import { githubProblemsInEnglish } from "../github/problems.ts";
 import { count, grouped } from "../words.ts";
 import { describeGaps, type Missing, missingLines } from "./gaps.ts";
