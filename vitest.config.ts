@@ -9,6 +9,8 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // No test mocks a module or changes a global, so a worker loads the source once for all of its files.
     isolate: false,
+    // With room for short-lived objects, a worker spends far less time on collecting garbage.
+    execArgv: ["--max-semi-space-size=64"],
     // Generous limits: they catch a hang, and are no measure of speed.
     testTimeout: 300_000,
     hookTimeout: 60_000,

@@ -4,8 +4,8 @@ import { refuseSend } from "../operations/core/operation.ts";
 import { packageInfo } from "../package-files.ts";
 import { isGranted } from "../ticket/access/permissions.ts";
 import { withExample } from "./flags.ts";
-import type { InitOptions } from "./init.ts";
 import type { Invocation } from "./invocation.ts";
+import type { InitOptions } from "./set-up/init.ts";
 
 // The commands that are no operations: they keep running, or must work where the database does not yet.
 
@@ -59,8 +59,8 @@ export function addSetUp(program: Command, invocation: Invocation): void {
     .action(async ({ agent, write = false, ...options }: InitOptions & { agent?: boolean; write?: boolean }) => {
       await invocation.answer(
         agent || write
-          ? await (await import("./init-agent.ts")).initAgent(await loadSettings(env), write)
-          : await (await import("./init.ts")).init(env, options, isGranted(invocation.actor, "policy.change")),
+          ? await (await import("./set-up/init-agent.ts")).initAgent(await loadSettings(env), write)
+          : await (await import("./set-up/init.ts")).init(env, options, isGranted(invocation.actor, "policy.change")),
       );
     });
   add(
@@ -70,7 +70,7 @@ export function addSetUp(program: Command, invocation: Invocation): void {
   )
     .option("--live <link>", "also check how Slack reads this thread. Nothing is posted")
     .action(async ({ live }: { live?: string }) =>
-      invocation.answer(await (await import("./doctor.ts")).doctor(env, live)),
+      invocation.answer(await (await import("./set-up/doctor.ts")).doctor(env, live)),
     );
 }
 

@@ -20,7 +20,8 @@ else {
  */
 function launch(): void {
   const file = join(__dirname, "program.js");
-  const command = /^[a-z-]+$/.exec(process.argv[2] ?? "")?.[0] ?? "other";
+  const [word = ""] = process.argv.slice(2).filter((each) => each !== "--json");
+  const command = /^[a-z-]+$/.test(word) ? word : "other";
   const cache = join(__dirname, `${command}-${process.version}-${process.arch}.cache`);
   const cachedData = ignoringErrors(() => readFileSync(cache));
   const script = new Script(readFileSync(file, "ascii"), { filename: file, cachedData });

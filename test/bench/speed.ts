@@ -1,11 +1,12 @@
 // Usage: npm run bench [-- PART… SIZE…], as in `npm run bench -- commands 1000`. All of it takes about half an hour.
 import { availableParallelism, cpus } from "node:os";
-import { clicks, replies } from "./speed/clicks.ts";
+import { clicks, everyClick, replies } from "./speed/clicks.ts";
 import { backlog, commands, scaling } from "./speed/commands.ts";
 import { acks, memory } from "./speed/serving.ts";
+import { tour } from "./speed/tour.ts";
 import { verify } from "./speed/verify.ts";
 
-const parts = { commands, backlog, scaling, verify, clicks, replies, acks, memory };
+const parts = { commands, backlog, scaling, verify, tour, everyClick, clicks, replies, acks, memory };
 const words = process.argv.slice(2);
 const sizes = words.map(Number).filter(Boolean);
 const chosen = words.filter((word) => !Number(word));

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { formNames } from "../../src/bot/forms/catalogue.ts";
 import { filledIn, fullTicket, inputsOf, press } from "../support/controls.ts";
+import { cases } from "../support/depth.ts";
 import { world } from "../support/world.ts";
 
 // What a parser or the command line would say, and a form must not.
@@ -37,7 +38,7 @@ test.each(["en", "id"])("in %s, every form saves all that was typed, or nothing 
     expect(view, `fullTicket must be able to open ${name}`).toBeDefined();
     const { definition } = view;
 
-    for (const { choices, filled, padding } of fc.sample(attempt, { seed: 20_260_313 + typed, numRuns: 4 })) {
+    for (const { choices, filled, padding } of fc.sample(attempt, { seed: 20_260_313 + typed, numRuns: cases(4) })) {
       const texts = [];
       const values = filledIn(view, {
         wanted: ({ optional }) => !optional || filled.next().value,

@@ -5,6 +5,7 @@ import { perform } from "../../src/operations/core/operation.ts";
 import { draft } from "../../src/operations/reply/draft.ts";
 import { buttonsOf } from "../../src/sandbox/interactions.ts";
 import { everyControl, filledIn, fullTicket, press } from "../support/controls.ts";
+import { cases, isThorough } from "../support/depth.ts";
 import { operator, secondOperator, stranger, transports, world } from "../support/world.ts";
 
 const anyone = fc.constantFrom(operator, operator, operator, secondOperator, stranger);
@@ -166,11 +167,11 @@ test.each(transports)(
     });
     const seed = transport === "socket" ? 20_260_310 : 20_260_311;
     // The controls do not depend on the transport, so one of them takes the examples.
-    const examples = transport === "http" ? eachControl : [];
-    await fc.assert(holds, { seed, examples, numRuns: examples.length + 40 });
+    const examples = isThorough && transport === "http" ? eachControl : [];
+    await fc.assert(holds, { seed, examples, numRuns: examples.length + cases(40) });
     if (examples.length > 0)
       expect([...submitted], "fullTicket must be able to open every form").toEqual(expect.arrayContaining(formNames));
     // The sequences must reach the send, or the property would hold by doing nothing.
-    expect(w.posts.length).toBeGreaterThan(15);
+    expect(w.posts.length).toBeGreaterThan(isThorough ? 15 : 0);
   },
 );

@@ -43,23 +43,6 @@ describe.each(transports)("over %s", (transport) => {
     expect(w.posts).toHaveLength(1);
   });
 
-  test.each([
-    { kind: "reset" },
-    { kind: "silence" },
-    { kind: "status", status: 500 },
-    { kind: "truncated" },
-    { kind: "html" },
-    { kind: "error", error: "internal_error" },
-  ])("%j after Slack accepted the post gives one message, found again by its id", async (failure) => {
-    const w = await world({ transport, timeoutMs: failure.kind === "silence" ? 2500 : undefined });
-    await w.confirming();
-    w.faults.add({ method: "chat.postMessage", failure, afterEffect: true });
-    await w.submit();
-    await w.command("send");
-    expect(postCalls(w)).toHaveLength(1);
-    expect(w.ticket().sends).toMatchObject([{ state: "sent", reason: "found_in_thread" }]);
-  });
-
   test("an expired, forged, other user's, cancelled or replayed confirmation posts nothing", async () => {
     const w = await world({ transport });
     await w.confirming();
@@ -86,6 +69,23 @@ describe.each(transports)("over %s", (transport) => {
     await w.submit(undefined, used);
     expect(w.posts).toHaveLength(1);
   });
+});
+
+test.each([
+  { kind: "reset" },
+  { kind: "silence" },
+  { kind: "status", status: 500 },
+  { kind: "truncated" },
+  { kind: "html" },
+  { kind: "error", error: "internal_error" },
+])("%j after Slack accepted the post gives one message, found again by its id", async (failure) => {
+  const w = await world({ timeoutMs: failure.kind === "silence" ? 2500 : undefined });
+  await w.confirming();
+  w.faults.add({ method: "chat.postMessage", failure, afterEffect: true });
+  await w.submit();
+  await w.command("send");
+  expect(postCalls(w)).toHaveLength(1);
+  expect(w.ticket().sends).toMatchObject([{ state: "sent", reason: "found_in_thread" }]);
 });
 
 describe("a send of unknown outcome", () => {

@@ -6,6 +6,7 @@ import { readThreads, survey } from "../../src/intake/sources/archive.ts";
 import { openSource } from "../../src/intake/sources/source.ts";
 import { toTranscript } from "../../src/intake/transcript.ts";
 import { thread } from "../support/cli.ts";
+import { cases } from "../support/depth.ts";
 import { zip } from "../support/zip.ts";
 
 const redact = createRedactor();
@@ -82,7 +83,7 @@ test("a message of any shape is captured", async () => {
   const holds = fc.asyncProperty(fc.record(Object.fromEntries([...fields, ...lists])), async (message) => {
     expect(await read(JSON.stringify([{ ...message, ts: "1.2" }]))).toMatchObject([{ messages: [{ ts: "1.2" }] }]);
   });
-  await fc.assert(holds, { seed: 20_260_315, numRuns: 500 });
+  await fc.assert(holds, { seed: 20_260_315, numRuns: cases(500) });
 });
 
 test("any text, any bytes and any damaged zip are read or refused with a cause", async () => {
@@ -113,6 +114,6 @@ test("any text, any bytes and any damaged zip are read or refused with a cause",
     .map((all) => all.join(""));
   await fc.assert(fc.asyncProperty(fc.oneof(text, fc.uint8Array(), fc.json(), damaged), readOrRefused), {
     seed: 20_260_316,
-    numRuns: 2000,
+    numRuns: cases(2000),
   });
 });

@@ -1,8 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import Sqlite from "better-sqlite3";
 import { expect, test } from "vitest";
-import { cli, thread } from "../support/cli.ts";
+import { openApp } from "../../src/app.ts";
+import { cli, scratch, thread } from "../support/cli.ts";
 import { expectIntact } from "../support/faults.ts";
+import { callers } from "../support/operations.ts";
 
 // Each folder is a backup that its release wrote, with what `dump` printed for it then. Neither is ever edited.
 const releases = join(import.meta.dirname, "releases");
@@ -13,16 +16,19 @@ function restored(release: string) {
   return threadcase;
 }
 
-test.each(readdirSync(releases))("what release %s stored opens whole, and can be worked on", (release) => {
-  const { json, run, capture, home } = restored(release);
+test.each(readdirSync(releases))("what release %s stored opens whole, and can be worked on", async (release) => {
+  const { json, env, capture, home } = restored(release);
   // The hint and the brief are not stored. Each release works them out in its own way.
   const stored = JSON.parse(readFileSync(join(releases, release, "dump.json"), "utf8")).tickets.map(
     ({ next: _, brief: __, ...rest }) => rest,
   );
 
   expect(json("dump").tickets).toMatchObject(stored);
+  const app = await openApp(env);
   for (const { id } of stored)
-    for (const command of ["show", "report", "timeline"]) expect(run([command, id]).status).toBe(0);
+    for (const command of ["show", "report", "timeline"])
+      expect(await callers(app).agent(command, { ticket: id })).toMatchObject({ text: expect.stringContaining(id) });
+  app.close();
   const inInbox = json("inbox").tickets.map(({ id }) => id);
   expect(inInbox).toEqual(
     expect.arrayContaining(stored.filter(({ status }) => status !== "closed").map(({ id }) => id)),
@@ -48,4 +54,34 @@ test("after the upgrade from database 13, each ticket stands where its acts put 
     "T-11": "with_us", // answered by an operator in the thread
     // T-6 was closed after its last message, and the one on T-9 was dismissed.
   });
+});
+
+test("a model's reading and a typed title from database 13 are kept", () => {
+  const backup = scratch();
+  cpSync(join(releases, "database-13"), backup, { recursive: true });
+  const database = new Sqlite(join(backup, "threadcase.db"));
+  const ts = database.prepare("SELECT root_ts FROM tickets WHERE id = 'T-1'").pluck().get();
+  // As that release stored it.
+  const reading = {
+    ...{
+      state: "1 0 c",
+      title: "Empty stock report",
+      purpose: "problem",
+      turn: null,
+      solvedIn: null,
+      given: ["steps"],
+    },
+    quotes: [{ part: "tried", ts, text: "stock report is empty" }],
+  };
+  database
+    .prepare("UPDATE tickets SET model_reading = ?, title = ?, extractor = 'model' WHERE id = 'T-1'")
+    .run(JSON.stringify(reading), reading.title);
+  database.exec("UPDATE tickets SET title = 'Typed by Dewi', title_typed = 1 WHERE id = 'T-3'").close();
+
+  const { json } = cli({ THREADCASE_OPERATORS: "U0DEWI,U0BUDI" });
+  json("restore", backup);
+  // Each has its thread read again by the offline rules.
+  for (const id of ["T-1", "T-3"]) json("claim", "label", id, "C1", "--kind", "repro");
+  expect(json("show", "T-1")).toMatchObject({ title: reading.title, brief: { given: ["steps"], tried: [{ ts }] } });
+  expect(json("show", "T-3").title).toBe("Typed by Dewi");
 });

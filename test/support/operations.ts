@@ -6,6 +6,7 @@ import { openApp } from "../../src/app.ts";
 import { operationsIn } from "../../src/operations/core/catalogue.ts";
 import { perform, wholeText } from "../../src/operations/core/operation.ts";
 import { scratch, thread, writeFiles } from "./cli.ts";
+import { newHome } from "./home.ts";
 
 export const git = (folder: string, ...args: string[]) =>
   execFileSync(
@@ -69,7 +70,7 @@ export async function oneTicket({
   now = undefined,
   offline = false,
 } = {}) {
-  const home = writeFiles(join(scratch(), "home"), { "policy.yml": policy });
+  const home = newHome(policy);
   const app = await openApp(
     {
       PATH: process.env.PATH,

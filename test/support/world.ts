@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
 import { openApp } from "../../src/app.ts";
@@ -7,7 +6,8 @@ import { buttonsOf } from "../../src/sandbox/interactions.ts";
 import { isFolded } from "../../src/sandbox/model.ts";
 import { addPeople, people } from "../../src/sandbox/samples.ts";
 import { startSandbox } from "../../src/sandbox/server.ts";
-import { scratch, thread, writeFiles } from "./cli.ts";
+import { thread } from "./cli.ts";
+import { newHome } from "./home.ts";
 
 export const transports = ["socket", "http"] as const;
 export const { operator, colleague: secondOperator, client: stranger } = people;
@@ -56,9 +56,8 @@ export async function world({
   workspace.scopes = [...workspace.scopes, ...adding].filter((scope) => !without.includes(scope));
   workspace.users.set(operator, { ...workspace.users.get(operator), locale });
   workspace.subscribed = subscribed;
-  const home = join(scratch(), "home");
   // Tests poll by hand, so that no read comes at a time of its own.
-  writeFiles(home, { "policy.yml": `poll_seconds: 0\n${policy ?? ""}` });
+  const home = newHome(`poll_seconds: 0\n${policy ?? ""}`);
   const env = {
     THREADCASE_HOME: home,
     THREADCASE_OPERATORS: `${operator},${secondOperator}`,

@@ -4,6 +4,7 @@ import { chain } from "../../src/ticket/change.ts";
 import { addEvidence, addWorktree, noteTrees } from "../../src/ticket/claims/evidence.ts";
 import { statuses } from "../../src/ticket/types/status.ts";
 import { claimKinds } from "../../src/ticket/types/ticket.ts";
+import { cases } from "../support/depth.ts";
 import { actors, oneTicket, report } from "../support/operations.ts";
 
 const id = (letter: string, most: number) => fc.integer({ min: 1, max: most }).map((number) => `${letter}${number}`);
@@ -182,7 +183,7 @@ test("random operations by random actors hold P3, P4 and P5 after every step", a
     reached.voided += verifications.filter(({ voided }) => voided !== null && voided.reason !== "replaced").length;
     reached.facts += claims.filter(({ state }) => state === "confirmed").length;
   });
-  await fc.assert(holds, { seed: 20_260_312, numRuns: 150 });
+  await fc.assert(holds, { seed: 20_260_312, numRuns: cases(150) });
   // The sequences must get far enough for the promises to be at stake.
-  expect(Math.min(...Object.values(reached)), JSON.stringify(reached)).toBeGreaterThan(10);
+  expect(Math.min(...Object.values(reached)), JSON.stringify(reached)).toBeGreaterThanOrEqual(cases(11));
 });

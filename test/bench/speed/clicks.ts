@@ -8,7 +8,7 @@ import { addPeople, people } from "../../../src/sandbox/samples.ts";
 import { startSandbox } from "../../../src/sandbox/server.ts";
 import { bot } from "../../../src/sandbox/workspace.ts";
 import { threadOf } from "./data.ts";
-import { binary, envFor, percentile, scratch } from "./measure.ts";
+import { binary, envFor, percentile, scratch, Times } from "./measure.ts";
 
 const latencyMs = 150;
 const rounds = 11;
@@ -149,6 +149,76 @@ export async function replies() {
     }
     print("a reply, until the inbox of 1000 open tickets shows it", arrivals, Infinity, 2);
     print("Nothing to answer, on its row", dismissals);
+  } finally {
+    await stop();
+  }
+}
+
+/**
+ * Presses everything on a ticket's card and in its dialogs, and submits each form. Each press gets a ticket of its own, and
+ * ends when the bot has made its last call.
+ */
+export async function everyClick() {
+  const { slack, stop } = await started("every-click", `poll_seconds: 0\nowners: [${people.owner}]\n`);
+  const { workspace, interactions, calls, faults, rateLimits } = slack;
+  const channel = workspace.addChannel("support").id;
+  const times = new Times();
+  rateLimits.enforced = false;
+
+  async function untilQuiet(what: string, size: string, act: () => Promise<unknown>) {
+    const began = performance.now();
+    let changed = began;
+    const note = () => {
+      changed = performance.now();
+    };
+    workspace.on("change", note);
+    await act();
+    for (let seen = -1; seen !== calls.length; await sleep(size === "large" ? 1200 : 400)) seen = calls.length;
+    workspace.off("change", note);
+    times.add(what, size, changed - began);
+  }
+  const onScreen = () => workspace.views.at(-1) ?? workspace.ephemerals.at(-1);
+  const labelsOn = (source) => buttonsOf(source).map(({ text }) => text.text);
+  const filledIn = ({ definition }) =>
+    Object.fromEntries(
+      definition.blocks
+        .filter(({ type, optional, element }) => type === "input" && !optional && !element.initial_option)
+        .map(({ block_id, element }) => [block_id, element.options?.[0].value ?? `The ${block_id} that we found`]),
+    );
+
+  let threads = 0;
+  const pressed = new Set();
+  /** Follows the labels from a new card, and then tries whatever the last of them showed. */
+  async function explore(size: string, length: number, path: string[]) {
+    faults.latencyMs = latencyMs;
+    workspace.views.length = workspace.ephemerals.length = 0;
+    const thread = threadOf(threads++, length).map((each, at) => ({ ...each, user: at % 2 === 1 ? client : operator }));
+    const [root] = thread.map((each) => workspace.post(channel, each));
+    await untilQuiet("Capture as ticket", size, () => interactions.shortcut(operator, channel, root.ts));
+    for (const label of path) {
+      const button = buttonsOf(onScreen()).find(({ text }) => text.text === label);
+      if (button !== undefined) await untilQuiet(label, size, () => interactions.click(operator, onScreen(), button));
+    }
+    const fresh = labelsOn(onScreen()).filter((label) => !/\d/.test(label) && !pressed.has(size + label));
+    for (const label of fresh) pressed.add(size + label);
+    if (path.length === 0) {
+      const id = /T-\d+/.exec(onScreen().text)[0];
+      for (const verb of ["status", "draft", "search", "send"])
+        await untilQuiet(`/ticket ${verb}`, size, () =>
+          interactions.command(operator, channel, `/ticket ${verb} ${id}`),
+        );
+    }
+    const view = workspace.views.at(-1);
+    if (view?.definition.submit)
+      await untilQuiet(`${path.at(-1) ?? "/ticket send"}: submit`, size, () =>
+        interactions.submit(operator, view, filledIn(view)),
+      );
+    for (const label of fresh) await explore(size, length, [...path, label]);
+  }
+  try {
+    await explore("small", 4, []);
+    await explore("large", 1000, []);
+    times.print(`Slack, in ms, at ${latencyMs} a call`);
   } finally {
     await stop();
   }

@@ -58,3 +58,31 @@ export function report(what: string, value: number, baseline: number, unit: stri
   const figures = `${value.toFixed(0).padStart(7)} ${unit} beside ${baseline.toFixed(0).padStart(6)} ${ratio.toFixed(2).padStart(7)}×`;
   console.log(`${what.padEnd(56)}${figures}${target ? `  ${met ? "meets" : "MISSES"} ${goal}` : ""}`);
 }
+
+/** The times of many kinds of work, each on a small and a large input. */
+export class Times {
+  samples = new Map<string, Record<string, number[]>>();
+
+  add(what: string, size: string, ms: number) {
+    if (!this.samples.has(what)) this.samples.set(what, { small: [], large: [] });
+    this.samples.get(what)[size].push(ms);
+  }
+
+  async of<Result>(what: string, size: string, work: () => Promise<Result>) {
+    const began = performance.now();
+    const result = await work();
+    this.add(what, size, performance.now() - began);
+    return result;
+  }
+
+  /** The medians, the slowest on the large input first. */
+  print(heading: string) {
+    const rows = [...this.samples].map(([what, sizes]) => [
+      what,
+      ...Object.values(sizes).map((ms) => percentile(ms, 0.5)),
+    ]);
+    console.log(`${heading.padEnd(56)}   small   large`);
+    for (const [what, ...times] of rows.sort((a, b) => (b[2] ?? 0) - (a[2] ?? 0)))
+      console.log(`  ${what.padEnd(54)}${times.map((ms) => (ms?.toFixed(0) ?? "").padStart(8)).join("")}`);
+  }
+}

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ban } from "../../../src/intake/secrets/banned.ts";
 import { createRedactor } from "../../../src/intake/secrets/redact.ts";
+import { cases } from "../../support/depth.ts";
 
 const redact = createRedactor();
 
@@ -161,5 +162,5 @@ test("redaction is idempotent on any mixture of secrets, their parts and noise",
     const once = redact(pieces.join(""));
     expect(redact(once)).toBe(once);
   });
-  fc.assert(holds, { seed: 20_260_313, numRuns: 3000 });
+  fc.assert(holds, { seed: 20_260_313, numRuns: cases(3000) });
 });

@@ -3,6 +3,7 @@ import { expect, test } from "vitest";
 import { openPaste } from "../../../src/intake/sources/paste/paste.ts";
 import { splitPaste } from "../../../src/intake/sources/paste/split.ts";
 import { unescapeSlack } from "../../../src/ticket/slack-text.ts";
+import { cases } from "../../support/depth.ts";
 import { fromOtherApps, fromSlack, mixed, noConversation, typed } from "./paste-samples.ts";
 
 async function read(paste: string) {
@@ -87,7 +88,7 @@ test("in each of Slack's layouts, every line is in its author's message or is co
     expect(said, paste.join(gap)).toEqual(saidIn(messages));
     expect(setAside).toHaveLength(messages.flatMap(({ under }) => under).length);
   });
-  await fc.assert(holds, { seed: 20_260_401, numRuns: 250 });
+  await fc.assert(holds, { seed: 20_260_401, numRuns: cases(250) });
 });
 
 test("WhatsApp and Telegram have no furniture, so every line is in its author's message", async () => {
@@ -95,7 +96,7 @@ test("WhatsApp and Telegram have no furniture, so every line is in its author's 
     const paste = messages.map(({ name, text }, at) => header(name, at + 1) + text).join("\n");
     expect(await read(paste), paste).toEqual({ said: saidIn(messages), setAside: [] });
   });
-  await fc.assert(holds, { seed: 20_260_402, numRuns: 100 });
+  await fc.assert(holds, { seed: 20_260_402, numRuns: cases(100) });
 });
 
 test("however lines are shuffled, each word is in a message, a name, a time or what was set aside", () => {
@@ -122,5 +123,5 @@ test("however lines are shuffled, each word is in a message, a name, a time or w
     const lost = [...count(paste)].filter(([word, times]) => word !== "eyes" && (kept.get(word) ?? 0) < times);
     expect(lost, paste).toEqual([]);
   });
-  fc.assert(holds, { seed: 20_260_403, numRuns: 300 });
+  fc.assert(holds, { seed: 20_260_403, numRuns: cases(300) });
 });

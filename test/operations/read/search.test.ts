@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { cases } from "../../support/depth.ts";
 import { oneTicket, proven } from "../../support/operations.ts";
 
 const threads = [
@@ -51,7 +52,7 @@ test("any text is only words to search for", async () => {
     fc.asyncProperty(fc.array(piece, { maxLength: 6 }), async (pieces) => {
       expect(await d.agent("search", { words: `x${pieces.join(" ")}` })).toHaveProperty("near");
     }),
-    { seed: 16, numRuns: 100 },
+    { seed: 16, numRuns: cases(100) },
   );
 });
 

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { conversation, textsOf } from "../../support/conversation.ts";
+import { cases } from "../../support/depth.ts";
 
 test("the brief holds the problem, its correction, the error, the environment and the last messages", async () => {
   const c = await conversation([
@@ -182,6 +183,6 @@ test("whatever is said, the brief fits in 1,500 characters and quotes only its o
         for (const piece of text.split("…")) expect(said).toContain(squeezed(piece));
       }
     }),
-    { seed: 11, numRuns: 25 },
+    { seed: 11, numRuns: cases(25) },
   );
 });

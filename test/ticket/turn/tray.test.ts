@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { conversation } from "../../support/conversation.ts";
+import { cases } from "../../support/depth.ts";
 import { proven } from "../../support/operations.ts";
 
 const day = 86_400_000;
@@ -52,7 +53,7 @@ test("no text in a client's message or edit keeps its ticket out of needs_you", 
       expect(await c.row()).toMatchObject({ tray: "needs_you", turn: "us" });
       expect((await c.brief()).solved).toBe(false);
     }),
-    { seed: 20, numRuns: 60 },
+    { seed: 20, numRuns: cases(60) },
   );
 });
 

@@ -1,17 +1,17 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import * as z from "zod";
-import { toolchainVariables } from "../config/environments.ts";
-import type { Settings } from "../config/settings.ts";
-import { usualRecipe } from "../config/usual-recipe.ts";
-import { fail } from "../errors.ts";
-import type { Answer } from "../operations/core/operation.ts";
-import { quotationNote, workingMethod } from "../render/case/agent-instructions.ts";
-import { listed } from "../render/words.ts";
-import { claudeServer, codexServer, forwardedVariables } from "../runner/presets.ts";
-import { readUserFile } from "../text-file.ts";
-import { gitWith } from "../worktree/git.ts";
-import { isSamePath } from "../worktree/paths.ts";
+import { toolchainVariables } from "../../config/environments.ts";
+import type { Settings } from "../../config/settings.ts";
+import { usualRecipe } from "../../config/usual-recipe.ts";
+import { fail } from "../../errors.ts";
+import type { Answer } from "../../operations/core/operation.ts";
+import { quotationNote, workingMethod } from "../../render/case/agent-instructions.ts";
+import { listed } from "../../render/words.ts";
+import { claudeServer, codexServer, forwardedVariables } from "../../runner/presets.ts";
+import { readUserFile } from "../../text-file.ts";
+import { gitWith } from "../../worktree/git.ts";
+import { isSamePath } from "../../worktree/paths.ts";
 
 // These files are shared with the team, so they name no path of this machine.
 const server = ["threadcase", "mcp"];

@@ -1,12 +1,12 @@
 import * as z from "zod";
-import type { Transport } from "../config/credentials.ts";
-import type { ProxySettings } from "../config/proxy.ts";
-import { count } from "../render/words.ts";
-import type { Connection } from "../slack-api/connection.ts";
-import type { SlackReader } from "../slack-api/reader.ts";
-import { trySocket } from "../slack-api/socket-check.ts";
-import { compareTs, type Permalink } from "../ticket/thread/identity.ts";
-import { replyEventType } from "../ticket/thread/messages.ts";
+import type { Transport } from "../../config/credentials.ts";
+import type { ProxySettings } from "../../config/proxy.ts";
+import { count } from "../../render/words.ts";
+import type { Connection } from "../../slack-api/connection.ts";
+import type { SlackReader } from "../../slack-api/reader.ts";
+import { trySocket } from "../../slack-api/socket-check.ts";
+import { compareTs, type Permalink } from "../../ticket/thread/identity.ts";
+import { replyEventType } from "../../ticket/thread/messages.ts";
 
 export type Finding = Readonly<{ check: string; state: "ok" | "note" | "problem"; message: string }>;
 

@@ -3,17 +3,17 @@ import { delimiter, isAbsolute, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { Writable } from "node:stream";
 import { parseDocument } from "yaml";
-import { slackSettings, transportSettings, withCredentials } from "../config/credentials.ts";
-import { type Environment, expandHome } from "../config/files.ts";
-import { policyProblem } from "../config/policy.ts";
-import { loadSettings } from "../config/settings.ts";
-import { fail, ThreadcaseError } from "../errors.ts";
-import { presetNames } from "../model/presets.ts";
-import type { Answer } from "../operations/core/operation.ts";
-import { packageFile } from "../package-files.ts";
-import { describeProblem } from "../render/errors/problems.ts";
-import { decodeText } from "../text-file.ts";
-import type { ImageRule } from "../ticket/thread/attachments.ts";
+import { slackSettings, transportSettings, withCredentials } from "../../config/credentials.ts";
+import { type Environment, expandHome } from "../../config/files.ts";
+import { policyProblem } from "../../config/policy.ts";
+import { loadSettings } from "../../config/settings.ts";
+import { fail, ThreadcaseError } from "../../errors.ts";
+import { presetNames } from "../../model/presets.ts";
+import type { Answer } from "../../operations/core/operation.ts";
+import { packageFile } from "../../package-files.ts";
+import { describeProblem } from "../../render/errors/problems.ts";
+import { decodeText } from "../../text-file.ts";
+import type { ImageRule } from "../../ticket/thread/attachments.ts";
 
 export type InitOptions = Readonly<{ draftOnly?: boolean; files?: boolean; images?: boolean }>;
 

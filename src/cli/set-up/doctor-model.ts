@@ -1,14 +1,14 @@
 import * as z from "zod";
-import { credentialsIn } from "../config/credentials.ts";
-import type { Environment } from "../config/files.ts";
-import type { Settings } from "../config/settings.ts";
-import { createRedactor } from "../intake/secrets/redact.ts";
-import { askModel } from "../model/ask.ts";
-import { modelFrom } from "../operations/core/model.ts";
-import { modelFailureText } from "../render/errors/model-failures.ts";
-import { listed } from "../render/words.ts";
-import type { ModelFailure } from "../ticket/model/failure.ts";
-import { oneLine, shorten } from "../ticket/text.ts";
+import { credentialsIn } from "../../config/credentials.ts";
+import type { Environment } from "../../config/files.ts";
+import type { Settings } from "../../config/settings.ts";
+import { createRedactor } from "../../intake/secrets/redact.ts";
+import { askModel } from "../../model/ask.ts";
+import { modelFrom } from "../../operations/core/model.ts";
+import { modelFailureText } from "../../render/errors/model-failures.ts";
+import { listed } from "../../render/words.ts";
+import type { ModelFailure } from "../../ticket/model/failure.ts";
+import { oneLine, shorten } from "../../ticket/text.ts";
 import type { Finding } from "./doctor-live.ts";
 
 const question = {

@@ -1,0 +1,46 @@
+import { expect, test } from "vitest";
+import { recordAttemptEnd, recordAttemptStart } from "../../src/operations/queue/attempts.ts";
+import { buttonsOf } from "../../src/sandbox/interactions.ts";
+import { people } from "../../src/sandbox/samples.ts";
+import { actors, callers, repository } from "../support/operations.ts";
+import { operator, world } from "../support/world.ts";
+
+test("the inbox, the card, the hint and case.md name the same next step", async () => {
+  const w = await world({ policy: `agent: claude\nrepositories: [${repository()}]` });
+  const [root] = w.seed([{ user: people.client, text: "Does it support MSSQL?" }]);
+  await w.capture(root);
+  const { agent, person } = callers(w.app);
+  async function step() {
+    await w.command("status T-1");
+    const { text, next } = await agent("show");
+    expect(text).toContain(next);
+    const button = buttonsOf(w.seenBy(operator).at(-1)).find(({ style }) => style === "primary").text.text;
+    return { reason: (await person("inbox")).tickets[0].reason, button, next };
+  }
+
+  expect(await step()).toEqual({
+    reason: "message",
+    button: "Reply",
+    next: expect.stringContaining("Message 1 waits"),
+  });
+
+  await w.click("Hand to the agent");
+  const queue = w.app.context(actors.person, "test");
+  await recordAttemptStart(queue, "T-1");
+  await agent("move", { status: "blocked", reason: "Which driver do we ship?" });
+  await recordAttemptEnd(queue, "T-1", { attempt: 1, stop: "blocked", note: "" });
+  expect(await step()).toEqual({
+    reason: "agent_question",
+    button: "Answer the agent",
+    next: expect.stringContaining("The agent has a question"),
+  });
+
+  w.workspace.post(w.channel, { user: people.client, text: "Any news?", thread_ts: root });
+  await w.capture(root);
+  expect(await step()).toEqual({
+    reason: "message",
+    button: "Reply",
+    next: expect.stringContaining("Message 2 waits"),
+  });
+  expect(w.told()).toContain("Which driver do we ship?");
+});
