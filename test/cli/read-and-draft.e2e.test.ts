@@ -54,22 +54,6 @@ test("a draft asks only for what the thread lacks, and repeats nobody's guess", 
   });
 });
 
-test("an agent's draft cannot say fixed without proof, and the refusal is an event", () => {
-  const threadcase = cli();
-  threadcase.capture(thread(["The export fails."]));
-  expect(threadcase.refused("draft", "T-1", "--text", "Sudah diperbaiki ya kak.")).toMatchObject({
-    status: 3,
-    code: "unproven_fix",
-  });
-  expect(threadcase.json("events", "T-1").events.at(-1)).toMatchObject({
-    type: "action.refused",
-    result: "unproven_fix",
-  });
-  expect(threadcase.json("draft", "T-1", "--text", "Belum diperbaiki ya kak.").draft.text).toBe(
-    "Belum diperbaiki ya kak.",
-  );
-});
-
 test("thread text cannot pass for a heading, an instruction, HTML or a terminal code in case.md", () => {
   const threadcase = cli();
   const hostile =

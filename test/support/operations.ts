@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { Readable } from "node:stream";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 import { openApp } from "../../src/app.ts";
 import { operationsIn } from "../../src/operations/core/catalogue.ts";
 import { perform, wholeText } from "../../src/operations/core/operation.ts";
@@ -81,7 +81,10 @@ export async function oneTicket({
     },
     now,
   );
-  onTestFinished(() => app.store.close());
+  onTestFinished(() => {
+    expect(app.store.maintenance.isSound()).toBe(true);
+    app.store.close();
+  });
   const call = callers(app);
   const capture = (texts, start?: number, flags = {}) =>
     call.agent("capture", { source: "-", stdin: JSON.stringify(thread(texts, start)), ...flags });

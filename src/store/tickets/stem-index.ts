@@ -20,6 +20,10 @@ export function indexStems(db: Database, before: Ticket | undefined, after: Tick
   const entry = indexEntryOf(after, isSameThread && stored ? stored : threadFieldsOf(after));
   const fields = Object.keys(entry) as (keyof IndexEntry)[];
   if (fields.some((field) => entry[field] !== stored?.[field])) db.sql(putEntry).run({ ...entry, number });
+  // SQLite 3.53 corrupts an index of this kind if it writes out a replaced row together with a later one. A savepoint
+  // makes it write this one out now.
+  if (stored !== undefined) db.connection.exec("SAVEPOINT stems; RELEASE stems");
+
   db.sql("REPLACE INTO endings VALUES (?, ?)").run(number, JSON.stringify(endingOf(after)));
 }
 

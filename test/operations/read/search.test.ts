@@ -120,3 +120,12 @@ test("a long backlog from an upgrade holds up neither show nor an exact match, a
   expect(await d.agent("search", { words: "printed frozen" })).toMatchObject({ near: [{ id: "T-1" }], complete: true });
   expect((await d.agent("show")).text).not.toContain("indexes them");
 });
+
+test("a change to several tickets that share words leaves the index sound", async () => {
+  const d = await oneTicket({
+    messages: [{ text: "The export fails." }, { user: "U0RINA", text: "The import is slow." }],
+  });
+  await d.person("split", { title: "The import is slow", message: ["2"] });
+  expect(d.app.store.maintenance.isSound()).toBe(true);
+  expect((await d.agent("search", { words: "importing slow" })).near).toMatchObject([{ id: "T-2" }]);
+});
