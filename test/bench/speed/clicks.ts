@@ -156,26 +156,30 @@ export async function replies() {
 
 /**
  * Presses everything on a ticket's card and in its dialogs, and submits each form. Each press gets a ticket of its own, and
- * ends when the bot has made its last call.
+ * ends with the last change to the screen.
  */
 export async function everyClick() {
   const { slack, stop } = await started("every-click", `poll_seconds: 0\nowners: [${people.owner}]\n`);
-  const { workspace, interactions, calls, faults, rateLimits } = slack;
+  const { workspace, interactions, faults, rateLimits } = slack;
   const channel = workspace.addChannel("support").id;
   const times = new Times();
   rateLimits.enforced = false;
 
-  async function untilQuiet(what: string, size: string, act: () => Promise<unknown>) {
+  /** Acts, and waits until the screens have stopped changing. With no `what`, Slack answers at once and nothing is timed. */
+  async function untilQuiet(what: string | false, size: string, act: () => Promise<unknown>) {
+    faults.latencyMs = what ? latencyMs : 0;
     const began = performance.now();
+    const acting = act();
     let changed = began;
-    const note = () => {
-      changed = performance.now();
-    };
-    workspace.on("change", note);
-    await act();
-    for (let seen = -1; seen !== calls.length; await sleep(size === "large" ? 1200 : 400)) seen = calls.length;
-    workspace.off("change", note);
-    times.add(what, size, changed - began);
+    const quietMs = faults.latencyMs * 2 + (size === "large" ? 500 : 100);
+    const changes = (ms: number) =>
+      once(workspace, "change", { signal: AbortSignal.timeout(ms) }).then(
+        () => true,
+        () => false,
+      );
+    for (let ms = 3000; await changes(ms); ms = quietMs) changed = performance.now();
+    await acting;
+    if (what) times.add(what, size, changed - began);
   }
   const onScreen = () => workspace.views.at(-1) ?? workspace.ephemerals.at(-1);
   const labelsOn = (source) => buttonsOf(source).map(({ text }) => text.text);
@@ -190,14 +194,16 @@ export async function everyClick() {
   const pressed = new Set();
   /** Follows the labels from a new card, and then tries whatever the last of them showed. */
   async function explore(size: string, length: number, path: string[]) {
-    faults.latencyMs = latencyMs;
     workspace.views.length = workspace.ephemerals.length = 0;
     const thread = threadOf(threads++, length).map((each, at) => ({ ...each, user: at % 2 === 1 ? client : operator }));
     const [root] = thread.map((each) => workspace.post(channel, each));
-    await untilQuiet("Capture as ticket", size, () => interactions.shortcut(operator, channel, root.ts));
+    await untilQuiet(path.length === 0 && "Capture as ticket", size, () =>
+      interactions.shortcut(operator, channel, root.ts),
+    );
     for (const label of path) {
       const button = buttonsOf(onScreen()).find(({ text }) => text.text === label);
-      if (button !== undefined) await untilQuiet(label, size, () => interactions.click(operator, onScreen(), button));
+      if (button !== undefined)
+        await untilQuiet(label === path.at(-1) && label, size, () => interactions.click(operator, onScreen(), button));
     }
     const fresh = labelsOn(onScreen()).filter((label) => !/\d/.test(label) && !pressed.has(size + label));
     for (const label of fresh) pressed.add(size + label);

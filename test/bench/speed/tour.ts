@@ -1,5 +1,5 @@
 // Takes a ticket through every command and every MCP tool: a short thread in an empty data folder, and a long one in a full one.
-import { execFile, execFileSync } from "node:child_process";
+import { execFile } from "node:child_process";
 import { cpSync, mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -12,7 +12,7 @@ import { imported } from "./commands.ts";
 import { threadOf } from "./data.ts";
 import { binary, envFor, percentile, scratch, Times, timed } from "./measure.ts";
 
-const rounds = 5;
+const rounds = 3;
 const sizes = [
   { name: "small", messages: 4, tickets: 0 },
   { name: "large", messages: 1000, tickets: 10_000 },
@@ -51,12 +51,12 @@ const mend = (worktree: string) => writeFileSync(join(worktree, "fee"), "9\n");
 const beforeTheFix = `show|T; message|T 1-; list|; inbox|; search|the error; similar|T; draft|T; discard|T; replied|T;
   set|T --priority high; link|T TRACKER; next|T Retry; claim label|T C1 --kind symptom; claim list|T;
   claim supersede|T C2 --by C; undo|T C2; evidence add|T Seen; evidence show|T E1; withdraw|T E1 --reason Wrong;
-  request|T deploy --change Restart --check Ping --rollback Stop; owner-said|T --message 3;
   record|T --claims {"text":"Slow"}; move|T investigating; diagnose|T C --rival C2 --check Retry;
-  work|T --queue; stop|T; run|T -- sh check.sh; confirm|T C --evidence E3; refute|T C2 --evidence E3; why|T C`;
+  work|T --queue; stop|T; run|T -- sh check.sh; confirm|T C --evidence E2; refute|T C2 --evidence E2; why|T C`;
 const afterTheFix = `run|T -- sh check.sh; attest|T pass Fine --device Pixel --build 2; verify|T --outcome fixed --untested iOS;
   review|T V1 --accept; report|T; export|T pr; submit|T pr; follow|T; released|T 1.0; client-said|T Works;
-  close|T; reopen|T --reason Again; split|T Second --message 4; dismiss|T; events|T; timeline|T; stats|; policy|;
+  close|T; reopen|T --reason Again; request|T deploy --change Restart --check Ping --rollback Stop;
+  split|T Second --claim C; dismiss|T; events|T; timeline|T; stats|; policy|;
   redact|T; prune|--dry-run; backup|; dump|; erase|T`;
 
 async function commandTour({ name, messages, tickets }, times: Times) {
@@ -66,7 +66,9 @@ async function commandTour({ name, messages, tickets }, times: Times) {
     const args = [...(byAgent ? [] : ["--require", asPerson]), binary, ...command.split(" "), "--json", ...rest];
     const running = promisify(execFile)(process.execPath, args, { env, cwd: folder, maxBuffer: 2 ** 30 });
     running.child.stdin.on("error", () => undefined).end(command === "redact" ? `A${30_000 + round}Z` : "y\n");
-    const { stdout } = await times.of(command, name, () => running).catch((error) => Promise.reject(error.stdout));
+    const { stdout } = await times
+      .of(command, name, () => running)
+      .catch((error) => Promise.reject(`${command}: ${error.stdout}`));
     return command === "dump" ? {} : JSON.parse(stdout);
   }
   let round = 0;
@@ -104,16 +106,9 @@ async function toolTour({ name, messages, tickets }, times: Times) {
     await call("search", { words: "the error" });
     await call("show", { ticket });
     await call("look_up", { ticket, item: "1-" });
-    await call("review", { ticket, subject: "C1", accept: true }).catch(() => "an open claim cannot be reviewed");
-    await call("request", { ticket, what: "deploy", change: "Restart", check: "Ping", rollback: "Stop" });
-    execFileSync(process.execPath, ["--require", asPerson, binary, "owner-said", ticket, "--message", "3"], {
-      env,
-      input: "y\n",
-      stdio: "pipe",
-    });
     await call("run", { ticket, command: ["sh", "check.sh"] });
     const cause = { claims: [{ text: "A retry adds the fee", kind: "hypothesis" }] };
-    const { claims } = await call("record", { ticket, ...cause, confirm: [{ claim: "C+1", evidence: ["E2"] }] });
+    const { claims } = await call("record", { ticket, ...cause, confirm: [{ claim: "C+1", evidence: ["E1"] }] });
     await call("diagnose", { ticket, leading: claims[0].id, rival: ["C2"], check: "Retry" });
     mend((await call("start", { ticket })).worktree);
     await call("run", { ticket, command: ["sh", "check.sh"] });
@@ -121,6 +116,7 @@ async function toolTour({ name, messages, tickets }, times: Times) {
     await call("draft", { ticket });
     await call("export", { ticket, kind: "pr" });
     await call("move", { ticket, status: "blocked", reason: "A release" });
+    await call("request", { ticket, what: "deploy", change: "Restart", check: "Ping", rollback: "Stop" });
   }
   await client.close();
   await close();
