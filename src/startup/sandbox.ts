@@ -26,7 +26,7 @@ const workspaceFile = "workspace.json";
 
 export async function up(env: Environment): Promise<void> {
   if (hasSlackCredentials(await withCredentials(env))) return serve(env);
-  say("No Slack token is set, so this is the sandbox. docs/slack.md shows how to connect a real workspace.");
+  say("No Slack token is set, so this is the sandbox. docs/start.md shows how to connect a real workspace.");
   return sandbox({}, env);
 }
 

@@ -10,8 +10,8 @@ import { hintFor } from "./context.ts";
 import type { Answer } from "./operation.ts";
 
 /**
- * The ticket with its worktrees as they are now. It is for whatever records, previews or sends: a read never looks. An edit since the last look is written first and on its
- * own, so that it takes back a verification even if the command that noticed it is then refused.
+ * The ticket with its worktrees as they are now, for whatever records, previews or sends. An edit since the last look is
+ * written first and on its own, so that it takes back a verification even if the command is then refused.
  */
 export async function syncWorktrees({ store, call, settings }: Context, name: string): Promise<Ticket> {
   const ticket = store.load(name);

@@ -127,7 +127,7 @@ describe("a pasted log is one claim and an artifact", () => {
   });
 });
 
-// Floors a little under the figures in docs/intake.md, so that a change to the cues or the training cannot slip.
+// Floors a little under the figures in docs/accuracy.md, so that a change to the cues or the training cannot slip.
 test("held-out chat sentences keep their accuracy", () => {
   const { en, id, lost } = chatScores();
   expect(Math.min(en, id)).toBeGreaterThan(0.85);
