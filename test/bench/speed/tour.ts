@@ -52,11 +52,11 @@ const beforeTheFix = `show|T; message|T 1-; list|; inbox|; search|the error; sim
   set|T --priority high; link|T TRACKER; next|T Retry; claim label|T C1 --kind symptom; claim list|T;
   claim supersede|T C2 --by C; undo|T C2; evidence add|T Seen; evidence show|T E1; withdraw|T E1 --reason Wrong;
   record|T --claims {"text":"Slow"}; move|T investigating; diagnose|T C --rival C2 --check Retry;
-  work|T --queue; stop|T; run|T -- sh check.sh; confirm|T C --evidence E2; refute|T C2 --evidence E2; why|T C`;
+  work|T --queue; stop|T; run|T -- sh check.sh; confirm|T C --evidence E2; refute|T C1 --evidence E2; why|T C`;
 const afterTheFix = `run|T -- sh check.sh; attest|T pass Fine --device Pixel --build 2; verify|T --outcome fixed --untested iOS;
   review|T V1 --accept; report|T; export|T pr; submit|T pr; follow|T; released|T 1.0; client-said|T Works;
   close|T; reopen|T --reason Again; request|T deploy --change Restart --check Ping --rollback Stop;
-  split|T Second --claim C; dismiss|T; events|T; timeline|T; stats|; policy|;
+  split|T Second --claim C2; dismiss|T; events|T; timeline|T; stats|; policy|;
   redact|T; prune|--dry-run; backup|; dump|; erase|T`;
 
 async function commandTour({ name, messages, tickets }, times: Times) {
