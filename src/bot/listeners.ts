@@ -12,19 +12,19 @@ import { publishHome } from "./handlers/inbox.ts";
 import { cancelPullRequest, submitPullRequest } from "./handlers/pull-request.ts";
 import { closeSend, submitSend } from "./handlers/send.ts";
 import { captureThread } from "./handlers/tickets.ts";
-import type { Incoming, Submitted } from "./payloads.ts";
 import {
   commandPayload,
   controlPayload,
   homePayload,
+  type Incoming,
   messageEventPayload,
+  type Submitted,
   shortcutPayload,
   typingPayload,
   viewPayload,
 } from "./payloads.ts";
 import { Deliveries } from "./repeated-deliveries.ts";
-import type { Request, Services } from "./request.ts";
-import { answering, learnLocales, requestFor } from "./request.ts";
+import { answering, learnLocales, type Request, requestFor, type Services } from "./request.ts";
 import { ThreadEvents } from "./thread-events.ts";
 import { controlPrefix, modal, notice, watchedBox } from "./views/blocks.ts";
 import { confirmationId, replyField } from "./views/reply/send-modal.ts";

@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { SlackMessage } from "../intake/messages/slack-message.ts";
-import { slackMessage } from "../intake/messages/slack-message.ts";
+import { type SlackMessage, slackMessage } from "../intake/messages/slack-message.ts";
 import type { Asker } from "../slack-api/private-routes.ts";
 import type { Place } from "../slack-api/replies/replier.ts";
 

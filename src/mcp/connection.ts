@@ -1,8 +1,7 @@
 import { readFile } from "node:fs/promises";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { fail } from "../errors.ts";
-import type { Context } from "../operations/core/context.ts";
-import { hintFor } from "../operations/core/context.ts";
+import { type Context, hintFor } from "../operations/core/context.ts";
 import { parseInput, performOn, refuseSend } from "../operations/core/operation.ts";
 import { image } from "../operations/read/image.ts";
 import { quotationNote } from "../render/case/agent-instructions.ts";

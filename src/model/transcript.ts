@@ -1,8 +1,7 @@
 import { type TimeZone, timeOfTs, wallTime } from "../ticket/clock.ts";
 import { withoutTags } from "../ticket/marks.ts";
 import { cutAt } from "../ticket/text.ts";
-import type { Entry } from "../ticket/thread/exchange.ts";
-import { entriesOf } from "../ticket/thread/exchange.ts";
+import { type Entry, entriesOf } from "../ticket/thread/exchange.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 
 export type Setting = Readonly<{ zone: TimeZone; contextTokens: number }>;

@@ -3,8 +3,7 @@
 import { isPerson } from "../ticket/access/permissions.ts";
 import type { LoggedEvent } from "../ticket/change.ts";
 import { awaitsReview, currentVerification } from "../ticket/proof/current-verification.ts";
-import type { Stop } from "../ticket/types/agent-work.ts";
-import { restingStatuses } from "../ticket/types/agent-work.ts";
+import { restingStatuses, type Stop } from "../ticket/types/agent-work.ts";
 import type { Status } from "../ticket/types/status.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import type { Execution } from "../worktree/runs/execute.ts";

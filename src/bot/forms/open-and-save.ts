@@ -10,8 +10,7 @@ import { asClosed, dialogOf, explain, type Request, show, stillNeeds } from "../
 import { actions, button, notice, warning } from "../views/blocks.ts";
 import { fitsIn, latestMessages, roomInDialog } from "../views/news.ts";
 import { formNamed } from "./catalogue.ts";
-import type { Marks } from "./conflicts.ts";
-import { conflictIn, marksOf } from "./conflicts.ts";
+import { conflictIn, type Marks, marksOf } from "./conflicts.ts";
 import { faultsIn, isEmptyMenu, type Values } from "./fields.ts";
 import type { Form, Opened, Saved } from "./form.ts";
 import {

@@ -5,10 +5,8 @@ import { listed } from "../../render/words.ts";
 import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import type { Clock } from "../../ticket/clock.ts";
 import { isFailing } from "../../ticket/github/following.ts";
-import type { ShownRow } from "../../ticket/turn/inbox.ts";
-import { longestLine } from "../../ticket/turn/inbox.ts";
-import type { Tray } from "../../ticket/turn/tray.ts";
-import { isAboutMessage, trays } from "../../ticket/turn/tray.ts";
+import { longestLine, type ShownRow } from "../../ticket/turn/inbox.ts";
+import { isAboutMessage, type Tray, trays } from "../../ticket/turn/tray.ts";
 import type { TicketHead, TicketSummary } from "../../ticket/types/ticket.ts";
 import {
   actions,

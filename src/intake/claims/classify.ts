@@ -2,8 +2,7 @@ import { hedge } from "../../ticket/claims/hedge.ts";
 import { wordsOf } from "../../ticket/thread/spoken.ts";
 import { type ClaimKind, claimKinds } from "../../ticket/types/ticket.ts";
 import { cues, noFault } from "./cues.ts";
-import type { Cue } from "./features.ts";
-import { featuresOf } from "./features.ts";
+import { type Cue, featuresOf } from "./features.ts";
 import trained from "./weights.json" with { type: "json" };
 
 export const labels = [...claimKinds, "smalltalk"] as const;

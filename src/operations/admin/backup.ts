@@ -9,8 +9,7 @@ import type { Contents } from "../../store/maintenance/backup.ts";
 import { artifactsOf } from "../../ticket/erasure.ts";
 import { imagesOf } from "../../ticket/thread/attachments.ts";
 import { isInside } from "../../worktree/paths.ts";
-import type { Context } from "../core/context.ts";
-import { callersPath, stepNow } from "../core/context.ts";
+import { type Context, callersPath, stepNow } from "../core/context.ts";
 import { defineOperation } from "../core/operation.ts";
 
 export const contentsText = ({ tickets, artifacts, damaged }: Contents): string =>

@@ -12,8 +12,7 @@ import { blankTicket, capture } from "../../ticket/thread/capture.ts";
 import { parsePermalink } from "../../ticket/thread/identity.ts";
 import type { Context } from "../core/context.ts";
 import { progressOf } from "../core/progress.ts";
-import type { Prepared } from "./save-thread.ts";
-import { importedAs, prepareCapture, saveThread } from "./save-thread.ts";
+import { importedAs, type Prepared, prepareCapture, saveThread } from "./save-thread.ts";
 import { fromExport, threadFiles } from "./thread-files.ts";
 import { headsOf, transcribe } from "./transcribe.ts";
 

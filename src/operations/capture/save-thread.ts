@@ -1,7 +1,6 @@
 import { ourPeople } from "../../config/policy.ts";
 import type { Imported } from "../../render/cli/ticket-list.ts";
-import type { Transaction } from "../../store/store.ts";
-import { stampOf } from "../../store/store.ts";
+import { stampOf, type Transaction } from "../../store/store.ts";
 import type { Change } from "../../ticket/change.ts";
 import { blankTicket, capture, type Transcript } from "../../ticket/thread/capture.ts";
 import { ticketsFor } from "../../ticket/thread/identity.ts";

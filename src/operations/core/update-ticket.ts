@@ -5,8 +5,7 @@ import { currentVerification } from "../../ticket/proof/current-verification.ts"
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { currentTrees, sightingsOf } from "../../worktree/worktrees.ts";
-import type { Context } from "./context.ts";
-import { hintFor } from "./context.ts";
+import { type Context, hintFor } from "./context.ts";
 import type { Answer } from "./operation.ts";
 
 /**

@@ -2,8 +2,7 @@
 // Slack's forms. The command line reaches the same rules with `attest` or `evidence add`, and then `verify`.
 
 import * as z from "zod";
-import type { StampedRule } from "../../ticket/change.ts";
-import { chain, unchanged } from "../../ticket/change.ts";
+import { chain, type StampedRule, unchanged } from "../../ticket/change.ts";
 import { claimNamed, ensureHypothesis, judge } from "../../ticket/claims/claims.ts";
 import { addCheck, addEvidence } from "../../ticket/claims/evidence.ts";
 import { newest } from "../../ticket/lookup.ts";

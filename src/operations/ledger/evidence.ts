@@ -5,8 +5,7 @@ import { readLogFile } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
 import { evidenceJson } from "../../render/cli/ticket-json.ts";
 import { evidenceLine } from "../../render/ledger/evidence.ts";
-import type { StampedRule } from "../../ticket/change.ts";
-import { type Change, chain, unchanged } from "../../ticket/change.ts";
+import { type Change, chain, type StampedRule, unchanged } from "../../ticket/change.ts";
 import { judge } from "../../ticket/claims/claims.ts";
 import {
   addCheck,

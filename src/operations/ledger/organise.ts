@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import type { Transaction } from "../../store/store.ts";
-import type { StampedRule } from "../../ticket/change.ts";
-import { type Change, chain, unchanged } from "../../ticket/change.ts";
+import { type Change, chain, type StampedRule, unchanged } from "../../ticket/change.ts";
 import { linkTracker, setDetails, setSide } from "../../ticket/details.ts";
 import { claimOf, messageOf } from "../../ticket/lookup.ts";
 import { oneLine } from "../../ticket/text.ts";

@@ -24,8 +24,7 @@ import {
 import { isReplyDue } from "../../ticket/reply/next-move.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
 import { handled } from "../../ticket/turn/waiting.ts";
-import type { DraftKind } from "../../ticket/types/ticket.ts";
-import { type Draft, draftKinds, languages, type Ticket } from "../../ticket/types/ticket.ts";
+import { type Draft, type DraftKind, draftKinds, languages, type Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";

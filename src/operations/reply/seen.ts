@@ -3,8 +3,7 @@
 
 import { problemIn } from "../../errors.ts";
 import { unansweredText } from "../../render/reply/preview.ts";
-import type { Action } from "../../ticket/access/permissions.ts";
-import { authorise } from "../../ticket/access/permissions.ts";
+import { type Action, authorise } from "../../ticket/access/permissions.ts";
 import { demandSeen, sinceOurReply, unseenBy } from "../../ticket/turn/unanswered.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson } from "../core/operation.ts";

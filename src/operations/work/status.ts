@@ -1,6 +1,5 @@
 import * as z from "zod";
-import type { StampedRule } from "../../ticket/change.ts";
-import { chain, unchanged } from "../../ticket/change.ts";
+import { chain, type StampedRule, unchanged } from "../../ticket/change.ts";
 import { claimNamed, ensureHypothesis } from "../../ticket/claims/claims.ts";
 import { approvals, ownerToAsk, requestApproval } from "../../ticket/claims/owner-decisions.ts";
 import { demandSeen } from "../../ticket/turn/unanswered.ts";

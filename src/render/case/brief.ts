@@ -1,7 +1,6 @@
 import type { Brief } from "../../ticket/reading/brief.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
-import type { BriefPart } from "../../ticket/types/reading.ts";
-import { briefParts } from "../../ticket/types/reading.ts";
+import { type BriefPart, briefParts } from "../../ticket/types/reading.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { sourcesOf } from "../ledger/sources.ts";
 import { quotation } from "../markdown.ts";

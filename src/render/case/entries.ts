@@ -1,7 +1,6 @@
 import { type TimeZone, timeOfTs } from "../../ticket/clock.ts";
 import { errorStrength } from "../../ticket/thread/error-lines.ts";
-import type { UnreadReply } from "../../ticket/thread/exchange.ts";
-import { unreadReplies } from "../../ticket/thread/exchange.ts";
+import { type UnreadReply, unreadReplies } from "../../ticket/thread/exchange.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Attachment, Message, Side } from "../../ticket/types/thread.ts";
 import type { Claim, Ticket } from "../../ticket/types/ticket.ts";

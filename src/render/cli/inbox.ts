@@ -1,8 +1,7 @@
 import type { Clock } from "../../ticket/clock.ts";
 import { oneLine } from "../../ticket/text.ts";
 import type { ShownRow, Unread } from "../../ticket/turn/inbox.ts";
-import type { Reason, Tray } from "../../ticket/turn/tray.ts";
-import { trays } from "../../ticket/turn/tray.ts";
+import { type Reason, type Tray, trays } from "../../ticket/turn/tray.ts";
 import { githubLines, submissionJson } from "../github/status.ts";
 import { conversationInEnglish } from "../slack/en-conversation.ts";
 import { timeSince } from "../slack/times.ts";

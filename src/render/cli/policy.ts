@@ -1,6 +1,5 @@
 import { type Action, grantFor, grants } from "../../ticket/access/permissions.ts";
-import type { Status } from "../../ticket/types/status.ts";
-import { statuses } from "../../ticket/types/status.ts";
+import { type Status, statuses } from "../../ticket/types/status.ts";
 import { listed } from "../words.ts";
 import { columns } from "./columns.ts";
 

@@ -1,8 +1,7 @@
 import { answerPlace } from "../../ticket/reply/answer-place.ts";
 import { detailsAskedIn, isFirstReplyToFault, reportsFault } from "../../ticket/reply/asks.ts";
 import { hasUnsentQuestion, waitsOnClient } from "../../ticket/turn/waiting.ts";
-import type { Detail } from "../../ticket/types/reading.ts";
-import { details } from "../../ticket/types/reading.ts";
+import { type Detail, details } from "../../ticket/types/reading.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { clause, fitsClient } from "./client-words.ts";
 import type { Phrasebook } from "./phrasebook.ts";

@@ -1,7 +1,6 @@
 import { fail } from "../../errors.ts";
 import type { InboxRow } from "../../ticket/turn/inbox.ts";
-import type { Deadlines, Place, Tray, Turn } from "../../ticket/turn/tray.ts";
-import { placeToday, trays } from "../../ticket/turn/tray.ts";
+import { type Deadlines, type Place, placeToday, type Tray, type Turn, trays } from "../../ticket/turn/tray.ts";
 import type { Status } from "../../ticket/types/status.ts";
 import type { TicketSummary } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";

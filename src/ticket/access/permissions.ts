@@ -1,8 +1,7 @@
 import { fail } from "../../errors.ts";
 import type { Action } from "../../refusal-codes.ts";
 import type { Actor } from "../types/actor.ts";
-import type { Status } from "../types/status.ts";
-import { statuses } from "../types/status.ts";
+import { type Status, statuses } from "../types/status.ts";
 
 export const actorName = ({ role, id }: Actor): string => `${role}:${id}`;
 

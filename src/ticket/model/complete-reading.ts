@@ -3,8 +3,7 @@ import { distinctErrors } from "../reading/offline/quoted-errors.ts";
 import { quote, wasSetAside } from "../reading/report.ts";
 import { entriesOf, passagesIn } from "../thread/exchange.ts";
 import { isSentence } from "../thread/passages.ts";
-import type { BriefPart, BriefQuote, Quote, Reading } from "../types/reading.ts";
-import { details } from "../types/reading.ts";
+import { type BriefPart, type BriefQuote, details, type Quote, type Reading } from "../types/reading.ts";
 import type { Ticket } from "../types/ticket.ts";
 import { comparable, touchedBy } from "./quotations.ts";
 

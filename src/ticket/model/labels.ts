@@ -1,8 +1,7 @@
 import { type Change, chain, patch, type Rule, type Stamp, unchanged } from "../change.ts";
 import { openClaim, relabel } from "../claims/claims.ts";
 import { isSplitOff, ordinal } from "../lookup.ts";
-import type { Entry } from "../thread/exchange.ts";
-import { passagesIn } from "../thread/exchange.ts";
+import { type Entry, passagesIn } from "../thread/exchange.ts";
 import { compareTs } from "../thread/identity.ts";
 import { isSentence } from "../thread/passages.ts";
 import type { Claim, Ticket } from "../types/ticket.ts";

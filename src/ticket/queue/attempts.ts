@@ -1,7 +1,6 @@
 import { type Change, type Stamp, unchanged } from "../change.ts";
 import type { Job, Stop } from "../types/agent-work.ts";
-import type { Ticket, TicketHead } from "../types/ticket.ts";
-import { priorities } from "../types/ticket.ts";
+import { priorities, type Ticket, type TicketHead } from "../types/ticket.ts";
 import { isRunning, moveJob } from "./job.ts";
 
 /** The queued tickets that may start now: the highest priority first, and among equals the one that has waited longest. */

@@ -1,7 +1,6 @@
 // Keeps a ticket's reading, and the title that comes from it, in step with its thread.
 
-import type { Change } from "../change.ts";
-import { chain, unchanged } from "../change.ts";
+import { type Change, chain, unchanged } from "../change.ts";
 import { completeReading } from "../model/complete-reading.ts";
 import { threadState } from "../thread/exchange.ts";
 import { isActive } from "../thread/messages.ts";

@@ -1,7 +1,6 @@
 import { isWritten, sidesOf } from "../thread/sides.ts";
 import { hasReplied } from "../turn/unanswered.ts";
-import type { Detail } from "../types/reading.ts";
-import { details } from "../types/reading.ts";
+import { type Detail, details } from "../types/reading.ts";
 import type { Ticket } from "../types/ticket.ts";
 
 const names: Record<Detail, RegExp> = {

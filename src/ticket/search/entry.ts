@@ -1,6 +1,5 @@
 import { languageOf } from "../language.ts";
-import type { Brief } from "../reading/brief.ts";
-import { briefOf } from "../reading/brief.ts";
+import { type Brief, briefOf } from "../reading/brief.ts";
 import { reportOf } from "../reading/report.ts";
 import { isSlackChannel, parsePermalink, parseTrackerId } from "../thread/identity.ts";
 import type { Language, Ticket } from "../types/ticket.ts";

@@ -9,11 +9,9 @@ import { isReplyDue, nextMove, sentRevisions } from "../reply/next-move.ts";
 import { numberOf } from "../thread/messages.ts";
 import type { Message } from "../types/thread.ts";
 import type { Ticket } from "../types/ticket.ts";
-import type { Work } from "../workflow/work.ts";
-import { workOn } from "../workflow/work.ts";
+import { type Work, workOn } from "../workflow/work.ts";
 import { readyForPerson, reasonOf } from "./find-reason.ts";
-import type { Deadlines, Place, Reason } from "./tray.ts";
-import { placeToday, trayOf } from "./tray.ts";
+import { type Deadlines, type Place, placeToday, type Reason, trayOf } from "./tray.ts";
 import { unanswered } from "./unanswered.ts";
 
 export type Task =

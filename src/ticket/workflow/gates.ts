@@ -3,8 +3,7 @@ import { awaitsReview, currentVerification } from "../proof/current-verification
 import { isCheck } from "../proof/runs.ts";
 import { isActive } from "../thread/messages.ts";
 import type { Diagnosis } from "../types/ledger.ts";
-import type { Stage } from "../types/status.ts";
-import { stages } from "../types/status.ts";
+import { type Stage, stages } from "../types/status.ts";
 import type { Ticket } from "../types/ticket.ts";
 import { type Gap, gap, gapIf } from "./gaps.ts";
 

@@ -1,7 +1,6 @@
 import { type Change, type NewEvent, patch, type Stamp } from "../change.ts";
 import type { Actor } from "../types/actor.ts";
-import type { Handover, Milestone, Shift, Stop } from "../types/agent-work.ts";
-import { restingStatuses } from "../types/agent-work.ts";
+import { type Handover, type Milestone, restingStatuses, type Shift, type Stop } from "../types/agent-work.ts";
 import type { Ticket } from "../types/ticket.ts";
 
 /** The agent did all that it could. */

@@ -5,8 +5,7 @@ import { close } from "../../../operations/reply/finish.ts";
 import { sidesOf } from "../../../ticket/thread/sides.ts";
 import { footnote } from "../../views/blocks.ts";
 import { claimOptions, messageOptions, otherTickets, pickedOrWritten, pickOrWrite } from "../choices.ts";
-import type { Field } from "../fields.ts";
-import { picks } from "../fields.ts";
+import { type Field, picks } from "../fields.ts";
 import type { Form, Opened } from "../form.ts";
 
 /** An author is named by the ts of their first message, since two people can have the same name. */

@@ -6,8 +6,7 @@ import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import { asPosted } from "../../../slack-api/markdown/as-posted.ts";
 import type { PrivateMessage } from "../../../slack-api/replies/message.ts";
-import type { OwnersAnswer } from "../../../ticket/claims/owner-decisions.ts";
-import { answersFromOwners, newAnswer } from "../../../ticket/claims/owner-decisions.ts";
+import { answersFromOwners, newAnswer, type OwnersAnswer } from "../../../ticket/claims/owner-decisions.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { answerPlace } from "../../../ticket/reply/answer-place.ts";
 import { currentDraft, displacedText, latestRevision, maxDraftLength } from "../../../ticket/reply/drafts.ts";
@@ -30,8 +29,7 @@ import {
   warning,
   words,
 } from "../blocks.ts";
-import type { News } from "../news.ts";
-import { latestMessages, newsBlocks, roomInMessage } from "../news.ts";
+import { latestMessages, type News, newsBlocks, roomInMessage } from "../news.ts";
 import { answerBlocks } from "../owner-answers.ts";
 import { modelBlocks, sayButtons } from "./model.ts";
 

@@ -5,8 +5,7 @@ import { judgedNotPosted } from "../../../ticket/access/permits.ts";
 import { messagePermalink } from "../../../ticket/thread/identity.ts";
 import type { Send } from "../../../ticket/types/permits.ts";
 import type { Ticket } from "../../../ticket/types/ticket.ts";
-import type { Control } from "../blocks.ts";
-import { actions, button, escaped, linked, primary, section } from "../blocks.ts";
+import { actions, button, type Control, escaped, linked, primary, section } from "../blocks.ts";
 
 export function sendOutcome(ui: Ui, ticket: Ticket, send: Send): PrivateMessage {
   const text = describe(ui, ticket, send);

@@ -1,6 +1,5 @@
 import { errorStrength, fitLine, undecorated } from "../../thread/error-lines.ts";
-import type { Entry } from "../../thread/exchange.ts";
-import { passagesIn } from "../../thread/exchange.ts";
+import { type Entry, passagesIn } from "../../thread/exchange.ts";
 import type { Block, Passage, Sentence } from "../../thread/passages.ts";
 
 /** An error as someone quoted it. `strength` is that of `errorStrength`, and `passage` is where it stands. */

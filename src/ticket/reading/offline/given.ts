@@ -1,8 +1,6 @@
-import type { Entry } from "../../thread/exchange.ts";
-import { passagesIn } from "../../thread/exchange.ts";
+import { type Entry, passagesIn } from "../../thread/exchange.ts";
 import { isSentence } from "../../thread/passages.ts";
-import type { Detail } from "../../types/reading.ts";
-import { details } from "../../types/reading.ts";
+import { type Detail, details } from "../../types/reading.ts";
 import type { Ticket } from "../../types/ticket.ts";
 import { theirEntries } from "../report.ts";
 import type { Environment } from "./environment.ts";

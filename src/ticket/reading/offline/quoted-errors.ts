@@ -1,7 +1,6 @@
 import { oneLine } from "../../text.ts";
 import { errorStrength, fitLine } from "../../thread/error-lines.ts";
-import type { Entry } from "../../thread/exchange.ts";
-import { entriesOf } from "../../thread/exchange.ts";
+import { type Entry, entriesOf } from "../../thread/exchange.ts";
 import type { Quote } from "../../types/reading.ts";
 import type { Ticket } from "../../types/ticket.ts";
 import { wasSetAside } from "../report.ts";
