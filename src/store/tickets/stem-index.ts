@@ -1,6 +1,6 @@
 import type { Indexed, TermIndex } from "../../ticket/search/candidates.ts";
 import { endingOf } from "../../ticket/search/ending.ts";
-import { type IndexEntry, indexEntryOf, keepsThread, threadFieldsOf } from "../../ticket/search/entry.ts";
+import { type IndexEntry, indexEntryOf } from "../../ticket/search/entry.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Database } from "../database/database.ts";
 
@@ -10,14 +10,13 @@ const selectEntry = "SELECT rowid AS number, * FROM stems WHERE rowid = ?";
 const putEntry = `REPLACE INTO stems (rowid, title, problem, errors, thread, ledger, links)
   VALUES (@number, @title, @problem, @errors, @thread, @ledger, @links)`;
 
-/** Writes a ticket's stems and its ending. What the thread gave is kept, unless the thread changed. */
+/** Writes a ticket's stems and its ending.  */
 export function indexStems(db: Database, before: Ticket | undefined, after: Ticket): void {
   const number = numberOf(after.id);
   const isNew = before === undefined;
   const wasMissing = !isNew && db.sql("DELETE FROM unindexed WHERE number = ?").run(number).changes > 0;
   const stored = isNew ? undefined : db.sql<Indexed>(selectEntry).get(number);
-  const isSameThread = !isNew && !wasMissing && keepsThread(before, after);
-  const entry = indexEntryOf(after, isSameThread && stored ? stored : threadFieldsOf(after));
+  const entry = indexEntryOf(after, before && stored && !wasMissing ? { ticket: before, entry: stored } : undefined);
   const fields = Object.keys(entry) as (keyof IndexEntry)[];
   if (fields.some((field) => entry[field] !== stored?.[field])) db.sql(putEntry).run({ ...entry, number });
   // SQLite 3.53 corrupts an index of this kind if it writes out a replaced row together with a later one. A savepoint

@@ -21,9 +21,6 @@ export type IndexEntry = Readonly<{
   links: string;
 }>;
 
-/** The fields that only a change to the thread can change. They cost far more to compute than the others. */
-export type ThreadFields = Pick<IndexEntry, "problem" | "errors" | "thread">;
-
 // Past these, more text finds a ticket no better and only slows its saving. Exact search still reads every word.
 const [mostCharacters, mostTerms] = [300_000, 5000];
 
@@ -62,18 +59,13 @@ function problemText(ticket: Ticket, { problem, errors }: Brief): string {
   return errors.reduce((rest, { text }) => rest.replaceAll(text, " "), withoutAddresses(told));
 }
 
-export function threadFieldsOf(ticket: Ticket): ThreadFields {
+function briefFieldsOf(ticket: Ticket): Pick<IndexEntry, "problem" | "errors"> {
   const brief = briefOf(ticket);
   return {
     problem: termsOf(problemText(ticket, brief), ticket.language).join(" "),
     errors: brief.errors.map(({ text }) => signatureOf(text).join(" ")).join("\n"),
-    thread: allTerms(threadTexts(ticket), ticket.language),
   };
 }
-
-/** Whether `threadFieldsOf` would answer as before. Most changes to the ledger leave the thread and its reading alone. */
-export const keepsThread = (before: Ticket, after: Ticket): boolean =>
-  before.reading === after.reading && before.messages === after.messages && before.language === after.language;
 
 const mostMentions = 20;
 const mention = /https?:\/\/[^\s<>|)]{1,300}|\b[A-Z][A-Z0-9]{1,15}-\d+\b|\b[\w.-]{1,60}\/[\w.-]{1,60}#\d+/g;
@@ -89,14 +81,24 @@ function linksOf({ rootTs, trackers, messages }: Ticket): string {
   return [...[rootTs, ...trackers].map(term("is")), ...others.map(term("to"))].join(" ");
 }
 
-export const indexEntryOf = (ticket: Ticket, { problem, errors, thread }: ThreadFields): IndexEntry => ({
-  title: termsOf(ticket.title, ticket.language).join(" "),
-  problem,
-  errors,
-  thread,
-  ledger: allTerms(ledgerTexts(ticket), ticket.language),
-  links: linksOf(ticket),
-});
+/** The ticket before a change, with its entry. */
+type Earlier = Readonly<{ ticket: Ticket; entry: IndexEntry }>;
+
+/** The fields that come from the thread and its reading cost far more than the others, so they are kept while those stay. */
+export function indexEntryOf(ticket: Ticket, earlier?: Earlier): IndexEntry {
+  const keptWhile = (part: "messages" | "reading"): IndexEntry | undefined =>
+    earlier?.ticket[part] === ticket[part] && earlier.ticket.language === ticket.language ? earlier.entry : undefined;
+  const sameThread = keptWhile("messages");
+  const { problem, errors } = (sameThread && keptWhile("reading")) ?? briefFieldsOf(ticket);
+  return {
+    title: termsOf(ticket.title, ticket.language).join(" "),
+    problem,
+    errors,
+    thread: sameThread?.thread ?? allTerms(threadTexts(ticket), ticket.language),
+    ledger: allTerms(ledgerTexts(ticket), ticket.language),
+    links: linksOf(ticket),
+  };
+}
 
 export const termsIn = (field: string): string[] => field.split(/\s/).filter(Boolean);
 

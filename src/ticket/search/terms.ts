@@ -25,6 +25,12 @@ const wordsIn = (list: string): string[] => list.trim().split(/\s+/);
 
 const empty = new Set(wordsIn(emptyWords));
 
+// The same synonyms are tried for many words.
+const stemOfSynonymIn = {
+  en: remembering(20_000, (word) => stemOf(word, "en")),
+  id: remembering(20_000, (word) => stemOf(word, "id")),
+};
+
 let synonymPairs: (readonly [word: string, first: string])[] | undefined;
 
 /** Stemming every synonym would be a tenth of a search's time, so only those with the stem's inner letters are tried. */
@@ -34,7 +40,8 @@ function firstSynonymOf(stem: string, language: Language): string {
     .map(wordsIn)
     .flatMap((words) => words.map((word) => [word, words[0] ?? word] as const));
   const inner = stem.slice(1, stem.length > 3 ? -1 : 2).slice(0, 3);
-  const [, first] = synonymPairs.findLast(([word]) => word.includes(inner) && stemOf(word, language) === stem) ?? [];
+  const [, first] =
+    synonymPairs.findLast(([word]) => word.includes(inner) && stemOfSynonymIn[language](word) === stem) ?? [];
   return first === undefined ? stem : englishStem(first);
 }
 

@@ -8,6 +8,9 @@ export type Tray = (typeof trays)[number];
 /**
  * To add a reason, list it here and say when it applies in `find-reason.ts`. The compiler then asks for its task in
  * `step.ts`, and for its words in each language. Raise `inboxRulesVersion` too.
+ *
+ * A reason in `needs_you` must be news that a reply or a dismissal clears. While it holds, `/ticket send` builds another
+ * draft, and a promised date raises nothing. What lasts, such as a priority, orders the rows instead.
  */
 export const trayOf = {
   unknown_send: "needs_you",

@@ -177,7 +177,8 @@ export async function everyClick() {
         () => true,
         () => false,
       );
-    for (let ms = 3000; await changes(ms); ms = quietMs) changed = performance.now();
+    const isBusy = () => onScreen() === undefined || JSON.stringify(onScreen()).includes("One moment");
+    for (let ms = 3000; await changes(ms); ms = isBusy() ? 3000 : quietMs) changed = performance.now();
     await acting;
     if (what) times.add(what, size, changed - began);
   }
