@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { recordAttemptEnd, recordAttemptStart } from "../../src/operations/queue/attempts.ts";
 import { buttonsOf } from "../../src/sandbox/interactions.ts";
 import { people } from "../../src/sandbox/samples.ts";
-import { actors, callers, repository } from "../support/operations.ts";
+import { actors, buggy, callers, proven, repository } from "../support/operations.ts";
 import { operator, world } from "../support/world.ts";
 
 test("the inbox, the card, the hint and case.md name the same next step", async () => {
@@ -43,4 +43,21 @@ test("the inbox, the card, the hint and case.md name the same next step", async 
     next: expect.stringContaining("Message 2 waits"),
   });
   expect(w.told()).toContain("Which driver do we ship?");
+});
+
+test("a report that someone wrote is not ready once its proof is gone", async () => {
+  const d = await proven();
+  await d.person("draft", { text: "We have a fix, which is not released yet." });
+  d.edit(buggy);
+  const { next } = await d.agent("next", { text: "Look again" });
+  expect((await d.person("inbox")).tickets[0].reason).toBe("message");
+  expect(next).not.toContain("Agent: nothing more");
+  expect(next).toContain("Meanwhile:");
+});
+
+test("where the policy allows pull requests, opening one comes before the report and the release", async () => {
+  const d = await proven({ policy: "submit: [pr]" });
+  expect((await d.agent("show")).next).toMatch(/submit T-1 pr.*read the reply/);
+  expect((await d.person("replied")).next).toMatch(/submit T-1 pr.*once it ships/);
+  expect((await d.person("released", { version: "4.2.1" })).next).not.toContain("submit");
 });

@@ -69,7 +69,8 @@ export function deadlinesOf(context: Context): Deadlines {
   return { today: today(clock), waitsBefore: waitsBefore.toISOString() };
 }
 
-export const stepNow = (context: Context, ticket: Ticket): Step => stepOf(ticket, deadlinesOf(context));
+export const stepNow = (context: Context, ticket: Ticket): Step =>
+  stepOf(ticket, { deadlines: deadlinesOf(context), opensPullRequests: context.settings.policy.submit.includes("pr") });
 
 /** The next step as commands. */
 export const hintFor = (context: Context, ticket: Ticket): string =>

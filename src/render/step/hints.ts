@@ -63,6 +63,8 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
       const verification = currentVerification(ticket)?.id ?? "";
       return workText(id, { work: "supply", verification, gap: gap("person_review", verification) });
     }
+    case "open_pull_request":
+      return `Operator: open the pull request with \`threadcase submit ${id} pr\`.`;
     case "see_to_pull_request":
       return `Operator: see to the pull request. \`threadcase follow ${id} --hand-back\` gives failing checks to the agent, and \`threadcase submit ${id} pr\` pushes a verified change.`;
     case "release":

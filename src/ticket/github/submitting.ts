@@ -131,3 +131,9 @@ export function interruptSubmit(ticket: Ticket): Change {
   if (submission === undefined || mayHaveOpened) return submissions.interrupt(ticket);
   return moveSubmission(ticket, submission, { state: "failed", reason: "interrupted" });
 }
+
+/** The worktrees whose verified change is in no pull request yet. */
+export const awaitingPullRequest = (ticket: Ticket): Worktree[] =>
+  ticket.worktrees.filter(
+    (each) => pullRequestGaps(ticket, each).length === 0 && pullRequestWith(ticket, each) === undefined,
+  );

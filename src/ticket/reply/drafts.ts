@@ -198,9 +198,9 @@ export const afterReply = ({ drafts, messages }: Ticket, id: string): Draft[] =>
         : draft,
   );
 
-/** A report, or a reply that someone wrote. A template is always there, so it is no news. */
+/** A report whose proof stands, or another reply that someone wrote. A template is always there, so it is no news. */
 export function readyDraft(ticket: Ticket): Draft | undefined {
   const draft = currentDraft(ticket);
-  const isReport = draft?.kind === "report" && draft.state === "open";
-  return draft && (isReport || isDeliberate(latestRevision(draft))) ? draft : undefined;
+  const isReady = draft?.kind === "report" ? draft.state === "open" : draft && isDeliberate(latestRevision(draft));
+  return isReady ? draft : undefined;
 }

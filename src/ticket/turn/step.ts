@@ -1,6 +1,7 @@
 // The one answer to "what now?". The inbox, the card, the command line and case.md only put it into words.
 
 import { answersFromOwners, isApprovalRequest, newAnswer, ownersLatest } from "../claims/owner-decisions.ts";
+import { awaitingPullRequest } from "../github/submitting.ts";
 import { newest } from "../lookup.ts";
 import { currentVerification } from "../proof/current-verification.ts";
 import { asksOperator } from "../queue/job.ts";
@@ -39,6 +40,7 @@ type PlainTask =
   | "take_over"
   | "act_on_answer"
   | "review"
+  | "open_pull_request"
   | "see_to_pull_request"
   | "release"
   | "close"
@@ -53,15 +55,24 @@ type PlainTask =
 /** `afterwards` is what the ticket needs once `next` is out of the way, where that is known already. */
 export type Step = Place & Readonly<{ next: Task; afterwards: Task | undefined }>;
 
+/** What the step depends on besides the ticket: the calendar, and whether the policy lets a person open pull requests. */
+type Circumstances = Readonly<{ deadlines?: Deadlines; opensPullRequests?: boolean }>;
+
 /** Without `deadlines`, no promise is due and no wait is over. */
-export function stepOf(ticket: Ticket, deadlines?: Deadlines): Step {
+export function stepOf(ticket: Ticket, { deadlines, opensPullRequests }: Circumstances = {}): Step {
   const [found, since] = reasonOf(ticket);
   const turn = found === null ? "nobody" : found === "on_client" ? "client" : "us";
   const recorded: Place = { tray: found && trayOf[found], reason: found, turn, since };
   const place = deadlines === undefined ? recorded : placeToday(recorded, ticket, deadlines);
   const next = place.reason === null ? onClosedTicket(ticket) : tasks[place.reason](ticket);
-  return { ...place, next, afterwards: behind(ticket, next) };
+  return opensPullRequests && place.tray !== "waiting" && isPullRequestFirst(ticket, next)
+    ? { ...place, next: { task: "open_pull_request" }, afterwards: next }
+    : { ...place, next, afterwards: behind(ticket, next) };
 }
+
+/** A proven fix goes to review before it is reported or released. */
+const isPullRequestFirst = (ticket: Ticket, { task }: Task): boolean =>
+  (task === "report" || task === "release") && ticket.closure === null && awaitingPullRequest(ticket).length > 0;
 
 const always = (task: PlainTask) => (): Task => ({ task });
 

@@ -93,9 +93,7 @@ function wordingOf(situation: Situation, task: Task): Wording {
     case "send":
     case "report":
     case "announce":
-      return onGitHub?.[1] === "pr"
-        ? { ...sending(`${say.openPullRequest} ${say.thenSend}`, reply), primary: onGitHub }
-        : sending(say[task.task], onGitHub);
+      return sending(say[task.task], onGitHub);
     case "ask":
       return sending(say.ask, resume);
     case "correct":
@@ -136,6 +134,10 @@ function wordingOf(situation: Situation, task: Task): Wording {
       return { text: say.ownerAnswered, primary: noting(ui.step.noted) || reply };
     case "review":
       return { text: say.review, primary: formControl(ui, ticket, "reviewVerification") };
+    case "open_pull_request":
+      return step.afterwards?.task === "report"
+        ? { ...sending(`${say.openPullRequest} ${say.thenSend}`, reply), primary: onGitHub }
+        : { text: say.openPullRequest, primary: onGitHub, others: [formControl(ui, ticket, "released")] };
     case "see_to_pull_request":
       return { text: say.pullRequest, primary: onGitHub ?? finish };
     case "release":

@@ -5,7 +5,7 @@ import { type Markup, outcomeText, pullRequestLine, unsettledSubmission } from "
 import type { Ui } from "../../../render/slack/en.ts";
 import { lastPart } from "../../../render/words.ts";
 import { isFailing, type PullRequest, pullRequestsOf } from "../../../ticket/github/following.ts";
-import { pullRequestGaps, pullRequestWith } from "../../../ticket/github/submitting.ts";
+import { awaitingPullRequest } from "../../../ticket/github/submitting.ts";
 import { isWithAgent } from "../../../ticket/queue/job.ts";
 import { shorten } from "../../../ticket/text.ts";
 import type { Submission } from "../../../ticket/types/permits.ts";
@@ -32,9 +32,7 @@ export const submissionControls = (ui: Ui, ticket: string, submission: Submissio
 
 /** One for each repository whose verified change is in no pull request yet. */
 function previewControls(ui: Ui, ticket: Ticket): Control[] {
-  const ready = ticket.worktrees.filter(
-    (each) => pullRequestGaps(ticket, each).length === 0 && pullRequestWith(ticket, each) === undefined,
-  );
+  const ready = awaitingPullRequest(ticket);
   return ready.slice(0, 5).map((each) => {
     const label = ready.length === 1 ? ui.github.preview : `${ui.github.preview}: ${shorten(lastPart(each.repo), 40)}`;
     return [label, "pr", ticket.id, ticket.worktrees.indexOf(each)];
