@@ -1,4 +1,4 @@
-// Usage: npm run bench [-- PART… SIZE…], as in `npm run bench -- commands 1000`. All of it takes about half an hour.
+// Usage: npm run bench [-- PART… SIZE…], as in `npm run bench -- commands 1000`. All of it takes most of an hour.
 import { availableParallelism, cpus } from "node:os";
 import { clicks, everyClick, replies } from "./speed/clicks.ts";
 import { backlog, commands, scaling } from "./speed/commands.ts";
