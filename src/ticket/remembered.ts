@@ -1,4 +1,4 @@
-/** A function of a text that keeps its last `most` answers. The bound keeps a long import's memory flat. */
+/** A function of a text that keeps up to `most` answers, and then starts afresh. The bound keeps a long import's memory flat. */
 export function remembering<Answer>(most: number, compute: (text: string) => Answer): (text: string) => Answer {
   const answers = new Map<string, Answer>();
   return (text) => {

@@ -41,7 +41,7 @@ export const capture = defineOperation({
   }),
 });
 
-// Transcript threads takes libraries that no other command needs.
+// Reading threads takes libraries that no other command needs.
 async function importFrom(context: Context, request: Request): Promise<Imports> {
   const link = parsePermalink(request.source);
   if (link !== undefined)

@@ -10,7 +10,7 @@ const selectEntry = "SELECT rowid AS number, * FROM stems WHERE rowid = ?";
 const putEntry = `REPLACE INTO stems (rowid, title, problem, errors, thread, ledger, links)
   VALUES (@number, @title, @problem, @errors, @thread, @ledger, @links)`;
 
-/** Writes a ticket's stems and its ending.  */
+/** Writes a ticket's stems and its ending. */
 export function indexStems(db: Database, before: Ticket | undefined, after: Ticket): void {
   const number = numberOf(after.id);
   const isNew = before === undefined;

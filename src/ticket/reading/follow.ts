@@ -18,7 +18,7 @@ function bestReading(ticket: Ticket, offline: Reading): Reading {
 const isCurrent = (ticket: Ticket): boolean =>
   ticket.reading.rules === readingRules && ticket.reading.state === threadState(ticket);
 
-/** For a ticket as it is loaded. Its stored reading is outdated only after an upgrade, or a change of our people. */
+/** For a ticket as it is loaded. Its stored reading is outdated only after an upgrade, or a change of who is on our side. */
 export const withCurrentReading = (ticket: Ticket): Ticket =>
   isCurrent(ticket) || ticket.erased !== null
     ? ticket
