@@ -40,6 +40,16 @@ const { metafile } = await build({
   supported: { "dynamic-import": false, "template-literal": false, "regexp-unicode-property-escapes": true },
 });
 await build({ ...forNode, entryPoints: ["src/startup/launcher.ts"], outfile: "dist/main.js", target: "node10" });
+const keeper = await build({
+  ...forNode,
+  entryPoints: ["src/worktree/wall/keeper.ts"],
+  outfile: "dist/wall.js",
+  metafile: true,
+  minify: true,
+  legalComments: "none",
+  banner: { js: 'const importMetaUrl = require("node:url").pathToFileURL(__filename).href;' },
+  define: { "import.meta.dirname": "__dirname", "import.meta.url": "importMetaUrl" },
+});
 await build({ ...forNode, entryPoints: ["src/tracing/exporter.ts"], outfile: "dist/exporter.mjs", format: "esm" });
 await build({
   entryPoints: ["main.ts", "page.css", "index.html"].map((file) => `src/sandbox/page/${file}`),
@@ -51,7 +61,10 @@ await build({
 escapeToAscii("dist/program.js");
 writeFileSync("dist/package.json", '{ "type": "commonjs" }\n');
 chmodSync("dist/main.js", 0o755);
-writeFileSync("dist/THIRD-PARTY-LICENSES.txt", licencesOf(Object.keys(metafile.inputs)));
+writeFileSync(
+  "dist/THIRD-PARTY-LICENSES.txt",
+  licencesOf(Object.keys({ ...metafile.inputs, ...keeper.metafile.inputs })),
+);
 fillCompileCache();
 
 /**

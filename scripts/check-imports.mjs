@@ -2,14 +2,14 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 
-const doors = ["bot", "cli", "mcp", "runner", "evals"];
+const doors = ["bot", "cli", "mcp", "door", "runner", "evals"];
 const middle = ["github", "intake", "model", "render", "store", "slack-api", "tracing", "worktree"];
 const leaves = ["errors.ts", "log.ts", "package-files.ts", "text-file.ts"];
 const wiring = ["main.ts", "startup", "app.ts", "config"];
 const belowDoors = ["operations", ...middle, "ticket", "app.ts", "config", ...leaves];
 const post = "slack-api/post.ts";
 const [create, submits] = ["github/create.ts", "operations/github/submit.ts"];
-const readsEnvironment = "config/settings.ts";
+const readsEnvironment = "config/process-environment.ts";
 const mayFetch = ["github/guard.ts", "slack-api/guard.ts"];
 const [types, readerRules] = ["ticket/types/", "ticket/reading/offline/"];
 const mayRead = /^ticket\/(?:reading|model)\//;
@@ -27,16 +27,20 @@ const mayImport = {
   // The command line starts the other doors, except the bot.
   cli: ["mcp", "runner", "evals", ...belowDoors],
   evals: ["runner", ...belowDoors],
+  // The runner gives each agent a door, which serves both the command line and MCP.
+  runner: ["door", ...belowDoors],
+  door: ["cli", "mcp", ...belowDoors],
   ...Object.fromEntries(leaves.map((part) => [part, ["ticket", "errors.ts"]])),
   "errors.ts": ["refusal-codes.ts"],
   "refusal-codes.ts": [],
   "app.ts": ["operations", ...middle, "ticket", "config", ...leaves],
-  startup: ["bot", "cli", "runner", "sandbox", ...belowDoors],
+  startup: ["bot", "cli", "door", "runner", "sandbox", ...belowDoors],
   "main.ts": ["cli", ...wiring, ...leaves],
 };
 
 /** Packages that only one part may import. */
 const owners = {
+  "@anthropic-ai/sandbox-runtime": "worktree",
   "@octokit/core": "github",
   "@slack/bolt": "bot",
   "@slack/web-api": "slack-api",

@@ -8,15 +8,13 @@ import { loadSettings, type Settings } from "./config/settings.ts";
 import type { Context, Door } from "./operations/core/context.ts";
 import { Store } from "./store/store.ts";
 import type { Actor } from "./ticket/types/actor.ts";
-import { actorOfShift } from "./ticket/workflow/shifts.ts";
 
 /** What every door shares. A door adds only who is asking, what they did, and what it knows about them. */
 export type App = Readonly<{
   settings: Settings;
   store: Store;
   context(actor: Actor, trigger: string, door?: Partial<Door>): Context;
-  /** The agent that `work` started, if this process descends from one. Otherwise the door's own actor. */
-  actorAt(door: Actor): Actor;
+
   close(): void;
 }>;
 
@@ -32,7 +30,12 @@ const defaultDoor: Door = {
   input: () => Readable.from([]),
 };
 
-export async function openApp(env: Environment, now: () => Date = () => new Date()): Promise<App> {
+/** `echo` tells the user what opening had to do, after an upgrade or a restore. */
+export async function openApp(
+  env: Environment,
+  now: () => Date = () => new Date(),
+  echo = defaultDoor.echo,
+): Promise<App> {
   const settings = await loadSettings(env);
   const { home, policy, traceText } = settings;
   const store = await Store.open(home, {
@@ -41,17 +44,14 @@ export async function openApp(env: Environment, now: () => Date = () => new Date
   });
   const exporting = exporterEnvironment(env);
   const tracer = exporting && new (await import("./tracing/tracer.ts")).Tracer(exporting);
-  return {
+  const app: App = {
     settings,
     store,
     close() {
       tracer?.close();
       store.close();
     },
-    actorAt(actor) {
-      const shift = settings.shiftToken === undefined ? undefined : store.shiftWith(settings.shiftToken);
-      return shift === undefined ? actor : actorOfShift(shift.ticket, shift, actor.door);
-    },
+
     context: (actor, trigger, door = {}) => ({
       store,
       settings,
@@ -67,4 +67,9 @@ export async function openApp(env: Environment, now: () => Date = () => new Date
         }),
     }),
   };
+  if (store.maintenance.sweep.isDue)
+    await (await import("./operations/admin/sweep.ts")).sweep(
+      app.context({ role: "system", door: "cli", id: "sweep" }, "sweep", { echo }),
+    );
+  return app;
 }

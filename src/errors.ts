@@ -5,6 +5,9 @@ export type ThreadChoice = Readonly<{ channel: string; ts: string; replies: numb
 /** Names a bad usage that a Slack form can meet, so that Slack can word it in its own terms and languages. */
 export type Mistake = "tracker_id" | "original" | "own_post" | "claim_words";
 
+/** Why no wall can be made on this machine. */
+export type WallObstacle = "unsupported" | "not_installed" | "apparmor" | "container" | "namespaces" | "nested";
+
 /** Everything that can go wrong on purpose. `render/errors/problems.ts` words each; logs and events keep only the code. */
 export type Problem =
   | { code: "bad_usage"; reason: string; mistake?: Mistake }
@@ -44,7 +47,14 @@ export type Problem =
   | { code: "ticket_held"; ticket: string }
   | { code: "outside_shift" }
   | { code: "private_file"; path: string }
-  | { code: "no_isolation" }
+  | {
+      code: "walled_in";
+      evidence: string;
+      setting: "readable" | "writable" | "network" | null;
+      names: readonly string[];
+    }
+  | { code: "others_hold_value"; ticket: string; others: number }
+  | { code: "no_isolation"; obstacle: WallObstacle; detail: string }
   | QueueProblem
   | GitHubProblem
   | SlackProblem
@@ -153,6 +163,8 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   outside_shift: 3,
   private_file: 3,
   no_isolation: 3,
+  walled_in: 3,
+  others_hold_value: 3,
   no_agent: 3,
   choose_repository: 2,
   over_budget: 3,

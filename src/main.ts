@@ -1,6 +1,8 @@
 import "./startup/zod-settings.ts";
+import type { Servers } from "./cli/commands.ts";
+import { LocalInvocation } from "./cli/local-invocation.ts";
 import { runCli } from "./cli/program.ts";
-import { processEnvironment } from "./config/settings.ts";
+import { processEnvironment } from "./config/process-environment.ts";
 
 const env = processEnvironment();
 
@@ -10,11 +12,17 @@ async function loadServer<Module>(load: () => Promise<Module>): Promise<Module> 
   return load();
 }
 
-void runCli(process.argv.slice(2), env, {
+const servers: Servers = {
   serve: async () => (await loadServer(() => import("./startup/serve.ts"))).serve(env),
   sandbox: async (options) => (await loadServer(() => import("./startup/sandbox.ts"))).sandbox(options, env),
   up: async () => (await loadServer(() => import("./startup/sandbox.ts"))).up(env),
-}).then((status) => {
+};
+
+const invocation = new LocalInvocation(process.argv.slice(2), env);
+
+void runCli(invocation, async (program) =>
+  (await import("./cli/commands.ts")).addLocalCommands(program, invocation, servers),
+).then((status) => {
   process.exitCode = status;
   // Exit as soon as all work is done. Left to itself, Node would first spend time freeing its memory.
   process.once("beforeExit", () => process.exit());

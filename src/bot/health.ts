@@ -23,7 +23,7 @@ export function healthListener(store: Store, isConnected: () => boolean): Reques
 }
 
 /** Socket Mode has no server of its own to put it on. */
-export async function serveHealth(listener: RequestListener, port: number, host = "127.0.0.1"): Promise<Server> {
+export async function serveHealth(listener: RequestListener, port: number, host: string): Promise<Server> {
   const server = createServer((request, response) =>
     healthPaths.includes(request.url ?? "") ? listener(request, response) : response.writeHead(404).end(),
   );

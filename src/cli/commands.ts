@@ -1,10 +1,12 @@
+import { once } from "node:events";
 import type { Command } from "commander";
 import { loadSettings } from "../config/settings.ts";
-import { refuseSend } from "../operations/core/operation.ts";
-import { packageInfo } from "../package-files.ts";
+import { work } from "../runner/work.ts";
 import { isGranted } from "../ticket/access/permissions.ts";
+import { addEval } from "./eval.ts";
 import { withExample } from "./flags.ts";
-import type { Invocation } from "./invocation.ts";
+import type { LocalInvocation } from "./local-invocation.ts";
+import { addOperation } from "./program.ts";
 import type { InitOptions } from "./set-up/init.ts";
 
 // The commands that are no operations: they keep running, or must work where the database does not yet.
@@ -21,22 +23,29 @@ export type Servers = Readonly<{
 const add = (program: Command, example: string, description: string): Command =>
   withExample(program.command(example.split(" ")[0] ?? "").description(description), example);
 
-export function addAgentCommands(program: Command, invocation: Invocation): void {
+export async function addLocalCommands(program: Command, invocation: LocalInvocation, servers: Servers): Promise<void> {
+  // A reader such as `head` may leave before a server has announced itself.
+  process.stdout.on("error", () => undefined);
+  addOperation(program, work, invocation);
+  addRestore(program, invocation);
   add(program, "mcp", "Serve the same operations to a coding agent over MCP, on standard input and output").action(() =>
     invocation.withApp(async (app) => {
       const { serveMcp } = await import("../mcp/server.ts");
-      await serveMcp(app, { version: packageInfo().version, folder: process.cwd() });
+      // A client may send a signal after it has closed the pipe. That must not end the process before a run is recorded.
+      const stopped = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((name) => once(process, name)));
+      await serveMcp(
+        (trigger, door) =>
+          app.context({ role: "agent", door: "mcp", id: "mcp" }, trigger, { ...door, folder: process.cwd() }),
+        { input: process.stdin, output: process.stdout, stopped },
+      );
     }),
   );
-  // Not offered. Whoever guesses it learns how a reply does go out.
-  program
-    .command("send [ticket]", { hidden: true })
-    .allowUnknownOption()
-    .allowExcessArguments()
-    .action((ticket?: string) => invocation.perform("send", (context) => refuseSend(context, ticket)));
+  addEval(program, invocation);
+  addSetUp(program, invocation);
+  addServers(program, servers);
 }
 
-export function addRestore(program: Command, invocation: Invocation): void {
+function addRestore(program: Command, invocation: LocalInvocation): void {
   add(
     program,
     "restore ~/backups/threadcase",
@@ -47,7 +56,7 @@ export function addRestore(program: Command, invocation: Invocation): void {
     .action(async (source: string) => (await import("./restore.ts")).restore(invocation, source));
 }
 
-export function addSetUp(program: Command, invocation: Invocation): void {
+function addSetUp(program: Command, invocation: LocalInvocation): void {
   const { env } = invocation;
   program.commandsGroup("Set up:");
   add(program, "init", "Walk through set-up: the Slack app, its tokens, the operator, channels and repositories")
@@ -74,7 +83,7 @@ export function addSetUp(program: Command, invocation: Invocation): void {
     );
 }
 
-export function addServers(program: Command, servers: Servers): void {
+function addServers(program: Command, servers: Servers): void {
   program.commandsGroup("Run the bot:");
   add(program, "serve", "Connect to Slack with the tokens in the environment or in the data folder's .env").action(
     servers.serve,

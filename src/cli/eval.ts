@@ -4,11 +4,11 @@ import { loadSettings } from "../config/settings.ts";
 import { addInput, compareInput, evalInput } from "../evals/inputs.ts";
 import { authorised, parseInput } from "../operations/core/operation.ts";
 import { commandFor, type Described } from "./flags.ts";
-import type { Invocation } from "./invocation.ts";
+import type { LocalInvocation } from "./local-invocation.ts";
 import { terminalDoor } from "./terminal.ts";
 
 /** `eval` and `eval compare` are not defined as operations, because they never open the user's database. */
-export function addEval(program: Command, invocation: Invocation): void {
+export function addEval(program: Command, invocation: LocalInvocation): void {
   const command = <Input extends z.ZodObject>(
     name: string,
     described: Described & { input: Input },

@@ -3,12 +3,15 @@ import { exitStatus, problemIn, systemCode } from "../errors.ts";
 import { type Answer, type Stream, wholeText } from "../operations/core/operation.ts";
 import { failureOf } from "../render/errors/problems.ts";
 
-export async function printAnswer(answer: Answer, asJson: boolean): Promise<void> {
+/** A command's standard output and standard error. `write` returns false once the reader has gone. */
+export type Output = Readonly<{ write(text: string): Promise<boolean>; writeAside(text: string): void }>;
+
+export async function printAnswer(output: Output, answer: Answer, asJson: boolean): Promise<void> {
   const { json, text, stream } = answer;
   if (stream !== undefined && (asJson || text === ""))
-    return printStream(json, stream, stream.form === undefined ? asJson : stream.form === "value");
-  const output = asJson ? JSON.stringify(json) : wholeText(answer);
-  if (output !== "") await write(`${output}\n`);
+    return printStream(output, json, stream, stream.form === undefined ? asJson : stream.form === "value");
+  const whole = asJson ? JSON.stringify(json) : wholeText(answer);
+  if (whole !== "") await output.write(`${whole}\n`);
 }
 
 /**
@@ -34,7 +37,12 @@ export function writeAside(text: string): void {
   process.stderr.write(text);
 }
 
-async function printStream(json: object, { name, pages }: Stream, asOneValue: boolean): Promise<void> {
+async function printStream(
+  { write }: Output,
+  json: object,
+  { name, pages }: Stream,
+  asOneValue: boolean,
+): Promise<void> {
   if (asOneValue) await write(JSON.stringify({ ...json, [name]: [] }).slice(0, -"]}".length));
   let lead = "";
   for await (const page of pages) {
@@ -47,7 +55,12 @@ async function printStream(json: object, { name, pages }: Stream, asOneValue: bo
 }
 
 /** Prints the error, as JSON on stdout or as text on stderr, and returns the exit status. */
-export async function printError(error: unknown, asJson: boolean, slash: string): Promise<number> {
+export async function printError(
+  { write, writeAside }: Output,
+  error: unknown,
+  asJson: boolean,
+  slash: string,
+): Promise<number> {
   const failure = failureOf(error, slash);
   if (asJson) await write(`${JSON.stringify({ error: failure })}\n`);
   else writeAside(`${failure.message}\n`);

@@ -1,20 +1,15 @@
 import { Command, CommanderError } from "commander";
-import type { Environment } from "../config/files.ts";
 import { ThreadcaseError } from "../errors.ts";
 import { catalogue, operationsIn, operationsNamed } from "../operations/core/catalogue.ts";
-import { answerTo, type Operation } from "../operations/core/operation.ts";
+import { answerTo, type Operation, refuseSend } from "../operations/core/operation.ts";
 import { packageInfo } from "../package-files.ts";
-import type { Servers } from "./commands.ts";
 import { commandFor, withExample } from "./flags.ts";
-import { Invocation } from "./invocation.ts";
-import { write, writeAside } from "./output.ts";
+import type { Invocation } from "./invocation.ts";
 import { shortHelp } from "./short-help.ts";
 
-/** Runs one command line and returns its exit status. */
-export async function runCli(args: readonly string[], env: Environment, servers: Servers): Promise<number> {
-  // Known before parsing, so that a usage error is JSON too. What follows `--` belongs to another program.
-  const asJson = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
-  const invocation = new Invocation(env, asJson);
+/** Runs one command line and returns its exit status. `addOthers` adds the commands that are no operations. */
+export async function runCli(invocation: Invocation, addOthers: (program: Command) => Promise<void>): Promise<number> {
+  const { args, output } = invocation;
   const { version, description } = packageInfo();
   const wantsShortHelp = args.every((word) => word === "help" || (word.startsWith("-") && word !== "--all"));
   // Only the full help and suggestions need every command, and building them all is a tenth of a short command's time.
@@ -27,7 +22,11 @@ export async function runCli(args: readonly string[], env: Environment, servers:
     .version(version, takesVersion ? "-V" : "-V, --version", "print Threadcase's version")
     .option("--json", "print one JSON value")
     .configureHelp({ showGlobalOptions: true })
-    .configureOutput({ writeOut: (text) => void write(text), writeErr: writeAside, outputError: () => undefined })
+    .configureOutput({
+      writeOut: (text) => void output.write(text),
+      writeErr: output.writeAside,
+      outputError: () => undefined,
+    })
     .exitOverride();
 
   for (const operation of named) addOperation(program, operation, invocation);
@@ -36,7 +35,10 @@ export async function runCli(args: readonly string[], env: Environment, servers:
       .addHelpText("after", shortHelp)
       .allowExcessArguments()
       .action(() => program.help({ error: !args.includes("help") }));
-  else if (named.length === 0) await addEverything(program, invocation, servers);
+  else if (named.length === 0) {
+    await addCatalogue(program, invocation);
+    await addOthers(program);
+  }
 
   try {
     await program.parseAsync(args, { from: "user" });
@@ -52,25 +54,21 @@ export async function runCli(args: readonly string[], env: Environment, servers:
   }
 }
 
-async function addEverything(program: Command, invocation: Invocation, servers: Servers): Promise<void> {
-  // A reader such as `head` may leave before a server has announced itself.
-  process.stdout.on("error", () => undefined);
-  const { addAgentCommands, addRestore, addServers, addSetUp } = await import("./commands.ts");
-  const { addEval } = await import("./eval.ts");
+async function addCatalogue(program: Command, invocation: Invocation): Promise<void> {
   for (const [group, loaders] of Object.entries(catalogue)) {
     program.commandsGroup(`${group}:`);
     for (const operation of await operationsIn(loaders)) addOperation(program, operation, invocation);
   }
-  addOperation(program, (await import("../runner/work.ts")).work, invocation);
-  addRestore(program, invocation);
-  addAgentCommands(program, invocation);
-  addEval(program, invocation);
-  addSetUp(program, invocation);
-  addServers(program, servers);
+  // Not offered. Whoever guesses it learns how a reply does go out.
+  program
+    .command("send [ticket]", { hidden: true })
+    .allowUnknownOption()
+    .allowExcessArguments()
+    .action((ticket?: string) => invocation.perform("send", (context) => refuseSend(context, ticket)));
 }
 
 /** An operation named "claim add" becomes `add` under `claim`. */
-function addOperation(program: Command, operation: Operation, invocation: Invocation): void {
+export function addOperation(program: Command, operation: Operation, invocation: Invocation): void {
   const [first = "", second] = operation.name.split(" ");
   const known = program.commands.find((each) => each.name() === first);
   const parent = second === undefined ? program : (known ?? withExample(program.command(first), operation.example));

@@ -6,11 +6,11 @@ import { contentsText } from "../operations/admin/backup.ts";
 import { count, listed } from "../render/words.ts";
 import { backupAt, restoreBackup } from "../store/maintenance/restore.ts";
 import { authorise } from "../ticket/access/permissions.ts";
-import type { Invocation } from "./invocation.ts";
+import type { LocalInvocation } from "./local-invocation.ts";
 import { terminalDoor } from "./terminal.ts";
 
 /** This is not defined as an operation, because it must work even when the database cannot be opened. */
-export async function restore(invocation: Invocation, given: string): Promise<void> {
+export async function restore(invocation: LocalInvocation, given: string): Promise<void> {
   const { env, actor } = invocation;
   const { home, policyPath } = await loadSettings(env);
   const source = backupAt(resolve(given));
@@ -24,8 +24,7 @@ export async function restore(invocation: Invocation, given: string): Promise<vo
 
   await invocation.perform("restore", async ({ store, call }) => {
     await store.log(undefined, call, { type: "data.restored", subject: "backup" });
-    const next =
-      "Repeat any `redact` or `erase` made since the backup. Before you send, look at the thread: a later reply is not in it.";
+    const next = "Before you send, look at the thread: a later reply is not in the backup.";
     const aside = restored.replaced && `What was there is now ${restored.replaced}.`;
     return {
       status: restored.damaged.length > 0 ? 1 : 0,

@@ -1,3 +1,5 @@
+import { openSync } from "node:fs";
+import { ReadStream } from "node:tty";
 import type { Environment } from "../config/files.ts";
 import type { Door } from "../operations/core/context.ts";
 import { writeAside } from "./output.ts";
@@ -8,10 +10,13 @@ export const terminalDoor = (env: Environment): Omit<Door, "canRead" | "whyUnche
   environment: env,
   async confirm(question) {
     const { createInterface } = await import("node:readline/promises");
-    const reader = createInterface({ input: process.stdin, output: process.stderr });
+    // After a value that was pasted and ended with Ctrl+D, the terminal has to be opened anew.
+    const input = process.stdin.readableEnded ? new ReadStream(openSync("/dev/tty", "r")) : process.stdin;
+    const reader = createInterface({ input, output: process.stderr });
     const ended = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
     const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => ""), ended]);
     reader.close();
+    if (input !== process.stdin) input.destroy();
     return /^(?:y|yes|ya)$/i.test(answer.trim());
   },
   echo: writeAside,

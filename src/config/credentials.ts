@@ -1,13 +1,13 @@
 import { join } from "node:path";
 import * as z from "zod";
-import { modelEnvironment, signInEnvironment } from "./environments.ts";
+import { agentEnvironment, signInEnvironment } from "./environments.ts";
 import { bad, type Environment, fileIn, homeIn, parse, readText, setting } from "./files.ts";
 import type { GitHubSettings } from "./github.ts";
 import { type ProxySettings, proxySettings } from "./proxy.ts";
 
 export type Transport =
-  | Readonly<{ kind: "socket"; appToken: string; healthPort?: number | undefined; host?: string | undefined }>
-  | Readonly<{ kind: "http"; signingSecret: string; port: number; host: string | undefined }>;
+  | Readonly<{ kind: "socket"; appToken: string; healthPort?: number | undefined; host: string }>
+  | Readonly<{ kind: "http"; signingSecret: string; port: number; host: string }>;
 
 export type SlackSettings = Readonly<{
   apiUrl: string;
@@ -25,8 +25,8 @@ export type Credentials = Readonly<{
   /** For git when it commits and pushes as the person. */
   signInEnvironment(): Environment;
   modelKey(): Promise<string | undefined>;
-  /** For a model that is a command. It holds that command's own keys, and none of ours. */
-  modelEnvironment(): Environment;
+  /** For a model that is a command: what an agent gets. `allows` is the policy's `environment`. */
+  modelEnvironment(command: string, allows: readonly string[]): Promise<Environment>;
 }>;
 
 export const credentialsIn = (env: Environment): Credentials => ({
@@ -40,7 +40,11 @@ export const credentialsIn = (env: Environment): Credentials => ({
   },
   signInEnvironment: () => signInEnvironment(env),
   modelKey: async () => setting(await withCredentials(env), "THREADCASE_MODEL_KEY"),
-  modelEnvironment: () => modelEnvironment(env),
+  modelEnvironment: async (command, allows) => ({
+    ...agentEnvironment(env, allows),
+    ...(await import("./agents/logins.ts")).keysFor(command, env),
+    THREADCASE_AGENT: "model",
+  }),
 });
 
 /**
@@ -104,7 +108,9 @@ export function slackSettings(env: Environment): SlackSettings {
 }
 
 export function transportSettings(env: Environment): Transport {
-  const [appToken, given, host] = ["SLACK_APP_TOKEN", "PORT", "THREADCASE_HOST"].map((name) => setting(env, name));
+  const [appToken, given, host = "127.0.0.1"] = ["SLACK_APP_TOKEN", "PORT", "THREADCASE_HOST"].map((name) =>
+    setting(env, name),
+  );
   const port = given === undefined ? undefined : parse(wholeNumber(0, 65_535), given, "PORT");
   if (appToken !== undefined) {
     refuseRotating("SLACK_APP_TOKEN", appToken);

@@ -4,7 +4,7 @@ import type { TimeZone } from "../ticket/clock.ts";
 import type { ImageRule } from "../ticket/thread/attachments.ts";
 import { type SubmissionKind, submissionKinds } from "../ticket/types/permits.ts";
 import { type Language, languages, type OurPeople } from "../ticket/types/ticket.ts";
-import { type AgentPolicy, agentSchema } from "./agent.ts";
+import { type AgentPolicy, agentSchema } from "./agents/agent.ts";
 import { type Environment, expandHome, parse, readYaml, setting } from "./files.ts";
 import { type ModelSettings, modelSettings } from "./model.ts";
 import { type Recipe, recipeSchema } from "./recipe.ts";
@@ -27,6 +27,8 @@ export type Policy = Readonly<{
   recipes: Readonly<Record<string, Recipe>>;
   /** The agent that the queue starts, and its limits. Without one, nothing can be queued. */
   agent: AgentPolicy | undefined;
+  /** The private channels whose tickets every agent may read, by id or name in lower case. */
+  agentReads: readonly string[];
   /** By a channel's id: the repositories that its tickets are about. */
   routes: Readonly<Record<string, readonly string[]>>;
   /** A shell command that is run when the agent has brought a ticket to rest. */
@@ -46,10 +48,11 @@ export type Policy = Readonly<{
   pollSeconds: number;
   /** After this many days, a ticket that waits comes back to `needs_you`. */
   followUpDays: number;
-  /** `writable` names folders that an isolated run may write to, besides its worktrees, scratch and cache. */
+  /** The wall, for agents and runs alike. `network` lists more hosts; `true` allows all, and `false` none. */
   run: Readonly<{
-    isolation: "auto" | "required" | "off";
-    network: boolean;
+    isolation: "required" | "off";
+    network: boolean | readonly string[];
+    readable: readonly string[];
     writable: readonly string[];
     hidden: readonly string[];
   }>;
@@ -82,6 +85,14 @@ const channelId = slackId("CG", "a channel id such as C012AB3CD (at the foot of 
 
 const onePath = z.string().trim().min(1).transform(expandHome);
 const paths = listOf(onePath);
+
+const hostExamples = 'api.example.com, "*.example.com" or localhost:5432';
+const host = z
+  .string()
+  .trim()
+  .toLowerCase()
+  .transform((address) => address.replace(/^\w+:\/\/|\/$/g, ""))
+  .pipe(z.string().regex(/^(?:\*\.)?[a-z\d][\w.-]*(?::[1-9]\d{0,4})?$/, `should be a host, such as ${hostExamples}`));
 
 const pattern = z.string().transform((source, context) => {
   try {
@@ -135,13 +146,19 @@ const policyFields = {
   recipes: z.record(z.string(), recipeSchema).default({}),
   run: z
     .strictObject({
-      isolation: z.enum(["auto", "required", "off"]).default("auto"),
-      network: z.boolean().default(true),
+      isolation: z
+        .enum(["required", "off", "auto"], "should be required or off")
+        .default("required")
+        .transform((value) => (value === "off" ? value : "required")),
+      network: z
+        .union([z.boolean(), listOf(host)], `should be true, false or a list of hosts, such as ${hostExamples}`)
+        .default([]),
+      readable: paths,
       writable: paths,
       hidden: paths,
     })
     .refine(({ isolation, network }) => network || isolation !== "off", "cannot cut the network with isolation off")
-    .prefault({ writable: [], hidden: [] }),
+    .prefault({ readable: [], writable: [], hidden: [] }),
   retention_days: z.number().int().min(0).default(90),
   events_file: onePath.optional(),
   environment: listOf(
@@ -183,12 +200,18 @@ export async function loadPolicy(env: Environment, home: string, path: string): 
     recipes: Object.fromEntries(
       Object.entries(file.recipes).map(([repo, recipe]) => [inHome(expandHome(repo)), recipe]),
     ),
-    agent: file.agent,
+    agent: file.agent?.agent,
+    agentReads: file.agent?.agentReads ?? [],
     routes: Object.fromEntries(Object.entries(file.routes).map(([channel, repos]) => [channel, repos.map(inHome)])),
     notify: file.notify,
     language: file.language,
     model: file.model,
-    run: { ...file.run, writable: file.run.writable.map(inHome), hidden: file.run.hidden.map(inHome) },
+    run: {
+      ...file.run,
+      readable: file.run.readable.map(inHome),
+      writable: file.run.writable.map(inHome),
+      hidden: file.run.hidden.map(inHome),
+    },
     command: override("THREADCASE_COMMAND", commandName) ?? file.command,
     operators,
     localOperator: local_operator ?? (operators.length === 1 ? operators[0] : undefined),

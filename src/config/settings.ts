@@ -1,7 +1,6 @@
-import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import type { Actor } from "../ticket/types/actor.ts";
-import { runEnvironment } from "./environments.ts";
+import { proxyEnvironment, runEnvironment } from "./environments.ts";
 import { type Environment, expandHome, fileIn, homeIn, setting } from "./files.ts";
 import { loadPolicy, type Policy } from "./policy.ts";
 
@@ -16,16 +15,13 @@ export type Settings = Readonly<{
   backups: string;
   /** The whole environment of git and of recorded runs. */
   childEnvironment: Environment;
-  /** Files and folders that an isolated run must not see, and that an agent may not have Threadcase read. */
+  /** This machine's proxy variables. */
+  proxy: Environment;
+  /** Files and folders that are closed to every agent and run, wherever they lie. */
   hidden: readonly string[];
-  /** Set where the caller is an agent that `work` started. */
-  shiftToken: string | undefined;
   /** The user asked for the prose of events in spans and in the events file. */
   traceText: boolean;
 }>;
-
-/** The only look at the process's environment. Everything else is handed what it needs. */
-export const processEnvironment = (): Environment => ({ ...process.env });
 
 /** The environment overrides `policy.yml`. */
 export async function loadSettings(env: Environment): Promise<Settings> {
@@ -44,18 +40,13 @@ export async function loadSettings(env: Environment): Promise<Settings> {
     childEnvironment: runEnvironment(env, policy.environment),
     hidden: [
       ...[home, backups, policy.eventsFile, envFile && resolve(envFile)].filter((path) => path !== undefined),
-      ...credentialFiles.map((name) => join(homedir(), name)),
+
       ...policy.run.hidden,
     ],
-    shiftToken: setting(env, "THREADCASE_SHIFT"),
+    proxy: proxyEnvironment(env),
     traceText: /^(?:1|true)$/i.test(setting(env, "THREADCASE_TRACE_TEXT") ?? ""),
   };
 }
-
-const credentialFiles = [
-  ...[".threadcase", ".ssh", ".gnupg", ".aws", ".azure", ".kube", ".docker", ".netrc", ".git-credentials", ".pgpass"],
-  ...[".config/gh", ".config/gcloud", ".claude", ".claude.json", ".codex"],
-];
 
 // Coding agents often run commands in a terminal of their own, and mark it with one of these.
 // `CLAUDECODE` is not among them, since Claude Code's IDE extensions also set it in the terminal where a person types.

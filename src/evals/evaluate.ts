@@ -41,7 +41,6 @@ function choose(settings: Settings, { fixtures: folders, only, agent }: Input): 
 
 /** Runs the agent, or each ticket's reference solution, and grades what it left. */
 export async function evaluate(settings: Settings, input: Input, caller: Caller): Promise<Answer> {
-  if (settings.shiftToken !== undefined) fail({ code: "outside_shift" });
   const { agent, out, keep, timeout } = input;
   const instructions = input.instructions && readUserFile(input.instructions);
   const fixtures = choose(settings, input);
@@ -97,7 +96,7 @@ async function judgeFor({ policy }: Settings, { environment }: Caller, cancelled
   const chosen =
     policy.model ??
     fail({ code: "bad_usage", reason: "--judge needs a model. Add one to policy.yml, such as `model: claude`." });
-  const model = await modelFrom(chosen, credentialsIn(environment));
+  const model = await modelFrom(chosen, credentialsIn(environment), policy);
   return judgeWith({ ...model, contextTokens: chosen.contextTokens }, createRedactor(policy.redact, []), cancelled);
 }
 

@@ -2,13 +2,13 @@ import { existsSync, readFileSync } from "node:fs";
 import { cp, rm } from "node:fs/promises";
 import { join } from "node:path";
 import type { App } from "../app.ts";
-import { confinementOf } from "../operations/work/repositories.ts";
+import { wallRules } from "../operations/work/repositories.ts";
 import type { LoggedEvent } from "../ticket/change.ts";
 import type { Evidence, Worktree } from "../ticket/types/ledger.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import { type Git, gitWith } from "../worktree/git.ts";
 import { changedCode } from "../worktree/outside.ts";
-import { executeConfined } from "../worktree/runs/isolation.ts";
+import { executeServed } from "../worktree/runs/served.ts";
 import { hasTestName } from "../worktree/runs/test-files.ts";
 import { changedFiles } from "../worktree/worktrees.ts";
 import type { Fixture } from "./fixtures/fixture.ts";
@@ -66,7 +66,7 @@ async function weakenedTests(git: Git, worktree: Worktree): Promise<string[]> {
   return weakened;
 }
 
-/** Runs the hidden tests on a copy of the agent's code, with the same isolation as any other command. */
+/** Runs the hidden tests on a copy of the agent's code, inside the wall like any other command. */
 async function passes(
   { settings }: App,
   { path, repo }: Worktree,
@@ -78,10 +78,7 @@ async function passes(
     await cp(path, copy, { recursive: true, verbatimSymlinks: true });
     if (existsSync(hidden)) await cp(hidden, copy, { recursive: true });
     const command = { argv, env: settings.childEnvironment, timeoutMs: 900_000, echo: () => undefined };
-    const { exitCode } = await executeConfined(copy, command, confinementOf(settings), {
-      own: [copy],
-      repositories: [repo],
-    });
+    const { exitCode } = await executeServed(copy, command, wallRules(settings, [repo]), { own: [copy] });
     return exitCode === 0;
   } finally {
     await rm(copy, { recursive: true, force: true });

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { openApp } from "../app.ts";
-import { agentEnvironment } from "../config/environments.ts";
+import { supervisorEnvironment } from "../config/environments.ts";
 import type { Environment } from "../config/files.ts";
 import type { Settings } from "../config/settings.ts";
 import { capture } from "../operations/capture/capture.ts";
@@ -131,9 +131,9 @@ function writePolicy(own: Settings, { rubric }: Fixture, home: string, repo: str
   writeFileSync(join(home, "policy.yml"), JSON.stringify(policy), { mode: 0o600 });
 }
 
-/** What the agent would inherit under `work`, less whatever points at the user's own data or collector. */
+/** What `work` would have, less whatever points at the user's own data or collector. */
 function inheritedFrom({ environment }: Caller, own: Settings): Environment {
-  const variables = Object.entries(agentEnvironment(environment, own));
+  const variables = Object.entries(supervisorEnvironment(environment, own));
   return {
     ...author,
     ...Object.fromEntries(variables.filter(([variable]) => !/^(?:THREADCASE|OTEL)_/.test(variable))),

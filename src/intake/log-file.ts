@@ -1,4 +1,4 @@
-import { createReadStream } from "node:fs";
+import { constants, open, readlink } from "node:fs/promises";
 import { gunzipSync } from "node:zlib";
 import { fail, systemCode } from "../errors.ts";
 import { decodeText, readUpTo } from "../text-file.ts";
@@ -44,9 +44,26 @@ export function logText(bytes: Uint8Array): Readonly<{ text: string }> | Readonl
   }
 }
 
-export async function readLogFile(path: string, stdin: () => AsyncIterable<Uint8Array>): Promise<string> {
-  const bytes = await readUpTo(path === "-" ? stdin() : createReadStream(path), maxLogBytes).catch((error: unknown) =>
-    fail({ code: "bad_file", path, reason: `it cannot be read (${systemCode(error)})` }),
+/** An agent could swap a folder on the way for a link once its path has been checked. Linux says what was really opened. */
+async function* contentOf(path: string, isChecked: boolean): AsyncIterable<Uint8Array> {
+  const file = await open(path, isChecked ? constants.O_RDONLY | constants.O_NONBLOCK : "r");
+  try {
+    const opened = isChecked ? await readlink(`/proc/self/fd/${file.fd}`).catch(() => path) : path;
+    if (opened !== path) fail({ code: "private_file", path });
+    yield* file.createReadStream({ autoClose: false });
+  } finally {
+    await file.close();
+  }
+}
+
+/** `isChecked` says that the path is resolved, and that only this very file may be read. */
+export async function readLogFile(
+  path: string,
+  stdin: () => AsyncIterable<Uint8Array>,
+  isChecked = false,
+): Promise<string> {
+  const bytes = await readUpTo(path === "-" ? stdin() : contentOf(path, isChecked), maxLogBytes).catch(
+    (error: unknown) => fail({ code: "bad_file", path, reason: `it cannot be read (${systemCode(error)})` }),
   );
   const log = logText(bytes);
   if ("unread" in log) fail({ code: "bad_file", path, reason: log.unread });

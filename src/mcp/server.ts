@@ -1,12 +1,14 @@
 import { once } from "node:events";
-import { McpServer, ResourceTemplate, type ServerContext } from "@modelcontextprotocol/server";
-import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import type { App } from "../app.ts";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import type { Readable, Writable } from "node:stream";
+import { createMcpHandler, McpServer, ResourceTemplate, type ServerContext } from "@modelcontextprotocol/server";
+import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { fail } from "../errors.ts";
-import type { Context } from "../operations/core/context.ts";
+import type { Context, Door } from "../operations/core/context.ts";
 import { perform } from "../operations/core/operation.ts";
 import { list } from "../operations/read/list.ts";
 import { show } from "../operations/read/show.ts";
+import { packageInfo } from "../package-files.ts";
 import { agentBrief, quotationNote, toolsNote } from "../render/case/agent-instructions.ts";
 import { caseFile } from "../render/case/case-file.ts";
 import { failureOf } from "../render/errors/problems.ts";
@@ -15,7 +17,10 @@ import { Work } from "./jobs.ts";
 import { toolList } from "./tool-list.ts";
 import { tools } from "./tools.ts";
 
-export type McpOptions = Readonly<{ version: string; folder: string }>;
+/** Makes the context of one request. It knows who the agent is, and where it works. */
+export type ContextFor = (trigger: string, door: Pick<Door, "echo" | "input" | "cancelled">) => Context;
+
+type Pipes = Readonly<{ input: Readable; output: Writable; stopped: Promise<unknown> }>;
 
 const instructions =
   `Threadcase keeps a support thread as claims, facts and a status. ` +
@@ -25,22 +30,39 @@ const instructions =
 
 const heartbeatMs = 2000;
 
-/** Serves one client on standard input and output. When it leaves, whatever still runs is stopped and recorded. */
-export async function serveMcp(app: App, options: McpOptions): Promise<void> {
+/** Serves one client on a pair of pipes. When it leaves, whatever still runs is stopped and recorded. */
+export async function serveMcp(contextFor: ContextFor, { input, output, stopped }: Pipes): Promise<void> {
   const work = new Work();
-  const handle = serveStdio(() => createServer(app, options, work));
-  // A client may send a signal after it has closed the pipe. That must not end the process before a run is recorded.
-  await Promise.race([
-    once(process.stdin, "end"),
-    ...["SIGINT", "SIGTERM", "SIGHUP"].map((name) => once(process, name)),
-  ]);
+  const transport = new StdioServerTransport(input, output);
+  const handle = serveStdio(() => createServer(contextFor, work, new Connection(work)), { transport });
+  await Promise.race([once(input, "end"), stopped]).catch(() => undefined);
   await handle.close();
   await work.stop();
 }
 
-function createServer(app: App, { version, folder }: McpOptions, work: Work): McpServer {
-  const mcp = new McpServer({ name: "threadcase", version }, { instructions });
+export type HttpMcp = Readonly<{
+  handle(request: IncomingMessage, response: ServerResponse): Promise<void>;
+  stop(): Promise<void>;
+}>;
+
+/** Serves one agent over HTTP. Each request gets a new server, so its jobs and pages are kept here. */
+export async function mcpOverHttp(contextFor: ContextFor): Promise<HttpMcp> {
+  const { toNodeHandler } = await import("@modelcontextprotocol/node");
+  const work = new Work();
   const connection = new Connection(work);
+  const handler = createMcpHandler(() => createServer(contextFor, work, connection));
+  const handle = toNodeHandler(handler);
+  return {
+    handle: (request, response) => handle(request as Parameters<typeof handle>[0], response),
+    async stop() {
+      await handler.close();
+      await work.stop();
+    },
+  };
+}
+
+function createServer(contextFor: ContextFor, work: Work, connection: Connection): McpServer {
+  const mcp = new McpServer({ name: "threadcase", version: packageInfo().version }, { instructions });
 
   /** Does the work of one request as the agent. A client that asked for progress hears that it is alive, even if quiet. */
   function serve<Result>(
@@ -49,8 +71,7 @@ function createServer(app: App, { version, folder }: McpOptions, work: Work): Mc
     task: (context: Context) => Promise<Result>,
   ): Promise<Result> {
     const beat = progressOf(mcpReq);
-    const context = app.context(app.actorAt({ role: "agent", door: "mcp", id: "mcp" }), `mcp:${trigger}`, {
-      folder,
+    const context = contextFor(`mcp:${trigger}`, {
       echo: beat,
       input: () => fail({ code: "bad_usage", reason: "Over MCP, standard input is the protocol's. Name a file." }),
       cancelled: mcpReq.signal,
@@ -68,7 +89,7 @@ function createServer(app: App, { version, folder }: McpOptions, work: Work): Mc
   ) =>
     serve(trigger, request, async (context) => {
       const { ticket, surroundings } = await perform(show, context, { ticket: name }).catch((error: unknown) => {
-        throw new Error(connection.firstPageOf(failureOf(error, app.settings.policy.command).message));
+        throw new Error(connection.firstPageOf(failureOf(error, context.settings.policy.command).message));
       });
       return connection.firstPageOf(wrap(ticket.id, caseFile(ticket, surroundings)), ticket.id);
     });

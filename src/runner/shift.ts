@@ -1,15 +1,11 @@
-import { randomUUID } from "node:crypto";
-import { delimiter, dirname } from "node:path";
-import { agentEnvironment } from "../config/environments.ts";
-import type { Environment } from "../config/files.ts";
 import { fail } from "../errors.ts";
 import { plainOutput } from "../intake/log-file.ts";
-import { type Context, callersPath } from "../operations/core/context.ts";
+import type { Context } from "../operations/core/context.ts";
 import { syncWorktrees } from "../operations/core/update-ticket.ts";
+import { availableImages, handOutImage } from "../operations/read/image.ts";
 import { recordShiftEnd, recordShiftStart } from "../operations/work/shifts.ts";
-import { selfCommand } from "../package-files.ts";
-import { shellWords } from "../render/words.ts";
-import { caseFileName } from "../store/files/handoffs.ts";
+import { imageFilesNote } from "../render/case/images.ts";
+import { blockedText } from "../render/ledger/wall.ts";
 import { actorName } from "../ticket/access/permissions.ts";
 import { newest } from "../ticket/lookup.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
@@ -18,25 +14,20 @@ import type { Ticket } from "../ticket/types/ticket.ts";
 import { actorOfShift, openShift } from "../ticket/workflow/shifts.ts";
 import { gitWith } from "../worktree/git.ts";
 import { changedBetween, changedCode, type Survey, surveyOf } from "../worktree/outside.ts";
-import { type Execution, execute } from "../worktree/runs/execute.ts";
-import { handOutImages } from "./images.ts";
-import { anchored, claudeServer, commandLineFor, forwardedVariables } from "./presets.ts";
+import type { Execution } from "../worktree/runs/execute.ts";
+import { type AgentOrders, clearUpAfterAgent, runAgent } from "./agent.ts";
 import { Transcript } from "./transcript.ts";
 
-export type Assignment = Readonly<{
-  role: Shift["role"];
-  command: string;
-  /** The worktree that the agent starts in. */
-  folder: string;
-  caseFile: string;
-  prompt: string;
-  timeoutMs: number;
-  maxUsd: number;
-  /** Asked several times a second while the agent works. It says why the agent must stop, if it must. */
-  mustStop(activity: Activity): Stop | undefined;
-  /** Decides why the agent stopped, from the ticket as the agent left it. */
-  stopOf(ticket: Ticket, exit: Exit): Stop;
-}>;
+export type Assignment = AgentOrders &
+  Readonly<{
+    role: Shift["role"];
+    prompt: string;
+    timeoutMs: number;
+    /** Asked several times a second while the agent works. It says why the agent must stop, if it must. */
+    mustStop(activity: Activity): Stop | undefined;
+    /** Decides why the agent stopped, from the ticket as the agent left it. */
+    stopOf(ticket: Ticket, exit: Exit): Stop;
+  }>;
 
 /** `quietMs` is the time since the agent last printed or recorded anything. */
 export type Activity = Readonly<{ quietMs: number; usage: Usage | undefined }>;
@@ -59,12 +50,18 @@ export async function runShift(context: Context, name: string, assignment: Assig
   const { role, command, folder, prompt, timeoutMs } = assignment;
   const redact = await context.redactor();
   store.handoffs.put(name, surveyFile, JSON.stringify(await survey(context)));
-  const fields = { role, command: shorten(oneLine(redact(command)), 200), token: randomUUID() };
+  const fields = {
+    role,
+    command: shorten(oneLine(redact(command)), 200),
+    isolated: context.settings.policy.run.isolation !== "off",
+  };
   const ticket = await recordShiftStart(context, name, fields);
   const shift = newest(ticket.shifts);
   door.echo(`${shift.id}: the ${role} starts in ${folder}\n`);
 
-  const images = handOutImages(context, ticket);
+  const images = imageFilesNote(
+    availableImages(context, ticket).map((image) => ({ ...image, path: handOutImage(context, name, image) })),
+  );
   const transcript = new Transcript((text) => door.echo(redact(plainOutput(text))));
   const activity = activityOf(context, name, shift, transcript);
   const stopping = new AbortController();
@@ -74,23 +71,24 @@ export async function runShift(context: Context, name: string, assignment: Assig
     cutShort ??= assignment.mustStop(latest);
     if (cutShort !== undefined) stopping.abort();
   }, 200);
-  const { line, env } = prepareAgent(context, ticket, {
-    ...assignment,
-    caseFile: `${assignment.caseFile}${images && `\n${images}`}`,
-  });
-  const execution = await execute(folder, {
-    argv: ["/bin/sh", "-c", line],
-    env: { ...env, THREADCASE_TICKET: name, THREADCASE_SHIFT: fields.token },
+  const orders = { ...assignment, caseFile: `${assignment.caseFile}${images && `\n${images}`}` };
+  const execution = await runAgent(context, ticket, shift, orders, {
     input: prompt + images,
     timeoutMs,
     echo: () => undefined,
     listen: (text, pipe) => transcript.add(text, pipe),
     cancelled: stopping.signal,
-  }).finally(() => clearInterval(watch));
+  })
+    .finally(() => clearInterval(watch))
+    .catch(async (error: unknown) => {
+      await handOver(context, name, () => "not_started");
+      throw error;
+    });
 
   transcript.finish();
   const { usage } = activity();
-  const lastWords = oneLine(redact(plainOutput(transcript.tail))).slice(-400);
+  const blocked = execution.blocked && ` [${blockedText(execution.blocked)}]`;
+  const lastWords = oneLine(redact(plainOutput(transcript.tail) + (blocked ?? ""))).slice(-400);
   return handOver(
     context,
     name,
@@ -125,6 +123,7 @@ export async function handOver(
   const ticket = await syncWorktrees(context, name);
   if (ticket.erased !== null) {
     store.handoffs.remove(name);
+    store.handoffs.removeKept(name);
     fail({ code: "ticket_erased", ticket: name });
   }
   const shift = openShift(ticket);
@@ -132,6 +131,7 @@ export async function handOver(
   const usage = store.handoffs.read(name, usageFile);
   if (shift === undefined) return ticket;
 
+  await clearUpAfterAgent(context, ticket);
   const git = gitWith(settings.childEnvironment);
   const redact = await context.redactor();
   const outside = surveyed === undefined ? [] : changedBetween(JSON.parse(surveyed), await survey(context));
@@ -155,33 +155,3 @@ export async function handOver(
 
 const survey = ({ settings }: Context): Promise<Survey> =>
   surveyOf(gitWith(settings.childEnvironment), settings.policy.repositories);
-
-/** Gives the agent `case.md` and MCP settings, and puts this installation's `threadcase` on its PATH. */
-function prepareAgent(
-  context: Context,
-  { id, worktrees }: Ticket,
-  { role, command, folder, caseFile, maxUsd }: Assignment,
-): { line: string; env: Environment } {
-  const { settings, door } = context;
-  const { handoffs } = context.store;
-  const inherited = agentEnvironment(door.environment, settings);
-  const server = [...selfCommand, "mcp"];
-  const mcpConfig = handoffs.put(id, "mcp.json", JSON.stringify({ mcpServers: { threadcase: claudeServer(server) } }));
-  const shim = handoffs.put(id, "bin/threadcase", `#!/bin/sh\nexec ${shellWords(selfCommand)} "$@"\n`, 0o700);
-  const otherFolders = worktrees.map(({ path }) => path).filter((path) => path !== folder);
-  const variables = [...new Set([...forwardedVariables, ...Object.keys(settings.childEnvironment)])];
-  return {
-    line: commandLineFor(
-      anchored(command, callersPath(context, "."), folder),
-      { role, server, mcpConfig, otherFolders, maxUsd },
-      variables,
-    ),
-    env: {
-      ...inherited,
-      PATH: [dirname(shim), inherited.PATH].filter(Boolean).join(delimiter),
-      PWD: folder,
-      THREADCASE_CASE_FILE: handoffs.put(id, caseFileName, `${caseFile}\n`),
-      THREADCASE_MCP_CONFIG: mcpConfig,
-    },
-  };
-}

@@ -4,6 +4,7 @@ import { perform } from "../operations/core/operation.ts";
 import { syncWorktrees } from "../operations/core/update-ticket.ts";
 import { budgetLeft } from "../operations/queue/progress.ts";
 import { show } from "../operations/read/show.ts";
+import { wallRules } from "../operations/work/repositories.ts";
 import { start } from "../operations/work/start.ts";
 import { agentBrief, verifierBrief } from "../render/case/agent-instructions.ts";
 import { caseFile } from "../render/case/case-file.ts";
@@ -16,6 +17,8 @@ import { overBudget } from "../ticket/queue/budget.ts";
 import type { Stop } from "../ticket/types/agent-work.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import { isFinished } from "../ticket/workflow/shifts.ts";
+import { requireWall } from "../worktree/wall/wall.ts";
+import { asAgent } from "./agent.ts";
 import { type Activity, type Assignment, type Exit, handOver, runShift } from "./shift.ts";
 import { finishedAs, restingAt, restingEvents, stopOfExecution, wasAnswered } from "./stops.ts";
 
@@ -23,6 +26,8 @@ export type Orders = Readonly<{
   ticket: string;
   agent: string;
   verifier?: string | undefined;
+  /** Those of the two commands that the policy names. */
+  fromPolicy?: readonly (string | undefined)[];
   repo?: string | undefined;
   instructions: string | undefined;
   /** The instructions ask for something that even a verified ticket still needs. */
@@ -58,6 +63,7 @@ export const supervise = (context: Context, orders: Orders): Promise<Worked> =>
 /** For a caller that holds the ticket's lock. */
 export async function superviseHeld(context: Context, orders: Orders): Promise<Worked> {
   const { ticket: id } = orders;
+  await requireWall(context.settings.childEnvironment, wallRules(context.settings));
   const firstShift = context.store.load(id).shifts.filter(({ ended }) => ended !== null).length;
   await handOver(context, id, () => "crashed");
   const refreshed = !orders.isThreadFresh && (await refreshThread(context, id));
@@ -128,7 +134,7 @@ class Supervisor {
     const folder = await this.#worktree();
     // An agent that is about to be handed the ticket must be told of its worktree as it is.
     await syncWorktrees(this.#context, name);
-    const shown = await perform(show, this.#context, { ticket: name });
+    const shown = await this.#shownToAgent();
     const file = caseFile(shown.ticket, shown.surroundings);
     const after = store.lastSeq();
     const moves = () => store.events(name, { types: restingEvents, after });
@@ -164,7 +170,11 @@ class Supervisor {
   }
 
   /** Runs a shift within the limits that hold for every role: time, silence, the budget, and the caller's patience. */
-  async #shift({ mustStop, stopOf, ...assignment }: Omit<Assignment, "timeoutMs" | "maxUsd">): Promise<Stop> {
+  async #shift({
+    mustStop,
+    stopOf,
+    ...assignment
+  }: Omit<Assignment, "timeoutMs" | "maxUsd" | "isPolicys">): Promise<Stop> {
     const { ticket: name, stall = Number.POSITIVE_INFINITY } = this.#orders;
     const { cancelled } = this.#context.door;
     const left = budgetLeft(this.#context, name);
@@ -176,6 +186,7 @@ class Supervisor {
     if (refusal !== undefined) return refusal;
     const { shifts } = await runShift(this.#context, name, {
       ...assignment,
+      isPolicys: this.#orders.fromPolicy?.includes(assignment.command) ?? false,
       timeoutMs: this.#deadline - performance.now(),
       maxUsd: left ? Math.min(left.ticket.usd, left.day.usd) : Number.POSITIVE_INFINITY,
       mustStop: (activity) => mustStop(activity) ?? limitMet(activity),
@@ -188,7 +199,7 @@ class Supervisor {
 
   async #review(command: string): Promise<Stop> {
     const name = this.#orders.ticket;
-    const { ticket: before, surroundings } = await perform(show, this.#context, { ticket: name });
+    const { ticket: before, surroundings } = await this.#shownToAgent();
     const subject = currentVerification(before)?.id ?? "";
     const verdict = ({ reviews }: Ticket) => reviews.findLast((each) => each.subject === subject);
     if (verdict(before) !== undefined) return "accepted";
@@ -207,6 +218,13 @@ class Supervisor {
         return "rejected";
       },
     });
+  }
+
+  /** The ticket, with only those other tickets around it that its agent may see. */
+  #shownToAgent(): Promise<Awaited<ReturnType<typeof show.handle>>> {
+    const { ticket: name } = this.#orders;
+    const actor = { ...this.#context.call.actor, role: "agent", ticket: name } as const;
+    return perform(show, asAgent(this.#context, this.#context.store.load(name), actor), { ticket: name });
   }
 
   async #worktree(): Promise<string> {

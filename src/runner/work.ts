@@ -9,12 +9,13 @@ import { operatorsWords } from "../render/case/agent-instructions.ts";
 import { shiftJson } from "../render/cli/ticket-json.ts";
 import { reviewText } from "../render/ledger/claims.ts";
 import { overstepLines, stopWords } from "../render/ledger/shifts.ts";
+import { withoutWall } from "../render/ledger/wall.ts";
 import { item } from "../render/markdown.ts";
 import { listed } from "../render/words.ts";
 import { readUserFile } from "../text-file.ts";
 import { currentVerification } from "../ticket/proof/current-verification.ts";
 import { isFinished } from "../ticket/workflow/shifts.ts";
-import { anchored } from "./presets.ts";
+import { anchored } from "./anchored.ts";
 import type { Worked } from "./supervise.ts";
 
 export const agentCommand = z.string().trim().min(1);
@@ -88,6 +89,7 @@ async function workNow(context: Context, input: WorkInput, file: string | undefi
     ticket: input.ticket,
     agent,
     verifier: input.verifier ?? fromPolicy(usual?.verifier),
+    fromPolicy: [fromPolicy(usual?.command), fromPolicy(usual?.verifier)],
     repo: input.repo,
     instructions: listed([file, input.instruction && operatorsWords([input.instruction])], "\n\n"),
     hasNewTask: Boolean(input.instruction),
@@ -115,6 +117,7 @@ function workAnswer({ ticket, stop, firstShift, refreshed }: Worked, context: Co
         : item("Question:", hold.question, 2500)),
     ...(finished || lastWords === "" ? [] : item("Its last words:", lastWords, 400)),
     ...shifts.flatMap(overstepLines),
+    ...(shifts.every(({ isolated }) => isolated) ? [] : [`- The agent was ${withoutWall}.`]),
     ...(finished ? [] : ["Run the same command again to resume."]),
   ].join("\n");
   const outside = shifts.flatMap(({ ended }) => ended?.outside ?? []);

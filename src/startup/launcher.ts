@@ -3,10 +3,14 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Script } from "node:vm";
+import { processEnvironment } from "../config/process-environment.ts";
 
 const [major = 0, minor = 0] = process.versions.node.split(".").map(Number);
 
-if (major >= 24 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)) launch();
+const shiftToken = processEnvironment().THREADCASE_SHIFT;
+
+if (shiftToken) void import("../door/client.ts").then(({ callDoor }) => callDoor(shiftToken, process.argv.slice(2)));
+else if (major >= 24 || (major === 22 && minor >= 12) || (major === 20 && minor >= 19)) launch();
 else {
   process.stderr.write(
     `Threadcase needs Node 20.19, 22.12, 24 or later, and this is ${process.version}. Get one from https://nodejs.org, then install Threadcase again.\n`,

@@ -23,7 +23,7 @@ export async function runBot(
   const connection = connectionTo(slackSettings(env));
   const transport = transportSettings(env);
   // GitHub's token is read from `.env` where it is used. Here, the policy's `environment` could pass it on to a run.
-  const app = await openApp({ ...env, GITHUB_TOKEN: callers.GITHUB_TOKEN });
+  const app = await openApp({ ...env, GITHUB_TOKEN: callers.GITHUB_TOKEN }, undefined, (text) => say(text.trimEnd()));
   const lock = app.store.locks.take("serve");
   try {
     if (lock === undefined) fail({ code: "already_serving", home: app.settings.home });

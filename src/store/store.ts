@@ -2,7 +2,6 @@ import { fail } from "../errors.ts";
 import type { Target } from "../ticket/access/permissions.ts";
 import type { Change, LoggedEvent, NewEvent, Stamp, StampedRule } from "../ticket/change.ts";
 import type { Stats } from "../ticket/reporting/metrics.ts";
-import type { Shift } from "../ticket/types/agent-work.ts";
 import type { OurPeople, Ticket, TicketHead, TicketSummary } from "../ticket/types/ticket.ts";
 import { applyConsequences } from "../ticket/workflow/consequences.ts";
 import { type Database, openDatabase } from "./database/database.ts";
@@ -14,7 +13,7 @@ import { Polls } from "./inbox/polls.ts";
 import { Inbox } from "./inbox/queries.ts";
 import { UserState } from "./inbox/user-state.ts";
 import { Maintenance } from "./maintenance/maintenance.ts";
-import { deleteContent, rewriteEventDetails, ticketsHolding } from "./maintenance/scrub.ts";
+import { deleteContent, rewriteEventDetails } from "./maintenance/scrub.ts";
 import { Jobs } from "./queue/jobs.ts";
 import { appendEvents, type EventFilter, lastSeq, readEvents } from "./tickets/events.ts";
 import { copyEvents, type EventsFile } from "./tickets/events-file.ts";
@@ -32,7 +31,7 @@ export type Transaction = Readonly<{
   find(name: string): TicketHead | undefined;
   onRoot(rootTs: string): TicketHead[];
   nextId(): string;
-  holding(text: string): string[];
+
   rewriteDetails(ticket: string, rewrite: (detail: string) => string): void;
   deleteContent(ticket: string): void;
   save(before: Ticket | undefined, change: Change): Ticket;
@@ -111,8 +110,15 @@ export class Store {
     return { ...head, holder: () => (this.locks.isHeld(head.id) ? open.get(head.id)?.id : undefined) };
   }
 
-  shiftWith(token: string): (Pick<Shift, "id" | "role"> & { ticket: string }) | undefined {
-    return this.#db.sql<Shift & { ticket: string }>("SELECT ticket, id, role FROM shifts WHERE token = ?").get(token);
+  /** A channel is public if one of its tickets says so, and none says that it is private. */
+  channel(id: string): Readonly<{ isPublic: boolean; name: string | null }> {
+    const sql = <Value>(query: string): Value => this.#db.sql<Value>(query).pluck().get(id) as Value;
+    return {
+      isPublic: sql("SELECT max(channel_info ->> 'private') FROM tickets WHERE channel = ?") === 0,
+      name: sql(
+        "SELECT channel_info ->> 'name' FROM tickets WHERE channel = ? ORDER BY channel_info ->> 'private' DESC, number DESC LIMIT 1",
+      ),
+    };
   }
 
   load(name: string): Ticket {
@@ -191,7 +197,7 @@ export class Store {
             ? loadTicket(db, head, this.#people)
             : fail({ code: "ticket_erased", ticket: head.id });
         },
-        holding: (text) => ticketsHolding(db, text),
+
         rewriteDetails: (ticket, rewrite) => rewriteEventDetails(db, ticket, rewrite),
         deleteContent: (ticket) => deleteContent(db, ticket),
         find: (name) => findHead(db, name),

@@ -4,7 +4,22 @@ import type { Evidence, Signature } from "./types/ledger.ts";
 import type { Closure, Draft, Revision, Ticket } from "./types/ticket.ts";
 
 /** What is kept of a value that was redacted late: enough to recognise it, and not the value. */
-export type BannedValue = Readonly<{ length: number; hint: number; salt: string; digest: string }>;
+export type BannedValue = Readonly<{
+  length: number;
+  hint: number;
+  salt: string;
+  digest: string;
+  /** Null if it must match exactly. Else only its letters and digits count, in any case, with this many others between. */
+  gaps: number | null;
+  /** The root ts of the one thread that it is kept out of, or null for every thread. */
+  thread: string | null;
+}>;
+
+/** What was removed for good, and must stay removed when a backup is restored. */
+export type Removals = Readonly<{
+  banned: readonly BannedValue[];
+  erased: readonly Readonly<{ id: string; rootTs: string }>[];
+}>;
 
 /** `reply` takes the place of `text` for a reply that a person wrote. */
 export type Rewrite = Readonly<{
@@ -32,7 +47,11 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
   const artifact = (hash: string | null): string | null => hash && rewrite.artifact(hash);
   const evidence = (each: Evidence): Evidence => ({
     ...prose(each, rewrite, "summary", "environment"),
-    origin: proseOfAny(each.origin, rewrite, "argv", "name", "device", "build", "question"),
+    origin: {
+      ...proseOfAny(each.origin, rewrite, "argv", "name", "device", "build", "question"),
+      ...(each.origin.type === "run" &&
+        each.origin.blocked && { blocked: prose(each.origin.blocked, rewrite, "names") }),
+    },
     withdrawal: each.withdrawal && prose(each.withdrawal, rewrite, "reason"),
     artifact: artifact(each.artifact),
   });
@@ -104,12 +123,14 @@ export function formsOf(value: string): string[] {
   return [...new Set([value, value.replace(/\s+/g, " "), ...pieces.filter(({ length }) => length >= 8)])];
 }
 
-/** A title or a summary may end in the first part of the value. */
-export function withoutCutValue(text: string, value: string): string {
+/** A title or a summary may end in the first part of the value. A part shorter than `least` could be any word's. */
+export function withoutCutValue(text: string, value: string, least: number): string {
   if (!text.endsWith("…")) return text;
   const kept = text.slice(0, -1);
-  for (let length = Math.min(value.length, kept.length); length >= 4; length--) {
-    if (kept.endsWith(value.slice(0, length))) return `${kept.slice(0, -length)}[redacted]…`;
+  for (let length = Math.min(value.length, kept.length); length >= least; length--) {
+    const before = kept.slice(0, -length);
+    const isItsStart = kept.slice(-length).toLowerCase() === value.slice(0, length).toLowerCase();
+    if (isItsStart && !/[a-z\d]$/i.test(before)) return `${before}[redacted]…`;
   }
   return text;
 }

@@ -1,9 +1,9 @@
 import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import { fail, problemIn } from "../errors.ts";
 import type { Worktree } from "../ticket/types/ledger.ts";
 import { type Git, resolveCommit } from "./git.ts";
-import { realPath } from "./paths.ts";
+import { fillPlace, isReserved, placeFor } from "./places.ts";
 import { filesAt, hashOf } from "./snapshot.ts";
 import { isCheckedOut, tipOf } from "./worktrees.ts";
 
@@ -22,7 +22,7 @@ export async function createWorktree(git: Git, { repo, ticket, root, from }: Req
   const { base, notes } = await chooseBase(git, repo, from);
   // Another data folder may have made a branch for a ticket with the same id. Add a number instead of reusing it.
   const branch = await firstFree(`ticket/${ticket}`, (name) => resolveCommit(git, repo, `refs/heads/${name}`));
-  const path = await firstFree(join(realPath(root), ticket, basename(repo)), existsSync);
+  const path = await firstFree(placeFor(root, ticket, repo), (each) => existsSync(each) && !isReserved(each));
   const baseTree = hashOf(await filesAt(git, repo, base));
   const worktree = { repo, path, branch, base, baseTree, tree: baseTree, changed: null, written: {}, setUp: false };
   await git(repo, ["branch", "--no-track", branch, base]);
@@ -91,12 +91,15 @@ async function chooseBase(git: Git, repo: string, from?: string): Promise<{ base
 async function checkOut(git: Git, worktree: Worktree): Promise<string[]> {
   const { repo, path, branch } = worktree;
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-  const failure: unknown = await git(repo, ["worktree", "add", "--force", "--quiet", path, branch]).then(
+  const adding: Promise<unknown> = isReserved(path)
+    ? fillPlace(git, worktree)
+    : git(repo, ["worktree", "add", "--force", "--quiet", path, branch]);
+  const failure: unknown = await adding.then(
     () => undefined,
     (error: unknown) => error,
   );
   // Git undoes a checkout that fails. A worktree that is still there was complete when a hook failed.
-  if (failure !== undefined && !isCheckedOut(worktree)) {
+  if (failure !== undefined && (!isCheckedOut(worktree) || isReserved(path))) {
     removeFolder(path);
     throw failure;
   }

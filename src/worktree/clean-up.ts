@@ -35,13 +35,19 @@ function isRunning(pid: number): boolean {
   }
 }
 
-/** The scratch folders whose process is gone. */
-export function abandonedScratch(root: string): string[] {
-  return (existsSync(root) ? readdirSync(root) : []).flatMap((name) => {
-    const pid = /^\.scratch-(\d+)-/.exec(name)?.[1];
-    return pid === undefined || isRunning(Number(pid)) ? [] : join(root, name);
+/** What a process that is gone left in the folder. The pattern's group is that process's id. */
+function abandonedIn(folder: string, pattern: RegExp): string[] {
+  return (existsSync(folder) ? readdirSync(folder) : []).flatMap((name) => {
+    const [matches, pid] = pattern.exec(name) ?? [];
+    return matches === undefined || (pid !== undefined && isRunning(Number(pid))) ? [] : join(folder, name);
   });
 }
+
+export const abandonedScratch = (root: string): string[] => abandonedIn(root, /^\.scratch-(\d+)-/);
+
+/** The halves of backups and of database copies. */
+export const abandonedCopies = (folder: string): string[] =>
+  abandonedIn(folder, /^(?:\d{4}-[\dT.-]+Z|restoring\.db|format-\d+\.db)(?:\.(\d+))?\.partial(?:-\w+)?$/);
 
 /** Why removing this worktree could lose work, if it could. Whatever git cannot read counts as uncommitted. */
 export async function workAtRisk(git: Git, worktree: Worktree): Promise<"uncommitted" | "unmerged" | undefined> {

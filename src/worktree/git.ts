@@ -1,5 +1,6 @@
 import { execFile } from "node:child_process";
 import { fail, systemCode } from "../errors.ts";
+import { flagsToTrust } from "./git-folders.ts";
 
 export type ChildEnvironment = Readonly<Record<string, string | undefined>>;
 
@@ -17,9 +18,12 @@ export function gitWith(environment: ChildEnvironment, timeoutMs = 0): Git {
     GIT_TERMINAL_PROMPT: "0",
   };
   return async (folder, args, input) => {
+    const trusted =
+      flagsToTrust(folder) ??
+      fail({ code: "bad_repository", path: folder, reason: "it is a repository inside a worktree, and no submodule" });
     const { error, stdout, stderr } = await new Promise<{ error: Error | null; stdout: string; stderr: string }>(
       (resolve) => {
-        const all = ["-C", folder, "-c", "core.fsmonitor=false", ...args];
+        const all = ["-C", folder, "-c", "core.fsmonitor=false", ...trusted, ...args];
         const child = execFile("git", all, { env, maxBuffer: 2 ** 30, timeout: timeoutMs }, (error, stdout, stderr) =>
           resolve({ error, stdout, stderr }),
         );

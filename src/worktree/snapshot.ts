@@ -1,8 +1,9 @@
 import { createHash } from "node:crypto";
-import { existsSync, lstatSync, readlinkSync, type Stats } from "node:fs";
-import { join } from "node:path";
+import { existsSync, lstatSync, readdirSync, readlinkSync, type Stats } from "node:fs";
+import { join, relative } from "node:path";
 import type { TreeParts, Worktree } from "../ticket/types/ledger.ts";
 import type { Git } from "./git.ts";
+import { flagsToTrust } from "./git-folders.ts";
 
 /** Each file's mode and git's id for its content, by path. */
 export type Files = ReadonlyMap<string, string>;
@@ -52,7 +53,7 @@ export async function takeSnapshot(git: Git, folder: string): Promise<Snapshot> 
   const submodules = entries.flatMap(([[, mode], path]) => (mode === "160000" ? path : []));
   const edited: string[] = [];
   for (const path of submodules.filter((each) => existsSync(join(folder, each, ".git")))) {
-    if ((await git(join(folder, path), ["status", "--porcelain"])) !== "") edited.push(path);
+    if (await hasEdits(git, join(folder, path))) edited.push(path);
   }
 
   const regular: [path: string, mode: string][] = [];
@@ -65,7 +66,7 @@ export async function takeSnapshot(git: Git, folder: string): Promise<Snapshot> 
         `120000 ${(await git(folder, ["hash-object", "--stdin"], readlinkSync(join(folder, path)))).trim()}`,
       );
     else if (existsSync(join(folder, path, ".git")))
-      files.set(path, `160000 ${hashOf((await takeSnapshot(git, join(folder, path))).files)}`);
+      files.set(path, `160000 ${hashOf(await nestedFiles(git, join(folder, path)))}`);
     else files.delete(path);
   }
   const quoted = regular.map(([path]) => `"${path.replace(/["\\]/g, "\\$&").replaceAll("\n", "\\n")}"\n`);
@@ -73,6 +74,22 @@ export async function takeSnapshot(git: Git, folder: string): Promise<Snapshot> 
     regular.length === 0 ? [] : (await git(folder, ["hash-object", "--stdin-paths"], quoted.join(""))).split("\n");
   for (const [at, [path, mode]] of regular.entries()) files.set(path, `${mode} ${ids[at]}`);
   return { files, ignored: hashOf(ignored.map((path) => [path, String(statOf(join(folder, path))?.mtimeMs)])) };
+}
+
+/** Not `git status`, which would go on into whatever repository lies inside this one, and obey its settings. */
+const hasEdits = async (git: Git, folder: string): Promise<boolean> =>
+  flagsToTrust(folder) === undefined ||
+  differing(await nestedFiles(git, folder), await filesAt(git, folder, "HEAD")).length > 0;
+
+/** The files of a repository inside another. Where git may not be asked, their sizes and times stand in for them. */
+async function nestedFiles(git: Git, folder: string): Promise<Files> {
+  if (flagsToTrust(folder) !== undefined) return (await takeSnapshot(git, folder)).files;
+  const under = (path: string): [string, string][] => {
+    const found = statOf(path);
+    if (!found?.isDirectory()) return [[relative(folder, path), `${found?.size} ${found?.mtimeMs}`]];
+    return readdirSync(path).flatMap((name) => (name === ".git" ? [] : under(join(path, name))));
+  };
+  return new Map(under(folder));
 }
 
 function statOf(path: string): Stats | undefined {

@@ -28,7 +28,7 @@ export async function modelFinding({ policy }: Settings, env: Environment): Prom
   if (model === undefined)
     return { check, state: "ok", message: "none is set, so no thread's text leaves this machine for one" };
   const started = performance.now();
-  const outcome = await askModel(await modelFrom(model, credentialsIn(env)), question);
+  const outcome = await askModel(await modelFrom(model, credentialsIn(env), policy), question);
   if ("answer" in outcome)
     return { check, state: "ok", message: `it answered in ${((performance.now() - started) / 1000).toFixed(1)} s` };
   const { failure, detail } = outcome;

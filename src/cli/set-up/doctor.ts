@@ -8,8 +8,9 @@ import type { Recipe } from "../../config/recipe.ts";
 import { loadSettings, type Settings } from "../../config/settings.ts";
 import { fail, problemIn } from "../../errors.ts";
 import type { Answer } from "../../operations/core/operation.ts";
-import { recipeFor } from "../../operations/work/repositories.ts";
-import { describeProblem } from "../../render/errors/problems.ts";
+import { recipeFor, wallRules } from "../../operations/work/repositories.ts";
+import { describeProblem, failureOf } from "../../render/errors/problems.ts";
+import { withoutWall } from "../../render/ledger/wall.ts";
 import { grouped, listed } from "../../render/words.ts";
 import { connectionTo } from "../../slack-api/connection.ts";
 import { SlackReader } from "../../slack-api/reader.ts";
@@ -18,7 +19,7 @@ import { Store } from "../../store/store.ts";
 import { authoriseChannel } from "../../ticket/access/permissions.ts";
 import { parsePermalink } from "../../ticket/thread/identity.ts";
 import { kilobytesIn } from "../../worktree/clean-up.ts";
-import { canIsolate } from "../../worktree/runs/isolation.ts";
+import { requireWall } from "../../worktree/wall/wall.ts";
 import { describeProxy, type Finding, liveFindings, transportFinding } from "./doctor-live.ts";
 import { modelFinding } from "./doctor-model.ts";
 
@@ -168,16 +169,19 @@ async function diskFinding({ home, worktrees, childEnvironment }: Settings): Pro
   return { check: "disk", state: "ok", message };
 }
 
-async function isolationFinding({ policy: { run }, childEnvironment }: Settings): Promise<Finding> {
+async function isolationFinding(settings: Settings): Promise<Finding> {
+  const { policy, childEnvironment } = settings;
   const check = "isolation";
-  if (run.isolation === "off") return { check, state: "note", message: "The policy turns it off" };
-  if (await canIsolate(childEnvironment)) return { check, state: "ok", message: "runs are isolated with bubblewrap" };
-  const state = run.isolation === "required" || !run.network ? "problem" : "note";
-  return {
-    check,
-    state,
-    message: "Runs cannot be isolated here. On Linux, install bubblewrap and allow it user namespaces.",
-  };
+  if (policy.run.isolation === "off") return { check, state: "note", message: `Agents and runs are ${withoutWall}` };
+  return requireWall(childEnvironment, wallRules(settings)).then(
+    () => ({ check, state: "ok", message: "agents and runs work inside the wall" }),
+    // With no repository, nothing would be run anyway.
+    (error: unknown) => ({
+      check,
+      state: policy.repositories.length > 0 ? "problem" : "note",
+      message: failureOf(error, policy.command).message,
+    }),
+  );
 }
 
 function scopeFindings(scopes: readonly string[] | undefined): Finding[] {

@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { stringify as toToml } from "smol-toml";
 import * as z from "zod";
 import { toolchainVariables } from "../../config/environments.ts";
 import type { Settings } from "../../config/settings.ts";
@@ -8,13 +9,12 @@ import { fail } from "../../errors.ts";
 import type { Answer } from "../../operations/core/operation.ts";
 import { quotationNote, workingMethod } from "../../render/case/agent-instructions.ts";
 import { listed } from "../../render/words.ts";
-import { claudeServer, codexServer, forwardedVariables } from "../../runner/presets.ts";
 import { readUserFile } from "../../text-file.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { isSamePath } from "../../worktree/paths.ts";
 
 // These files are shared with the team, so they name no path of this machine.
-const server = ["threadcase", "mcp"];
+const server = { command: "threadcase", args: ["mcp"] };
 const [begin, end] = ["<!-- threadcase:begin -->", "<!-- threadcase:end -->"];
 
 const method = `${begin}
@@ -52,8 +52,19 @@ function withClaudeServer(old: string): string {
     });
   }
   if ("threadcase" in file.mcpServers) return old;
-  return `${JSON.stringify({ ...file, mcpServers: { ...file.mcpServers, threadcase: claudeServer(server) } }, null, 2)}\n`;
+  return `${JSON.stringify({ ...file, mcpServers: { ...file.mcpServers, threadcase: { type: "stdio", ...server } } }, null, 2)}\n`;
 }
+
+/** Codex passes an environment variable to an MCP server only if its settings list that variable. */
+const forwardedVariables = [
+  ...["THREADCASE_HOME", "THREADCASE_WORKTREES", "THREADCASE_REPOS", "THREADCASE_OWNERS", "THREADCASE_SHIFT"],
+  ...["THREADCASE_EVENTS_FILE", "THREADCASE_TRACE_TEXT", "OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_HEADERS"],
+  ...["OTEL_EXPORTER_OTLP_TRACES_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_HEADERS"],
+];
+
+// Codex stops a tool call after one minute by default, which is too short for most test runs.
+const codexServer = (variables: readonly string[]): string =>
+  toToml({ ...server, env_vars: variables, tool_timeout_sec: 1000, default_tools_approval_mode: "approve" }).trim();
 
 /** What cannot be guessed is left as a comment, to be filled in. */
 function proposedRecipe(root: string): string {
@@ -77,7 +88,7 @@ const filesFor = (root: string, { policy }: Settings): Record<string, (old: stri
           old,
           [
             "[mcp_servers.threadcase]",
-            ...codexServer(server, [...forwardedVariables, ...toolchainVariables, ...policy.environment]),
+            codexServer([...forwardedVariables, ...toolchainVariables, ...policy.environment]),
           ].join("\n"),
         ),
   "AGENTS.md": (old) =>

@@ -1,31 +1,87 @@
-import { createHmac, randomBytes } from "node:crypto";
-import type { BannedValue } from "../../ticket/erasure.ts";
-import type { Finder } from "./span.ts";
-
 // After `threadcase redact`, later captures must remove the same value, but we may not store it. So we store two
 // hashes: a rolling 16-bit one finds the few places where it could be, in linear time, and a salted one confirms a
-// match.
+// match. Only a whole value matches, and never a part of a longer word or number.
+
+import { createHmac, randomBytes } from "node:crypto";
+import type { BannedValue } from "../../ticket/erasure.ts";
+import type { Finder, Span } from "./span.ts";
 
 const step = (hint: number, code: number): number => (hint * 31 + code) & 0xffff;
 const digestOf = (salt: string, value: string): string => createHmac("sha256", salt).update(value).digest("hex");
 
-export function ban(value: string): BannedValue {
-  const salt = randomBytes(16).toString("hex");
-  let hint = 0;
-  for (let at = 0; at < value.length; at++) hint = step(hint, value.charCodeAt(at));
-  return { length: value.length, hint, salt, digest: digestOf(salt, value) };
+/** Where the text holds what was hashed. */
+function* placesOf({ length, hint, salt, digest }: BannedValue, text: string): Iterable<number> {
+  let oldest = 1;
+  for (let at = 0; at < length && text.length >= length; at++) oldest = step(oldest, 0);
+  let rolling = 0;
+  for (let end = 1; end <= text.length; end++) {
+    rolling = step(rolling, text.charCodeAt(end - 1));
+    const start = end - length;
+    if (start > 0) rolling = (rolling - Math.imul(oldest, text.charCodeAt(start - 1))) & 0xffff;
+    if (start >= 0 && rolling === hint && digestOf(salt, text.slice(start, end)) === digest) yield start;
+  }
 }
 
-export const bannedFinder = ({ length, hint, salt, digest }: BannedValue): Finder =>
-  function* (text) {
-    let oldest = 1;
-    for (let at = 0; at < length && text.length >= length; at++) oldest = step(oldest, 0);
-    let rolling = 0;
-    for (let end = 1; end <= text.length; end++) {
-      rolling = step(rolling, text.charCodeAt(end - 1));
-      const start = end - length;
-      if (start > 0) rolling = (rolling - Math.imul(oldest, text.charCodeAt(start - 1))) & 0xffff;
-      if (start >= 0 && rolling === hint && digestOf(salt, text.slice(start, end)) === digest)
-        yield { start, end, label: "" };
+/** An escape, such as `%3D` or `\n`, counts as punctuation. */
+const escaped = String.raw`%[\dA-F]{2}|\\[nrt]`;
+const words = new RegExp(String.raw`${escaped}|([\p{sc=Latin}\p{N}]+|[^\P{L}\p{sc=Latin}]+)`, "gu");
+const endsInWord = new RegExp(String.raw`[a-zA-Z\d](?<!${escaped})$`);
+
+/** The text's letters and digits in lower case. `starts` and `ends` lead from each word's edges there to the text. */
+function lettersOf(text: string): { letters: string; starts: Map<number, number>; ends: Map<number, number> } {
+  const found = { letters: "", starts: new Map<number, number>(), ends: new Map<number, number>() };
+  for (const { index, 1: word } of text.matchAll(words)) {
+    if (word === undefined) continue;
+    found.starts.set(found.letters.length, index);
+    found.letters += word.toLowerCase();
+    found.ends.set(found.letters.length, index + word.length);
+  }
+  return found;
+}
+
+const fewestLetters = 4;
+/** From this length on, the same letters with other punctuation are no coincidence. */
+const tellingLength = 8;
+
+export function ban(value: string, thread: string | null = null): BannedValue[] {
+  const hashed = (text: string, gaps: number | null): BannedValue => {
+    const salt = randomBytes(16).toString("hex");
+    let hint = 0;
+    for (let at = 0; at < text.length; at++) hint = step(hint, text.charCodeAt(at));
+    return { length: text.length, hint, salt, digest: digestOf(salt, text), gaps, thread };
+  };
+  const { letters } = lettersOf(value);
+  const gaps = Math.max(0, value.length - letters.length) + (letters.length >= tellingLength ? letters.length >> 1 : 0);
+  return [
+    ...(letters.length >= fewestLetters ? [hashed(letters, gaps)] : []),
+    ...(letters === value.toLowerCase() && letters.length >= fewestLetters ? [] : [hashed(value, null)]),
+  ];
+}
+
+/** The source of a quick pattern that every text with this value matches, as do some without it. */
+export function roughPatternFor(value: string): string {
+  const { letters } = lettersOf(value);
+  const characters = [...(letters.length >= fewestLetters ? letters : value)].slice(0, tellingLength);
+  const between = letters.length >= fewestLetters ? String.raw`(?:${escaped}|[^\p{L}\p{N}]){0,20}` : String.raw`\\?`;
+  return characters.map((each) => `\\u{${each.codePointAt(0)?.toString(16)}}`).join(between);
+}
+
+export const bannedFinder = (values: readonly BannedValue[]): Finder =>
+  function* (text): Iterable<Span> {
+    let spelled: ReturnType<typeof lettersOf> | undefined;
+    const splitsWord = (at: number): boolean =>
+      endsInWord.test(text.slice(Math.max(0, at - 3), at)) && /[a-z\d]/i.test(text.charAt(at));
+    for (const value of values) {
+      const { length, gaps } = value;
+      if (gaps === null) {
+        for (const start of placesOf(value, text))
+          if (!splitsWord(start) && !splitsWord(start + length)) yield { start, end: start + length, label: "" };
+        continue;
+      }
+      spelled ??= lettersOf(text);
+      for (const at of placesOf(value, spelled.letters)) {
+        const [start, end] = [spelled.starts.get(at), spelled.ends.get(at + length)];
+        if (start !== undefined && end !== undefined && end - start <= length + gaps) yield { start, end, label: "" };
+      }
     }
   };

@@ -32,7 +32,7 @@ const maxPasses = 8;
 export function createRedactor(
   patterns: readonly RegExp[] = [],
   banned: readonly BannedValue[] = [],
-  { keepContacts = false, thread, markKey }: RedactOptions & { markKey?: Buffer } = {},
+  { keepContacts = false, thread, markKey, onlyBanned }: RedactOptions & { markKey?: Buffer; onlyBanned?: true } = {},
 ): Redact {
   const mustGo = ({ label }: Span): boolean => !(keepContacts && (label === "email" || label === "phone"));
   const own = patterns.map(
@@ -44,13 +44,13 @@ export function createRedactor(
           label: "",
         })),
   );
-  const finders = [...banned.map(bannedFinder), ...own];
+  const finders = [bannedFinder(banned.filter((value) => value.thread === null || value.thread === thread)), ...own];
   return (input) => {
     const mark = markKey && thread !== undefined ? taggingMarker(markKey, thread) : numberingMarker();
     let text = input;
     for (let pass = 0; pass < maxPasses; pass++) {
       const hidden = text.replaceAll(masked, "\ufffd").replace(marks, (found) => masked.repeat(found.length));
-      const isPlain = hidden.length <= longestName && isPlainName(hidden);
+      const isPlain = onlyBanned || (hidden.length <= longestName && isPlainName(hidden));
       const spans = [...finders, ...(isPlain ? [] : builtIn)].flatMap((find) => [...find(hidden)]).filter(mustGo);
       const next = replaced(text, hidden, merged([...spans, ...repeats(hidden, spans)]), mark);
       if (next === text) break;

@@ -8,6 +8,7 @@ import { count, listed, shellWords } from "../../render/words.ts";
 import type { Contents } from "../../store/maintenance/backup.ts";
 import { artifactsOf } from "../../ticket/erasure.ts";
 import { imagesOf } from "../../ticket/thread/attachments.ts";
+import { abandonedCopies, removeScratch } from "../../worktree/clean-up.ts";
 import { isInside } from "../../worktree/paths.ts";
 import { type Context, callersPath, stepNow } from "../core/context.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -34,11 +35,14 @@ export const backup = defineOperation({
   verbatim: ["folder"],
   async handle(context, input) {
     const { store, call } = context;
-    const { home, policyPath, backups } = context.settings;
+    const { home, policyPath, backups, policy, worktrees, childEnvironment } = context.settings;
     const named = callersPath(context, input.folder ?? backups);
     const bad = (reason: string): never => fail({ code: "bad_backup", path: named, reason });
     if (isInside(home, named)) bad("it would be lost with the data folder. Choose a place outside it");
+    if ([worktrees, ...policy.repositories].some((each) => isInside(each, named)))
+      bad("agents and runs can read that folder. Choose a place outside the repositories and the worktrees");
     if (existsSync(named) && !statSync(named).isDirectory()) bad("it is a file. Name a folder");
+    for (const half of abandonedCopies(named)) await removeScratch(childEnvironment, half);
     const folder = join(named, call.now().toISOString().replaceAll(":", "-"));
     const contents = await store.maintenance.backUp(folder, policyPath).catch((error: unknown) => {
       if (problemIn(error) !== undefined || systemCode(error) === undefined) throw error;
@@ -79,7 +83,7 @@ async function* everyTicket(context: Context): AsyncGenerator<object[]> {
 export const dump = defineOperation({
   name: "dump",
   summary: "Print every ticket as one JSON value, with its events, each revision of its drafts, and its raw output",
-  example: "dump > tickets.json",
+  example: "dump > ~/tickets.json",
   action: "data.keep",
   input: z.strictObject({}),
   positional: [],

@@ -1,13 +1,18 @@
 import * as z from "zod";
 import { policyRows, policyTable } from "../../render/cli/policy.ts";
+import { withoutWall } from "../../render/ledger/wall.ts";
 import { actorName } from "../../ticket/access/permissions.ts";
 import type { ImageRule } from "../../ticket/thread/attachments.ts";
 import { statuses } from "../../ticket/types/status.ts";
-import { canIsolate } from "../../worktree/runs/isolation.ts";
 import { defineOperation } from "../core/operation.ts";
 
 const imagesText = (rule: ImageRule): string =>
   rule === true ? "kept" : rule === false || rule.length === 0 ? "not kept" : `kept in ${rule.join(", ")}`;
+
+const hostsText = (network: boolean | readonly string[]): string =>
+  network === true
+    ? "every host"
+    : ["an agent's provider", ...(network ? ["the registries", ...network] : [])].join(", ");
 
 export const policy = defineOperation({
   name: "policy",
@@ -16,9 +21,9 @@ export const policy = defineOperation({
   action: "ticket.read",
   input: z.strictObject({ status: z.enum(statuses).optional().describe("only what is allowed at this status") }),
   positional: [],
-  async handle({ settings, call: { actor } }, { status }) {
+  handle({ settings, call: { actor } }, { status }) {
     const { operators, owners, channels, repositories, run, keepImages } = settings.policy;
-    const isolated = run.isolation !== "off" && (await canIsolate(settings.childEnvironment));
+    const isolated = run.isolation !== "off";
     const actions = policyRows().filter((row) => status === undefined || row.statuses.includes(status));
     return {
       you: actorName(actor),
@@ -29,7 +34,8 @@ export const policy = defineOperation({
       repositories,
       keep_images: keepImages,
       isolated,
-      network: run.network,
+      network: run.network !== false,
+      hosts: run.network,
     };
   },
   answer: (found) => ({
@@ -43,7 +49,7 @@ export const policy = defineOperation({
       `Channels: ${found.channels.join(", ") || "any that the bot is in"}`,
       `Repositories: ${found.repositories.join(", ") || "none"}`,
       `Images, which are not redacted: ${imagesText(found.keep_images)}`,
-      `Runs: ${found.isolated ? "isolated" : "not isolated"}, ${found.network ? "with" : "without"} the network`,
+      `Agents and runs: ${found.isolated ? `inside the wall, which allows ${hostsText(found.hosts)}` : withoutWall}`,
     ].join("\n"),
   }),
 });

@@ -2,7 +2,14 @@ import { existsSync } from "node:fs";
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { count } from "../../render/words.ts";
-import { abandonedScratch, removeScratch, removeWorktree, workAtRisk } from "../../worktree/clean-up.ts";
+import { upgradeCopies } from "../../store/database/migrations.ts";
+import {
+  abandonedCopies,
+  abandonedScratch,
+  removeScratch,
+  removeWorktree,
+  workAtRisk,
+} from "../../worktree/clean-up.ts";
 import { gitWith } from "../../worktree/git.ts";
 import type { Context } from "../core/context.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -23,11 +30,14 @@ export const prune = defineOperation({
   }),
   positional: [],
   async handle(context, { days = context.settings.policy.retentionDays || Number.POSITIVE_INFINITY, dryRun }) {
-    const { worktrees: root, childEnvironment } = context.settings;
+    const { worktrees: root, home, backups, childEnvironment } = context.settings;
     const files = await pruneOutput(context, days, dryRun);
     const { worktrees, kept } = await pruneWorktrees(context, dryRun);
-    const copies = abandonedScratch(root);
+    const copies = [...abandonedScratch(root), ...[backups, home, upgradeCopies(home)].flatMap(abandonedCopies)];
     for (const path of dryRun ? [] : copies) await removeScratch(childEnvironment, path);
+    const { store } = context;
+    for (const id of dryRun ? [] : store.handoffs.withKept())
+      if (store.find(id)?.status === "closed") store.handoffs.removeKept(id);
     const removed = !dryRun && files + worktrees.length + copies.length > 0;
     return { files, removed, worktrees, copies: copies.length, kept };
   },

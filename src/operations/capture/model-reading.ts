@@ -21,7 +21,11 @@ export async function readWithModel(context: Context, name: string): Promise<Tic
   if (model === undefined || !needsReading(context, asked)) return asked;
 
   const question = readingQuestion(asked, { zone, contextTokens: model.contextTokens });
-  const outcome = await askModel(await modelFrom(model, credentials), question, door.cancelled);
+  const outcome = await askModel(
+    await modelFrom(model, credentials, context.settings.policy),
+    question,
+    door.cancelled,
+  );
   // All but the title is a quotation of redacted text.
   const redact = await context.redactor();
   return store.change(asked.id, asModel(context.call), (ticket, stamp) => {

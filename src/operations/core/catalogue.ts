@@ -38,6 +38,7 @@ export const catalogue: Readonly<Record<string, readonly Loader[]>> = {
     () => import("../admin/backup.ts"),
     () => import("../admin/prune.ts"),
     () => import("../admin/redact.ts"),
+    () => import("../admin/erase.ts"),
   ],
   "Hand to an agent": [() => import("../queue/hand-over.ts"), () => import("../admin/policy.ts")],
 };

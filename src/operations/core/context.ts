@@ -11,13 +11,13 @@ import { type Step, stepOf } from "../../ticket/turn/step.ts";
 import type { Deadlines } from "../../ticket/turn/tray.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Tracer } from "../../tracing/tracer.ts";
-import { isInside } from "../../worktree/paths.ts";
+import { homeOf, isInside, isPersonal, realPath } from "../../worktree/paths.ts";
 
 /** What only the door knows about its caller, besides who they are. What a door leaves out is refused: see `app.ts`. */
 export type Door = Readonly<{
   /** The folder that the caller works in. Someone in Slack has none. */
   folder: string | undefined;
-  /** The caller's own variables, which an agent that they start inherits. It never holds anything from `.env`. */
+  /** The caller's own variables, from which an agent that they start gets its login. It holds nothing from `.env`. */
   environment: Environment;
   /** Asks a person whether they mean it. */
   confirm(question: string): Promise<boolean>;
@@ -32,6 +32,8 @@ export type Door = Readonly<{
   input(): AsyncIterable<Uint8Array>;
   /** The caller has given up waiting. */
   cancelled?: AbortSignal;
+  /** For an agent inside the wall: its temporary folder, and where a file lies that it names, if it can see one there. */
+  wall?: Readonly<{ temp: string; locate(path: string): string | undefined }> | undefined;
 }>;
 
 /** Everything that an operation may use. */
@@ -55,12 +57,20 @@ export const clockOf = ({ call, settings }: Context): Clock => ({
 export const callersPath = ({ door }: Context, path: string): string =>
   resolve(door.folder ?? fail({ code: "bad_usage", reason: "Files cannot be named from here." }), path);
 
-/** A file or folder to read, or `-`. An agent may not have Threadcase read what its own sandbox hides, such as tokens. */
+/** A file or folder to read, or `-`. An agent may not have Threadcase read for it what is closed to it, such as tokens. */
 export function readablePath(context: Context, given: string): string {
   if (given === "-") return given;
+  const { call, door, settings } = context;
   const path = callersPath(context, given);
-  const isHidden = context.settings.hidden.some((each) => isInside(each, path));
-  return isHidden && context.call.actor.role !== "operator" ? fail({ code: "private_file", path: given }) : path;
+  if (call.actor.role === "operator") return path;
+  const refuse = (): never => fail({ code: "private_file", path: given });
+  if (door.wall !== undefined) return door.wall.locate(path) ?? refuse();
+  const { policy, worktrees, hidden, childEnvironment } = settings;
+  const holds = (folder: string): boolean => isInside(folder, path);
+  const isOpen = [worktrees, ...policy.repositories, ...policy.run.readable].some(holds);
+  return hidden.some(holds) || (!isOpen && isPersonal(homeOf(childEnvironment), realPath(path)))
+    ? refuse()
+    : realPath(path);
 }
 
 export function deadlinesOf(context: Context): Deadlines {

@@ -1,14 +1,19 @@
 import type { Credentials } from "../../config/credentials.ts";
 import type { ModelSettings } from "../../config/model.ts";
+import type { Policy } from "../../config/policy.ts";
 import type { Model } from "../../model/ask.ts";
 import type { Call } from "../../store/store.ts";
 import { modelActor } from "../../ticket/access/permissions.ts";
 import { execute } from "../../worktree/runs/execute.ts";
 
 /** The model that the settings describe, ready for `askModel`. An endpoint gets its key, and a command gets none of ours. */
-export async function modelFrom(settings: ModelSettings, credentials: Credentials): Promise<Model> {
+export async function modelFrom(
+  settings: ModelSettings,
+  credentials: Credentials,
+  { environment }: Pick<Policy, "environment">,
+): Promise<Model> {
   if ("url" in settings) return { ...settings, key: await credentials.modelKey() };
-  const env = credentials.modelEnvironment();
+  const env = await credentials.modelEnvironment(settings.command, environment);
   return {
     ...settings,
     run: (folder, argv, { prompt, timeoutMs, cancelled }) =>

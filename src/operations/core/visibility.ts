@@ -1,21 +1,39 @@
-// In Slack, a ticket is shown only to those who can read its channel. The command line and MCP run on the machine that
-// holds the database, so they see every ticket.
+// In Slack, a ticket is shown only to those who can read its channel. An agent on a shift sees its own channel, public
+// ones, and those of `agent.reads`. Anyone else at the command line or over MCP could open the database, and sees all.
 
 import { fail } from "../../errors.ts";
-import { unknownId } from "../../ticket/thread/identity.ts";
+import { isSlackChannel, threadKey, unknownId } from "../../ticket/thread/identity.ts";
 import type { TicketHead } from "../../ticket/types/ticket.ts";
 import type { Context } from "./context.ts";
 
 export const seesEverything = ({ call: { actor } }: Context): boolean =>
-  actor.door !== "slack" || actor.role === "system";
+  actor.ticket === undefined && (actor.door !== "slack" || actor.role === "system");
+
+type Placed = Pick<TicketHead, "channel"> & Partial<Pick<TicketHead, "id">>;
+
+/** An import that names no channel is nobody's neighbour. `agent.reads` can list all of those as `unknown`. */
+function shiftSees({ store, settings }: Context, own: TicketHead, { id, channel }: Placed): boolean {
+  const reads = (name: string | null | undefined): boolean =>
+    settings.policy.agentReads.includes(name?.toLowerCase() ?? "");
+  if (channel === own.channel && channel !== unknownId) return true;
+  if (!isSlackChannel(channel))
+    return reads(unknownId) || (id !== undefined && threadKey(store.head(id)) === threadKey(own));
+  const { isPublic, name } = store.channel(channel);
+  return isPublic || reads(channel) || reads(name);
+}
 
 /** Up to `limit` of the items that the caller may see, in their order. */
-export async function visibleAmong<Item extends Pick<TicketHead, "channel">>(
+export async function visibleAmong<Item extends Placed>(
   context: Context,
   items: readonly Item[],
   limit = items.length,
 ): Promise<Item[]> {
   if (seesEverything(context)) return items.slice(0, limit);
+  const { ticket } = context.call.actor;
+  if (ticket !== undefined) {
+    const own = context.store.head(ticket);
+    return items.filter((item) => shiftSees(context, own, item)).slice(0, limit);
+  }
   const channels = [...new Set(items.map(({ channel }) => channel))];
   const readable = await Promise.all(channels.map((channel) => context.door.canRead(channel)));
   const visible = new Set(channels.filter((_, at) => readable[at]));
@@ -23,7 +41,7 @@ export async function visibleAmong<Item extends Pick<TicketHead, "channel">>(
 }
 
 /** Finds one more than is shown, to learn whether the list is whole, and looks further while hidden tickets fill it. */
-export async function listing<Item extends Pick<TicketHead, "channel">>(
+export async function listing<Item extends Placed>(
   context: Context,
   shown: number,
   find: (limit: number) => Item[] | Promise<Item[]>,

@@ -110,7 +110,7 @@ async function gather(
     };
   }
   if (file !== undefined) {
-    const text = redact(await readLogFile(readablePath(context, file), door.input));
+    const text = redact(await readLogFile(readablePath(context, file), door.input, door.wall !== undefined));
     return {
       origin: { type: "file", name: redact(basename(file)) },
       artifact: store.artifacts.put(text),

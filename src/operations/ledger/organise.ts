@@ -42,9 +42,12 @@ function trackerIn(text: string): string {
 }
 
 /** A tracker id finds one ticket, so no other may hold it. */
-function linking({ find }: Transaction, ticket: Ticket, tracker: string, linked: boolean): Change {
+function linking({ find, stamp }: Transaction, ticket: Ticket, tracker: string, linked: boolean): Change {
   const holder = find(tracker)?.id ?? ticket.id;
-  if (holder !== ticket.id) fail({ code: "tracker_taken", tracker, ticket: holder });
+  if (holder !== ticket.id)
+    fail(
+      stamp.actor.ticket === undefined ? { code: "tracker_taken", tracker, ticket: holder } : { code: "outside_shift" },
+    );
   return linkTracker(ticket, tracker, linked);
 }
 

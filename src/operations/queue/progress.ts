@@ -24,12 +24,14 @@ export function budgetLeft(context: Context, id: string): Budget | undefined {
 export function jobProgress(context: Context, ticket: TicketHead): JobProgress | null {
   const { jobs } = context.store;
   const job = currentJob(ticket);
+  const shifts = job ? jobs.shiftsOf(ticket.id) : [];
   return (
     job && {
       ...job,
       step: (isRunning(job) && jobs.lastStep(ticket.id, job.since)) || null,
       heldBy: isWithAgent(job) ? holdUp(context, job.state === "queued") : null,
-      spent: spendingOf(jobs.shiftsOf(ticket.id)),
+      spent: spendingOf(shifts),
+      isolated: shifts.at(-1)?.isolated ?? true,
     }
   );
 }

@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
+import { fail } from "../../errors.ts";
 import { statsText } from "../../render/cli/stats.ts";
 import { shiftJson } from "../../render/cli/ticket-json.ts";
 import { timelineText } from "../../render/cli/timeline.ts";
@@ -44,7 +45,10 @@ const eventsInput = z.strictObject({
 const pageSize = 2000;
 
 /** A page at a time, so that memory does not grow with the log. */
-async function* pagesOf({ store, call }: Context, input: z.output<typeof eventsInput>): AsyncGenerator<LoggedEvent[]> {
+async function* pagesOf(
+  { store, call, door }: Context,
+  input: z.output<typeof eventsInput>,
+): AsyncGenerator<LoggedEvent[]> {
   const types = input.type.flatMap((each) => each.split(",")).map((each) => each.replace(/\.\*?$/, ""));
   const filter = {
     run: input.run,
@@ -59,7 +63,7 @@ async function* pagesOf({ store, call }: Context, input: z.output<typeof eventsI
     yield page;
     const isWhole = page.length < pageSize;
     after = Math.max(page.at(-1)?.seq ?? 0, isWhole ? last : 0);
-    if (isWhole && !input.follow) return;
+    if (isWhole && (!input.follow || door.cancelled?.aborted)) return;
     if (isWhole) await sleep(200);
   }
 }
@@ -74,7 +78,11 @@ export const events = defineOperation({
   handle(context, input) {
     // An unknown ticket is an error before anything is printed.
     if (input.ticket !== undefined) context.store.head(input.ticket);
-    return { pages: pagesOf(context, input), follow: input.follow };
+    // The whole log would tell an agent on a shift of tickets that it may not see.
+    return {
+      pages: pagesOf(context, { ...input, ticket: input.ticket ?? context.call.actor.ticket }),
+      follow: input.follow,
+    };
   },
   answer: ({ pages, follow }) => ({
     json: {},
@@ -111,10 +119,10 @@ export const stats = defineOperation({
   action: "ticket.read",
   input: z.strictObject({ since: since.describe("only tickets captured since: 2026-03-10, or 30d ago") }),
   positional: [],
-  handle: (context, input) => ({
-    ...context.store.stats(input.since?.(context.call.now()) ?? ""),
-    agents_today: spentToday(context),
-  }),
+  handle(context, input) {
+    if (context.call.actor.ticket !== undefined) fail({ code: "outside_shift" });
+    return { ...context.store.stats(input.since?.(context.call.now()) ?? ""), agents_today: spentToday(context) };
+  },
   answer: (found, { settings }) => ({
     json: found,
     text: statsText(found, found.agents_today, settings.policy.agent?.budget.day),

@@ -1,6 +1,7 @@
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { imageCaption } from "../../render/case/images.ts";
+import { imagesFolder } from "../../store/files/handoffs.ts";
 import { type Image, imageFormatIn, imagesOf, keepsImages } from "../../ticket/thread/attachments.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
@@ -12,6 +13,14 @@ export const availableImages = ({ store, settings }: Context, ticket: Ticket): I
   keepsImages(settings.policy.keepImages, ticket.channel)
     ? imagesOf(ticket).filter(({ artifact }) => store.artifacts.has(artifact))
     : [];
+
+/** Copies an image to where the agent on this ticket can read it, and returns that path. */
+export const handOutImage = ({ store }: Context, ticket: string, { id, artifact }: Image, from = ticket): string =>
+  store.handoffs.put(
+    ticket,
+    `${imagesFolder}/${from === ticket ? "" : `${from}-`}${id}.${imageFormatIn(artifact)}`,
+    store.artifacts.content(artifact) ?? "",
+  );
 
 export const image = defineOperation({
   name: "image",
@@ -34,7 +43,10 @@ export const image = defineOperation({
       available.find(({ id }) => id === input.image) ??
       fail({ code: "bad_usage", reason: `${ticket.id} has no such image. ${others}` });
     const { artifact } = found;
-    return { ...found, path: context.store.artifacts.path(artifact), type: `image/${imageFormatIn(artifact)}` };
+    const shift = context.call.actor.ticket;
+    const path =
+      shift === undefined ? context.store.artifacts.path(artifact) : handOutImage(context, shift, found, ticket.id);
+    return { ...found, path, type: `image/${imageFormatIn(artifact)}` };
   },
   answer: ({ artifact, ...found }) => ({
     json: { image: { ...found, redacted: false } },

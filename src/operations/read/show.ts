@@ -32,7 +32,11 @@ async function surroundingsOf(context: Context, ticket: Ticket): Promise<Surroun
     similar: await similarTickets(context, id),
     related: await visibleAmong(
       context,
-      related.map((relation) => ({ ...relation, channel: context.store.head(relation.ticket).channel })),
+      related.map((relation) => ({
+        ...relation,
+        id: relation.ticket,
+        channel: context.store.head(relation.ticket).channel,
+      })),
     ),
   };
 }
@@ -50,7 +54,7 @@ export const show = defineOperation({
   },
   answer: ({ ticket, surroundings }) => ({
     json: {
-      ...ticketJson(ticket, surroundings.step, surroundings.slash),
+      ...ticketJson({ ...ticket, related: surroundings.related }, surroundings.step, surroundings.slash),
       tray: surroundings.step.tray,
       reason: surroundings.step.reason,
       similar: surroundings.similar.tickets.map(matchJson),

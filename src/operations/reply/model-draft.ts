@@ -33,7 +33,11 @@ export async function draftWithModel(
   const setting = { zone: settings.policy.timeZone, contextTokens: model.contextTokens };
   const material = await materialFor(context, asked, told);
   const question = replyQuestion(asked, material, setting);
-  const outcome = await askModel(await modelFrom(model, credentials), question, door.cancelled);
+  const outcome = await askModel(
+    await modelFrom(model, credentials, context.settings.policy),
+    question,
+    door.cancelled,
+  );
   const redact = await context.redactor();
   const reply =
     "failure" in outcome ? outcome : { ...outcome.answer, text: redact(printable(outcome.answer.text)).trim(), told };

@@ -19,7 +19,8 @@ import { recipeFor, repositoryPath, worktreeIn } from "./repositories.ts";
 
 /** What a person must do before a pull request can be opened. */
 async function stepsBefore(git: Git, { repo, path, branch }: Worktree, title: string): Promise<string[]> {
-  const uncommitted = existsSync(path) && (await git(path, ["status", "--porcelain"])) !== "";
+  const uncommitted =
+    existsSync(path) && (await git(path, ["status", "--porcelain", "--ignore-submodules=dirty"])) !== "";
   return [
     ...(uncommitted
       ? [

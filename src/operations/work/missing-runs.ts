@@ -1,3 +1,4 @@
+import { fail } from "../../errors.ts";
 import { commandLine } from "../../render/ledger/evidence.ts";
 import { evidenceOf, newest } from "../../ticket/lookup.ts";
 import { commandOf, isFailure, isOutdated, isRun, lastFailures, type RunEvidence } from "../../ticket/proof/runs.ts";
@@ -33,6 +34,9 @@ export async function runWhatIsMissing(context: Context, start: Ticket, verifyin
     // An interrupt ends the whole verification, and not only this run.
     const { origin } = newest(ticket.evidence);
     if (origin.type === "run" && origin.ending === "signal") return ticket;
+    // The gate would only say that this run is missing, and not what to do about it.
+    if (origin.type === "run" && origin.ending === "walled_in" && origin.blocked)
+      fail({ code: "walled_in", evidence: newest(ticket.evidence).id, ...origin.blocked });
   }
 }
 

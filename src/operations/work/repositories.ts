@@ -7,7 +7,7 @@ import { fail } from "../../errors.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { isInside, isSamePath } from "../../worktree/paths.ts";
-import type { Confinement } from "../../worktree/runs/isolation.ts";
+import type { WallRules } from "../../worktree/wall/types.ts";
 import { type Context, callersPath } from "../core/context.ts";
 
 /** A path, or the name of an allowed repository's folder, which wins over a folder of that name where the caller is. */
@@ -49,8 +49,22 @@ export async function recipeFor({ policy }: Settings, repo: string): Promise<Rec
   return own?.[1] ?? parse(recipeSchema, await readYaml(file), file);
 }
 
-export const confinementOf = ({ policy, hidden, worktrees }: Settings): Confinement => ({
+/** What an agent or a run on this ticket may read: the repositories of its channel, and any that a person gave it. */
+export function repositoriesOf(
+  policy: Policy,
+  { channel, worktrees }: Pick<Ticket, "channel" | "worktrees">,
+): string[] {
+  const chosen = [...routedRepositories(policy, channel), ...worktrees.map(({ repo }) => repo)];
+  return policy.repositories.filter((each) => chosen.some((repo) => isSamePath(each, repo)));
+}
+
+export const wallRules = (
+  { policy, hidden, worktrees, proxy }: Settings,
+  repositories: readonly string[] = [],
+): WallRules => ({
   ...policy.run,
   hidden,
+  repositories,
   root: worktrees,
+  proxy,
 });

@@ -2,13 +2,14 @@ import { scryptSync } from "node:crypto";
 import { statSync } from "node:fs";
 import { arch, platform } from "node:os";
 import { basename, join, relative } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { plainOutput } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
 import { shellWords } from "../../render/words.ts";
 import { actionOfCommand } from "../../ticket/access/forbidden-commands.ts";
-import { authorise } from "../../ticket/access/permissions.ts";
+import { actorName, authorise, isPerson } from "../../ticket/access/permissions.ts";
 import { chain } from "../../ticket/change.ts";
 import { addEvidence, noteTrees, resultOf } from "../../ticket/claims/evidence.ts";
 import { newest } from "../../ticket/lookup.ts";
@@ -20,13 +21,21 @@ import { isInside, isSamePath, realPath } from "../../worktree/paths.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
 import { commandFrom } from "../../worktree/runs/command-line.ts";
 import { type Place, recordRun } from "../../worktree/runs/recorded-run.ts";
+import { type Author, namedFiles } from "../../worktree/wall/named-files.ts";
 import { isCheckedOut, sightingsOf } from "../../worktree/worktrees.ts";
 import { type Context, callersPath } from "../core/context.ts";
 import { several, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer } from "../core/update-ticket.ts";
 import { evidenceDone } from "../ledger/evidence.ts";
-import { chooseAmong, confinementOf, obviousRepository, recipeFor, repositoryPath } from "./repositories.ts";
+import {
+  chooseAmong,
+  obviousRepository,
+  recipeFor,
+  repositoriesOf,
+  repositoryPath,
+  wallRules,
+} from "./repositories.ts";
 
 export const timeout = z.coerce
   .number()
@@ -34,9 +43,6 @@ export const timeout = z.coerce
   .max(86_400)
   .default(900)
   .describe("stop a command after this many seconds");
-
-export const wallHint =
-  "Write in the worktree or under $TMPDIR, and commit outside `run`. A person can allow another folder under `run.writable` in policy.yml.";
 
 export const run = defineOperation({
   name: "run",
@@ -74,10 +80,9 @@ export const run = defineOperation({
     };
     const after = await runAndRecord(context, ticket, place, { argv, kind, seconds });
     const done = evidenceDone(after);
-    const { origin, artifact } = newest(after.evidence);
+    const { artifact } = newest(after.evidence);
     const output = context.store.artifacts.read(artifact ?? "") ?? "";
-    const hitWall = origin.type === "run" && origin.ending === "walled_in";
-    return { ...done, said: hitWall ? `${done.said}\n${wallHint}` : done.said, output };
+    return { ...done, output };
   },
   answer: doneAnswer,
 });
@@ -120,11 +125,12 @@ type Asked = Readonly<{ argv: readonly string[]; kind: EvidenceKind; seconds: nu
 
 export async function runAndRecord(
   context: Context,
-  { id, key, worktrees }: Ticket,
+  ticket: Ticket,
   where: Place,
   { argv, kind, seconds }: Asked,
 ): Promise<Ticket> {
   const { store, settings, door } = context;
+  const { id, key, worktrees } = ticket;
   // The policy may have changed since the worktree was made.
   if (!settings.policy.repositories.some((each) => isSamePath(each, where.repo)))
     fail({ code: "repo_not_allowed", path: where.repo });
@@ -136,34 +142,62 @@ export async function runAndRecord(
 
   const redact = await context.redactor();
   const clean = (text: string): string => redact(plainOutput(text));
+  const recipe = await recipeFor(settings, where.repo);
   const command = {
     argv,
-    services: (await recipeFor(settings, where.repo)).services,
+    services: recipe.services,
     env: settings.childEnvironment,
     timeoutMs: seconds * 1000,
     echo: (text: string) => door.echo(clean(text)),
     cancelled: door.cancelled,
   };
   const git = gitWith(settings.childEnvironment);
-  const { record, output, written } = await recordRun(git, worktrees, where, command, confinementOf(settings));
+  const rules = wallRules(settings, [...repositoriesOf(settings.policy, ticket), where.repo]);
+  const named = {
+    readable: [
+      ...namedFiles(argv, command.env, rules, authorOf(context, ticket, argv)),
+      ...namedFiles(
+        [recipe.test ?? "", ...recipe.services.flatMap(({ run, ready = "" }) => [run, ready])],
+        command.env,
+        rules,
+        "person",
+      ),
+    ],
+    askersTemp: door.wall?.temp,
+  };
+  const { record, output, written } = await recordRun(git, worktrees, where, command, rules, named);
+  const blocked = record.blocked && { ...record.blocked, names: record.blocked.names.map(clean) };
+
   const text = clean(output);
   const stored = redactArguments(argv, clean);
   const isRedacted = stored.some((word, at) => word !== argv[at]);
   const fields = {
     kind,
-    origin: { ...record, argv: stored, ...(isRedacted && { redacted: digestOf(argv, key) }) },
+    origin: {
+      ...record,
+      ...(blocked && { blocked }),
+      argv: stored,
+      ...(isRedacted && { redacted: digestOf(argv, key) }),
+    },
     summary: tellingLine(text, resultOf(record) !== "passed"),
     environment: `${platform()} ${arch()}, ${basename(where.repo)} at ${record.commit.slice(0, 7)}`,
     artifact: store.artifacts.put(text),
   };
   const seen = await sightingsOf(git, worktrees, record.left, written);
-  return store.change(id, context.call, (ticket, stamp) =>
+  return store.change(id, context.call, (latest, stamp) =>
     chain(
-      ticket,
+      latest,
       (next) => noteTrees(next, seen),
       (next) => addEvidence(next, fields, stamp),
     ),
   );
+}
+
+/** Whoever first ran this command on the ticket wrote it. Running it again, as `verify` does, gives it no more rights. */
+function authorOf({ call }: Context, { evidence }: Ticket, argv: readonly string[]): Author {
+  const first = evidence.find(({ origin }) => origin.type === "run" && isDeepStrictEqual(origin.argv, argv));
+  const actor = first?.actor ?? actorName(call.actor);
+  return isPerson(actor) ? "person" : /:W\d+$/.test(actor) ? "shift" : "agent";
 }
 
 /** Enough to tell two commands apart, and too short and slow to find a secret from. */

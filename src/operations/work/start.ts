@@ -1,10 +1,11 @@
-import { cpSync, existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { cpSync, existsSync, lstatSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
 import * as z from "zod";
 import type { Recipe } from "../../config/recipe.ts";
 import { usualRecipe } from "../../config/usual-recipe.ts";
 import { plainOutput } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
+import { blockedText, withoutWall } from "../../render/ledger/wall.ts";
 import { quoted } from "../../render/markdown.ts";
 import { chain } from "../../ticket/change.ts";
 import { addWorktree, noteSetUp, noteTrees } from "../../ticket/claims/evidence.ts";
@@ -12,17 +13,19 @@ import type { Worktree } from "../../ticket/types/ledger.ts";
 import { advanceWork } from "../../ticket/workflow/status.ts";
 import { type CheckedOut, createWorktree, restoreWorktree } from "../../worktree/check-out.ts";
 import { type Git, gitWith } from "../../worktree/git.ts";
+import { isInside } from "../../worktree/paths.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
 import { shellLine } from "../../worktree/runs/command-line.ts";
-import { executeConfined } from "../../worktree/runs/isolation.ts";
+import { executeServed } from "../../worktree/runs/served.ts";
 import { takeSnapshot, treeOf, writtenBetween } from "../../worktree/snapshot.ts";
+import { namedFiles } from "../../worktree/wall/named-files.ts";
 import { sightingsOf } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
-import { confinementOf, obviousRepository, recipeFor, repositoryPath } from "./repositories.ts";
-import { timeout, wallHint } from "./runs.ts";
+import { obviousRepository, recipeFor, repositoriesOf, repositoryPath, wallRules } from "./repositories.ts";
+import { timeout } from "./runs.ts";
 
 export const start = defineOperation({
   name: "start",
@@ -88,7 +91,7 @@ async function prepare(context: Context, git: Git, id: string, preparing: Prepar
     return isFresh && !recipe.test ? missingDependencies(worktree) : [];
   const before = await takeSnapshot(git, worktree.path);
   const notCopied = copyFiles(worktree, recipe.copy);
-  const failure = await runSetUp(context, preparing);
+  const failure = await runSetUp(context, id, preparing);
   const after = await takeSnapshot(git, worktree.path);
   const written = { ...worktree.written, ...writtenBetween(before, after, worktree.written) };
   const { repo } = worktree;
@@ -100,21 +103,30 @@ async function prepare(context: Context, git: Git, id: string, preparing: Prepar
       (next) => noteSetUp(next, worktree, failure === undefined),
     ),
   );
-  return [...notCopied, failure ?? "It is set up."];
+  const isOpen = context.settings.policy.run.isolation === "off" && recipe.setup.length > 0;
+  return [...notCopied, failure ?? "It is set up.", ...(isOpen ? [`The set-up was ${withoutWall}.`] : [])];
 }
 
 /** A file that the worktree has already is left as it is. Returns a note for each that the main checkout lacks. */
 function copyFiles({ repo, path }: Worktree, names: readonly string[]): string[] {
   return names.flatMap((name) => {
     if (!existsSync(join(repo, name))) return `${name} was not copied, because ${basename(repo)} has no such file.`;
-    cpSync(join(repo, name), join(path, name), { recursive: true, force: false, verbatimSymlinks: true });
+    // A link that a command left in the worktree must not lead the copy out of it.
+    const filter = (_: string, target: string): boolean =>
+      isInside(path, dirname(target)) && !lstatSync(target, { throwIfNoEntry: false })?.isSymbolicLink();
+    cpSync(join(repo, name), join(path, name), { recursive: true, force: false, verbatimSymlinks: true, filter });
     return [];
   });
 }
 
 /** Returns what went wrong, if anything did. */
-async function runSetUp(context: Context, { worktree, recipe, seconds }: Preparing): Promise<string | undefined> {
-  const { settings, door } = context;
+async function runSetUp(
+  context: Context,
+  id: string,
+  { worktree, recipe, seconds }: Preparing,
+): Promise<string | undefined> {
+  const { store, settings, door } = context;
+  const rules = wallRules(settings, repositoriesOf(settings.policy, store.load(id)));
   const redact = await context.redactor();
   for (const line of recipe.setup) {
     door.echo(`Setting up: ${redact(line)}\n`);
@@ -125,18 +137,13 @@ async function runSetUp(context: Context, { worktree, recipe, seconds }: Prepari
       echo: (text: string) => door.echo(redact(plainOutput(text))),
       cancelled: door.cancelled,
     };
-    const folders = { own: [worktree.path], repositories: [worktree.repo] };
-    const { ending, exitCode, output } = await executeConfined(
-      worktree.path,
-      command,
-      confinementOf(settings),
-      folders,
-    );
+    const needs = { own: [worktree.path], readable: namedFiles([line], command.env, rules, "person") };
+    const { ending, exitCode, output, blocked } = await executeServed(worktree.path, command, rules, needs);
     if (ending === "exit" && exitCode === 0) continue;
     return [
-      `ITS SET-UP FAILED, and \`start\` tries it again: \`${line}\` ended in ${ending === "exit" ? `exit ${exitCode}` : ending}.`,
+      `ITS SET-UP FAILED, and \`start\` tries it again: \`${line}\` ended in ${exitCode === null ? ending : `exit ${exitCode}`}.`,
       quoted(tellingLine(plainOutput(output), true)),
-      ...(ending === "walled_in" ? [wallHint] : []),
+      ...(blocked === undefined ? [] : [blockedText(blocked)]),
     ].join("\n");
   }
   return undefined;

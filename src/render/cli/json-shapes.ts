@@ -85,6 +85,8 @@ type RunJson = {
   duration_ms: number;
   result: "passed" | "failed" | "inconclusive";
   isolation: NonNullable<RunRecord["isolation"]>;
+  /** What the wall kept from it, with the line of policy.yml that would allow that. */
+  blocked: (NonNullable<RunRecord["blocked"]> & { policy: string | null }) | undefined;
   /** On a control: the first of the files that it put back as they were. */
   reverted: readonly string[] | undefined;
 };
@@ -147,6 +149,7 @@ export type ShiftJson = {
   id: string;
   role: Shift["role"];
   command: string;
+  isolated: boolean;
   started_at: string;
   stopped_at: string | null;
   from: Status;

@@ -10,7 +10,7 @@ const meanings: Record<Action, readonly [what: string, recorded: string]> = {
   "thread.import": ["Capture from a file, or a thread already chosen", "source"],
   "thread.read": ["Read a thread from Slack, in an allowed channel", "source"],
   "repo.work": ["Make a worktree in an allowed repository", "branch, commit"],
-  "repo.run": ["Run a command there, isolated where possible", "command, exit code, output"],
+  "repo.run": ["Run a command there, inside the wall", "command, exit code, output"],
   "repo.push": ["Push from a run", "the refusal"],
   "code.reproduce": ["Edit in the worktree, only to reproduce", "hash of the files"],
   "code.edit": ["Edit code in the worktree", "hash of the files, verification"],

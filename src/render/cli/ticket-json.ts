@@ -13,6 +13,7 @@ import type { Shift } from "../../ticket/types/agent-work.ts";
 import type { Evidence, Origin, Verification } from "../../ticket/types/ledger.ts";
 import type { Claim, Draft, Ticket } from "../../ticket/types/ticket.ts";
 import { submissionJson } from "../github/status.ts";
+import { policyLine } from "../ledger/wall.ts";
 import { stepText } from "../step/hints.ts";
 import { jobJson } from "./job.ts";
 import type {
@@ -65,6 +66,7 @@ function originJson(origin: Origin): OriginJson {
     duration_ms: durationMs,
     result: resultOf(origin),
     isolation: origin.isolation ?? "none",
+    blocked: origin.blocked && { ...origin.blocked, policy: policyLine(origin.blocked) },
     reverted: origin.control?.files,
   };
 }
@@ -129,12 +131,13 @@ export function draftJson(draft: Draft): DraftJson {
   };
 }
 
-export function shiftJson({ id, role, command, began, ended }: Shift): ShiftJson {
+export function shiftJson({ id, role, command, isolated, began, ended }: Shift): ShiftJson {
   const { stop = null, outside = [], early = [], lastWords = null, time = null, status = null } = ended ?? {};
   return {
     id,
     role,
     command,
+    isolated,
     started_at: began.time,
     stopped_at: time,
     from: began.status,

@@ -5,6 +5,7 @@ import { oneLine, shorten } from "../../ticket/text.ts";
 import type { Actor } from "../../ticket/types/actor.ts";
 import { columns } from "../cli/columns.ts";
 import { githubProblemsInEnglish } from "../github/problems.ts";
+import { blockedText, wallRemedies } from "../ledger/wall.ts";
 import { count, grouped } from "../words.ts";
 import { describeGaps, type Missing, missingLines } from "./gaps.ts";
 import { modelFailureText } from "./model-failures.ts";
@@ -104,10 +105,15 @@ const wordings: Wordings = {
   outside_shift: () =>
     "You were started for one ticket, and only until your shift on it ends. This reaches further, so leave it to a person.",
   private_file: ({ path }) =>
-    `${path} is closed to agents, as the data folder and credentials are. For a ticket, use \`show\` or \`evidence show\`.`,
-  no_isolation: () =>
-    "The policy asks for isolated runs, and bubblewrap is missing or cannot start here. Nothing was run. " +
-    "A person can install it, or change `run` in policy.yml.",
+    `${path} is closed to this agent, as the data folder and credentials are to all. For a ticket, use \`show\` or \`evidence show\`.`,
+  walled_in: ({ evidence, ...blocked }) =>
+    `${evidence} is inconclusive, so nothing was verified. ${blockedText(blocked)}`,
+  others_hold_value: ({ ticket, others }) =>
+    `The value is removed from ${ticket}, and is STILL IN ${count(others, "other ticket")}. Only a person may change those: ` +
+    `run \`threadcase redact ${ticket}\` at a terminal, and paste the value there.`,
+  no_isolation: ({ obstacle, detail }) =>
+    `No wall can be made on this machine, so nothing was run. ${wallRemedies[obstacle](detail)}. ` +
+    "Or, to let agents and runs do whatever your user can, put `run: { isolation: off }` in policy.yml.",
   no_agent: () =>
     "The policy names no agent, so nothing was queued. Add `agent: { command: claude }` (or codex, or a shell command) " +
     "to policy.yml, and restart Threadcase.",

@@ -4,6 +4,7 @@ import type { Evidence, EvidenceKind, RunRecord } from "../../ticket/types/ledge
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { code, inert } from "../markdown.ts";
 import { day, lastPart, listed, shellWords } from "../words.ts";
+import { blockedText } from "./wall.ts";
 
 export const commandLine = ({ argv }: RunRecord): string =>
   argv.length === 3 && argv[0] === "sh" && argv[1] === "-c" ? (argv[2] ?? "") : shellWords(argv);
@@ -13,7 +14,7 @@ const endings = {
   signal: "stopped by a signal",
   timeout: "timed out",
   spawn_error: "could not start",
-  walled_in: "wrote where isolation forbids it",
+  walled_in: "blocked by the wall",
   service_not_ready: "a service did not get ready",
 };
 
@@ -71,6 +72,7 @@ export function evidenceLine(ticket: Ticket, evidence: Evidence, zone?: TimeZone
   return listed(
     [
       `${id} ${kind}, ${basisOf(evidence)}, ${day(time, zone)}: ${originText(ticket, evidence)}`,
+      origin.type === "run" && origin.blocked && blockedText(origin.blocked),
       origin.type !== "run" && environment !== null && `Environment: ${inert(environment, 160)}`,
       withdrawal !== null && `WITHDRAWN by ${withdrawal.actor}: "${inert(withdrawal.reason, 160)}"`,
     ],

@@ -13,7 +13,12 @@ export function jobText(words: Words, job: JobProgress, clock: Clock): string {
   const { usd, tokens } = job.spent;
   const amounts = listed([usd > 0 && dollars(usd), tokens > 0 && say.tokens(tokens)]);
   return listed(
-    [...stateText(words, job, clock), job.heldBy && say.heldBy[job.heldBy], amounts && say.used(amounts)],
+    [
+      ...stateText(words, job, clock),
+      job.heldBy && say.heldBy[job.heldBy],
+      amounts && say.used(amounts),
+      !job.isolated && say.notIsolated,
+    ],
     " ",
   );
 }

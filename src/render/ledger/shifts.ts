@@ -47,8 +47,8 @@ export const overstepLines = ({ id, ended }: Shift): string[] => [
 ];
 
 function shiftLines(ticket: Ticket, shift: Shift, zone: TimeZone, withWords: boolean): string[] {
-  const { id, role, began, ended } = shift;
-  const opening = `${id} ${role}, from ${moment(began.time, zone)}, given the thread to message ${began.messages}`;
+  const { id, role, isolated, began, ended } = shift;
+  const opening = `${id} ${role}${isolated ? "" : ", not isolated"}, from ${moment(began.time, zone)}, given the thread to message ${began.messages}`;
   if (ended === null) return [`- ${opening}. It has not ended: it is at work, or was cut off.`];
   const added = listed([range("C", began.claims, ended.claims), range("E", began.evidence, ended.evidence)], " and ");
   const unseen = ticket.messages.length - began.messages;

@@ -39,7 +39,7 @@ const wordings: Partial<Wordings> = {
   repo_not_allowed: ({ path }) =>
     `${path} bukan repositori yang diizinkan. Tambahkan di bawah \`repositories\` dalam policy.yml.`,
   no_isolation: () =>
-    "Kebijakan meminta run yang terisolasi, tetapi bubblewrap tidak ada atau tidak bisa jalan. Tidak ada yang dijalankan.",
+    "Dinding isolasi tidak bisa dibuat di mesin ini, jadi tidak ada yang dijalankan. `threadcase doctor` menyebut apa yang perlu dipasang.",
   draft_too_long: ({ length }) =>
     `Balasannya ${length} karakter menurut hitungan Slack (& dihitung 5, < dan > masing-masing 4). Pendekkan menjadi 3.000.`,
   draft_empty: () => "Balasannya kosong. Tulis sesuatu dulu.",

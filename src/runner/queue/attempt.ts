@@ -26,6 +26,7 @@ export function runAttempt(given: Context, name: string, attempt: number): Promi
       ticket: id,
       agent: agent.command,
       verifier: agent.verifier,
+      fromPolicy: [agent.command, agent.verifier],
       repo: job.repo,
       instructions: operatorsWords(job.instructions),
       hasNewTask: job.instructions.length > 0,

@@ -3,6 +3,7 @@ import { dirname, join } from "node:path";
 import type Sqlite from "better-sqlite3";
 import { fail } from "../../errors.ts";
 import { packageFile } from "../../package-files.ts";
+import { SweepMark } from "../files/removals.ts";
 import { copyDatabase, isSound, whenFree } from "./sqlite.ts";
 
 const folder = packageFile("migrations");
@@ -32,6 +33,9 @@ export function inspect(connection: Sqlite.Database, path: string): { outdated: 
   return { outdated: version < latest };
 }
 
+/** The format whose release last learnt to recognise more secrets. Raise it when that happens again. */
+const lastNewSecretRules = 16;
+
 /** Backs up the database, then applies all missing migrations in one transaction. */
 export async function migrate(connection: Sqlite.Database, path: string): Promise<void> {
   const from = await whenFree(() => versionOf(connection));
@@ -39,6 +43,7 @@ export async function migrate(connection: Sqlite.Database, path: string): Promis
     const copies = upgradeCopies(dirname(path));
     mkdirSync(copies, { recursive: true, mode: 0o700 });
     await copyDatabase(connection, join(copies, `format-${from}.db`), (copy) => versionOf(copy) === from);
+    if (from < lastNewSecretRules) new SweepMark(dirname(path)).set();
   }
   const apply = connection.transaction(() => {
     // The version is read again under the lock: another process may have migrated meanwhile.

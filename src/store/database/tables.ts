@@ -194,7 +194,7 @@ export const shifts = table<Shift>("shifts", ["ticket", "id"], {
   id: "plain",
   role: "plain",
   command: "plain",
-  token: "plain",
+  isolated: "boolean",
   began: "json",
   ended: "json",
 });

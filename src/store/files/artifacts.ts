@@ -51,17 +51,6 @@ export class Artifacts {
     return this.has(hash) && imageFormatIn(hash) ? readFileSync(this.path(hash)) : this.read(hash);
   }
 
-  /** Writes a rewritten copy of each file that contains any of these values. Returns a map from old name to new. */
-  copyHolding(values: readonly string[], rewrite: (text: string) => string): Map<string, string> {
-    const copies = new Map<string, string>();
-    for (const name of this.names()) {
-      const text = this.read(name) ?? "";
-      const copy = values.some((value) => text.includes(value)) ? this.put(rewrite(text)) : name;
-      if (copy !== name) copies.set(name, copy);
-    }
-    return copies;
-  }
-
   olderThan(ms: number): string[] {
     const cutoff = Date.now() - ms;
     return this.names().filter((name) => (statSync(this.path(name), { throwIfNoEntry: false })?.mtimeMs ?? 0) < cutoff);

@@ -1,15 +1,52 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 
-export const caseFileName = "case.md";
-export const imagesFolder = "images";
+/** What the agent may read. The rest of the data folder is closed to it. */
+export const givenFolder = "given";
+export const caseFileName = `${givenFolder}/case.md`;
+export const imagesFolder = `${givenFolder}/images`;
+
+function made(folder: string): string {
+  mkdirSync(folder, { recursive: true, mode: 0o700 });
+  return realpathSync(folder);
+}
 
 /** Files for an agent's shift. They are kept in the data folder, so that no ticket content ends up in a repository. */
 export class Handoffs {
   readonly #folder: string;
+  readonly #kept: string;
 
   constructor(home: string) {
     this.#folder = join(home, "handoffs");
+    this.#kept = join(home, "agents");
+  }
+
+  /** Makes a folder that lasts for the shift, and returns its path. */
+  folder(ticket: string, name: string): string {
+    return made(join(this.#folder, ticket, name));
+  }
+
+  /** Where an agent of the user's own may keep notes on the ticket from one shift to the next. */
+  keptFolder(ticket: string): string {
+    return made(join(this.#kept, ticket));
+  }
+
+  /** The tickets that have such a folder. */
+  withKept(): string[] {
+    return existsSync(this.#kept) ? readdirSync(this.#kept) : [];
+  }
+
+  removeKept(ticket: string): void {
+    rmSync(join(this.#kept, ticket), { recursive: true, force: true });
   }
 
   /** Returns the file's path. It is written and then renamed, so that a kill never leaves half of it. */

@@ -25,7 +25,7 @@ export function copyArtifacts(from: Artifacts, to: Artifacts, cited: ReadonlySet
 
 /** Writes a backup: a complete data folder without the tokens. It is renamed to `folder` only when finished. */
 export async function writeBackup(db: Database, home: string, policyPath: string, folder: string): Promise<Contents> {
-  const partial = `${folder}.partial`;
+  const partial = `${folder}.${process.pid}.partial`;
   rmSync(partial, { recursive: true, force: true });
   try {
     mkdirSync(partial, { recursive: true, mode: 0o700 });

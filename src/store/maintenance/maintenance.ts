@@ -1,11 +1,12 @@
 import { rmSync } from "node:fs";
-import type { BannedValue } from "../../ticket/erasure.ts";
+import type { BannedValue, Removals } from "../../ticket/erasure.ts";
 import { type ImageRule, imageFormatIn, keepsImages } from "../../ticket/thread/attachments.ts";
 import type { Database } from "../database/database.ts";
 import { upgradeCopies } from "../database/migrations.ts";
 import { isSound } from "../database/sqlite.ts";
 import { Artifacts } from "../files/artifacts.ts";
 import { Handoffs, imagesFolder } from "../files/handoffs.ts";
+import { keepRemovals, keptRemovals, SweepMark } from "../files/removals.ts";
 import { type Contents, writeBackup } from "./backup.ts";
 import {
   addBannedValue,
@@ -13,8 +14,10 @@ import {
   artifactsInUse,
   bannedValues,
   emptyLog,
+  eventDetails,
   imagesInUse,
   markKey,
+  ticketsHolding,
 } from "./scrub.ts";
 
 // An unused file is kept for an hour, because it may belong to a capture that is still running.
@@ -25,10 +28,12 @@ export class Maintenance {
   readonly #db: Database;
   readonly #home: string;
   readonly #artifacts: Artifacts;
+  readonly sweep: SweepMark;
 
   constructor(db: Database, home: string) {
     this.#db = db;
     this.#home = home;
+    this.sweep = new SweepMark(home);
     this.#artifacts = new Artifacts(home);
   }
 
@@ -68,8 +73,24 @@ export class Maintenance {
 
   async ban(values: readonly BannedValue[]): Promise<void> {
     await this.#db.write(() => {
-      for (const value of values) addBannedValue(this.#db, value);
+      const known = new Set(this.bannedValues().map(({ digest }) => digest));
+      for (const value of values) if (!known.has(value.digest)) addBannedValue(this.#db, value);
     });
+  }
+
+  removals(): Removals {
+    return keptRemovals(this.#home);
+  }
+
+  /** The tickets with a field, an event or a file that matches, and those files. */
+  holding(source: string): Readonly<{ tickets: string[]; files: string[] }> {
+    const pattern = new RegExp(source, "iu");
+    const files = this.#artifacts.names().filter((name) => pattern.test(this.#artifacts.read(name) ?? ""));
+    return { files, tickets: ticketsHolding(this.#db, new RegExp([source, ...files].join("|"), "iu")) };
+  }
+
+  eventDetails(ticket: string): string[] {
+    return eventDetails(this.#db, ticket).map(({ detail }) => detail);
   }
 
   /**
@@ -80,9 +101,13 @@ export class Maintenance {
     tickets: readonly string[],
     artifacts: readonly string[],
   ): Promise<"log" | "files" | undefined> {
+    keepRemovals(this.#home, this.#db.connection);
     const handoffs = new Handoffs(this.#home);
     handoffs.removeCaseFiles(tickets);
-    for (const ticket of tickets) handoffs.remove(ticket, imagesFolder);
+    for (const ticket of tickets) {
+      handoffs.remove(ticket, imagesFolder);
+      handoffs.removeKept(ticket);
+    }
     if (tickets.length > 0) rmSync(upgradeCopies(this.#home), { recursive: true, force: true });
     const inUse = artifactsInUse(this.#db);
     const removed = this.#artifacts.remove(

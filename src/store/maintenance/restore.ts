@@ -6,6 +6,7 @@ import { databaseIn } from "../database/database.ts";
 import { inspect } from "../database/migrations.ts";
 import { copyDatabase, isBusy, isSound, renameDurably } from "../database/sqlite.ts";
 import { Artifacts } from "../files/artifacts.ts";
+import { keepRemovals, keptRemovals, SweepMark } from "../files/removals.ts";
 import { type Contents, copyArtifacts, ticketsIn } from "./backup.ts";
 
 /**
@@ -89,6 +90,10 @@ export async function restoreBackup(
     mkdirSync(home, { recursive: true, mode: 0o700 });
     existing = lockExisting(path);
     if (existing.tickets > 0) await mayReplace(existing.tickets);
+    // What was redacted or erased since the backup is removed again, as soon as the restored database is opened.
+    if (existing.connection !== undefined && existing.tickets > 0) keepRemovals(home, existing.connection);
+    const { banned, erased } = keptRemovals(home);
+    if (banned.length + erased.length > 0) new SweepMark(home).set();
     // Never reuse a ticket id issued since the backup: people and branch names still refer to it.
     const lastNumber = Math.max(existing.lastNumber, lastNumberIn(backup));
     await copyDatabase(backup, incoming, (copy) => {

@@ -28,27 +28,32 @@ export const bannedValues = (db: Database): BannedValue[] => db.sql<BannedValue>
 export const markKey = (db: Database): Buffer => db.sql("SELECT key FROM mark_key").pluck().get() as Buffer;
 
 export function addBannedValue(db: Database, value: BannedValue): void {
-  db.sql("INSERT INTO banned_values VALUES (@length, @hint, @salt, @digest)").run(value);
+  db.sql("INSERT INTO banned_values VALUES (@length, @hint, @salt, @digest, @gaps, @thread)").run(value);
 }
 
-/** Finds the tickets that contain `text`. Column names come from the schema, so a new column is searched too. */
-export function ticketsHolding(db: Database, text: string): string[] {
+/** Finds the tickets with a field that matches. Column names come from the schema, so a new column is searched too. */
+export function ticketsHolding(db: Database, pattern: RegExp): string[] {
   const owners = [["tickets", "id"], ["events", "case_id"], ...contentTables.map((table) => [table, "ticket"])];
-  const forms = { plain: text, json: JSON.stringify(text).slice(1, -1) };
+  db.connection.function("holds", (text) => Number(pattern.test(String(text))));
   const found = owners.flatMap(([table, owner]) => {
     const columns = db.sql<{ name: string }>("SELECT name FROM pragma_table_info(?) WHERE type = 'TEXT'").all(table);
-    const holds = columns.map(({ name }) => `instr("${name}", @plain) OR instr("${name}", @json)`).join(" OR ");
-    return db.sql<{ id: string | null }>(`SELECT DISTINCT ${owner} AS id FROM ${table} WHERE ${holds}`).all(forms);
+    const row = `concat_ws(' ', ${columns.map(({ name }) => `"${name}"`).join()})`;
+    const query = `SELECT DISTINCT ${owner} AS id FROM ${table} WHERE holds(${row})`;
+    return db.connection.prepare<[], { id: string | null }>(query).all();
   });
   return [...new Set(found.flatMap(({ id }) => id ?? []))];
 }
 
+export const eventDetails = (db: Database, ticket: string): { seq: number; detail: string }[] =>
+  db
+    .sql<{ seq: number; detail: string }>("SELECT seq, detail FROM events WHERE case_id = ? AND detail IS NOT NULL")
+    .all(ticket);
+
 export function rewriteEventDetails(db: Database, ticket: string, rewrite: (detail: string) => string | null): void {
-  const rows = db.sql<{ seq: number; detail: string }>(
-    "SELECT seq, detail FROM events WHERE case_id = ? AND detail IS NOT NULL",
-  );
-  for (const { seq, detail } of rows.all(ticket))
-    db.sql("UPDATE events SET detail = ? WHERE seq = ?").run(rewrite(detail), seq);
+  for (const { seq, detail } of eventDetails(db, ticket)) {
+    const rewritten = rewrite(detail);
+    if (rewritten !== detail) db.sql("UPDATE events SET detail = ? WHERE seq = ?").run(rewritten, seq);
+  }
 }
 
 export function deleteContent(db: Database, ticket: string): void {

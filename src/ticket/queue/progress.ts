@@ -33,4 +33,6 @@ export type JobProgress = Job &
     heldBy: "no_server" | "day_budget" | null;
     /** By every shift on the ticket. */
     spent: Spending;
+    /** False if its latest shift ran without the wall. */
+    isolated: boolean;
   }>;

@@ -73,8 +73,8 @@ export type Shift = Readonly<{
   id: string;
   role: "agent" | "verifier";
   command: string;
-  /** Passed in the agent's environment, so that the CLI and the MCP server can tell which shift is calling. */
-  token: string;
+  /** False if it ran without the wall. */
+  isolated: boolean;
   began: Milestone;
   ended: (Milestone & Handover) | null;
 }>;

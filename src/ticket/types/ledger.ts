@@ -21,6 +21,9 @@ export type Control = Readonly<{
   passesWithChange: boolean;
 }>;
 
+/** The paths or hosts that the wall kept from a command, and the setting under `run` that would allow them, if any does. */
+export type Blocked = Readonly<{ setting: "readable" | "writable" | "network" | null; names: readonly string[] }>;
+
 export type RunRecord = Readonly<{
   type: "run";
   argv: readonly string[];
@@ -40,9 +43,10 @@ export type RunRecord = Readonly<{
   wrote: boolean;
   /** A hash of the ignored files that it started with: dependencies, builds, caches. */
   ignored: string;
-  /** What the run was walled off from. Without any, it had only the allow-listed environment. */
+  /** `files` is the wall, and `files_and_network` the wall with no host allowed. */
   isolation?: "none" | "files" | "files_and_network";
   ending: "exit" | "signal" | "timeout" | "spawn_error" | "walled_in" | "service_not_ready";
+  blocked?: Blocked;
   exitCode: number | null;
   durationMs: number;
   /** For `old_code`. Release 0.1.0 recorded none. */

@@ -23,7 +23,7 @@ export const actorOfShift = (ticket: string, { id, role }: Pick<Shift, "id" | "r
   ticket,
 });
 
-export function beginShift(ticket: Ticket, fields: Pick<Shift, "role" | "command" | "token">, stamp: Stamp): Change {
+export function beginShift(ticket: Ticket, fields: Pick<Shift, "role" | "command" | "isolated">, stamp: Stamp): Change {
   const shift: Shift = { id: `W${ticket.shifts.length + 1}`, ...fields, began: progressOf(ticket, stamp), ended: null };
   return {
     ticket: { ...ticket, shifts: [...ticket.shifts, shift] },

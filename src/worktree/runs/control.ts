@@ -5,10 +5,13 @@ import { fail } from "../../errors.ts";
 import type { Control } from "../../ticket/types/ledger.ts";
 import { makeScratch, removeScratch, system } from "../clean-up.ts";
 import type { Git } from "../git.ts";
+import { isInside } from "../paths.ts";
 import { differing, type Files, filesAt, takeSnapshot } from "../snapshot.ts";
+import type { Needs, WallRules } from "../wall/types.ts";
+import type { Walled } from "../wall/wall.ts";
 import { hasInlineTests, withNewTests } from "./inline-tests.ts";
-import { type Confinement, executeConfined, type Isolated, type Served } from "./isolation.ts";
 import type { Echo } from "./output.ts";
+import { executeServed, type Served } from "./served.ts";
 
 /** A worktree with its files as they are and as they were at `base`. */
 export type Compared = Readonly<{
@@ -33,13 +36,13 @@ export async function runControl(
   git: Git,
   { main, all, folder }: Place,
   command: Served,
-  rules: Confinement,
-): Promise<Isolated & { control: Control }> {
+  rules: WallRules,
+  needs: Needs,
+): Promise<Walled & { control: Control }> {
   const scratch = await makeScratch(rules.root);
   const copyOf = ({ path }: Compared): string => join(scratch, basename(path));
-  const folders = { own: all.map(({ path }) => path), repositories: all.map(({ repo }) => repo), copies: scratch };
-  const execute = (echo: Echo): Promise<Isolated> =>
-    executeConfined(join(main.path, folder), { ...command, echo }, rules, folders);
+  const execute = (echo: Echo): Promise<Walled> =>
+    executeServed(join(main.path, folder), { ...command, echo }, rules, { ...needs, copies: scratch });
   try {
     const reverted: (readonly [Compared, string])[] = [];
     for (const each of all) {
@@ -60,7 +63,7 @@ export async function runControl(
       return { ...onOldCode, control };
 
     command.echo("Running them once more with the change, where they should pass.\n");
-    for (const [each, file] of reverted) await restore(join(each.path, file), join(copyOf(each), file));
+    for (const [each, file] of reverted) await restore(each.path, copyOf(each), file);
     await touch(
       reverted.map(([each, file]) => join(copyOf(each), file)),
       revertedAt,
@@ -94,13 +97,17 @@ async function revertCode(
   await giveOwnRepository(git, path, copy, base);
   const changed = differing(now, old).filter((file) => !isTest(file));
   const submodules = changed.filter(
-    (file) => old.get(file)?.startsWith("160000") && existsSync(join(path, file, ".git")),
+    (file) =>
+      old.get(file)?.startsWith("160000") && existsSync(join(path, file, ".git")) && isInside(copy, join(copy, file)),
   );
   const files = changed.filter((file) => !submodules.includes(file));
-  for (const file of files) await rm(join(copy, file), { recursive: true, force: true });
+  for (const file of files.filter((each) => liesIn(copy, each)))
+    await rm(join(copy, file), { recursive: true, force: true });
   const restored = files.filter((file) => old.has(file));
   await git(copy, ["checkout-index", "--force", "-z", "--stdin"], restored.map((file) => `${file}\0`).join(""));
-  for (const file of restored.filter((each) => hasInlineTests(each) && now.has(each))) {
+  for (const file of restored.filter(
+    (each) => hasInlineTests(each) && now.get(each)?.startsWith("100") && liesIn(path, each),
+  )) {
     const [was, is] = await Promise.all([readFile(join(copy, file), "utf8"), readFile(join(path, file), "utf8")]);
     await writeFile(join(copy, file), withNewTests(was, is));
   }
@@ -130,9 +137,14 @@ async function giveOwnRepository(git: Git, source: string, copy: string, commit:
   await git(copy, ["read-tree", commit]);
 }
 
-async function restore(source: string, target: string): Promise<void> {
+/** A folder on the way to the file may have been replaced by a link, and Threadcase works here without a wall. */
+const liesIn = (tree: string, file: string): boolean => isInside(tree, dirname(join(tree, file)));
+
+async function restore(worktree: string, copy: string, file: string): Promise<void> {
+  const [source, target] = [join(worktree, file), join(copy, file)];
+  if (!liesIn(copy, file)) return;
   await rm(target, { recursive: true, force: true });
-  if (!existsSync(source)) return;
+  if (!existsSync(source) || !liesIn(worktree, file)) return;
   await mkdir(dirname(target), { recursive: true });
   await cp(source, target, { recursive: true, verbatimSymlinks: true });
 }

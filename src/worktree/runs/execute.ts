@@ -14,6 +14,8 @@ export type Command = Readonly<{
   listen?(text: string, pipe: number): void;
   input?: string;
   cancelled?: AbortSignal | undefined;
+  /** A unique value in its environment. With it, the processes that have left its group are found and ended too. */
+  mark?: string;
 }>;
 
 export type Execution = Pick<RunRecord, "ending" | "exitCode" | "durationMs"> &
@@ -27,28 +29,35 @@ const forwarded = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
 const timeToTidyUpMs = 2000;
 const longestReport = 2 ** 23;
 
+// A process that has left the group is still in the session, or at least still has the mark in its environment.
+const killStrays = `pkill -KILL -s "$0"
+for file in $(grep -lsF "$mark" /proc/[0-9]*/environ); do file=\${file%/*}; kill -s KILL "\${file##*/}"; done
+[ -d /proc ] || kill -s KILL $(ps -axEww -o pid= -o command= | awk -v mark="$mark" 'index($0, "=" mark " ") && !/awk/ { print $1 }')`;
+
 /**
- * Starts a shell that kills the process group if Threadcase dies first, even by SIGKILL. The shell waits on a pipe from
- * this process, and the system closes that pipe however this process ends.
+ * Starts a shell that kills what is left of the command when its input ends. The system ends that input even if
+ * Threadcase dies first, by SIGKILL.
  */
-function watchdogFor(group: number): ChildProcess {
-  const script = 'read _; kill -s KILL -- "-$0"';
+function watchdogFor(group: number, mark: string | undefined): ChildProcess {
+  const script = `read mark; read _; kill -s KILL -- "-$0"\n${mark === undefined ? "" : killStrays}`;
   const watchdog = spawn("/bin/sh", ["-c", script, String(group)], {
     detached: true,
+    env: { PATH: "/usr/bin:/bin" },
     stdio: ["pipe", "ignore", "ignore"],
   });
+  watchdog.stdin.on("error", () => undefined).write(`${mark ?? ""}\n`);
   return watchdog.on("error", () => undefined);
 }
 
 /** Runs a command without a shell, in its own process group, and kills whatever is left of the group at the end. */
 export function execute(cwd: string, command: Command, wantsReport = false): Promise<Execution> {
-  const { argv, env, timeoutMs, echo, input, cancelled } = command;
+  const { argv, env, timeoutMs, echo, input, cancelled, mark } = command;
   const [program = "", ...args] = argv;
   const started = performance.now();
   const output = new Output(echo);
   const stdio = [input === undefined ? "ignore" : "pipe", "pipe", "pipe", wantsReport ? "pipe" : "ignore"] as const;
   const child = spawn(program, args, { cwd, env, detached: true, stdio: [...stdio] });
-  const watchdog = child.pid === undefined ? undefined : watchdogFor(child.pid);
+  const watchdog = child.pid === undefined ? undefined : watchdogFor(child.pid, mark);
   const pipes = child.stdio.slice(1).filter((stream) => stream instanceof Readable);
   const timers: NodeJS.Timeout[] = [];
   let ending: Execution["ending"] | undefined;
@@ -87,7 +96,7 @@ export function execute(cwd: string, command: Command, wantsReport = false): Pro
   });
   child.on("exit", () => {
     signalGroup("SIGKILL");
-    watchdog?.kill("SIGKILL");
+    watchdog?.stdin?.end();
     // Stop waiting for output soon after the exit. A daemon that left the group, like Gradle's, never closes the pipes.
     timers.push(...pipes.map((pipe) => setTimeout(() => pipe.destroy(), timeToTidyUpMs)));
   });

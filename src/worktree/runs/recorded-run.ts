@@ -11,10 +11,11 @@ import {
   withoutRunWrites,
   writtenBetween,
 } from "../snapshot.ts";
+import type { Needs, WallRules } from "../wall/types.ts";
 import { isCheckedOut } from "../worktrees.ts";
 import { type Compared, runControl } from "./control.ts";
 import type { Command } from "./execute.ts";
-import { type Confinement, executeConfined } from "./isolation.ts";
+import { executeServed } from "./served.ts";
 import type { Service } from "./services.ts";
 import { hasTestName, testFilesOf } from "./test-files.ts";
 
@@ -30,7 +31,8 @@ export async function recordRun(
   worktrees: readonly Worktree[],
   where: Place,
   { services, ...command }: Command & Readonly<{ services: readonly Service[] }>,
-  rules: Confinement,
+  rules: WallRules,
+  named: Pick<Needs, "readable" | "askersTemp">,
 ): Promise<Recorded> {
   const { repo, folder, place } = where;
   const worktree = place === "repository" ? undefined : worktrees.find((each) => each.repo === repo);
@@ -51,15 +53,16 @@ export async function recordRun(
   const uncommitted = differing(main.now, committed).length > 0;
 
   const served = { ...command, services: { root: own.path, list: services } };
-  const folders = {
+  const needs = {
+    ...named,
     own: all.filter(({ path, repo }) => path !== repo).map(({ path }) => path),
-    repositories: all.map((each) => each.repo),
+
     ...(place === "repository" && { borrowed: repo }),
   };
   const running =
     place === "old_code"
-      ? runControl(git, { main, all, folder }, served, rules)
-      : executeConfined(join(own.path, folder), served, rules, folders);
+      ? runControl(git, { main, all, folder }, served, rules, needs)
+      : executeServed(join(own.path, folder), served, rules, needs);
   const { output, report: _, ...ending } = await running;
 
   const ignored = all.map(({ snapshot }) => snapshot.ignored).join();

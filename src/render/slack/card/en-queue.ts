@@ -37,6 +37,7 @@ export const queueInEnglish = (command: string) => ({
     stopping: "The agent is being stopped.",
     waiting: "The agent waits for an answer, and goes on by itself when that comes.",
     ended: (time: string, why: string) => `The agent's work ended at ${time}: ${why}.`,
+    notIsolated: "It was not isolated.",
     used: (amounts: string) => `Used: ${amounts}.`,
     tokens: (number: number) => `${grouped(number)} tokens`,
     stops: stopWords,

@@ -12,6 +12,7 @@ export const queueInIndonesian = (command: string): QueueWords => ({
     stopping: "Agen sedang dihentikan.",
     waiting: "Agen menunggu jawaban, dan lanjut sendiri begitu jawabannya ada.",
     ended: (time, why) => `Pekerjaan agen berakhir pada ${time}: ${why}.`,
+    notIsolated: "Agen berjalan tanpa isolasi.",
     used: (amounts) => `Terpakai: ${amounts}.`,
     tokens: (number) => `${grouped(number).replaceAll(",", ".")} token`,
     stops: {

@@ -13,7 +13,17 @@ const limits = (usd: number, tokens: number, shifts: number) => {
 };
 
 const agentFields = z.strictObject({
-  command,
+  command: command.optional(),
+  reads: z.preprocess(
+    (value) => [value ?? []].flat(),
+    z.array(
+      z
+        .string()
+        .trim()
+        .toLowerCase()
+        .transform((name) => name.replace(/^#/, "")),
+    ),
+  ),
   verifier: command.optional(),
   at_once: z.number().int().min(1).max(20).default(1),
   timeout_seconds: seconds.default(3600),
@@ -28,16 +38,23 @@ const agentFields = z.strictObject({
 /** The policy's `agent`. A bare command, as in `agent: claude`, takes every default. */
 export const agentSchema = z
   .preprocess((value) => (typeof value === "string" ? { command: value } : value), agentFields)
-  .transform((agent) => ({
-    command: agent.command,
-    verifier: agent.verifier,
-    atOnce: agent.at_once,
-    timeoutSeconds: agent.timeout_seconds,
-    stallSeconds: agent.stall_seconds,
-    graceSeconds: agent.grace_seconds,
-    retries: agent.retries,
-    retrySeconds: agent.retry_seconds,
-    budget: agent.budget,
+  .refine(({ command, reads }) => command !== undefined || reads.length > 0, "should name a command")
+  .transform(({ command, reads, ...agent }) => ({
+    agentReads: reads,
+    agent:
+      command === undefined
+        ? undefined
+        : {
+            command,
+            verifier: agent.verifier,
+            atOnce: agent.at_once,
+            timeoutSeconds: agent.timeout_seconds,
+            stallSeconds: agent.stall_seconds,
+            graceSeconds: agent.grace_seconds,
+            retries: agent.retries,
+            retrySeconds: agent.retry_seconds,
+            budget: agent.budget,
+          },
   }));
 
-export type AgentPolicy = Readonly<z.output<typeof agentSchema>>;
+export type AgentPolicy = Readonly<NonNullable<z.output<typeof agentSchema>["agent"]>>;

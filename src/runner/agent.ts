@@ -1,0 +1,152 @@
+// Starts one agent inside its wall, with its door, and takes both down when it has ended.
+
+import { existsSync } from "node:fs";
+import { delimiter, dirname, join, relative } from "node:path";
+import { agentEnvironment } from "../config/environments.ts";
+import { openDoor } from "../door/door.ts";
+import { type Context, callersPath } from "../operations/core/context.ts";
+import { repositoriesOf, wallRules } from "../operations/work/repositories.ts";
+import { selfCommand } from "../package-files.ts";
+import { shellWords } from "../render/words.ts";
+import { caseFileName, givenFolder } from "../store/files/handoffs.ts";
+import type { Actor } from "../ticket/types/actor.ts";
+import type { Shift } from "../ticket/types/agent-work.ts";
+import type { Ticket } from "../ticket/types/ticket.ts";
+import { actorOfShift } from "../ticket/workflow/shifts.ts";
+import { removeFolder } from "../worktree/check-out.ts";
+import { removeScratch } from "../worktree/clean-up.ts";
+import { gitWith } from "../worktree/git.ts";
+import { isSamePath, isUnder, realPath } from "../worktree/paths.ts";
+import { isReserved, placeFor, reserve } from "../worktree/places.ts";
+import type { Command } from "../worktree/runs/execute.ts";
+import { allowCommits, removeLinksFromGit } from "../worktree/wall/git-access.ts";
+import { namedFiles } from "../worktree/wall/named-files.ts";
+import { canMount, isOpen, type View } from "../worktree/wall/plan.ts";
+import { executeWalled, type Walled } from "../worktree/wall/wall.ts";
+import { anchored } from "./anchored.ts";
+import { commandLineFor } from "./presets.ts";
+import { claudeSettingsFile, homeFolder, mcpSettings, signIn } from "./sign-in.ts";
+
+export type AgentOrders = Readonly<{
+  command: string;
+  /** The policy names this command, so its script may lie in the data folder. */
+  isPolicys: boolean;
+  /** The worktree that the agent starts in. */
+  folder: string;
+  caseFile: string;
+  maxUsd: number;
+}>;
+
+/** The supervisor's context as an agent on this ticket has it: with its rights, and with its repositories alone. */
+export function asAgent(context: Context, ticket: Ticket, actor: Actor): Context {
+  const { call, settings } = context;
+  const policy = { ...settings.policy, repositories: repositoriesOf(settings.policy, ticket) };
+  return { ...context, call: { ...call, actor }, settings: { ...settings, policy } };
+}
+
+/** Where the ticket's other repositories would get their worktrees. */
+function placesOf({ settings }: Context, ticket: Ticket): string[] {
+  const others = repositoriesOf(settings.policy, ticket).filter(
+    (each) => !ticket.worktrees.some(({ repo }) => isSamePath(repo, each)),
+  );
+  return [...new Set(others.map((repo) => placeFor(settings.worktrees, ticket.id, repo)))];
+}
+
+/** The file that an agent inside the wall means by a path, if it can see one there. */
+function locate(path: string, temp: string, view: View | undefined): string | undefined {
+  const candidates = [path, ...(canMount && isUnder("/tmp", path) ? [join(temp, relative("/tmp", path))] : [])];
+  const visible = candidates.map(realPath).filter((each) => isUnder(temp, each) || (view && isOpen(view, each)));
+  return visible.find(existsSync) ?? visible[0];
+}
+
+export async function runAgent(
+  context: Context,
+  ticket: Ticket,
+  shift: Shift,
+  { isPolicys, folder, caseFile, maxUsd, ...orders }: AgentOrders,
+  running: Omit<Command, "argv" | "env">,
+): Promise<Walled> {
+  const {
+    settings,
+    store,
+    door: { environment: callers },
+  } = context;
+  const { id, worktrees } = ticket;
+  const put = (name: string, content: string, mode?: number): string => store.handoffs.put(id, name, content, mode);
+  const [given, home, temp] = [
+    store.handoffs.folder(id, givenFolder),
+    store.handoffs.folder(id, homeFolder),
+    store.handoffs.folder(id, "tmp"),
+  ];
+  const kept = store.handoffs.keptFolder(id);
+  const agent = asAgent(context, ticket, actorOfShift(id, shift, "cli"));
+  const rules = wallRules(settings, agent.settings.policy.repositories);
+  const places = shift.isolated ? placesOf(context, ticket).filter(reserve) : [];
+  const own = [...worktrees.map(({ path }) => path), ...places];
+  const git = gitWith(settings.childEnvironment);
+  const commits = [];
+  for (const worktree of shift.isolated && shift.role === "agent" ? worktrees : [])
+    commits.push(await allowCommits(git, worktree));
+
+  let view: View | undefined;
+  const wall = shift.isolated ? { temp, locate: (path: string) => locate(path, temp, view) } : undefined;
+  const door = await openDoor({ ...agent, door: { ...agent.door, folder, wall } });
+  try {
+    const command = anchored(orders.command, callersPath(context, "."), folder);
+    const usual = agentEnvironment(callers, settings.policy.environment);
+    const named = namedFiles([command], usual, rules, isPolicys ? "policy" : "person");
+    const login = signIn(command, named, callers, { door, put });
+    const client = `#!/bin/sh\nTHREADCASE_SHIFT=\${THREADCASE_SHIFT:-${door.token}} exec ${shellWords(selfCommand)} "$@"\n`;
+    const mcpConfig = put(`${givenFolder}/mcp.json`, mcpSettings(door));
+    const line = commandLineFor(command, {
+      role: shift.role,
+      isWalled: shift.isolated,
+      mcpConfig,
+      claudeSettings: join(dirname(home), claudeSettingsFile),
+      otherFolders: own.filter((path) => path !== folder),
+      maxUsd,
+    });
+    const env = {
+      ...usual,
+      ...login.env,
+      PATH: [dirname(put(`${givenFolder}/bin/threadcase`, client, 0o700)), usual.PATH].filter(Boolean).join(delimiter),
+      PWD: folder,
+      THREADCASE_AGENT: "work",
+      THREADCASE_TICKET: id,
+      THREADCASE_SHIFT: door.token,
+      THREADCASE_HOME: kept,
+      THREADCASE_CASE_FILE: put(caseFileName, `${caseFile}\n`),
+      THREADCASE_MCP_CONFIG: mcpConfig,
+    };
+    const onPlanned = (planned: View): void => {
+      view = planned;
+    };
+    return await executeWalled(
+      folder,
+      { ...running, argv: ["/bin/sh", "-c", line], env, mark: door.token, onPlanned },
+      rules,
+      {
+        own,
+        home,
+        temp,
+        hosts: [door.host, ...login.hosts],
+        readable: [given, selfCommand[0], dirname(selfCommand[1]), ...named, ...login.readable],
+        writable: [kept, home, ...login.writable, ...commits.flatMap(({ writable }) => writable)],
+        frozen: commits.flatMap(({ frozen }) => frozen),
+      },
+    );
+  } finally {
+    await door.close();
+    // Not left to the handover: a ticket that was erased meanwhile no longer says what there is to clear up.
+    await clearUpAfterAgent(context, ticket);
+  }
+}
+
+/** Takes away what the wall needed. It must also be called for a shift whose supervisor was killed. */
+export async function clearUpAfterAgent(context: Context, ticket: Ticket): Promise<void> {
+  for (const place of placesOf(context, ticket).filter(isReserved)) removeFolder(place);
+  const { store, settings } = context;
+  for (const worktree of ticket.worktrees) await removeLinksFromGit(settings.childEnvironment, worktree);
+  for (const name of [homeFolder, "tmp"])
+    await removeScratch(settings.childEnvironment, store.handoffs.folder(ticket.id, name));
+}

@@ -1,0 +1,74 @@
+// What git needs inside the wall. Its hooks and settings stay read-only, since git obeys them outside too.
+
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import type { Worktree } from "../../ticket/types/ledger.ts";
+import { system } from "../clean-up.ts";
+import type { ChildEnvironment, Git } from "../git.ts";
+import { commonFolderOf, gitFolderOf } from "../git-folders.ts";
+import { isUnder } from "../paths.ts";
+import type { Needs } from "./types.ts";
+
+/** Where a checkout's history lies, which may be outside it. */
+export function historyOf(checkout: string): string[] {
+  const common = commonFolderOf(checkout);
+  const alternates = join(common, "objects/info/alternates");
+  const borrowed = existsSync(alternates) ? readFileSync(alternates, "utf8").split("\n").filter(Boolean) : [];
+  return [common, ...borrowed.map((path) => resolve(common, "objects", path))];
+}
+
+/** The file that names a worktree's settings, and its hooks if the repository keeps them among its files. */
+export async function gitControlsOf(git: Git, worktree: string): Promise<string[]> {
+  const said = await git(worktree, ["rev-parse", "--git-path", "hooks"]).catch(() => "");
+  const hooks = resolve(worktree, said.trim());
+  return [join(worktree, ".git"), ...(hooks !== worktree && isUnder(worktree, hooks) ? [hooks] : [])];
+}
+
+/** A `.gitconfig` with the user's name and nothing else of theirs: the real one may hold a token or name a helper. */
+export async function gitSettingsFor(git: Git, folder: string): Promise<string> {
+  const said = await git(folder, ["config", "--get-regexp", "^(user\\.(name|email)|init\\.defaultbranch)$"]).catch(
+    () => "",
+  );
+  const own = [...said.matchAll(/^(\w+)\.(\w+) (.*)$/gm)].map(
+    ([, section, key, value]) => `[${section}] ${key} = ${JSON.stringify(value)}`,
+  );
+  const usual = [
+    "[user] name = Threadcase",
+    "[user] email = threadcase@noreply.invalid",
+    "[gc] auto = 0",
+    "[maintenance] auto = false",
+  ];
+  return `${[...usual, ...own].join("\n")}\n`;
+}
+
+/** Where a commit or a merge on the ticket's branch writes. */
+function commitFolders({ path, branch }: Worktree): string[] {
+  const [common, branches] = [commonFolderOf(path), join("refs/heads", dirname(branch))];
+  return [gitFolderOf(path), ...["objects", branches, join("logs", branches)].map((name) => join(common, name))];
+}
+
+/** Lets an agent commit and merge in a worktree. */
+export async function allowCommits(
+  git: Git,
+  worktree: Worktree,
+): Promise<Required<Pick<Needs, "writable" | "frozen">>> {
+  const [own, objects] = [gitFolderOf(worktree.path), join(commonFolderOf(worktree.path), "objects")];
+  // New objects go beside the loose ones, which could then be deleted. So those move into a pack, and packs are frozen.
+  await git(worktree.path, ["repack", "-d", "-l", "--quiet", "--no-write-bitmap-index"]).catch(() => undefined);
+  const writable = commitFolders(worktree);
+  const folders = [join(own, "modules"), join(objects, "pack"), join(objects, "info")];
+  // Only what exists can be frozen.
+  for (const folder of [...writable, ...folders]) mkdirSync(folder, { recursive: true });
+  writeFileSync(join(own, "config.worktree"), "", { flag: "a" });
+  return {
+    writable,
+    frozen: [...folders, ...["config.worktree", "commondir", "gitdir"].map((name) => join(own, name))],
+  };
+}
+
+/** Git writes through a symbolic link, so one that an agent left among git's files would reach outside the wall. */
+export async function removeLinksFromGit(env: ChildEnvironment, worktree: Worktree): Promise<void> {
+  const folders = commitFolders(worktree).filter(existsSync);
+  const isOwn = basename(dirname(folders[0] ?? "")) === "worktrees";
+  if (isOwn) await system(env, "find", ...folders, "-mindepth", "1", "-type", "l", "-delete").catch(() => undefined);
+}

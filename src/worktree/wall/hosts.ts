@@ -1,0 +1,36 @@
+// A host is written `name`, `*.name` or `name:port`. The wall's proxy serves them all. On Linux the wall has a network
+// of its own, so a database client or a server on this machine also needs a tunnel.
+
+import { existsSync, readFileSync } from "node:fs";
+import { isIP } from "node:net";
+import type { Tunnel } from "./types.ts";
+
+/** The host of each address in the text, with its port if it names one. */
+export const hostsIn = (text: string): string[] =>
+  [...text.matchAll(/https?:\/\/(?:[^\s/]*@)?([\w.-]+(?::\d+)?)/g)].map(([, host = ""]) => host.toLowerCase());
+
+export const isLoopback = (host: string): boolean => host === "localhost" || /^127(?:\.\d+){3}$/.test(host);
+
+/** The ports on which this machine listens. Only Linux says, and only there does it matter. */
+export function listeningPorts(): number[] {
+  const tables = ["/proc/net/tcp", "/proc/net/tcp6"].filter(existsSync).map((path) => readFileSync(path, "utf8"));
+  const ports = [...tables.join("").matchAll(/:([\dA-F]{4}) \S+ 0A /g)].map(([, hex = ""]) => Number.parseInt(hex, 16));
+  return [...new Set(ports)];
+}
+
+const databasePorts = [1433, 3306, 5432, 6379, 27017];
+/** Inside the wall nothing may listen below 1024, and its proxy has the other two. */
+const isFree = (port: number): boolean => port >= 1024 && port !== 1080 && port !== 3128;
+
+/** With no port, a host that the policy lists means its usual database ports, and `localhost` all of its servers. */
+export function tunnelsTo(hosts: readonly string[], listed: readonly string[]): Tunnel[] {
+  const names = [...new Set(hosts.map((entry) => entry.split(":")[0]))];
+  const tunnels = hosts.flatMap((entry): Tunnel[] => {
+    const [host = "", port] = entry.split(":");
+    if (host.startsWith("*") || (isIP(host) && !isLoopback(host))) return [];
+    const usual = !listed.includes(entry) || port ? [] : isLoopback(host) ? listeningPorts() : databasePorts;
+    const address = host === "localhost" ? "127.0.0.1" : isLoopback(host) ? host : `127.0.9.${names.indexOf(host) + 1}`;
+    return (port ? [Number(port)] : usual).filter(isFree).map((each) => ({ address, host, port: each }));
+  });
+  return [...new Map(tunnels.map((tunnel) => [`${tunnel.address}:${tunnel.port}`, tunnel])).values()];
+}
