@@ -4,12 +4,21 @@ import { detect } from "chardet";
 import iconv from "iconv-lite";
 import { fail, systemCode } from "./errors.ts";
 
+/** Text as editors really save it. */
+export const decodeText = (bytes: Uint8Array): string => iconv.decode(bytes, encodingOf(bytes));
+
 /**
- * Text as editors really save it. Valid UTF-8 is not put to chardet, which takes a second for each megabyte, and reads a
- * short English text with one curly quote as Windows-1252.
+ * Chardet takes a second for each megabyte, and gives up on UTF-8 at one stray byte. So it is asked only about text that
+ * is mostly not UTF-8, and shown only the place where that starts.
  */
-export const decodeText = (bytes: Uint8Array): string =>
-  iconv.decode(bytes, isUtf8(bytes) ? "utf8" : (detect(bytes) ?? "utf8"));
+function encodingOf(bytes: Uint8Array): string {
+  if (isUtf8(bytes)) return "utf8";
+  const text = iconv.decode(bytes, "utf8");
+  const beyondAscii = text.replace(/\p{ASCII}+/gu, "");
+  const start = Math.max(0, text.indexOf("\ufffd") - 1000);
+  const isMostlyUtf8 = beyondAscii.replace(/\ufffd+/g, "").length * 3 >= beyondAscii.length;
+  return (!isMostlyUtf8 && detect(bytes.subarray(start, start + 2 ** 15))) || "utf8";
+}
 
 /** Collects a stream, and stops as soon as it holds more than `limit` bytes, so that the caller can refuse it quickly. */
 export async function readUpTo(chunks: AsyncIterable<Uint8Array>, limit: number): Promise<Uint8Array> {

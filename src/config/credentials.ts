@@ -25,8 +25,8 @@ export type Credentials = Readonly<{
   /** For git when it commits and pushes as the person. */
   signInEnvironment(): Environment;
   modelKey(): Promise<string | undefined>;
-  /** For a model that is a command: what an agent gets. `allows` is the policy's `environment`. */
-  modelEnvironment(command: string, allows: readonly string[]): Promise<Environment>;
+  /** For a model that is a command: an agent's environment, and the words that choose a preset's provider. */
+  modelLogin(command: string, allows: readonly string[]): Promise<Readonly<{ env: Environment; words: string[] }>>;
 }>;
 
 export const credentialsIn = (env: Environment): Credentials => ({
@@ -40,11 +40,13 @@ export const credentialsIn = (env: Environment): Credentials => ({
   },
   signInEnvironment: () => signInEnvironment(env),
   modelKey: async () => setting(await withCredentials(env), "THREADCASE_MODEL_KEY"),
-  modelEnvironment: async (command, allows) => ({
-    ...agentEnvironment(env, allows),
-    ...(await import("./agents/logins.ts")).keysFor(command, env),
-    THREADCASE_AGENT: "model",
-  }),
+  async modelLogin(command, allows) {
+    const { keysFor, providerWords } = await import("./agents/logins.ts");
+    return {
+      env: { ...agentEnvironment(env, allows), ...keysFor(command, env), THREADCASE_AGENT: "model" },
+      words: providerWords(command, env),
+    };
+  },
 });
 
 /**

@@ -15,15 +15,12 @@ export const isGzip = ([first, second]: Uint8Array): boolean => first === 0x1f &
 
 const notText = { unread: "it is not text" };
 
-/**
- * Guessing an encoding takes a second for each megabyte, so a look at the start comes first. Text has few control
- * characters, unless it is UTF-16, which then starts with a mark.
- */
-function isPlainlyBinary(bytes: Uint8Array): boolean {
-  const start = Buffer.from(bytes.subarray(0, 4096));
-  if (/^(?:fffe|feff)/.test(start.toString("hex", 0, 2))) return false;
-  const controls = start.filter((byte) => (byte > 0 && byte < 7) || (byte > 13 && byte < 27)).length;
-  return start.includes(Buffer.alloc(8)) || (controls > 8 && controls > start.length / 20);
+/** A log may have a stretch of zero bytes, left by rotation or a crash. Only a binary file has them all over. */
+function isBinary(text: string): boolean {
+  const start = text.slice(0, 2 ** 16).replace(/\0{16,}/g, "");
+  // biome-ignore lint/suspicious/noControlCharactersInRegex: they are what is counted
+  const controls = start.match(/[\0-\x06\x0e-\x1a]+/g)?.length ?? 0;
+  return controls > start.length / 50 || start.split("\ufffd").length - 1 > start.length / 4;
 }
 
 /**
@@ -35,10 +32,9 @@ export function logText(bytes: Uint8Array): Readonly<{ text: string }> | Readonl
   if (bytes.length > maxLogBytes) return tooLarge;
   try {
     const plain = isGzip(bytes) ? gunzipSync(bytes, { maxOutputLength: maxLogBytes }) : bytes;
-    if (isPlainlyBinary(plain)) return notText;
-    const text = decodeText(plain);
-    const isBinary = text.includes("\0") || text.split("\ufffd").length - 1 > text.length / 4;
-    return isBinary ? notText : { text: plainOutput(text) };
+    const text = decodeText(plain.subarray(Math.max(0, plain.findIndex(Boolean))));
+    const shown = plainOutput(text);
+    return isBinary(text) || (shown === "" && text !== "") ? notText : { text: shown };
   } catch (error) {
     return systemCode(error) === "ERR_BUFFER_TOO_LARGE" ? tooLarge : { unread: "its gzip is damaged" };
   }

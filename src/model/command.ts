@@ -10,12 +10,14 @@ type Ended = Pick<RunRecord, "ending" | "exitCode"> & Readonly<{ output: string;
 
 export type Command = Readonly<{
   command: string;
+  /** For a preset: the words that choose the user's provider. */
+  provider: string;
   /** Runs a program in a folder, with the model's environment, and leaves none of its processes behind. */
   run(folder: string, argv: readonly string[], call: Call): Promise<Ended>;
 }>;
 
 /** Runs the command once in an empty folder, with the prompt on standard input. Its standard output is the answer. */
-export async function askCommand({ command, run }: Command, call: Call): Promise<Outcome<string>> {
+export async function askCommand({ command, provider, run }: Command, call: Call): Promise<Outcome<string>> {
   const folder = await mkdtemp(join(tmpdir(), "threadcase-model-"));
   const empty = join(folder, "empty");
   // `cat` makes standard input a real pipe. Node's is a socket, which a script cannot open as /dev/stdin.
@@ -23,7 +25,7 @@ export async function askCommand({ command, run }: Command, call: Call): Promise
     outcomeOf(await run(empty, ["/bin/sh", "-c", 'cat | /bin/sh -c "$0" >&3', line], { ...call, prompt }));
   try {
     await mkdir(empty);
-    const line = await shellLineFor(command, { folder, shell });
+    const line = await shellLineFor(command, provider, { folder, shell });
     return "failure" in line ? line : await shell(line.answer, call.prompt);
   } finally {
     await rm(folder, { recursive: true, force: true });

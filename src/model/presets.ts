@@ -54,9 +54,9 @@ async function prepareCodex({ folder, shell }: Workbench): Promise<Outcome<strin
 }
 
 /** The shell line for a preset, with any words after its name passed on, or else the user's own command. */
-export async function shellLineFor(command: string, workbench: Workbench): Promise<Outcome<string>> {
+export async function shellLineFor(command: string, provider: string, workbench: Workbench): Promise<Outcome<string>> {
   const [, name, more] = /^(claude|codex)(?: exec)?(?=\s|$)(.*)$/s.exec(command) ?? [];
   if (name === undefined) return { answer: command };
   const preset = name === "claude" ? { answer: claude } : await prepareCodex(workbench);
-  return "failure" in preset ? preset : { answer: `${preset.answer}${more}` };
+  return "failure" in preset ? preset : { answer: `${preset.answer} ${provider}${more}` };
 }

@@ -3,7 +3,15 @@
 import { existsSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { stringify as toToml } from "smol-toml";
-import { claudeAccount, codexProfileIn, keysFor, type Login, loginOf, programsIn } from "../config/agents/logins.ts";
+import {
+  claudeAccount,
+  codexProfileIn,
+  keysFor,
+  type Login,
+  loginOf,
+  presetIn,
+  programsIn,
+} from "../config/agents/logins.ts";
 import type { Environment } from "../config/files.ts";
 import type { OpenDoor } from "../door/door.ts";
 import { hostsIn } from "../worktree/wall/hosts.ts";
@@ -87,12 +95,10 @@ function signInCodex(login: Login, command: string, { door, put }: Desk): SignIn
 /** For the programs that the command, or a script that it names, starts. Any other command has only its keys. */
 export function signIn(command: string, named: readonly string[], callers: Environment, desk: Desk): SignIn {
   const scripts = named.filter((path) => statSync(path).isFile() && statSync(path).size < largestScript);
-  const isPreset = /^\s*(?:claude|codex)(?:\s|$)/.test(command);
-  const programs = programsIn(
-    isPreset
-      ? (command.trim().split(/\s/)[0] ?? "")
-      : [command, ...scripts.map((path) => readFileSync(path, "utf8"))].join("\n"),
-  );
+  const preset = presetIn(command);
+  const programs = preset
+    ? [preset]
+    : programsIn([command, ...scripts.map((path) => readFileSync(path, "utf8"))].join("\n"));
   const keys = keysFor(command, callers);
   const keyHosts = Object.entries({ ANTHROPIC: "api.anthropic.com", OPENAI: "api.openai.com" }).flatMap(
     ([name, host]) =>

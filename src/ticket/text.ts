@@ -24,3 +24,6 @@ export function shorten(text: string, length: number): string {
 
 /** Its words and numbers, in lower case and without punctuation. */
 export const plainWords = (text: string): string[] => text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? [];
+
+/** The source of a pattern that matches exactly this text. */
+export const literally = (text: string): string => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");

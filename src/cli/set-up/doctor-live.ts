@@ -21,15 +21,17 @@ export function describeProxy(proxy: ProxySettings | undefined): string {
 export async function transportFinding(
   transport: Transport,
   connection: Connection | undefined,
+  isServing: boolean,
 ): Promise<Omit<Finding, "check">> {
   if (transport.kind === "http") {
     const text = `HTTP on port ${transport.port}. Only a request from Slack can check the signing secret`;
     return { state: "ok", message: text };
   }
   if (connection === undefined) return { state: "note", message: "Socket Mode, not tried until the bot token works" };
+  // Slack might send the running bot's next click to this socket.
+  if (isServing) return { state: "ok", message: "Socket Mode, not tried while `serve` runs" };
   const others = await trySocket({ ...connection, token: transport.appToken });
-  // One other is this machine's own `serve`, if it runs.
-  if (others <= 1) return { state: "ok", message: "Socket Mode, and the socket opens" };
+  if (others === 0) return { state: "ok", message: "Socket Mode, and the socket opens" };
   const sharing = `Socket Mode, with ${count(others, "other socket")} open. Slack splits clicks between them, so run one Threadcase for this app`;
   return { state: "note", message: sharing };
 }

@@ -88,7 +88,7 @@ export async function doctor(given: Environment, live: string | undefined): Prom
   );
   await attempt(
     "transport",
-    () => transportFinding(transportSettings(env), bot?.connection),
+    () => transportFinding(transportSettings(env), bot?.connection, used?.isServing ?? false),
     (found) => found,
   );
 
@@ -119,11 +119,18 @@ export async function doctor(given: Environment, live: string | undefined): Prom
   return { status: healthy ? 0 : 2, json: { healthy, findings }, text: lines.join("\n") };
 }
 
-async function usageOf({ home, policy }: Settings): Promise<{ channels: string[]; lastEvent: string | undefined }> {
+async function usageOf({
+  home,
+  policy,
+}: Settings): Promise<{ channels: string[]; lastEvent: string | undefined; isServing: boolean }> {
   const store = await Store.open(home, { people: ourPeople(policy) });
   try {
     if (!store.maintenance.isSound()) fail({ code: "storage_damaged" });
-    return { channels: store.polls.channels(), lastEvent: store.polls.lastEvent() };
+    return {
+      channels: store.polls.channels(),
+      lastEvent: store.polls.lastEvent(),
+      isServing: store.locks.isHeld("serve"),
+    };
   } finally {
     store.close();
   }

@@ -132,10 +132,37 @@ export const loginOf = (program: AgentProgram, env: Environment, command: string
 export const programsIn = (text: string): AgentProgram[] =>
   (["claude", "codex"] as const).filter((name) => new RegExp(`(?:^|[\\s;&|("']|bin/)${name}(?![\\w./-])`).test(text));
 
+export const presetIn = (command: string): AgentProgram | undefined =>
+  (["claude", "codex"] as const).find((name) => command.trim().split(/\s/)[0] === name);
+
 /** A preset gets the key of its own provider. A command of the user's own may use either. */
 export function keysFor(command: string, env: Environment): Environment {
-  const preset = (["claude", "codex"] as const).find((name) => command.trim().split(/\s/)[0] === name);
+  const preset = presetIn(command);
   return preset
     ? loginOf(preset, env, command).variables
     : { ...providerEnvironment(env, "claude"), ...providerEnvironment(env, "codex") };
+}
+
+/** The model presets ignore the operator's settings. These words give a preset back the provider that those name. */
+export function providerWords(command: string, env: Environment): string[] {
+  const preset = presetIn(command);
+  const { settings = {} } = preset === undefined ? {} : loginOf(preset, env, command);
+  if (preset === "claude") return settings.apiKeyHelper ? ["--settings", JSON.stringify(settings)] : [];
+  const name = String(settings.model_provider);
+  const own = table.catch({}).parse(table.catch({}).parse(settings.model_providers)[name]);
+  // Other users can read a command line, so a key that is written into the settings is left out.
+  const fields = [
+    ...Object.entries(settings).filter(([key]) => /^model(?:_provider)?$|_base_url$/.test(key)),
+    ...Object.entries(own).flatMap(([key, value]) =>
+      /token|^http_headers/.test(key) ? [] : leavesOf(`model_providers.${name}.${key}`, value),
+    ),
+  ];
+  return fields.flatMap(([key, value]) => ["-c", `${key}=${JSON.stringify(value)}`]);
+}
+
+function leavesOf(key: string, value: unknown): [string, unknown][] {
+  const { data } = table.safeParse(value);
+  return data === undefined
+    ? [[key, value]]
+    : Object.entries(data).flatMap(([inner, each]) => leavesOf(`${key}.${inner}`, each));
 }

@@ -28,3 +28,7 @@ export function lineWithSecret(patch: string, redact: Redact): number | undefine
     .findIndex((line) => heldSecret(line) || line.includes("[redacted]"));
   return added[at]?.number;
 }
+
+/** A binary file's patch, with only the stretches that are plainly text. */
+export const textIn = (patch: string): string =>
+  patch.replace(/(?<=\n\+)[^\n]*/g, (line) => line.match(/[ -~]{16,}/g)?.join(" ") ?? "");

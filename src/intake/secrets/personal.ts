@@ -6,8 +6,10 @@ const referenceWords = [
   "orders?|pesanan|invoices?|inv|faktur|resi|awb|tracking|trx|transaksi|transaction|ref|reference",
   "referensi|ticket|tiket|sku|build|imei|booking|trace|request",
 ].join("|");
+// A parcel's number often follows its courier's name.
+const parcel = String.raw`(?:resi|awb|waybill|tracking)(?:-?nya)?(?: (?!hp|wa\b|tel|phone)[a-z&]{2,12}){1,2}`;
 const reference = new RegExp(
-  String.raw`\b(?:${referenceWords})(?:[ _-]?(?:nya|id|no|number|nomor|is))*[\s.:=#"']{0,4}(?:\d{4,20}(?:,| and| dan) ){0,3}$`,
+  String.raw`\b(?:${referenceWords}|${parcel})(?:[ _-]?(?:nya|id|no|number|nomor|is))*[\s.:=#"']{0,4}(?:\d{4,20}(?:,| and| dan) ){0,3}$`,
   "i",
 );
 

@@ -2,6 +2,7 @@ import type { Credentials } from "../../config/credentials.ts";
 import type { ModelSettings } from "../../config/model.ts";
 import type { Policy } from "../../config/policy.ts";
 import type { Model } from "../../model/ask.ts";
+import { shellWords } from "../../render/words.ts";
 import type { Call } from "../../store/store.ts";
 import { modelActor } from "../../ticket/access/permissions.ts";
 import { execute } from "../../worktree/runs/execute.ts";
@@ -13,9 +14,10 @@ export async function modelFrom(
   { environment }: Pick<Policy, "environment">,
 ): Promise<Model> {
   if ("url" in settings) return { ...settings, key: await credentials.modelKey() };
-  const env = await credentials.modelEnvironment(settings.command, environment);
+  const { env, words } = await credentials.modelLogin(settings.command, environment);
   return {
     ...settings,
+    provider: shellWords(words),
     run: (folder, argv, { prompt, timeoutMs, cancelled }) =>
       execute(folder, { argv, env, input: prompt, timeoutMs, cancelled, echo: () => undefined }, true),
   };

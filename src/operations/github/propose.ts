@@ -155,9 +155,12 @@ async function checkForSecrets(context: Context, { path }: Worktree, files: read
       reason:
         "its diff is over 2 MB, which is too much to review here. `export` prepares the commands to push it yourself",
     });
-  const [{ lineWithSecret }, redact] = await Promise.all([import("../../intake/secrets/patch.ts"), context.redactor()]);
-  const places = texts.flatMap((file) => {
-    const line = lineWithSecret(file.patch, redact);
+  const [{ lineWithSecret, textIn }, redact] = await Promise.all([
+    import("../../intake/secrets/patch.ts"),
+    context.redactor(),
+  ]);
+  const places = files.flatMap((file) => {
+    const line = lineWithSecret(file.isBinary ? textIn(file.patch) : file.patch, redact);
     return line === undefined ? [] : `${redact(file.path)}:${line}`;
   });
   if (places.length > 0) fail({ code: "secret_in_diff", places: places.slice(0, 10) });

@@ -1,6 +1,7 @@
 // The title, body and commit message of an issue or a pull request.
 
 import { support } from "../../ticket/claims/claims.ts";
+import { nameHider, withoutNames } from "../../ticket/github/names.ts";
 import { threadQuoteFinder } from "../../ticket/github/quoting.ts";
 import { evidenceOf } from "../../ticket/lookup.ts";
 import { awaitsReview, currentVerification } from "../../ticket/proof/current-verification.ts";
@@ -26,6 +27,11 @@ const defused = (text: string): string => withoutReferences(text).replace(/@(?=\
 
 const escapeForTracker = (text: string, length = 300): string =>
   defused(inert(text, length)).replace(/^(?:[#>]|[-+*](?= )|`{3}|~{3})/, "\\$&");
+
+const anonymous = (ticket: Ticket, shown: Shown): [Ticket, Shown] => [
+  withoutNames(ticket),
+  { ...shown, subjects: shown.subjects?.map(nameHider(ticket)) ?? [] },
+];
 
 /** Says which words may be shown. A public repository gets nothing that was said in the thread, in a call or in a DM. */
 function audienceOf(ticket: Ticket, isPublic: boolean) {
@@ -73,7 +79,8 @@ function reportedLines(ticket: Ticket): string[] {
 }
 
 /** A tracker has more readers than the thread, so this names no person or channel and links to no message. */
-export function trackerBody(ticket: Ticket, shown: Shown): string {
+export function trackerBody(named: Ticket, given: Shown): string {
+  const [ticket, shown] = anonymous(named, given);
   const { isPublic, files } = shown;
   const { mayShow, mayShowClaim } = audienceOf(ticket, isPublic);
   const groups = groupClaims(ticket);
@@ -148,7 +155,8 @@ function causeOf(ticket: Ticket, isPublic: boolean): Claim | undefined {
 const asTitle = (text: string): string => defused(shorten(oneLine(text), 120));
 
 /** Describes the change: in the words of whoever committed it, or else by the files and the cause that it removes. */
-export function changeTitle(ticket: Ticket, shown: Shown): string {
+export function changeTitle(named: Ticket, given: Shown): string {
+  const [ticket, shown] = anonymous(named, given);
   const subjects = tellingSubjects(ticket, shown);
   const isAboutTests = (text: string): boolean => /(?:^|[\W_])(?:test|spec)s?(?:[\W_]|$)/i.test(text);
   const subject = subjects.find((each) => !isAboutTests(each)) ?? subjects[0];
@@ -166,7 +174,8 @@ export function changeTitle(ticket: Ticket, shown: Shown): string {
 }
 
 /** Uses the ticket's title, unless the report it came from was corrected or may not be quoted. Then uses the cause. */
-export function issueTitle(ticket: Ticket, isPublic: boolean): string {
+export function issueTitle(named: Ticket, isPublic: boolean): string {
+  const ticket = withoutNames(named);
   const { id, title, titleBy, claims } = ticket;
   const corrected = claims.some(({ state, text }) => state === "superseded" && text.includes(title.replace(/…$/, "")));
   const cause = causeOf(ticket, isPublic);

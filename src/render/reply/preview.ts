@@ -83,7 +83,7 @@ export function draftPreview(ticket: Ticket, draft: Draft, { reply, untranslated
     ...(untranslated
       ? ["Written wording is kept, and is not translated. `--rebuild` replaces it with the template in this language."]
       : []),
-    ...(displaced === undefined ? [] : [`Written before the owner answered, and set aside:\n${quoted(displaced)}`]),
+    ...(displaced === undefined ? [] : [`Written before the ticket moved on, and set aside:\n${quoted(displaced)}`]),
     ...(backing.length > 0 ? [`Rests on: ${backing.join(", ")}`] : []),
     ...draftCautions(ticket, draft).map((each) => `Warning: ${cautionText(each)}`),
   ];

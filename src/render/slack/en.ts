@@ -122,7 +122,7 @@ export const english = (command: string) => ({
     heading: "Draft",
     kind: { update: "update", question: "question", report: "report" } satisfies Record<DraftKind, string>,
     notSent: "not sent",
-    displaced: "This was written before the owner answered, and is set aside:",
+    displaced: "This was written before the ticket moved on, and is set aside:",
     howToSend: (ticket: string) =>
       `Nothing is posted until you type \`${command} send ${ticket}\` and confirm. You can edit it there.`,
     draftOnly: "Threadcase is running draft-only (no `chat:write` scope): copy the text and reply yourself.",

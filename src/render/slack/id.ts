@@ -128,7 +128,7 @@ export const indonesian = (command: string): Ui => ({
     heading: "Draf",
     kind: { update: "kabar", question: "pertanyaan", report: "laporan" },
     notSent: "belum dikirim",
-    displaced: "Ini ditulis sebelum owner menjawab, dan disisihkan:",
+    displaced: "Ini ditulis sebelum tiketnya berubah, dan disisihkan:",
     howToSend: (ticket) =>
       `Tidak ada yang diposting sampai Anda mengetik \`${command} send ${ticket}\` dan mengonfirmasi. Teksnya bisa diedit di sana.`,
     draftOnly: "Threadcase berjalan dalam mode draf saja (tanpa scope `chat:write`): salin teksnya dan balas sendiri.",

@@ -1,5 +1,5 @@
 import { fail } from "../../errors.ts";
-import { actorName } from "../access/permissions.ts";
+import { actorName, isPerson } from "../access/permissions.ts";
 import { type Change, type NewEvent, patch, type Stamp, unchanged } from "../change.ts";
 import { replyBasis } from "../model/reply-basis.ts";
 import { backingOf, currentVerification, reportable } from "../proof/current-verification.ts";
@@ -114,7 +114,10 @@ export const keepWording = (ticket: Ticket, { id }: Draft): Change => ({
 export function displacedText({ drafts }: Ticket, draft: Draft): string | undefined {
   const unsent = drafts.slice(drafts.findLastIndex(({ state }) => state === "sent" || state === "discarded") + 1);
   const written = unsent.flatMap(({ revisions }) => revisions).findLast(isDeliberate);
-  return latestRevision(draft).gist === "decision" ? written?.text : undefined;
+  const latest = latestRevision(draft);
+  const isAutomatic =
+    latest.gist === "decision" || (draft.kind === "report" && written !== undefined && isPerson(written.author));
+  return isAutomatic && !isDeliberate(latest) ? written?.text : undefined;
 }
 
 /** Someone typed it, or told a model what to say. */

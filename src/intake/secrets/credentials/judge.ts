@@ -1,4 +1,4 @@
-import type { Finder, Span } from "../span.ts";
+import { type Finder, matchAt, type Span } from "../span.ts";
 import type { Candidate, Tie } from "./candidate.ts";
 import { type Kind, type Name, namesIn } from "./names.ts";
 import { inPositions } from "./positions.ts";
@@ -40,7 +40,13 @@ const shortestSecret: Record<Kind, Record<Tie, Lengths>> = {
     assigned: { ...password.assigned, words: 8 },
   },
   token,
-  pin: { literal: code, assigned: code, stated: code, beside: { number: 3, random: 8 }, near: { number: 4 } },
+  pin: {
+    literal: code,
+    assigned: code,
+    stated: code,
+    beside: { number: 3, random: 8 },
+    near: { number: 4, random: 16 },
+  },
   "app id": { literal: id, assigned: id, stated: id, beside: id, near: {} },
   opaque: { literal: generated, assigned: generated, stated: { random: 16 }, beside: { random: 16 }, near: {} },
 };
@@ -51,7 +57,11 @@ function isSecret(candidate: Candidate): boolean {
   if (value.length < (shortestSecret[kind][tie][shape] ?? Number.POSITIVE_INFINITY)) return false;
   if (shape === "words") return !isRemark(value, tie === "literal" || (quoted && value.includes(" ")));
   // Three digits are more often a status, and more than eight are an order or a phone number.
-  return kind !== "pin" || shape !== "number" || (value.length <= 8 && !/^(?:[45]0\d|4[12]\d|20[014])$/.test(value));
+  return (
+    kind !== "pin" ||
+    shape !== "number" ||
+    (value.replace(/\D/g, "").length <= 8 && !/^(?:[45]0\d|4[12]\d|20[014])$/.test(value))
+  );
 }
 
 const labels: Record<Kind, string> = {
@@ -62,6 +72,31 @@ const labels: Record<Kind, string> = {
   token: "token",
   "app id": "app id",
 };
+
+/** In India a postcode is called a PIN code. */
+function isPostcode(text: string, name: Name, { value, start }: Candidate): boolean {
+  const line = text.slice(Math.max(0, name.start - 80), start + 80);
+  return (
+    /^[1-9]\d{5}$/.test(value) && /pin ?code/i.test(line) && /address|shipping|deliver|postal|courier|city/i.test(line)
+  );
+}
+
+const formOf = (value: string): string => value.replace(/[a-z\d]/gi, "x");
+const nextInList = /(?:[,;/]? (?:(?:and|dan|or|atau) )?|,|\s{0,4}\n[\s>*•-]{0,6})(?=[a-z\d])/iy;
+
+/** Backup codes come as a list, in which all have the form of the first. */
+function* withRestOfList(text: string, first: Candidate): Iterable<Candidate> {
+  yield first;
+  for (let { end } = first; first.kind === "pin" && first.value.length >= 6; ) {
+    const joint = matchAt(nextInList, text, end)?.[0];
+    if (joint === undefined) return;
+    const start = end + joint.length;
+    end = start + first.value.length;
+    const value = text.slice(start, end);
+    if (!/\d/.test(value) || formOf(value) !== formOf(first.value) || /\w/.test(text.charAt(end))) return;
+    yield { ...first, start, end, value };
+  }
+}
 
 function candidatesFor(text: string, name: Name): Candidate[] {
   const found = inSetting(text, name);
@@ -79,7 +114,10 @@ export const credentials: Finder = function* (text) {
   for (const name of namesIn(text)) {
     // A name inside a secret is part of it.
     if (name.start < done) continue;
-    const secrets = candidatesFor(text, name).filter(isSecret).map(spanOf);
+    const secrets = candidatesFor(text, name)
+      .filter((found) => isSecret(found) && !isPostcode(text, name, found))
+      .flatMap((found) => [...withRestOfList(text, found)])
+      .map(spanOf);
     done = secrets[0]?.end ?? done;
     yield* secrets;
   }

@@ -20,7 +20,7 @@ export const alternatives = (...lists: string[]): string => `(?:${lists.join("|"
 export const oneOf = (...lists: string[]): RegExp => new RegExp(`^${alternatives(...lists)}$`, "i");
 
 const keyOf =
-  "api|access|secret|private|server|client|app|auth|signing|encryption|licen[sc]e|master|account|subscription";
+  "api|access|secret|private|server|client|app|auth|signing|encryption|licen[sc]e|master|account|subscription|setup|recovery";
 
 // Matched against a name's words, with a space between them. The first kind that matches counts.
 const kinds = Object.entries({
@@ -30,7 +30,7 @@ const kinds = Object.entries({
   ),
   pin: alternatives(
     "m?pin(?: ?code)?|t?otp(?: code)?|cv[vc]|kode (?:verif(?:ikasi)?|akses|aktivasi|keamanan|sms|rahasia)",
-    "(?:verification|security|access|activation|recovery|backup|login|sms|time|m?fa|auth(?:enticator)?) codes?",
+    "(?:verification|security|access|activation|recovery|backup|login|sms|time|m?fa|auth(?:enticator)?|scratch) codes?|kode (?:cadangan|pemulihan)",
   ),
   secret: `[a-z]*secrets?(?: key(?: base)?| id)?|(?:${keyOf}) ?key(?: id)?|kunci (?:api|rahasia)`,
   token: "[a-z]*token|authorization|bearer|jwt|credentials?|creds|kredensial|(?:php|j)?sess(?:ion)? ?id|sid",
@@ -46,7 +46,7 @@ const cue =
   /pa[st]|pw|psw|sandi|kunci|pin|otp|cv[vc]|secret|key|token|auth|bearer|jwt|[ck]red|sess|si[dg]|cookie|salt|pepper|dsn|hmac|mnem|code|id$/i;
 /** These mean something only with the word before them: "API key", "kode verifikasi". */
 const secondWord =
-  /^(?:key|kunci|codes?|phrase|id|by|api|app|aplikasi|klien|client|verif\w*|akses|aktivasi|keamanan|sms|rahasia)(?:-?nya)?$/i;
+  /^(?:key|kunci|codes?|phrase|id|by|api|app|aplikasi|klien|client|verif\w*|akses|aktivasi|keamanan|sms|rahasia|cadangan|pemulihan)(?:-?nya)?$/i;
 
 /** After the credential's word, these say only which one it is. */
 const which = oneOf(
@@ -59,6 +59,7 @@ const fact = oneOf(
   "ttl|age|lifetime|timeout|expir[a-z]+|at|time|date|version",
   "url|uri|endpoint|host|domain|path|file|dir|name|alias|ref|arn|id|type|format|prefix|header|field|column|table",
   "sha|algo|algorithm|method|mode|driver|provider|policy|regex|pattern|label|hint|title|message|placeholder|error|exception",
+  "manager|generator|checker|autofill",
   "[cm]?[jt]sx?|java|kt|swift|dart|go|py|rb|php|cs|rs|jl|json|ya?ml|html|vue|spec",
 );
 export const isFact = (word: string): boolean => fact.test(word);
@@ -77,6 +78,9 @@ function passIsPassword(text: string, start: number, end: number): boolean {
   const rest = text.slice(end, end + 80);
   if (text.startsWith("--", start - 2) || /^ (?:wifi|akun|admin|db|email)\b/i.test(rest)) return true;
   if (accountWord.test(text.slice(Math.max(0, start - 60), start))) return true;
+  // After an account's id, a word with a digit in it: "id 1 234 567 890 pass k7x2mq".
+  if (/\b(?:id|user\w*)\b:? [\d ,/-]{6,20}$/i.test(text.slice(Math.max(0, start - 30), start)) && /^ \S*\d/.test(rest))
+    return true;
   if (/^["']? ?[:=] ?\d{1,5}\b/.test(rest)) return false;
   if (text.startsWith("PASS", start)) return /^ ?=/.test(rest);
   return /^(?:[\\"'*\]]* ?[:=>]| ?-?nya| is | \S+ *(?:$|\n|ya\b))/i.test(rest);

@@ -24,7 +24,7 @@ const word = String.raw`["'\x60]?(?<value>[^\s"'\x60]{0,200}[^\s"'\x60,;.)])`;
 const user = String.raw`\x60?[\w.@-]{1,60}\x60?`;
 /** An e-mail address, or a phone number that serves as a login. */
 const login = String.raw`(?:\w@[\w.-]{1,80}\.(?![jt]s:|jl:|rb:|\w*bundle:)[a-z]{2,12}|\b(?:08|628)\d{8,11})`;
-const account = String.raw`\b(?:log ?in|sign in|credentials?|creds|kredensial|akun|account|user(?:name)?)(?:-?nya)?\b`;
+const account = String.raw`\b(?:log(?:ged|ging)? ?in|sign(?:ed|ing)? in|masuk|credentials?|creds|kredensial|akun|account|user(?:name)?)(?:-?nya)?\b`;
 const passwordWord = "(?:password|(?:kata )?sandi)(?:nya)?";
 
 const addresses = places(/@/, "password", "literal", [
@@ -68,13 +68,14 @@ const commands = places(
 
 /** A password after its account: "rina@shop.example / x", "login with rina / x", `BASIC_AUTH=admin:x`. */
 const pairs = places(
-  /@|08|628|log ?in|sign in|[ck]red|akun|account|user|email|admin|root|auth|\b[pu][/:]/i,
+  /@|08|628|log(?:ged|ging)? ?in|sign(?:ed|ing)? in|masuk|[ck]red|akun|account|user|email|admin|root|auth|\b[pu][/:]/i,
   "password",
   "beside",
   [
-    String.raw`${login}\)?(?: ?[/|] ?|:)${word}(?=["'\x60]?(?:[.,)]| *(?:$|\n)| [a-z]))(?! ?[/|:])`,
+    String.raw`${login}\)?(?: ?[/|] ?|:(?!\d{1,5}(?!\w)))${word}(?=["'\x60]?(?:[.,)]| *(?:$|\n)| [a-z]))(?! ?[/|:])`,
     String.raw`${account}[^\n]{0,60}?${login}(?:,| -| and| dan)? (?!\d+\b)${word}(?=[.,]? {0,9}(?:$|\n))`,
     String.raw`${account}(?:[^\n/|]{0,60}?(?::| with| as| pakai| pake| is| are)|(?: [\w-]{1,20})?) (?!page|screen|form)${user} [/|] ${word}(?!\S| [/|])`,
+    String.raw`${account} (?:with|as|using|pakai|pake|dengan) (?:${user}|\S{1,80}${login}|\ue000+),? (?:and|dan|&|\+) (?!\d+\b)${word}(?=["'\x60]?(?:[.,)]| *(?:$|\n)| (?:but|and|tapi|dan|it|kok|ya)\b))`,
     String.raw`(?<![\w/])(?:admin|root)\w{0,9} / ${word}(?!\S| /)`,
     String.raw`(?:credentials?|creds|kredensial|login|auth|u(?:ser(?:name)?)?[:/]p(?:ass(?:word)?)?)(?:-?nya)?(?:(?: are| is| with| pakai| ?:)? |=)["']?${user}[:/](?![/\d])${word}`,
     String.raw`(?:user(?:name)?|email) ?[&/] ?(?:pass\w{0,8}|sandi\w{0,3}) ?: \S{1,60} (?:and|dan|&|/) ${word}`,
@@ -94,6 +95,14 @@ const inCode = places(/[({]|auth|net user/i, "password", "beside", [
 const beforePassword = places(/pass|sandi/i, "password", "beside", [
   String.raw`(?<!\S)${word}["'\x60]? (?:as|is|sebagai|buat|untuk|itu|adalah) (?:the |my |your |a |new ){0,2}${passwordWord}(?! (?:reset|field|page))`,
   String.raw`(?<![^\s"'\x60])(?<value>[a-z]{4,20}(?:\d{2,4}[!#*]|[!#@*]\d{2,4}))["'\x60]? [^\n.]{0,40}${passwordWord}`,
+]);
+
+/** What opens something that is said to be locked: "the zip is protected, use x". */
+const locked = "(?:protected|encrypted|locked|dikunci|terkunci|diproteksi|dienkripsi|dipassword)";
+const opens = "(?:use|using|with|enter|type|pakai|pake|dengan|ketik)";
+const unlocking = places(/protect|crypt|lock|kunci|proteksi|enkripsi|dipass/i, "password", "beside", [
+  String.raw`\b${locked}\b[^\n]{0,60}? ${opens} ${word}["'\x60]?(?= (?:to (?:open|unlock|extract|unzip|decrypt)|(?:untuk|buat) \w*(?:buka|ekstrak)))`,
+  String.raw`\b(?:${locked}\b[^\n]{0,60}?\b(?:open|buka|extract)|unlock|decrypt)\w{0,4}(?: \w{1,12}){0,3} ${opens} ${word}`,
 ]);
 
 /** "482913 is your code", and a "code" of six digits in a line that speaks of logging in. */
@@ -131,6 +140,6 @@ const cookies: Place = (text) =>
     ),
   );
 
-const all = [cookies, addresses, links, commands, pairs, inCode, beforePassword, oneTimeCodes, variables];
+const all = [cookies, addresses, links, commands, pairs, inCode, beforePassword, unlocking, oneTimeCodes, variables];
 
 export const inPositions: Place = (text) => all.flatMap((find) => find(text));

@@ -1,7 +1,7 @@
 import { masked, matchAt } from "../span.ts";
 import type { Candidate, Tie, Value } from "./candidate.ts";
 import { isFact, kindOf, type Name, oneOf } from "./names.ts";
-import { endsClause, phraseAt, valueAt } from "./settings.ts";
+import { endsClause, groupsAt, phraseAt, valueAt } from "./settings.ts";
 import { type Shape, shapeOf } from "./values.ts";
 
 // Finds the words that a sentence may give as a name's value: "passwordnya sudah saya ganti jadi Kenanga5".
@@ -74,6 +74,8 @@ function tieOf(sentence: Sentence, start: number, found: Value, shape: Shape): T
   const isInDoubt =
     (isAboutSomethingElse(passed) && !entering.test(passed.at(-1) ?? "")) ||
     (commitOrUuid.test(value) && shape !== "number") ||
+    // It is the subject of the next clause: "after the password change, Office365 keeps asking".
+    (text.startsWith(", ", start - 2) && !quoted && /^[\p{L}\d]+$/u.test(value) && !endsClause(text, end)) ||
     /^20[123]\d$/.test(value);
   return isGenerated || !isInDoubt ? tie : undefined;
 }
@@ -84,8 +86,9 @@ const spacedCode = /\d{3}[ -]\d{3}(?![\w-]| \d)/y;
 function valueInSentence({ text, name, passed }: Sentence, start: number): Value {
   const digits = name.kind === "pin" ? matchAt(spacedCode, text, start)?.[0] : undefined;
   if (digits) return { start, end: start + digits.length, value: digits, quoted: false };
+
   const phrase = linker.test(passed.at(-1) ?? "") ? phraseAt(text, start, name) : undefined;
-  return phrase ?? valueAt(text, text[start] === "(" ? start + 1 : start);
+  return groupsAt(text, start) ?? phrase ?? valueAt(text, text[start] === "(" ? start + 1 : start);
 }
 
 const aloneBelow =

@@ -2,7 +2,7 @@ import { matchAt } from "../span.ts";
 import type { Candidate, Tie, Value } from "./candidate.ts";
 import type { Name } from "./names.ts";
 import { isRemark } from "./remarks.ts";
-import { shapeOf } from "./values.ts";
+import { groups, shapeOf } from "./values.ts";
 
 // Finds the value that syntax gives to a name: in env files, YAML, JSON, XML, code, headers and flags.
 
@@ -98,6 +98,12 @@ export function phraseAt(text: string, start: number, name: Name): Value | undef
   return isPassword ? { start, end: start + value.length, value, quoted: true } : undefined;
 }
 
+export function groupsAt(text: string, start: number): Value | undefined {
+  const value = matchAt(groups, text, start)?.[0] ?? "";
+  const found = { start, end: start + value.length, value, quoted: true };
+  return shapeOf(found) === "random" ? found : undefined;
+}
+
 function tieOf(text: string, name: Name, joint: string, usual: Tie, found: Value): Tie {
   const isConstant = /^[A-Z][A-Z\d_]+$/.test(name.text);
   const isField =
@@ -124,7 +130,7 @@ export function inSetting(text: string, name: Name): Candidate | undefined {
     const joint = matchAt(pattern, text, name.end)?.[0];
     if (joint === undefined) continue;
     const at = name.end + joint.length;
-    const found = blockAt(text, at) ?? phraseAt(text, at, name) ?? valueAt(text, at);
+    const found = blockAt(text, at) ?? groupsAt(text, at) ?? phraseAt(text, at, name) ?? valueAt(text, at);
     // After a colon a sentence may go on, as in "password: pakai Melati77", or the value may be on the next line.
     const goesOn =
       joint.includes(":") && !found.quoted && /^\p{L}*$/u.test(found.value) && !endsClause(text, found.end);

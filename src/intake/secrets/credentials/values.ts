@@ -1,4 +1,4 @@
-import { masked } from "../span.ts";
+import { masked, matchAt } from "../span.ts";
 import type { Value } from "./candidate.ts";
 import { alternatives, oneOf } from "./names.ts";
 import { isCommonWord, isRemark } from "./remarks.ts";
@@ -103,6 +103,16 @@ function isIdentifier(value: string): boolean {
   return /^[A-Z]{2,}(?:_[A-Z]+)+(?:_V?\d{1,3})?$/.test(value);
 }
 
+/** How keys are printed for people to type: `abcd efgh ijkl mnop`. */
+export const groups =
+  /(?:[a-z\d]{4}([ -])[a-z\d]{4}(?:\1[a-z\d]{4}){2,15}|[A-Z\d]{4,5}(?:[ -][A-Z\d]{4,5}){3,15})(?![\w-])/y;
+
+const isGrouped = (value: string): boolean =>
+  matchAt(groups, value, 0)?.[0] === value && /[a-z]/i.test(value) && !value.split(/[ -]/).some(isCommonWord);
+
+/** The path of an address, such as `/oauth2/v2.0/token`, however many digits it has. */
+const isRoute = (value: string): boolean => /^(?:\/(?:[a-z][a-z._-]{0,30}[\d.]{0,4}|\d{1,6})){2,}\/?$/.test(value);
+
 export function shapeOf({ value: text, quoted }: Value): Shape {
   const value = text.replace(/^(\p{L}+)[!?]+$/u, "$1");
   if (value.includes(masked) || !/[\p{L}\p{N}]/u.test(value)) return "reference";
@@ -110,6 +120,8 @@ export function shapeOf({ value: text, quoted }: Value): Shape {
   if (!quoted && /^(?:[a-z_.-]{2,}|[A-Z_]{4,}|__[A-Za-z._-]+)=[^=]/.test(value)) return "reference";
   if (/^\d+(?:[ -]\d{3,4})?$/.test(value)) return "number";
   if (technical.test(value) || recordId.test(value)) return "technical";
+  if (isGrouped(value)) return "random";
+  if (isRoute(value)) return "reference";
   if (isScrambled(value) && !address.test(value)) return "random";
   if ([template, standIn, variable, location, address].some((pattern) => pattern.test(value))) return "reference";
   if (!quoted && (call.test(value) || codeFragment.test(value))) return "reference";
