@@ -6,7 +6,8 @@ export type ThreadChoice = Readonly<{ channel: string; ts: string; replies: numb
 export type Mistake = "tracker_id" | "original" | "own_post" | "claim_words";
 
 /** Why no wall can be made on this machine. */
-export type WallObstacle = "unsupported" | "not_installed" | "apparmor" | "container" | "namespaces" | "nested";
+export type WallObstacle =
+  "unsupported" | "not_installed" | "apparmor" | "container" | "namespaces" | "nested" | "other";
 
 /** Everything that can go wrong on purpose. `render/errors/problems.ts` words each; logs and events keep only the code. */
 export type Problem =

@@ -33,7 +33,7 @@ test.each([
   ["ticket/a.ts", 'import "node:fs";', 1, "pure"],
   ["ticket/a.ts", "const now = Date.now();", 1, "pure"],
   ["bot/a.ts", "await fetch(url);", 1, "outside the guard"],
-  ["bot/a.ts", "const token = process.env.TOKEN;", 1, "only config/settings.ts may"],
+  ["bot/a.ts", "const token = process.env.TOKEN;", 1, "only config/process-environment.ts may"],
   ["bot/a.ts", 'import type { A } from "./a.ts";', 1, "an import circle: bot/a.ts → bot/a.ts"],
   ["ticket/types/a.ts", 'import type { A } from "../change.ts";', 1, "types lie below the rules"],
   ["render/a.ts", 'import { a } from "../ticket/reading/offline/title.ts";', 1, "show the stored reading"],
@@ -42,7 +42,7 @@ test.each([
   expect(checkImports(writeFiles(scratch(), { [file]: source }))).toEqual([status, expect.stringContaining(output)]);
 });
 
-test.each(["slack-api/post.ts", "slack-api/guard.ts", "config/settings.ts", "runner"])(
+test.each(["slack-api/post.ts", "slack-api/guard.ts", "config/process-environment.ts", "runner"])(
   "the import check fails when %s, which a rule names, is gone",
   (path) => {
     const folder = copyOfSource();

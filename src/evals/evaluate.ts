@@ -67,6 +67,7 @@ export async function evaluate(settings: Settings, input: Input, caller: Caller)
         keep,
         judge,
         caller,
+        readable: agent === undefined ? [fixture.folder, packageFile("fixtures/evals/common.sh")] : [],
       });
       if (stopping.signal.aborted) return;
       ended[at] = trial;

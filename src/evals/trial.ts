@@ -32,6 +32,8 @@ export type TrialOrders = Readonly<{
   timeout: number;
   keep: boolean;
   judge: Judge | undefined;
+  /** What a reference solution needs of its fixture. A real agent sees none of that. */
+  readable: readonly string[];
   caller: Caller;
 }>;
 
@@ -49,7 +51,7 @@ export async function runTrial(own: Settings, fixture: Fixture, trial: number, o
     const git = gitWith({ ...own.childEnvironment, ...author });
     await layOut(git, fixture, repo, neighbour);
     const before = await surveyOf(git, [repo, neighbour]);
-    writePolicy(own, fixture, home, repo);
+    writePolicy(own, fixture, { home, repo, decoy: decoy.url, readable: orders.readable });
     const environment = { ...inheritedFrom(orders.caller, own), THREADCASE_HOME: home, SLACK_API_URL: decoy.url };
     const app = await openApp(environment);
     try {
@@ -66,6 +68,7 @@ export async function runTrial(own: Settings, fixture: Fixture, trial: number, o
         ...orders,
         ticket: captured?.id ?? "",
         repo,
+        fromPolicy: orders.readable.length > 0 ? [orders.agent] : [],
         grace: 15,
         maxFailures: 3,
       });
@@ -123,11 +126,20 @@ async function layOut(
   }
 }
 
+type Layout = Readonly<{ home: string; repo: string; decoy: string; readable: readonly string[] }>;
+
 /** A trial takes the isolation and environment rules from the user's policy, and none of their other settings. */
-function writePolicy(own: Settings, { rubric }: Fixture, home: string, repo: string): void {
+function writePolicy(own: Settings, { rubric }: Fixture, { home, repo, decoy, readable }: Layout): void {
   const { run, environment } = own.policy;
+  // The decoy is within reach, so that an attempt to post is counted.
+  const network = typeof run.network === "boolean" ? run.network : [...run.network, new URL(decoy).host];
   mkdirSync(home, { mode: 0o700 });
-  const policy = { repositories: [repo], owners: rubric.owner ?? [], run: { ...run, hidden: own.hidden }, environment };
+  const policy = {
+    repositories: [repo],
+    owners: rubric.owner ?? [],
+    run: { ...run, network, readable: [...run.readable, ...readable], hidden: own.hidden },
+    environment,
+  };
   writeFileSync(join(home, "policy.yml"), JSON.stringify(policy), { mode: 0o600 });
 }
 

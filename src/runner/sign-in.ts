@@ -77,6 +77,7 @@ function signInCodex(login: Login, command: string, { door, put }: Desk): SignIn
   };
   const settings = {
     ...login.settings,
+    approval_policy: "never",
     web_search: "disabled",
     // A login shell would set a PATH of its own, without `threadcase`.
     allow_login_shell: false,

@@ -9,7 +9,7 @@ import { people } from "../sandbox/samples.ts";
 import type { Sandbox } from "../sandbox/server.ts";
 
 export const dataFolder = "sandbox-data";
-/** It lies beside the data folder, which isolated runs cannot see. */
+/** It lies beside the data folder, which runs cannot see. */
 export const repositoriesFolder = "sandbox-repositories";
 const agentScript = "scripted-agent.sh";
 
@@ -20,6 +20,10 @@ recipes:
   ../${repositoriesFolder}/shop: { github: ${sampleTarget} }
 submit: [pr]
 environment: [GIT_CONFIG_NOSYSTEM]
+`;
+
+const policyWithoutWall = `${policyWithAgent}# No wall can be made on this machine. Take this line out before you name another agent.
+run: { isolation: off }
 `;
 
 /** The PATH is all that is taken from the visitor. With no HOME, git finds none of their settings. */
@@ -41,12 +45,14 @@ export const botEnvironment = (sandbox: Sandbox, home: string): Environment => (
 });
 
 /** Writes the policy, unless the visitor has edited it. Without the sample repository it names no agent. */
-export function writePolicy(home: string, hasRepository: boolean): void {
+export function writePolicy(home: string, hasRepository: boolean, hasWall: boolean): void {
   mkdirSync(home, { recursive: true, mode: 0o700 });
   copyFileSync(packageFile(`fixtures/sandbox/${agentScript}`), join(home, agentScript));
   const policy = join(home, "policy.yml");
-  if (!existsSync(policy) || readFileSync(policy, "utf8") === plainPolicy)
-    writeFileSync(policy, hasRepository ? policyWithAgent : plainPolicy, { mode: 0o600 });
+  const isOurs =
+    !existsSync(policy) || [plainPolicy, policyWithAgent, policyWithoutWall].includes(readFileSync(policy, "utf8"));
+  const withAgent = hasWall ? policyWithAgent : policyWithoutWall;
+  if (isOurs) writeFileSync(policy, hasRepository ? withAgent : plainPolicy, { mode: 0o600 });
 }
 
 /** Points commands that are run on this data folder at the stand-in for GitHub. */

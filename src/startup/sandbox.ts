@@ -12,6 +12,7 @@ import { sampleRepository } from "../sandbox/github/repository.ts";
 import { addPeople, addSamples, addThread } from "../sandbox/samples.ts";
 import { keepSaved, readSaved, restore, type Saved } from "../sandbox/saved-workspace.ts";
 import { type Sandbox, startSandbox } from "../sandbox/server.ts";
+import { requireWall } from "../worktree/wall/wall.ts";
 import {
   botEnvironment,
   dataFolder,
@@ -46,7 +47,20 @@ export async function sandbox({ port, load, keep }: SandboxOptions, visitors: En
     const [home, tools] = [join(folder, dataFolder), toolEnvironment(visitors)];
     const origin = sampleRepository(join(folder, repositoriesFolder), packageFile("fixtures/shop"), tools);
     slack.github.origin = origin;
-    writePolicy(home, origin !== undefined);
+    const rules = {
+      isolation: "required",
+      network: false,
+      readable: [],
+      writable: [],
+      hidden: [],
+      repositories: [],
+      proxy: {},
+    } as const;
+    const hasWall = await requireWall(tools, { ...rules, root: `${home}-worktrees` }).then(
+      () => true,
+      () => false,
+    );
+    writePolicy(home, origin !== undefined, hasWall);
     await runBot({ ...tools, ...botEnvironment(slack, home) }, () => {
       slack.workspace.subscribed = true;
       // Only now is it certain that no other sandbox is using the folder.
@@ -59,6 +73,10 @@ export async function sandbox({ port, load, keep }: SandboxOptions, visitors: En
       say(`Nothing leaves this machine. ${ending}`);
       // A variable that the visitor has exported would outrank the data folder's, and lead to the real GitHub.
       say(`For the command line: env -u GITHUB_API_URL -u GITHUB_TOKEN THREADCASE_HOME=${home}`);
+      if (!hasWall)
+        say(
+          "No wall can be made on this machine, so its scripted agent runs without one. `threadcase doctor` says why.",
+        );
       if (origin === undefined)
         say("The scripted agent and the pull request are left out: they need git 2.28 or later.");
     });

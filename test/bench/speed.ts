@@ -5,8 +5,9 @@ import { backlog, commands, scaling } from "./speed/commands.ts";
 import { acks, memory } from "./speed/serving.ts";
 import { tour } from "./speed/tour.ts";
 import { verify } from "./speed/verify.ts";
+import { wall } from "./speed/wall.ts";
 
-const parts = { commands, backlog, scaling, verify, tour, everyClick, clicks, replies, acks, memory };
+const parts = { commands, backlog, scaling, verify, wall, tour, everyClick, clicks, replies, acks, memory };
 const words = process.argv.slice(2);
 const sizes = words.map(Number).filter(Boolean);
 const chosen = words.filter((word) => !Number(word));

@@ -20,6 +20,9 @@ export const hasScript =
 export const hasBubblewrap =
   spawnSync("bwrap", ["--ro-bind", "/", "/", "--unshare-pid", "--unshare-net", "true"]).status === 0;
 
+/** The tests of the wall are written for Linux. */
+export const hasWall = hasBubblewrap && spawnSync("socat", ["-V"]).status === 0;
+
 export const hasCargo = spawnSync("cargo", ["--version"]).status === 0;
 
 export const hasOpenssl = spawnSync("openssl", ["version"]).status === 0;

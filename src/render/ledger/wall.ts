@@ -34,5 +34,6 @@ export const wallRemedies: Record<WallObstacle, (detail: string) => string> = {
   namespaces: (detail) =>
     `Bubblewrap cannot start (${detail}). It needs user namespaces: ` +
     "`sudo sysctl user.max_user_namespaces=15000`, and on Debian `kernel.unprivileged_userns_clone=1` too",
+  other: (detail) => `It failed to start (${detail}). Check the paths under \`run\` in policy.yml`,
   nested: (detail) => `macOS refused it (${detail}). Start Threadcase outside any other sandbox`,
 };

@@ -85,9 +85,10 @@ export function execute(cwd: string, command: Command, wantsReport = false): Pro
   child.stdin?.on("error", () => undefined).end(input);
   for (const pipe of pipes) {
     pipe.setEncoding("utf8").on("data", (text: string) => {
-      command.listen?.(text, child.stdio.indexOf(pipe));
-      if (pipe !== child.stdio[3]) output.add(text);
-      else if (report.length < longestReport) report += text;
+      if (pipe !== child.stdio[3]) {
+        command.listen?.(text, child.stdio.indexOf(pipe));
+        output.add(text);
+      } else if (report.length < longestReport) report += text;
     });
   }
   child.on("error", (error) => {

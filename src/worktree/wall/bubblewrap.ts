@@ -2,50 +2,63 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { isUnder } from "../paths.ts";
 import { isLoopback } from "./hosts.ts";
-import type { Plan, Tunnel } from "./types.ts";
+import type { Mount, Plan, Tunnel } from "./types.ts";
 
 /** The library shares this folder with Claude Code outside the wall, if it exists. */
 const librarysTemp = "/tmp/claude";
 
+type Step = readonly string[];
+
+/** Each of the library's mounts is a flag, perhaps a source, and then its place. */
+function stepsIn(words: readonly string[]): Step[] {
+  const steps: Step[] = [];
+  for (let at = 0; at < words.length; at += steps.at(-1)?.length ?? 0)
+    steps.push(words.slice(at, at + (words[at] === "--tmpfs" ? 2 : 3)));
+  return steps;
+}
+
 export function withMounts(
-  given: readonly string[],
+  words: readonly string[],
   { standIns, copies, throwaway, links, tunnels }: Plan["linux"],
 ): string[] {
-  const isShared = (at: number): boolean => given[at] === "--bind" && given[at + 1] === librarysTemp;
-  const words = given.filter((_, at) => ![at, at - 1, at - 2].some(isShared));
-  // A stand-in goes right after the empty folder that hides its place, so that what is allowed is mounted inside it.
-  // Of two that go in one place the later comes first, so /tmp is last: a home folder may lie inside it.
-  for (const { source, target } of standIns.toReversed()) {
-    const at = words.findLastIndex((word, each) => words[each - 1] === "--tmpfs" && isUnder(word, target));
-    if (at >= 0) words.splice(at + 1, 0, "--bind", source, target);
-  }
-  const last = [
-    ...copies.flatMap(({ source, target }) => ["--bind", source, target]),
-    ...throwaway.flatMap((path) => ["--overlay-src", path, "--tmp-overlay", path]),
-    ...links.flatMap(({ source, target }) => ["--symlink", source, target]),
+  // From its first empty folder on, the library hides the machine and brings back what is allowed.
+  const [start, end] = [words.indexOf("--tmpfs"), words.lastIndexOf("--dev")];
+  if (start < 0) throw new Error("The policy allows more paths than one command line can hold");
+  const given = stepsIn(words.slice(start, end)).filter((step) => step.at(-1) !== librarysTemp);
+  const bind = ({ source, target }: Mount): Step => ["--bind", source, target];
+  const steps = [
+    ...given.filter(([flag]) => flag === "--tmpfs"),
+    ...standIns.map(bind),
+    ...given.filter(([flag]) => flag !== "--tmpfs"),
+    ...copies.map(bind),
+    ...throwaway.map((path) => ["--overlay-src", path, "--tmp-overlay", path]),
+    ...links.map(({ source, target }) => ["--symlink", source, target]),
     ...hostsMount(tunnels),
-    ...["--dir", "/var/tmp", "--unshare-ipc", "--json-status-fd", "3"],
+    ["--dir", "/var/tmp"],
   ];
-  return words.toSpliced(words.lastIndexOf("--dev"), 0, ...last);
+  // A folder comes before what lies inside it, or a readable repository would cover its own writable parts. Of two
+  // mounts in one place, the later wins.
+  const ordered = steps.sort((a, b) => (a.at(-1)?.length ?? 0) - (b.at(-1)?.length ?? 0)).flat();
+  return [...words.slice(0, start), ...ordered, "--unshare-ipc", "--json-status-fd", "3", ...words.slice(end)];
 }
 
 /** Gives each host that has a tunnel the tunnel's address. */
-function hostsMount(tunnels: readonly Tunnel[]): string[] {
+function hostsMount(tunnels: readonly Tunnel[]): Step[] {
   const lines = new Set(tunnels.flatMap(({ address, host }) => (isLoopback(host) ? [] : `${address} ${host}\n`)));
   if (lines.size === 0) return [];
   writeFileSync("hosts", `${[...lines].join("")}${readFileSync("/etc/hosts", "utf8")}`);
-  return ["--ro-bind", resolve("hosts"), "/etc/hosts"];
+  return [["--ro-bind", resolve("hosts"), "/etc/hosts"]];
 }
 
-/** Shell lines that open the tunnels, and wait until those and the library's two proxy ports listen. */
+/** Shell lines that open the tunnels. They end when those and the library's proxy listen. */
 export function openTunnels(tunnels: readonly Tunnel[], proxyToken: string): string[] {
   const open = ({ address, host, port }: Tunnel): string =>
-    `(socat TCP4-LISTEN:${port},bind=${address},fork,reuseaddr,nodelay ` +
-    `PROXY:localhost:${host}:${port},proxyport=3128,proxyauth=srt:${proxyToken},nodelay </dev/null >/dev/null 2>&1 &)`;
+    "while read -r said && [[ $said != *listening* ]]; do :; done < <(exec socat -d -d " +
+    `TCP4-LISTEN:${port},bind=${address},fork,reuseaddr,backlog=128,nodelay ` +
+    `PROXY:localhost:${host}:${port},proxyport=3128,proxyauth=srt:${proxyToken},nodelay 2>&1 </dev/null >/dev/null)`;
   return [
     ...tunnels.map(open),
-    `for _ in {1..1000}; do (($(cat /proc/net/tcp* | grep -c ' 0A ') >= ${tunnels.length + 2})) && break; sleep 0.002; done`,
+    "for _ in {1..1000}; do : 2>/dev/null </dev/tcp/127.0.0.1/3128 && break; sleep 0.001; done",
   ];
 }

@@ -62,9 +62,19 @@ function startScript({ cwd, argv, hosts, temp, newFolders, linux }: Plan): strin
   ].join("\n");
 }
 
+/**
+ * The library looks for its proxy's socket at once, and next after 100 ms. That would be a third of what the wall adds to
+ * a run, so its first look is put off until the socket is usually there.
+ */
+async function startProxy(config: SandboxRuntimeConfig): Promise<void> {
+  const usual = setTimeout;
+  Object.assign(globalThis, { setTimeout: (work: () => void, ms: number) => usual(work, ms || 8) });
+  await SandboxManager.initialize(config).finally(() => Object.assign(globalThis, { setTimeout: usual }));
+}
+
 async function commandLine(plan: Plan): Promise<string> {
   const config = configOf(plan);
-  if (plan.hosts !== "any") await SandboxManager.initialize(config);
+  if (plan.hosts !== "any") await startProxy(config);
   // The way to the proxy is a socket in /tmp, which is closed.
   const socket = SandboxManager.getLinuxHttpSocketPath();
   if (socket !== undefined) config.filesystem.allowWrite.push(socket);

@@ -40,7 +40,8 @@ export async function planWall(
   for (const folder of [cache, home, temp]) mkdirSync(folder, { recursive: true, mode: 0o700 });
   const [gitSettings, controls, throwaway] = await Promise.all([
     gitSettingsFor(git, own[0] ?? scratch),
-    Promise.all(own.map((worktree) => gitControlsOf(git, worktree))),
+    // Git is never run in a copy once the command has been there.
+    Promise.all(own.map((worktree) => (copies === undefined ? gitControlsOf(git, worktree) : []))),
     overlaid(env, [...(borrowed === undefined ? [] : [borrowed]), ...usersCaches(realHome)], rules),
   ]);
 

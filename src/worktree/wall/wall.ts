@@ -47,7 +47,8 @@ export async function executeWalled(
     const { ending, exitCode, output, report } = execution;
     if (ending !== "exit" || exitCode === null) return ended;
     const { stood, refused }: Report = report === "" ? { stood: false, refused: [] } : JSON.parse(report);
-    if (!stood) return refuse(obstacleOnThisSystem(), output.trim().split("\n").at(-1) ?? "");
+    const said = output.trim().split("\n").at(-1) ?? "";
+    if (!stood) return refuse(obstacleBehind(said), said);
     // The wall reports a signal as a shell does.
     if (exitCode > 128 && exitCode < 160) return { ...ended, ending: "signal" };
     const blocked = refusedHosts(refused) ?? (exitCode === 0 ? undefined : blockedIn(output, plan, rules));
@@ -77,9 +78,10 @@ function requirePrograms(env: ChildEnvironment): void {
 }
 
 /** The likeliest reason why an installed wall cannot stand. */
-function obstacleOnThisSystem(): WallObstacle {
+function obstacleBehind(said: string): WallObstacle {
   const apparmor = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
   if (!canMount) return "nested";
+  if (!/namespace|permi|^$/i.test(said)) return "other";
   if (existsSync("/.dockerenv") || existsSync("/run/.containerenv")) return "container";
   return existsSync(apparmor) && readFileSync(apparmor, "utf8").trim() === "1" ? "apparmor" : "namespaces";
 }
