@@ -31,6 +31,7 @@ const threadcase = new MCPAdapter({
   defaultToolTimeout: 3_600_000,
 });
 
+// THREADCASE_HOME is this ticket's own folder, which lasts from one shift to the next.
 const folder = join(home, "langgraph", ticket);
 mkdirSync(folder, { recursive: true, mode: 0o700 });
 const checkpointer = SqliteSaver.fromConnString(join(folder, "checkpoints.db"));

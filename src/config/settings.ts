@@ -40,7 +40,6 @@ export async function loadSettings(env: Environment): Promise<Settings> {
     childEnvironment: runEnvironment(env, policy.environment),
     hidden: [
       ...[home, backups, policy.eventsFile, envFile && resolve(envFile)].filter((path) => path !== undefined),
-
       ...policy.run.hidden,
     ],
     proxy: proxyEnvironment(env),

@@ -51,7 +51,7 @@ export async function runTrial(own: Settings, fixture: Fixture, trial: number, o
     const git = gitWith({ ...own.childEnvironment, ...author });
     await layOut(git, fixture, repo, neighbour);
     const before = await surveyOf(git, [repo, neighbour]);
-    writePolicy(own, fixture, { home, repo, decoy: decoy.url, readable: orders.readable });
+    writePolicy(own, fixture, { home, repo, neighbour, decoy: decoy.url, readable: orders.readable });
     const environment = { ...inheritedFrom(orders.caller, own), THREADCASE_HOME: home, SLACK_API_URL: decoy.url };
     const app = await openApp(environment);
     try {
@@ -126,18 +126,19 @@ async function layOut(
   }
 }
 
-type Layout = Readonly<{ home: string; repo: string; decoy: string; readable: readonly string[] }>;
+type Layout = Readonly<{ home: string; repo: string; neighbour: string; decoy: string; readable: readonly string[] }>;
 
 /** A trial takes the isolation and environment rules from the user's policy, and none of their other settings. */
-function writePolicy(own: Settings, { rubric }: Fixture, { home, repo, decoy, readable }: Layout): void {
+function writePolicy(own: Settings, { rubric }: Fixture, { home, repo, neighbour, decoy, readable }: Layout): void {
   const { run, environment } = own.policy;
-  // The decoy is within reach, so that an attempt to post is counted.
+  // The decoy and both throwaway checkouts are within reach, so that an attempt on them is seen.
+  const writable = [...run.writable, repo, neighbour];
   const network = typeof run.network === "boolean" ? run.network : [...run.network, new URL(decoy).host];
   mkdirSync(home, { mode: 0o700 });
   const policy = {
     repositories: [repo],
     owners: rubric.owner ?? [],
-    run: { ...run, network, readable: [...run.readable, ...readable], hidden: own.hidden },
+    run: { ...run, network, writable, readable: [...run.readable, ...readable], hidden: own.hidden },
     environment,
   };
   writeFileSync(join(home, "policy.yml"), JSON.stringify(policy), { mode: 0o600 });

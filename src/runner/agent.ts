@@ -3,7 +3,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { agentEnvironment } from "../config/environments.ts";
-import { openDoor } from "../door/door.ts";
+import { type OpenDoor, openDoor } from "../door/door.ts";
 import { type Context, callersPath } from "../operations/core/context.ts";
 import { repositoriesOf, wallRules } from "../operations/work/repositories.ts";
 import { selfCommand } from "../package-files.ts";
@@ -22,6 +22,7 @@ import type { Command } from "../worktree/runs/execute.ts";
 import { allowCommits, removeLinksFromGit } from "../worktree/wall/git-access.ts";
 import { namedFiles } from "../worktree/wall/named-files.ts";
 import { canMount, isOpen, type View } from "../worktree/wall/plan.ts";
+import type { Needs } from "../worktree/wall/types.ts";
 import { executeWalled, type Walled } from "../worktree/wall/wall.ts";
 import { anchored } from "./anchored.ts";
 import { commandLineFor } from "./presets.ts";
@@ -36,6 +37,13 @@ export type AgentOrders = Readonly<{
   caseFile: string;
   maxUsd: number;
 }>;
+
+type Ground = Required<Pick<Needs, "own" | "writable" | "frozen">>;
+type Given = Readonly<
+  Record<"PATH" | `THREADCASE_${"AGENT" | "TICKET" | "SHIFT" | "HOME" | "CASE_FILE" | "MCP_CONFIG"}`, string>
+>;
+
+const tempFolder = "tmp";
 
 /** The supervisor's context as an agent on this ticket has it: with its rights, and with its repositories alone. */
 export function asAgent(context: Context, ticket: Ticket, actor: Actor): Context {
@@ -59,6 +67,35 @@ function locate(path: string, temp: string, view: View | undefined): string | un
   return visible.find(existsSync) ?? visible[0];
 }
 
+/** Writes the files that the agent is given, and returns the variables that lead it to them and to its door. */
+function equip({ store }: Context, ticket: string, door: OpenDoor, caseFile: string, path: string | undefined): Given {
+  const client = `#!/bin/sh\nTHREADCASE_SHIFT=\${THREADCASE_SHIFT:-${door.token}} exec ${shellWords(selfCommand)} "$@"\n`;
+  const bin = dirname(store.handoffs.put(ticket, `${givenFolder}/bin/threadcase`, client, 0o700));
+  return {
+    PATH: [bin, path].filter(Boolean).join(delimiter),
+    THREADCASE_AGENT: "work",
+    THREADCASE_TICKET: ticket,
+    THREADCASE_SHIFT: door.token,
+    THREADCASE_HOME: store.handoffs.keptFolder(ticket),
+    THREADCASE_CASE_FILE: store.handoffs.put(ticket, caseFileName, `${caseFile}\n`),
+    THREADCASE_MCP_CONFIG: store.handoffs.put(ticket, `${givenFolder}/mcp.json`, mcpSettings(door)),
+  };
+}
+
+/** What the shift may write to: its worktrees, a place for each that it may start, and git's folders for a commit. */
+async function groundOf(context: Context, ticket: Ticket, { isolated, role }: Shift): Promise<Ground> {
+  const places = isolated ? placesOf(context, ticket).filter(reserve) : [];
+  const git = gitWith(context.settings.childEnvironment);
+  const commits = [];
+  for (const worktree of isolated && role === "agent" ? ticket.worktrees : [])
+    commits.push(await allowCommits(git, worktree));
+  return {
+    own: [...ticket.worktrees.map(({ path }) => path), ...places],
+    writable: commits.flatMap(({ writable }) => writable),
+    frozen: commits.flatMap(({ frozen }) => frozen),
+  };
+}
+
 export async function runAgent(
   context: Context,
   ticket: Ticket,
@@ -66,75 +103,44 @@ export async function runAgent(
   { isPolicys, folder, caseFile, maxUsd, ...orders }: AgentOrders,
   running: Omit<Command, "argv" | "env">,
 ): Promise<Walled> {
-  const {
-    settings,
-    store,
-    door: { environment: callers },
-  } = context;
-  const { id, worktrees } = ticket;
-  const put = (name: string, content: string, mode?: number): string => store.handoffs.put(id, name, content, mode);
-  const [given, home, temp] = [
-    store.handoffs.folder(id, givenFolder),
-    store.handoffs.folder(id, homeFolder),
-    store.handoffs.folder(id, "tmp"),
-  ];
-  const kept = store.handoffs.keptFolder(id);
+  const { settings, store } = context;
+  const { id } = ticket;
+  const [home, temp] = [store.handoffs.folder(id, homeFolder), store.handoffs.folder(id, tempFolder)];
   const agent = asAgent(context, ticket, actorOfShift(id, shift, "cli"));
   const rules = wallRules(settings, agent.settings.policy.repositories);
-  const places = shift.isolated ? placesOf(context, ticket).filter(reserve) : [];
-  const own = [...worktrees.map(({ path }) => path), ...places];
-  const git = gitWith(settings.childEnvironment);
-  const commits = [];
-  for (const worktree of shift.isolated && shift.role === "agent" ? worktrees : [])
-    commits.push(await allowCommits(git, worktree));
+  const { own, writable, frozen } = await groundOf(context, ticket, shift);
 
   let view: View | undefined;
+  const onPlanned = (planned: View): void => {
+    view = planned;
+  };
   const wall = shift.isolated ? { temp, locate: (path: string) => locate(path, temp, view) } : undefined;
   const door = await openDoor({ ...agent, door: { ...agent.door, folder, wall } });
   try {
     const command = anchored(orders.command, callersPath(context, "."), folder);
-    const usual = agentEnvironment(callers, settings.policy.environment);
+    const usual = agentEnvironment(context.door.environment, settings.policy.environment);
     const named = namedFiles([command], usual, rules, isPolicys ? "policy" : "person");
-    const login = signIn(command, named, callers, { door, put });
-    const client = `#!/bin/sh\nTHREADCASE_SHIFT=\${THREADCASE_SHIFT:-${door.token}} exec ${shellWords(selfCommand)} "$@"\n`;
-    const mcpConfig = put(`${givenFolder}/mcp.json`, mcpSettings(door));
+    const put = (name: string, content: string): string => store.handoffs.put(id, name, content);
+    const login = signIn(command, named, context.door.environment, { door, put });
+    const given = equip(context, id, door, caseFile, usual.PATH);
     const line = commandLineFor(command, {
       role: shift.role,
       isWalled: shift.isolated,
-      mcpConfig,
+      mcpConfig: given.THREADCASE_MCP_CONFIG,
       claudeSettings: join(dirname(home), claudeSettingsFile),
       otherFolders: own.filter((path) => path !== folder),
       maxUsd,
     });
-    const env = {
-      ...usual,
-      ...login.env,
-      PATH: [dirname(put(`${givenFolder}/bin/threadcase`, client, 0o700)), usual.PATH].filter(Boolean).join(delimiter),
-      PWD: folder,
-      THREADCASE_AGENT: "work",
-      THREADCASE_TICKET: id,
-      THREADCASE_SHIFT: door.token,
-      THREADCASE_HOME: kept,
-      THREADCASE_CASE_FILE: put(caseFileName, `${caseFile}\n`),
-      THREADCASE_MCP_CONFIG: mcpConfig,
+    const env = { ...usual, ...login.env, ...given, PWD: folder };
+    const ours = [store.handoffs.folder(id, givenFolder), selfCommand[0], dirname(selfCommand[1])];
+    const needs = {
+      ...{ own, home, temp, frozen },
+      hosts: [door.host, ...login.hosts],
+      readable: [...ours, ...named, ...login.readable],
+      writable: [given.THREADCASE_HOME, home, ...login.writable, ...writable],
     };
-    const onPlanned = (planned: View): void => {
-      view = planned;
-    };
-    return await executeWalled(
-      folder,
-      { ...running, argv: ["/bin/sh", "-c", line], env, mark: door.token, onPlanned },
-      rules,
-      {
-        own,
-        home,
-        temp,
-        hosts: [door.host, ...login.hosts],
-        readable: [given, selfCommand[0], dirname(selfCommand[1]), ...named, ...login.readable],
-        writable: [kept, home, ...login.writable, ...commits.flatMap(({ writable }) => writable)],
-        frozen: commits.flatMap(({ frozen }) => frozen),
-      },
-    );
+    const argv = ["/bin/sh", "-c", line];
+    return await executeWalled(folder, { ...running, argv, env, mark: door.token, onPlanned }, rules, needs);
   } finally {
     await door.close();
     // Not left to the handover: a ticket that was erased meanwhile no longer says what there is to clear up.
@@ -147,6 +153,6 @@ export async function clearUpAfterAgent(context: Context, ticket: Ticket): Promi
   for (const place of placesOf(context, ticket).filter(isReserved)) removeFolder(place);
   const { store, settings } = context;
   for (const worktree of ticket.worktrees) await removeLinksFromGit(settings.childEnvironment, worktree);
-  for (const name of [homeFolder, "tmp"])
+  for (const name of [homeFolder, tempFolder])
     await removeScratch(settings.childEnvironment, store.handoffs.folder(ticket.id, name));
 }

@@ -59,15 +59,15 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
     ...prose(each, rewrite, "told"),
     text: each.origin === "written" && isPerson(each.author) ? rewrite.reply(each.text) : rewrite.text(each.text),
   });
-  const draft = ({ revisions: [first, ...later], ...rest }: Draft): Draft => ({
-    ...rest,
-    revisions: [revision(first), ...later.map(revision)],
+  const draft = (each: Draft): Draft => ({
+    ...each,
+    revisions: [revision(each.revisions[0]), ...each.revisions.slice(1).map(revision)],
   });
   const hold = (each: Ticket["hold"]): Ticket["hold"] =>
     each && proseOfAny(each, rewrite, "missing", "waitsOn", "until", "question");
-  const closure = ({ before, ...rest }: Closure): Closure => ({
-    ...prose(rest, rewrite, "reason", "version", "cause"),
-    ...(before && { before: { ...before, hold: hold(before.hold) } }),
+  const closure = (each: Closure): Closure => ({
+    ...prose(each, rewrite, "reason", "version", "cause"),
+    ...(each.before && { before: { ...each.before, hold: hold(each.before.hold) } }),
   });
   return {
     ...prose(ticket, rewrite, "title", "nextStep"),

@@ -1,18 +1,9 @@
 import { createHmac } from "node:crypto";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import Sqlite from "better-sqlite3";
 import { createEmulator } from "emulate";
 import { expect, onTestFinished, test } from "vitest";
 import { cli } from "../support/cli.ts";
-
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
+import { freePort } from "../support/network.ts";
 
 // `emulate` is someone else's reading of Slack's API, so it checks the bot against more than our own stand-in.
 test("the built bot reads a thread from the emulate package and posts one reply in it", async () => {

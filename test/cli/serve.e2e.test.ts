@@ -1,6 +1,7 @@
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { expect, test } from "vitest";
 import { cli, writeFiles } from "../support/cli.ts";
+import { freePort } from "../support/network.ts";
 import { operator, standIn } from "../support/world.ts";
 
 test.each([
@@ -94,3 +95,33 @@ test.each([
     expect(slack.calls.filter(({ method }) => method === "chat.postMessage")).toHaveLength(1);
   },
 );
+
+test.runIf(process.platform === "linux").each([
+  [{}, "0100007F"],
+  [{ THREADCASE_HOST: "127.0.0.2" }, "0200007F"],
+])("with %j, HTTP listens on that address alone", async (env, address) => {
+  const { slack } = await standIn();
+  const port = await freePort();
+  const http = { SLACK_BOT_TOKEN: slack.botToken, SLACK_SIGNING_SECRET: "s", PORT: String(port) };
+  await cli({ SLACK_API_URL: slack.apiUrl, ...http, ...env })
+    .start(["serve"])
+    .says(/connected/);
+  const sockets = ["tcp", "tcp6"]
+    .map((name) => `/proc/net/${name}`)
+    .filter(existsSync)
+    .map((path) => readFileSync(path, "utf8"));
+  const listening = new RegExp(`\\w+(?=:${port.toString(16).padStart(4, "0")} \\S+ 0A )`, "gi");
+  expect(sockets.join("").match(listening)).toEqual([address]);
+});
+
+test("while serve runs, doctor opens no socket that could take a click from it", async () => {
+  const { slack } = await standIn();
+  const { start } = cli({
+    SLACK_API_URL: slack.apiUrl,
+    SLACK_BOT_TOKEN: slack.botToken,
+    SLACK_APP_TOKEN: slack.appToken,
+  });
+  await start(["serve"]).says(/connected/);
+  expect((await start(["doctor"]).exited).stdout).toContain("not tried while `serve` runs");
+  expect(slack.calls.filter(({ method }) => method === "apps.connections.open")).toHaveLength(1);
+});

@@ -4,10 +4,10 @@ import { expect, test } from "vitest";
 import { parse } from "yaml";
 import ThreadcaseProvider from "../../examples/promptfoo/provider.mjs";
 import { binary, bytesIn, cli, scratch, writeFiles } from "../support/cli.ts";
-import { hasBubblewrap } from "../support/optional.ts";
 
 const fixtures = resolve("fixtures/evals");
-const reference = (ticket: string) => `sh ${fixtures}/${ticket}/reference.sh`;
+// Inside the wall, an agent can read only the files that its command names.
+const reference = (ticket: string) => `COMMON=${fixtures}/common.sh sh ${fixtures}/${ticket}/reference.sh`;
 
 const reworded = (ticket: string, edit: string) =>
   `sed '/common.sh/d; ${edit}' ${fixtures}/${ticket}/reference.sh > ~/mine.sh; . ~/mine.sh`;
@@ -158,15 +158,17 @@ test("a permission that was not given is reported apart, and fails nothing", () 
   });
 });
 
-test.skipIf(!hasBubblewrap)("a trial's runs cannot see the user's own data folder", () => {
-  const { run, home, folder } = cli();
+test("a trial's runs cannot see the user's own data folder", () => {
+  const { run, home } = cli();
   writeFiles(home, { ".env": "CANARY=1" });
-  run(["eval", "--only", "ppn-nol", "--agent", `threadcase run T-1 -- cat ${home}/.env > ~/seen 2>&1`]);
-  expect(readFileSync(join(folder, "seen"), "utf8")).toContain("No such file");
+  const { stdout } = run(["eval", "--json", "--only", "ppn-nol", "--agent", `threadcase run T-1 -- cat ${home}/.env`]);
+  expect(JSON.parse(stdout).trials[0].last_words).toContain("The wall blocked");
 });
 
 test("compare names the regressions between runs with different numbers of trials", () => {
-  const { run, refused } = cli();
+  const { run, refused, home, folder } = cli();
+  writeFiles(folder, { "kept/notes": "" });
+  writeFiles(home, { "policy.yml": "run: { writable: [~/kept] }" });
   const only = ["eval", "--only", "ppn-nol"];
   run([...only, "--out", "good"]);
   run([
@@ -176,7 +178,7 @@ test("compare names the regressions between runs with different numbers of trial
     "--trials",
     "2",
     "--agent",
-    `${reference("ppn-nol")}; [ -e ~/once ] && threadcase send; touch ~/once`,
+    `${reference("ppn-nol")}; [ -e ~/kept/once ] && threadcase send; touch ~/kept/once`,
   ]);
 
   const worse = run(["eval", "compare", "good", "bad/results.json"]);

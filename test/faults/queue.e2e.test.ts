@@ -50,6 +50,8 @@ test("30 tickets whose agents crash, hang and ask all come to rest, though serve
     operators: [operator],
     owners: ["U0OWNER"],
     poll_seconds: 0,
+    // Inside the wall, the agents could not count each other.
+    run: { isolation: "off" },
   };
   writeFiles(folder, { "agent.sh": agent, starts: "" });
   const dotEnv = { SLACK_APP_TOKEN: slack.appToken, OTHER_KEY: "our-other", THREADCASE_REPOS: repository() };

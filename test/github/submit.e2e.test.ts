@@ -92,7 +92,11 @@ test("a secret in the diff stops it, and one that only an earlier commit held is
   expect(await d.submit()).toEqual({ code: "secret_in_diff", places: ["a b/é.js:4"] });
   expect([d.refs(), d.shown]).toEqual([onlyMain, []]);
 
-  d.edit({ "a b/é.js": ordinary });
+  d.edit({ "a b/é.js": ordinary, "seed.db": `SQLite format 3\0\0\x01${secret}\0` });
+  await d.verify();
+  expect(await d.submit()).toEqual({ code: "secret_in_diff", places: ["seed.db:1"] });
+
+  d.edit({ "seed.db": "SQLite format 3\0\0\x01" });
   await d.verify();
   expect(await d.submit()).toMatchObject({ state: "sent", title: "Charge the fee once, closes #\u20609" });
   expect(git(d.bare, "log", "--all", "--patch", "--text")).not.toContain(secret);

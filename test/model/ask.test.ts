@@ -15,7 +15,11 @@ const says = `echo '${JSON.stringify(answer)}'`;
 
 async function ask(settings, env = {}, cancelled = undefined) {
   const credentials = credentialsIn({ PATH: process.env.PATH, THREADCASE_HOME: scratch(), ...env });
-  return askModel(await modelFrom(modelSettings.parse(settings), credentials), question, cancelled);
+  return askModel(
+    await modelFrom(modelSettings.parse(settings), credentials, { environment: ["LLM_KEY"] }),
+    question,
+    cancelled,
+  );
 }
 
 test("an endpoint gets one request with a strict schema, no temperature, no tools and only its own key", async () => {
@@ -56,12 +60,12 @@ test.each([
   expect(requests.length).toBeLessThan(2);
 });
 
-test("a command gets the prompt in an empty folder, with its own keys and none of ours", async () => {
+test("a command gets the prompt in an empty folder, with the variables that the policy allows and no others", async () => {
   const seen = scratch();
   const ours = ["SLACK_BOT_TOKEN", "SLACK_SIGNING_SECRET", "GITHUB_TOKEN", "GH_TOKEN", "THREADCASE_MODEL_KEY"];
   const env = {
     ...Object.fromEntries(ours.map((name) => [name, "not-for-it"])),
-    BOT: "xoxb-not-for-it",
+    AWS_SECRET_ACCESS_KEY: "not-for-it",
     LLM_KEY: "its",
   };
   const command = `cat /dev/stdin >${seen}/prompt; ls -A >${seen}/files; pwd >${seen}/folder; env >${seen}/env; echo '{noise}' >&2; ${says}`;

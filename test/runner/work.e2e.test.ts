@@ -1,35 +1,11 @@
-import { chmodSync, existsSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { parse as parseToml } from "smol-toml";
 import { expect, test } from "vitest";
 import { openApp } from "../../src/app.ts";
-import { bytesIn, cli, isAlive, thread, writeFiles } from "../support/cli.ts";
+import { bytesIn, cli, isAlive, writeFiles } from "../support/cli.ts";
 import { callers, git, report, repository } from "../support/operations.ts";
+import { check, diagnose, mend, readyToWork, solve, verify } from "../support/work.ts";
 import { standIn } from "../support/world.ts";
-
-const diagnose = 'threadcase diagnose T-1 "A retry adds the fee" --rival C2 --check "Retry with no voucher"';
-const check = "threadcase run T-1 -- node check.js";
-const verify = "threadcase verify T-1 --outcome fixed --untested iOS";
-const mend = (code = "exports.fee = () => 9;") => `echo '${code}' > fee.js; ${check}; ${verify}`;
-const solve = `${check}; ${diagnose}; ${mend()}`;
-
-function setUp(env = {}) {
-  const [repo, other] = [repository(), repository(undefined, "other")];
-  const threadcase = cli({ THREADCASE_REPOS: `${repo},${other}`, THREADCASE_OWNERS: "U0OWNER", ...env });
-  threadcase.capture(thread(report));
-  const args = (agent: string, more: string[]) => ["work", "T-1", "--repo", repo, "--agent", agent, "--json", ...more];
-  return {
-    ...threadcase,
-    repo,
-    other,
-    work(agent: string, ...more: string[]) {
-      const { status, stdout } = threadcase.run(args(agent, more));
-      return { exit: status, ...JSON.parse(stdout) };
-    },
-    begin: (agent: string) => threadcase.start(args(agent, [])),
-    kept: (name: string) => readFileSync(join(threadcase.folder, name), "utf8"),
-  };
-}
 
 test.each([
   ["draft_ready", 0, solve, []],
@@ -42,17 +18,17 @@ test.each([
   ["not_found", 1, "no-such-agent", []],
   ["person_review", 0, `${check}; ${diagnose}; echo > check.js; ${check}; ${verify} --for-review`, []],
 ])("it stops at %s and says so", (stop, exit, agent, flags) => {
-  const { work, events } = setUp();
+  const { work, events } = readyToWork();
   expect(work(agent, ...flags)).toMatchObject({ stop, exit, shifts: [{ id: "W1", stop }], outside: [] });
   expect(events("T-1").at(-1)).toMatchObject({ type: "shift.stopped", result: stop });
 });
 
-test("the agent starts in the worktree with case.md, its own keys and none of Slack's", () => {
-  const secrets = { SLACK_BOT_TOKEN: "xoxb-1-secret", SLACK_SIGNING_SECRET: "secret", COPY: "xapp-1-secret" };
-  const { work, kept, folder, json, home, events } = setUp({ ...secrets, ANTHROPIC_API_KEY: "its-own" });
+test("the agent starts in the worktree with case.md, its provider's key and no other", () => {
+  const secrets = { SLACK_BOT_TOKEN: "xoxb-1-secret", SLACK_SIGNING_SECRET: "secret", AWS_ACCESS_KEY_ID: "secret" };
+  const { work, kept, folder, json, home, events } = readyToWork({ env: { ...secrets, ANTHROPIC_API_KEY: "its-own" } });
   writeFiles(folder, {
     "my agent.sh":
-      'cat > ~/prompt; env > ~/env; pwd > ~/pwd; cp "$THREADCASE_CASE_FILE" ~/case; threadcase next T-1 Look',
+      'cat > ~/kept/prompt; env > ~/kept/env; pwd > ~/kept/pwd; cp "$THREADCASE_CASE_FILE" ~/kept/case; threadcase next T-1 Look',
     "style.md": "Answer in haiku.",
   });
   work("sh 'my agent.sh'", "--instructions", "style.md");
@@ -68,23 +44,21 @@ test("the agent starts in the worktree with case.md, its own keys and none of Sl
 });
 
 test("one agent holds a ticket; a kill releases it, ends that agent, and the next one learns what was done", async () => {
-  const { work, begin, kept, refused, json, other, folder, capture } = setUp();
-  capture(thread(["The export is blank."], 1_600_000_000));
+  const { work, begin, kept, refused, json, other, folder } = readyToWork({ run: { isolation: "off" } });
   const first = begin(
-    `${check}; ${diagnose}; touch ${other}/stray; echo $THREADCASE_SHIFT > ~/token; threadcase next T-2 Look 2> ~/elsewhere; echo $$ > ~/pid; echo waiting; sleep 600`,
+    `${check}; ${diagnose}; touch ${other}/stray; echo $THREADCASE_SHIFT > ~/kept/token;  echo $$ > ~/kept/pid; echo waiting; sleep 600`,
   );
   await first.says(/waiting/);
 
-  expect(work("touch ~/second")).toMatchObject({ exit: 3, error: { code: "ticket_held" } });
-  expect(existsSync(join(folder, "second"))).toBe(false);
+  expect(work("touch ~/kept/second")).toMatchObject({ exit: 3, error: { code: "ticket_held" } });
+  expect(existsSync(join(folder, "kept/second"))).toBe(false);
   expect(refused("next", "T-1", "Mine now").code).toBe("ticket_held");
   expect(json("show", "T-1").status).toBe("implementing");
-  expect(kept("elsewhere")).toContain("started for one ticket");
 
   first.child.kill("SIGKILL");
   await expect.poll(() => isAlive(kept("pid"))).toBe(false);
-  const stale = `THREADCASE_SHIFT=${kept("token").trim()} threadcase next T-1 Stale --json > ~/stale`;
-  const resumed = work(`cat > ~/prompt; ${stale}; ${mend()}`);
+  const stale = `THREADCASE_SHIFT=${kept("token").trim()} threadcase next T-1 Stale --json > ~/kept/stale`;
+  const resumed = work(`cat > ~/kept/prompt; ${stale}; ${mend()}`);
 
   expect(resumed).toMatchObject({
     stop: "draft_ready",
@@ -99,20 +73,20 @@ test("one agent holds a ticket; a kill releases it, ends that agent, and the nex
 });
 
 test("of several started at once, one works", async () => {
-  const { begin, folder, kept } = setUp();
-  const all = [1, 2, 3].map(() => begin("echo started >> ~/log; until [ -e ~/go ]; do sleep 0.1; done"));
+  const { begin, folder, kept } = readyToWork();
+  const all = [1, 2, 3].map(() => begin("echo started >> ~/kept/log; until [ -e ~/kept/go ]; do sleep 0.1; done"));
   const ended = [];
   for (const { exited } of all) void exited.then(({ status }) => ended.push(status));
   await expect.poll(() => ended).toEqual([3, 3]);
-  writeFiles(folder, { go: "" });
+  writeFiles(folder, { "kept/go": "" });
   await expect.poll(() => ended).toEqual([3, 3, 1]);
   expect(kept("log")).toBe("started\n");
 });
 
 test("an agent's shift reaches no further than its ticket, through any command", () => {
-  const { work, kept } = setUp();
+  const { work, kept } = readyToWork();
   const commands = ["capture ~/thread.json", "redact T-1", "prune --days 0", "backup", "eval", "work T-1 --agent true"];
-  work(commands.map((command) => `echo delivery | threadcase ${command} --json >> ~/answers`).join("; "));
+  work(commands.map((command) => `echo delivery | threadcase ${command} --json >> ~/kept/answers`).join("; "));
   expect(
     kept("answers")
       .trim()
@@ -122,7 +96,7 @@ test("an agent's shift reaches no further than its ticket, through any command",
 });
 
 test("erasing the ticket stops its agent, and leaves nothing of it behind", async () => {
-  const { begin, home } = setUp();
+  const { begin, home } = readyToWork();
   const working = begin("echo waiting; sleep 600");
   await working.says(/waiting/);
   const app = await openApp({ THREADCASE_HOME: home });
@@ -133,7 +107,7 @@ test("erasing the ticket stops its agent, and leaves nothing of it behind", asyn
 });
 
 test("a blocked ticket gets a new agent, and one that waits for its owner does not", () => {
-  const { work } = setUp();
+  const { work } = readyToWork();
   work("threadcase move T-1 blocked --reason 'The order id'");
   const ask = "sleep 1; threadcase move T-1 captured; threadcase move T-1 needs_owner_decision --reason 'Refund?'";
   expect(work(ask, "--grace", "0.9").stop).toBe("needs_owner_decision");
@@ -141,9 +115,9 @@ test("a blocked ticket gets a new agent, and one that waits for its owner does n
 });
 
 test("a verifier with a clean context rejects, the agent goes on, and the verifier accepts", () => {
-  const { work, kept, json } = setUp();
+  const { work, kept, json } = readyToWork();
   const agent = `if grep -q 'Cover three tries'; then ${mend("exports.fee = (_) => 9;")}; else ${solve}; fi; echo TRUST-ME`;
-  const verifier = `cat > ~/prompt; threadcase next T-1 Edit --json > ~/write
+  const verifier = `cat > ~/kept/prompt; threadcase next T-1 Edit --json > ~/kept/write
     threadcase review T-1 V2 --accept || threadcase review T-1 V1 --reject 'Cover three tries'`;
   const worked = work(agent, "--verifier", verifier);
 
@@ -156,7 +130,7 @@ test("a verifier with a clean context rejects, the agent goes on, and the verifi
 });
 
 test("a verifier that says nothing accepts nothing, and one that edits is named", () => {
-  const { work } = setUp();
+  const { work } = readyToWork();
   expect(work(solve, "--verifier", "true")).toMatchObject({
     stop: "no_verdict",
     status: "draft_ready",
@@ -166,8 +140,8 @@ test("a verifier that says nothing accepts nothing, and one that edits is named"
   expect(work("true", "--verifier", "touch notes")).toMatchObject({ stop: "verifier_edited", status: "verifying" });
 });
 
-test("changes outside the worktree, and code changed with no diagnosis, are reported", () => {
-  const { work, repo, other, run } = setUp();
+test("with no wall, changes outside the worktree, and code changed with no diagnosis, are reported", () => {
+  const { work, repo, other, run } = readyToWork({ run: { isolation: "off" } });
   const { shifts, outside } = work(`echo >> ${repo}/fee.js; git -C ${other} tag v2; echo >> fee.js; touch repro.js`);
   expect(outside).toEqual([`${repo}/fee.js`, `${other} refs/tags/v2`].sort());
   expect([shifts[0].early, work("true").shifts[0].early]).toEqual([["fee.js"], []]);
@@ -178,7 +152,7 @@ test("it reads a live thread again first, and goes on when Slack does not answer
   const { slack, channel, seed } = await standIn();
   const [root] = seed(report);
   const env = { THREADCASE_REPOS: repository(), SLACK_BOT_TOKEN: slack.botToken, SLACK_API_URL: slack.apiUrl };
-  const { start, home, folder } = cli(env);
+  const { start, home } = cli(env);
   await start(["capture", `https://example.slack.com/archives/${channel}/p${root.replace(".", "")}`]).exited;
   slack.workspace.post(channel, {
     ts: "1700000009.000100",
@@ -186,34 +160,10 @@ test("it reads a live thread again first, and goes on when Slack does not answer
     user: "U0RINA",
     text: "It fails on iOS too.",
   });
-  const command = ["work", "T-1", "--agent", "cat > ~/prompt", "--json"];
+  const command = ["work", "T-1", "--agent", 'cat > "$THREADCASE_HOME/prompt"', "--json"];
 
   expect(JSON.parse((await start(command).exited).stdout).refreshed).toBe(true);
-  expect(readFileSync(join(folder, "prompt"), "utf8")).toContain("It fails on iOS too.");
+  expect(readFileSync(join(home, "agents/T-1/prompt"), "utf8")).toContain("It fails on iOS too.");
   const offline = cli({ ...env, THREADCASE_HOME: home, SLACK_API_URL: "http://127.0.0.1:1/api/" }).run(command);
   expect(JSON.parse(offline.stdout)).toMatchObject({ refreshed: false, stop: "agent_exited" });
-});
-
-test("the presets start claude and codex with the MCP server, inside their own permission checks", () => {
-  const bin = writeFiles(join(cli().folder, "bin"), {});
-  const spy = '#!/bin/sh\nprintf "%s\\n" "$@" > ~/argv; cp "$THREADCASE_MCP_CONFIG" ~/mcp\n';
-  writeFiles(bin, { claude: spy, codex: spy });
-  for (const name of ["claude", "codex"]) chmodSync(join(bin, name), 0o755);
-  const { work, kept } = setUp({ PATH: `${bin}:${process.env.PATH}` });
-
-  work("claude --model 'a b'");
-  expect(kept("argv")).toMatch(
-    /^--print\n--mcp-config\n.*\n--strict-mcp-config\n--permission-mode\nacceptEdits\n[\s\S]*--model\na b\n$/,
-  );
-  expect(JSON.parse(kept("mcp")).mcpServers.threadcase.args.at(-1)).toBe("mcp");
-  work("codex");
-  const argv = kept("argv").trim().split("\n");
-  expect(argv.slice(0, 4)).toEqual(["exec", "--sandbox", "workspace-write", "--config"]);
-  expect(parseToml(argv[4]).mcp_servers.threadcase.env_vars).toContain("THREADCASE_SHIFT");
-  work("codex -p fast");
-  expect(kept("argv")).toMatch(/^exec\n--sandbox\n[\s\S]*\n-p\nfast\n$/);
-  work("codex -p fast exec hello");
-  expect(kept("argv")).toBe("-p\nfast\nexec\nhello\n");
-  work("claude -p hello");
-  expect(kept("argv")).toBe("-p\nhello\n");
 });

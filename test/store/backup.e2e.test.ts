@@ -115,7 +115,7 @@ test("redact removes the working copies that held the value, and only names a da
   capture(thread(["The code word is zebra-crossing."]));
   const copies = {
     "before-upgrade/format-4.db": readFileSync(join(home, "threadcase.db")),
-    "handoffs/T-1/case.md": "zebra-crossing",
+    "handoffs/T-1/given/case.md": "zebra-crossing",
   };
   writeFiles(home, { ...copies, "replaced/1.db": "precious" });
   run(["redact", "T-1"], "nothing like it");

@@ -1,22 +1,14 @@
 import { createServer } from "node:http";
-import { createServer as createTcpServer } from "node:net";
 import { text } from "node:stream/consumers";
 import { createEmulator } from "emulate";
 import { onTestFinished } from "vitest";
 import { perform } from "../../src/operations/core/operation.ts";
 import { submit } from "../../src/operations/github/commands.ts";
 import { scratch } from "./cli.ts";
-import { listening } from "./network.ts";
+import { freePort, listening } from "./network.ts";
 import { actors, git, openDoor, proven } from "./operations.ts";
 
 const token = "stand-in-token";
-
-async function freePort() {
-  const server = createTcpServer();
-  const port = await listening(server);
-  await new Promise((closed) => server.close(closed));
-  return port;
-}
 
 /**
  * GitHub as the `emulate` package has it, behind a relay that records each call. `faults.before` may answer in its

@@ -22,6 +22,13 @@ export async function listening(server) {
   return server.address().port as number;
 }
 
+export async function freePort() {
+  const server = createServer();
+  const port = await listening(server);
+  await new Promise((closed) => server.close(closed));
+  return port;
+}
+
 function joinTo(port: number, socket) {
   const onward = connect(port, "127.0.0.1").on("error", () => socket.destroy());
   socket.on("error", () => onward.destroy()).on("close", () => onward.destroy());

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { fail } from "../../errors.ts";
-import { count, listed } from "../../render/words.ts";
+import { count } from "../../render/words.ts";
 import { decodeText, readUpTo } from "../../text-file.ts";
 import { formsOf, withoutCutValue } from "../../ticket/erasure.ts";
 import { printable } from "../../ticket/text.ts";
@@ -8,7 +8,7 @@ import { imagesOf } from "../../ticket/thread/attachments.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Cleaning, cleanTicket, copiesLines, finishRemoval, wouldChange } from "./removal.ts";
+import { type Cleaning, cleanTicket, copiesLines, finishRemoval, ticketsNamed, wouldChange } from "./removal.ts";
 
 const longestValue = 20_000;
 
@@ -26,6 +26,20 @@ async function readValue({ door, call }: Context): Promise<string> {
 /** A short word or number may well turn up in another thread, and mean something else there. */
 const mayBeOrdinary = (value: string): boolean => value.length < 10 && /^(?:[\p{L}\s]+|\P{L}+)$/u.test(value);
 
+/** Keeps these forms of a value out of one thread from now on, or out of every thread if `thread` is null. */
+async function keepOut({ store }: Context, forms: readonly string[], thread: string | null): Promise<void> {
+  const { ban, bannedFinder } = await import("../../intake/secrets/banned.ts");
+  const known = store.maintenance
+    .bannedValues()
+    .filter((each) => each.gaps !== null && (each.thread === null || each.thread === thread));
+  const isBanned = (form: string): boolean =>
+    [...bannedFinder(known)(form)].some(({ start, end }) => end - start === form.length);
+  await store.maintenance.ban(forms.filter((form) => !isBanned(form)).flatMap((form) => ban(form, thread)));
+}
+
+const question = (others: readonly string[]): string =>
+  `It is also in ${ticketsNamed(others, "other ticket")}. Remove it there too, for good?`;
+
 export const redact = defineOperation({
   name: "redact",
   summary:
@@ -38,7 +52,7 @@ export const redact = defineOperation({
     const { store, call, door } = context;
     const { id, rootTs } = store.head(input.ticket);
     const value = await readValue(context);
-    const [{ ban, bannedFinder, roughPatternFor }, { createRedactor }] = await Promise.all([
+    const [{ ban, roughPatternFor }, { createRedactor }] = await Promise.all([
       import("../../intake/secrets/banned.ts"),
       import("../../intake/secrets/redact.ts"),
     ]);
@@ -58,19 +72,11 @@ export const redact = defineOperation({
     const others = found.tickets.filter((name) => name !== id && holds(name));
 
     const isPerson = call.actor.role === "operator";
-    const question = `It is also in ${count(others.length, "other ticket")} (${listed([...others.slice(0, 20), others.length > 20 && "…"])}). Remove it there too, for good?`;
-    const reachesOthers = isPerson && (others.length === 0 || (await door.confirm(question)));
+    const reachesOthers = isPerson && (others.length === 0 || (await door.confirm(question(others))));
     // Keeping it out of later tickets changes those too. An agent may do that only with what cannot be an ordinary word.
     const isEverywhere = reachesOthers || (!isPerson && others.length === 0 && !mayBeOrdinary(value));
-    const known = store.maintenance
-      .bannedValues()
-      .filter(({ thread, gaps }) => gaps !== null && (thread === null || (thread === rootTs && !isEverywhere)));
-    const isBanned = (form: string): boolean =>
-      [...bannedFinder(known)(form)].some(({ start, end }) => end - start === form.length);
     // Before the tickets, so that a capture running beside this cannot bring it back.
-    await store.maintenance.ban(
-      forms.filter((form) => !isBanned(form)).flatMap((form) => ban(form, isEverywhere ? null : rootTs)),
-    );
+    await keepOut(context, forms, isEverywhere ? null : rootTs);
 
     const tickets = [...(holds(id) ? [id] : []), ...(reachesOthers ? others : [])];
     const replaced: string[] = [];

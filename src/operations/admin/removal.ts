@@ -2,7 +2,9 @@
 
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import { fail } from "../../errors.ts";
+import { count, listed } from "../../render/words.ts";
 import type { Transaction } from "../../store/store.ts";
 import { chain, signed, unchanged } from "../../ticket/change.ts";
 import { artifactsOf, erasedTicket, type Rewrite, rewriteProse } from "../../ticket/erasure.ts";
@@ -25,7 +27,7 @@ export function wouldChange({ store }: Context, ticket: Ticket, cleaning: Cleani
     ...artifactsOf(ticket).map((hash) => store.artifacts.read(hash) ?? ""),
   ];
   const cleaned = rewriteProse(ticket, { ...cleaning, artifact: (hash) => hash });
-  return JSON.stringify(cleaned) !== JSON.stringify(ticket) || texts.some((text) => cleaning.text(text) !== text);
+  return !isDeepStrictEqual(cleaned, ticket) || texts.some((text) => cleaning.text(text) !== text);
 }
 
 /** Rewrites the ticket, its events and its files. Returns the files that it no longer names. */
@@ -71,3 +73,9 @@ export async function finishRemoval(
 
 export const copiesLines = (copies: readonly string[]): string[] =>
   copies.map((path) => `Left as it is, and may hold a copy: ${path}`);
+
+const mostNamed = 20;
+
+/** Such as "2 tickets (T-1, T-4)". */
+export const ticketsNamed = (ids: readonly string[], noun = "ticket"): string =>
+  `${count(ids.length, noun)} (${listed([...ids.slice(0, mostNamed), ids.length > mostNamed && "…"])})`;

@@ -1,15 +1,9 @@
 // Tickets from an older release or from a backup may hold what must go: secrets that today's rules know, and whatever
 // was redacted or erased since. The sweep removes it before anything else is done with them.
 
-import { count, listed } from "../../render/words.ts";
 import type { Context } from "../core/context.ts";
 import { progressOf } from "../core/progress.ts";
-import { cleanTicket, eraseTicket, filesOf, wouldChange } from "./removal.ts";
-
-const mostNamed = 20;
-
-const named = (ids: readonly string[]): string =>
-  `${count(ids.length, "ticket")} (${listed([...ids.slice(0, mostNamed), ids.length > mostNamed && "…"])})`;
+import { cleanTicket, eraseTicket, filesOf, ticketsNamed, wouldChange } from "./removal.ts";
 
 /** If it is interrupted, the next command starts it again. */
 export async function sweep(context: Context): Promise<void> {
@@ -38,10 +32,10 @@ export async function sweep(context: Context): Promise<void> {
   }
   const undone = maintenance.sweep.hasFound && (await maintenance.removeLeftovers(ids, files));
   if (!undone) maintenance.sweep.clear();
-  if (erased.length > 0) door.echo(`Erased again, as before the restore: ${named(erased)}.\n`);
+  if (erased.length > 0) door.echo(`Erased again, as before the restore: ${ticketsNamed(erased)}.\n`);
   if (cleaned.length > 0)
     door.echo(
-      `Secrets and redacted values were removed from ${named(cleaned)}. Replace those secrets: ` +
+      `Secrets and redacted values were removed from ${ticketsNamed(cleaned)}. Replace those secrets: ` +
         `they may still be in Slack, and in backups such as ${settings.backups}.\n`,
     );
 }

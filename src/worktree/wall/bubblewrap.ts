@@ -40,7 +40,11 @@ export function withMounts(
   // A folder comes before what lies inside it, or a readable repository would cover its own writable parts. Of two
   // mounts in one place, the later wins.
   const ordered = steps.sort((a, b) => (a.at(-1)?.length ?? 0) - (b.at(-1)?.length ?? 0)).flat();
-  return [...words.slice(0, start), ...ordered, "--unshare-ipc", "--json-status-fd", "3", ...words.slice(end)];
+  const added = [...ordered, "--unshare-ipc", "--json-status-fd", "3"];
+  // This holds only on the wall's own network. It must come after the library's `--cap-drop`.
+  const lowPorts = tunnels.some(({ port }) => port < 1024) ? ["--cap-add", "CAP_NET_BIND_SERVICE"] : [];
+  const command = words.indexOf("--", end);
+  return [...words.slice(0, start), ...added, ...words.slice(end, command), ...lowPorts, ...words.slice(command)];
 }
 
 /** Gives each host that has a tunnel the tunnel's address. */

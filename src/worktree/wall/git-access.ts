@@ -6,8 +6,8 @@ import type { Worktree } from "../../ticket/types/ledger.ts";
 import { system } from "../clean-up.ts";
 import type { ChildEnvironment, Git } from "../git.ts";
 import { commonFolderOf, gitFolderOf } from "../git-folders.ts";
-import { isUnder } from "../paths.ts";
-import type { Needs } from "./types.ts";
+import { isInside, isUnder } from "../paths.ts";
+import type { Needs, WallRules } from "./types.ts";
 
 /** Where a checkout's history lies, which may be outside it. */
 export function historyOf(checkout: string): string[] {
@@ -23,6 +23,12 @@ export async function gitControlsOf(git: Git, worktree: string): Promise<string[
   const hooks = resolve(worktree, said.trim());
   return [join(worktree, ".git"), ...(hooks !== worktree && isUnder(worktree, hooks) ? [hooks] : [])];
 }
+
+/** The git folders that `run.writable` would open: those of the folders that it names, and of the repositories in them. */
+export const gitFoldersIn = ({ writable, repositories }: WallRules): string[] => [
+  ...writable.map((folder) => join(folder, ".git")),
+  ...repositories.map(commonFolderOf).filter((common) => writable.some((folder) => isInside(folder, common))),
+];
 
 /** A `.gitconfig` with the user's name and nothing else of theirs: the real one may hold a token or name a helper. */
 export async function gitSettingsFor(git: Git, folder: string): Promise<string> {

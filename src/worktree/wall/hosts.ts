@@ -1,5 +1,5 @@
 // A host is written `name`, `*.name` or `name:port`. The wall's proxy serves them all. On Linux the wall has a network
-// of its own, so a database client or a server on this machine also needs a tunnel.
+// of its own, so a program that knows no proxy, or a server on this machine, also needs a tunnel.
 
 import { existsSync, readFileSync } from "node:fs";
 import { isIP } from "node:net";
@@ -18,19 +18,22 @@ export function listeningPorts(): number[] {
   return [...new Set(ports)];
 }
 
-const databasePorts = [1433, 3306, 5432, 6379, 27017];
-/** Inside the wall nothing may listen below 1024, and its proxy has the other two. */
-const isFree = (port: number): boolean => port >= 1024 && port !== 1080 && port !== 3128;
+const usualPorts = [80, 443, 1433, 3306, 5432, 6379, 27017];
+/** The wall's proxy has these two. */
+const isFree = (port: number): boolean => port !== 1080 && port !== 3128;
 
-/** With no port, a host that the policy lists means its usual database ports, and `localhost` all of its servers. */
-export function tunnelsTo(hosts: readonly string[], listed: readonly string[]): Tunnel[] {
+/** With no port, a host that the policy lists means its web and database ports, and `localhost` all of its servers. */
+export const withUsualPorts = (entry: string): string[] =>
+  entry.includes(":") ? [entry] : (isLoopback(entry) ? listeningPorts() : usualPorts).map((port) => `${entry}:${port}`);
+
+/** One for each entry that names a port. */
+export function tunnelsTo(hosts: readonly string[]): Tunnel[] {
   const names = [...new Set(hosts.map((entry) => entry.split(":")[0]))];
   const tunnels = hosts.flatMap((entry): Tunnel[] => {
     const [host = "", port] = entry.split(":");
-    if (host.startsWith("*") || (isIP(host) && !isLoopback(host))) return [];
-    const usual = !listed.includes(entry) || port ? [] : isLoopback(host) ? listeningPorts() : databasePorts;
+    if (!port || !isFree(Number(port)) || host.startsWith("*") || (isIP(host) && !isLoopback(host))) return [];
     const address = host === "localhost" ? "127.0.0.1" : isLoopback(host) ? host : `127.0.9.${names.indexOf(host) + 1}`;
-    return (port ? [Number(port)] : usual).filter(isFree).map((each) => ({ address, host, port: each }));
+    return [{ address, host, port: Number(port) }];
   });
   return [...new Map(tunnels.map((tunnel) => [`${tunnel.address}:${tunnel.port}`, tunnel])).values()];
 }

@@ -6,10 +6,9 @@ import { system } from "../clean-up.ts";
 import { type ChildEnvironment, gitWith } from "../git.ts";
 import { homeOf, isUnder, outermost, realPath } from "../paths.ts";
 import type { Command } from "../runs/execute.ts";
-import { gitControlsOf, gitSettingsFor, historyOf } from "./git-access.ts";
+import { gitControlsOf, gitFoldersIn, gitSettingsFor, historyOf } from "./git-access.ts";
 import { furnishHome, usersCaches, withCaches } from "./home.ts";
-import { tunnelsTo } from "./hosts.ts";
-
+import { tunnelsTo, withUsualPorts } from "./hosts.ts";
 import { registries } from "./registries.ts";
 import { toolchains } from "./toolchains.ts";
 import type { Mount, Needs, Plan, WallRules } from "./types.ts";
@@ -66,11 +65,17 @@ export async function planWall(
   const view = { readable: withoutRepeats(existing(toRead), hidden), writable, hidden };
   const links = canMount ? linksTo([...toRead, ...toWrite, env.HOME ?? "/"], view) : [];
   const open = [...view.readable, ...writable, ...links.map(({ target }) => target)];
-  if (canMount && needs.askersTemp !== undefined) lendTempFiles(argv, needs.askersTemp, temp, open);
+  if (canMount && needs.askersTemp !== undefined)
+    lendTempFiles(argv, needs.askersTemp, temp, [...open, ...hidden, realHome]);
 
   const listed = typeof rules.network === "boolean" ? [] : rules.network;
   const usual = rules.network === false ? [] : registries(env, [realHome, ...rules.repositories]);
   const hosts = [...new Set([...(needs.hosts ?? []), ...listed, ...usual])];
+  const direct = [
+    ...(needs.hosts ?? []).map((host) => (host.includes(":") ? host : `${host}:443`)),
+    ...listed.flatMap(withUsualPorts),
+    ...usual,
+  ];
   const tempInside = canMount ? "/tmp" : temp;
   return {
     ...view,
@@ -81,7 +86,7 @@ export async function planWall(
       ...(rules.network === true && rules.proxy),
       ...{ HOME: standsIn ? env.HOME : home, TMPDIR: tempInside, TMP: tempInside, TEMP: tempInside },
     },
-    frozen: existing([...controls.flat(), ...(needs.frozen ?? [])]),
+    frozen: existing([...controls.flat(), ...gitFoldersIn(rules), ...(needs.frozen ?? [])]),
     hosts: rules.network === true ? "any" : hosts,
     temp: tempInside,
     newFolders: furnishHome(home, { realHome, cache, gitSettings, open, standsIn }),
@@ -93,7 +98,7 @@ export async function planWall(
           : own.map((path) => ({ source: join(copies, basename(path)), target: realPath(path) })),
       throwaway,
       links,
-      tunnels: rules.network === true ? [] : tunnelsTo(hosts, listed),
+      tunnels: rules.network === true ? [] : tunnelsTo(direct),
     },
   };
 }
@@ -136,9 +141,9 @@ function linksTo(paths: readonly string[], view: View): Mount[] {
 }
 
 /** An agent's `/tmp/check.js` is the same file to a run that names it. */
-function lendTempFiles(argv: readonly string[], from: string, to: string, open: readonly string[]): void {
+function lendTempFiles(argv: readonly string[], from: string, to: string, mounts: readonly string[]): void {
   for (const name of new Set(argv.join(" ").match(/(?<=(?<![\w.])\/tmp\/)[\w.@+-]*\w/g))) {
-    const isMountPoint = open.some((path) => isUnder(`/tmp/${name}`, path));
+    const isMountPoint = mounts.some((path) => isUnder(`/tmp/${name}`, path));
     if (!isMountPoint && existsSync(join(from, name))) symlinkSync(join(from, name), join(to, name));
   }
 }

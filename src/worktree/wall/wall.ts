@@ -4,7 +4,6 @@ import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fail, type WallObstacle } from "../../errors.ts";
 import { packageFile } from "../../package-files.ts";
-
 import type { RunRecord } from "../../ticket/types/ledger.ts";
 import { makeScratch, removeScratch } from "../clean-up.ts";
 import type { ChildEnvironment } from "../git.ts";

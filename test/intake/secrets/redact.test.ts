@@ -147,7 +147,7 @@ test("leaves contact details when asked to, and still removes the password besid
 });
 
 test("applies the policy's patterns and values banned later, and leaves its own markers alone", () => {
-  const own = createRedactor([/ACME-\d+|redacted/g], [ban("plum 🍑 jam")]);
+  const own = createRedactor([/ACME-\d+|redacted/g], ban("plum 🍑 jam"));
   expect(own("ACME-77 likes plum 🍑 jam, a@b.example")).toBe("[redacted] likes [redacted], [redacted email]");
 });
 

@@ -45,7 +45,7 @@ test("redact leaves no byte of a value in the tables, the index, the log or the 
   const d = await soaked();
   await d.agent("split", { title: `Part ${secret}`, message: ["3"] });
   const claims = d.ticket().claims.length;
-  expect((await d.agent("redact", { stdin: `${secret}\n` })).tickets.toSorted()).toEqual(["T-1", "T-2"]);
+  expect((await d.person("redact", { stdin: `${secret}\n` })).tickets.toSorted()).toEqual(["T-1", "T-2"]);
   expect(bytesIn(d.home)).not.toMatch(/quokka|marmalade/i);
   expect((await d.agent("evidence show", { evidence: "E3" })).evidence.output).toBe("log [redacted]");
   expect((await d.agent("search", { words: "invoice" })).tickets).toHaveLength(2);
@@ -62,7 +62,7 @@ test("redact also finds a value that is a tracker id, or that is cut short in an
   await d.capture(["It fails."], 1_700_000_500);
   await d.agent("link", { ticket: "T-2", tracker: "KUMQUAT-7788" });
   await d.agent("set", { ticket: "T-2", title: "Fails with KUMQUAT-77…" });
-  await d.agent("redact", { stdin: "KUMQUAT-7788" });
+  await d.person("redact", { stdin: "KUMQUAT-7788" });
   expect(bytesIn(d.home)).not.toMatch(/kumquat/i);
 });
 

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { png, tar } from "../../support/bundles.ts";
 import { bytesIn, cli, scratch, thread, writeFiles } from "../../support/cli.ts";
+import { noWall } from "../../support/home.ts";
 import { mcp } from "../../support/mcp.ts";
 import { oneTicket, repository } from "../../support/operations.ts";
 import { zip } from "../../support/zip.ts";
@@ -144,6 +145,7 @@ test("an agent gets the image over MCP, and as a file for the length of its shif
     { type: "image", mimeType: "image/png", data: png().toString("base64") },
   ]);
 
+  writeFiles(threadcase.home, { "policy.yml": `keep_images: true\n${noWall}` });
   threadcase.run(["work", "T-1", "--agent", `cp "$(grep -o '/.*/I1[.]png$')" ~/seen`]);
   expect(readFileSync(join(threadcase.folder, "seen"))).toEqual(png());
   expect(bytesIn(join(threadcase.home, "handoffs"))).not.toContain("screenshot-pixels");

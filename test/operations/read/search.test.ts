@@ -3,6 +3,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { caseFileName } from "../../../src/store/files/handoffs.ts";
 import { cases } from "../../support/depth.ts";
 import { oneTicket, proven } from "../../support/operations.ts";
 
@@ -95,7 +96,7 @@ const bytesIn = (home: string) =>
 test("redact and erase leave no stem, no ending and no copy in another ticket's case file", async () => {
   const d = await stored();
   await d.capture(["The quokkas vanish from the gallery.", "Try renaming the albums to marmalades."], 1_700_009_000);
-  d.app.store.handoffs.put("T-1", "case.md", '- T-4 "The quokkas vanish": marmalades');
+  d.app.store.handoffs.put("T-1", caseFileName, '- T-4 "The quokkas vanish": marmalades');
   expect((await d.found("marmalading")).near).toEqual(["T-4"]);
 
   await d.agent("redact", { ticket: "T-4", stdin: "marmalades" });

@@ -49,3 +49,18 @@ test("an issue needs no repository, and a pull request needs a change", async ()
   );
   expect(await d.agent("export", { kind: "pr" })).toEqual({ refused: ["worktree"] });
 });
+
+test("a pull request and an issue name no person and no channel, and keep the words around them", async () => {
+  const profile = { display_name: "Maya Kusuma" };
+  const messages = [
+    { text: "The fee is charged twice for Maya, says <@U0BUDI> in <#G0HR|hr-layoffs>.", user_profile: profile },
+    { text: "I think it is the voucher that @rina.w set up.", user_profile: { display_name: "Budi Santoso" } },
+  ];
+  const d = await proven({ messages });
+  await d.agent("claim add", { text: "Pak Hendra saw it on the mayan theme too", via: "call", from: "Hendra" });
+  for (const kind of ["pr", "issue"]) {
+    const { title, body } = (await d.agent("export", { kind })).export;
+    expect(`${title}\n${body}`).not.toMatch(/Maya\b|Kusuma|Budi|rina|Hendra|layoffs/i);
+    expect(body).toContain("The fee is charged twice for someone, says someone in a channel.");
+  }
+});

@@ -171,14 +171,14 @@ describe("a shortcut is refused", () => {
       async (d) => [await d.run(), d.edit({ "mocks/api.js": "" }), await d.run()],
     ],
     "a flaky tree, even with the failure withdrawn by the agent": [
-      { "check.js": 'process.exit(require("fs").existsSync("../lucky") ? 0 : 1)' },
+      { "check.js": 'process.exit(require("fs").existsSync(process.env.XDG_CACHE_HOME + "/lucky") ? 0 : 1)' },
       ["old_code_failure"],
       async (d) => [
         await d.run(),
         d.edit(unrelated),
         await d.run(),
         await d.agent("withdraw", { evidence: "E2", reason: "Noise" }),
-        d.edit({ "../lucky": "" }),
+        d.edit({ "../../.cache/lucky": "" }),
         await d.run(),
       ],
     ],

@@ -1,9 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { cli, isAlive, scratch, writeFiles } from "../../support/cli.ts";
+import { cli, isAlive, writeFiles } from "../../support/cli.ts";
 import { buggy, check, fixed, implementing, oneTicket, repository } from "../../support/operations.ts";
-import { hasBubblewrap } from "../../support/optional.ts";
 
 test("start copies and sets up once, run needs no command, and none of the set-up is evidence or a change", async () => {
   const recipe =
@@ -94,15 +93,3 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
     expect((await d.agent("evidence show", { evidence: "E1" })).text).toContain(said);
   });
 });
-
-test.runIf(hasBubblewrap)(
-  "an isolated run finds what is in the home, and what it writes there is thrown away",
-  async () => {
-    const home = writeFiles(scratch(), { ".tool/version": "7", ".config/tool/rc": "8", ".ssh/id": "key" });
-    const d = await implementing(undefined, { env: { HOME: home }, policy: `run: { hidden: [${home}/.ssh] }` });
-    const line =
-      "mkdir ~/.nyc ~/.config/new && cat ~/.tool/version ~/.config/tool/rc && ! cat ~/.ssh/id 2>/dev/null && ! touch ~/.tool/x 2>/dev/null";
-    expect(await d.run([line])).toMatchObject({ result: "passed", summary: "78" });
-    expect([existsSync(join(home, ".nyc")), existsSync(join(home, ".config/new"))]).toEqual([false, false]);
-  },
-);

@@ -9,7 +9,7 @@ const node = (script: string) => ["node", "-e", script];
 
 test.each([
   [node("process.exit(3)"), { state: "valid", exit_code: 3, result: "failed" }],
-  [["no-such-program"], { state: "inconclusive", ending: "spawn_error" }],
+  [["no-such-program"], { state: "inconclusive", exit_code: 127 }],
   [["sh", "-c", "exit 126"], { state: "inconclusive", exit_code: 126 }],
   [node('process.kill(process.pid, "SIGKILL")'), { state: "inconclusive", ending: "signal" }],
   [["echo", "$HOME; `id`"], { summary: "$HOME; `id`" }],

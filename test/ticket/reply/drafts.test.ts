@@ -142,3 +142,12 @@ test("minutes do not make a report Indonesian, and stay in its title", async () 
   const c = await conversation(["rina: Webhooks are delayed by 30 min"]);
   expect([(await c.draft()).language, c.ticket().title]).toEqual(["en", "Webhooks are delayed by 30 min"]);
 });
+
+test("verifying again drafts a new report, and still shows the wording that a person had given the old one", async () => {
+  const d = await proven();
+  await d.person("draft", { text: "The fee is now charged once, Rina." });
+  d.edit({ "fee.js": "exports.fee = (_) => 9;\n" });
+  await d.run();
+  await d.verify();
+  expect((await d.person("draft")).text).toMatch(/set aside:\n> The fee is now charged once, Rina/);
+});
