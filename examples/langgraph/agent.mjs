@@ -32,7 +32,7 @@ const threadcase = new MCPAdapter({
 });
 
 // THREADCASE_HOME is this ticket's own folder, which lasts from one shift to the next.
-const folder = join(home, "langgraph", ticket);
+const folder = join(home, "langgraph");
 mkdirSync(folder, { recursive: true, mode: 0o700 });
 const checkpointer = SqliteSaver.fromConnString(join(folder, "checkpoints.db"));
 

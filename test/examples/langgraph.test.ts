@@ -84,7 +84,7 @@ test("it investigates, proves a fix once the verifier has sent it back, and veri
   expect(sentTo("verifier")[1]).toContain("no tool named write_file");
   expect(sentTo("verifier").at(-1)).toContain(report[0]);
   expect(sentTo("verifier").at(-1)).not.toMatch(/Trust me|Nothing has passed/);
-  expect(existsSync(join(home, "langgraph", ticket))).toBe(false);
+  expect(existsSync(join(home, "agents", ticket, "langgraph"))).toBe(false);
 });
 
 test("it interrupts for an owner's decision, and a new process resumes from the checkpoint", async () => {
@@ -102,7 +102,7 @@ test("it interrupts for an owner's decision, and a new process resumes from the 
   const { work, sentTo, home } = await setUp(script, { THREADCASE_HOME: slack.home, THREADCASE_REPOS: repository() });
 
   expect(await work(ticket)).toMatchObject({ stop: "needs_owner_decision", shifts: [{ id: "W1" }] });
-  expect(existsSync(join(home, "langgraph", ticket, "checkpoints.db"))).toBe(true);
+  expect(existsSync(join(home, "agents", ticket, "langgraph/checkpoints.db"))).toBe(true);
   expect(sentTo("investigator")).toHaveLength(2);
 
   await slack.homeOf(people.owner);
