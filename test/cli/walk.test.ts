@@ -1,11 +1,13 @@
 import { expect, test } from "vitest";
 import { cli, thread, writeFiles } from "../support/cli.ts";
+import { allowRuns } from "../support/home.ts";
 import { fixed, report, repository } from "../support/operations.ts";
 
 test("the contract's commands, each spelled out, with a move to every status", () => {
   const repo = repository();
-  const { json, capture, refused } = cli({ THREADCASE_REPOS: repo });
+  const { json, capture, refused, home } = cli({ THREADCASE_REPOS: repo });
   capture(thread(report));
+  allowRuns(home);
   const refusal = refused("move", "T-1", "implementing");
   expect([refusal.status, refusal.missing[0]]).toEqual([
     3,

@@ -77,6 +77,21 @@ describe.skipIf(browserPath === undefined)("in Chromium", { timeout: 120_000 }, 
     expect(existsSync(used)).toBe(false);
   });
 
+  test.runIf(process.platform === "linux")(
+    "where no wall can be made, it says so, and its agent still proves the fix",
+    async () => {
+      const bin = writeFiles(scratch(), { bwrap: "#!/bin/sh\nexit 1\n" });
+      chmodSync(join(bin, "bwrap"), 0o755);
+      const sandbox = cli({ PATH: `${bin}:${process.env.PATH}` }).start(["sandbox"]);
+      await sandbox.says(/No wall can be made on this machine/);
+      const { press, capture, shows } = await opened(await sandbox.says(address));
+      await capture();
+      await press("Hand to the agent");
+      await press("Open");
+      await shows("#channel .ephemeral").toMatch(/expected 1 fee, got 2/);
+    },
+  );
+
   test("the scripted agent says that it has no script for another thread, and blocks", async () => {
     const { press, capture, shows, page } = await opened(await cli().start(["sandbox"]).says(address));
     await press("# support-acme");

@@ -12,6 +12,9 @@ empty.pragma(`user_version = ${migrations.length}`);
 
 export const noWall = "run: { isolation: off }\n";
 
+/** For a quick test that uses the default policy wherever it can. */
+export const allowRuns = (home: string) => (hasWall ? home : writeFiles(home, { "policy.yml": noWall }));
+
 /** The quick tests do without the wall, which is slower and not on every machine. The others have it where they can. */
 const withWallIfDue = (policy: string) =>
   /^run:/m.test(policy) || (hasWall && expect.getState().testPath?.includes(".e2e.")) ? policy : `${policy}\n${noWall}`;

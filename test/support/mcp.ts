@@ -2,6 +2,7 @@ import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { onTestFinished } from "vitest";
 import { binary, cli, thread, writeFiles } from "./cli.ts";
+import { allowRuns } from "./home.ts";
 import { report, repository } from "./operations.ts";
 
 /** The official client, connected to the built server. `call` gives the structured answer. */
@@ -20,6 +21,7 @@ export async function mcp({ env, folder }) {
 export async function connected(messages = report, env = {}) {
   const threadcase = cli({ THREADCASE_REPOS: repository(), ...env });
   writeFiles(threadcase.folder, { "thread.json": thread(messages), "app.log": "ERROR two fee rows" });
+  allowRuns(threadcase.home);
   const server = await mcp(threadcase);
   const captured = await server.call("capture", { source: "thread.json" });
   return { ...threadcase, ...server, captured };
