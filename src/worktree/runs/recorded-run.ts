@@ -56,7 +56,6 @@ export async function recordRun(
   const needs = {
     ...named,
     own: all.filter(({ path, repo }) => path !== repo).map(({ path }) => path),
-
     ...(place === "repository" && { borrowed: repo }),
   };
   const running =
