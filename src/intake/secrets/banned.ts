@@ -1,10 +1,10 @@
 // After `threadcase redact`, later captures must remove the same value, but we may not store it. So we store two
 // hashes: a rolling 16-bit one finds the few places where it could be, in linear time, and a salted one confirms a
-// match. Only a whole value matches, and never a part of a longer word or number.
+// match. Only a whole value matches, and no ordinary part of a longer word or number.
 
 import { createHmac, randomBytes } from "node:crypto";
 import type { BannedValue } from "../../ticket/erasure.ts";
-import type { Finder, Span } from "./span.ts";
+import { type Finder, matchAt, type Span } from "./span.ts";
 
 const step = (hint: number, code: number): number => (hint * 31 + code) & 0xffff;
 const digestOf = (salt: string, value: string): string => createHmac("sha256", salt).update(value).digest("hex");
@@ -24,13 +24,18 @@ function* placesOf({ length, hint, salt, digest }: BannedValue, text: string): I
 
 /** An escape, such as `%3D` or `\n`, counts as punctuation. */
 const escaped = String.raw`%[\dA-F]{2}|\\[nrt]`;
-const words = new RegExp(String.raw`${escaped}|([\p{sc=Latin}\p{N}]+|[^\P{L}\p{sc=Latin}]+)`, "gu");
-const endsInWord = new RegExp(String.raw`[a-zA-Z\d](?<!${escaped})$`);
+/** A word falls apart where digits meet letters, and before a capital. */
+const pieces = new RegExp(
+  String.raw`${escaped}|(\p{N}+|\p{sc=Latin}(?:(?!\p{Lu})\p{sc=Latin})*|[^\P{L}\p{sc=Latin}]+)`,
+  "gu",
+);
+const inWord = String.raw`[\p{sc=Latin}\p{N}]`;
+const withinWord = new RegExp(`(?<=${inWord})(?<!${escaped})${inWord}`, "uy");
 
-/** The text's letters and digits in lower case. `starts` and `ends` lead from each word's edges there to the text. */
+/** The text's letters and digits in lower case. `starts` and `ends` lead from each piece's edges there to the text. */
 function lettersOf(text: string): { letters: string; starts: Map<number, number>; ends: Map<number, number> } {
   const found = { letters: "", starts: new Map<number, number>(), ends: new Map<number, number>() };
-  for (const { index, 1: word } of text.matchAll(words)) {
+  for (const { index, 1: word } of text.matchAll(pieces)) {
     if (word === undefined) continue;
     found.starts.set(found.letters.length, index);
     found.letters += word.toLowerCase();
@@ -66,22 +71,27 @@ export function roughPatternFor(value: string): string {
   return characters.map((each) => `\\u{${each.codePointAt(0)?.toString(16)}}`).join(between);
 }
 
+/** Such a value is itself even with a flag or a suffix stuck to it: `-pKudaHitam77`, `KudaHitam77nya`. */
+const isUnmistakable = (value: string): boolean =>
+  value.length >= 10 && /\d/.test(value) && /\p{Lu}/u.test(value) && /\p{Ll}/u.test(value);
+
 export const bannedFinder = (values: readonly BannedValue[]): Finder =>
   function* (text): Iterable<Span> {
     let spelled: ReturnType<typeof lettersOf> | undefined;
-    const splitsWord = (at: number): boolean =>
-      endsInWord.test(text.slice(Math.max(0, at - 3), at)) && /[a-z\d]/i.test(text.charAt(at));
+    const splitsWord = (at: number): boolean => matchAt(withinWord, text, at) !== null;
+    const isWhole = (start: number, end: number): boolean => !splitsWord(start) && !splitsWord(end);
     for (const value of values) {
       const { length, gaps } = value;
       if (gaps === null) {
         for (const start of placesOf(value, text))
-          if (!splitsWord(start) && !splitsWord(start + length)) yield { start, end: start + length, label: "" };
+          if (isWhole(start, start + length)) yield { start, end: start + length, label: "" };
         continue;
       }
       spelled ??= lettersOf(text);
       for (const at of placesOf(value, spelled.letters)) {
         const [start, end] = [spelled.starts.get(at), spelled.ends.get(at + length)];
-        if (start !== undefined && end !== undefined && end - start <= length + gaps) yield { start, end, label: "" };
+        if (start === undefined || end === undefined || end - start > length + gaps) continue;
+        if (isWhole(start, end) || isUnmistakable(text.slice(start, end))) yield { start, end, label: "" };
       }
     }
   };

@@ -23,8 +23,8 @@ async function readValue({ door, call }: Context): Promise<string> {
   });
 }
 
-/** A short word or number may well turn up in another thread, and mean something else there. */
-const mayBeOrdinary = (value: string): boolean => value.length < 10 && /^(?:[\p{L}\s]+|\P{L}+)$/u.test(value);
+/** Words or a short number may well turn up in another thread, and mean something else there. */
+const mayBeOrdinary = (value: string): boolean => /^(?:[\p{L}\s]+|\P{L}{1,9})$/u.test(value);
 
 /** Keeps these forms of a value out of one thread from now on, or out of every thread if `thread` is null. */
 async function keepOut({ store }: Context, forms: readonly string[], thread: string | null): Promise<void> {
@@ -83,16 +83,19 @@ export const redact = defineOperation({
     for (const name of tickets) replaced.push(...(await cleanTicket(context, name, cleaning(4))));
     const copies = await finishRemoval(context, tickets, [...replaced, ...found.files]);
     if (others.length > 0 && !reachesOthers) fail({ code: "others_hold_value", ticket: id, others: others.length });
+    const cut = (text: string): string => text.replaceAll(value, "");
+    const isLeftInWords = wouldChange(context, store.load(id), { text: cut, reply: cut });
     const posted = tickets.some((name) => store.head(name).live);
     const withImages = [...new Set([id, ...tickets])].filter((name) => imagesOf(store.load(name)).length > 0);
-    return { tickets, files: new Set(replaced).size, isEverywhere, posted, copies, withImages };
+    return { tickets, files: new Set(replaced).size, isEverywhere, posted, copies, withImages, isLeftInWords };
   },
-  answer: ({ tickets, files, isEverywhere, posted, copies, withImages }) => ({
+  answer: ({ tickets, files, isEverywhere, posted, copies, withImages, isLeftInWords }) => ({
     json: { tickets, files, copies },
     text: [
       tickets.length + files === 0
         ? "No ticket held that value."
         : `Removed from ${count(tickets.length, "ticket")} (${tickets.join(", ")}) and ${count(files, "file")}.`,
+      ...(isLeftInWords ? ["Longer words that contain it are left as they are. To remove one, redact that word."] : []),
       isEverywhere
         ? "It will be kept out of later captures."
         : "It will be kept out of this thread. To keep it out of every later one, run this at a terminal.",

@@ -7,7 +7,7 @@ import { cleanTicket, eraseTicket, filesOf, ticketsNamed, wouldChange } from "./
 
 /** If it is interrupted, the next command starts it again. */
 export async function sweep(context: Context): Promise<void> {
-  const { store, call, door, settings } = context;
+  const { store, call, door } = context;
   const { maintenance } = store;
   const removals = maintenance.removals();
   await maintenance.ban(removals.banned);
@@ -36,6 +36,6 @@ export async function sweep(context: Context): Promise<void> {
   if (cleaned.length > 0)
     door.echo(
       `Secrets and redacted values were removed from ${ticketsNamed(cleaned)}. Replace those secrets: ` +
-        `they may still be in Slack, and in backups such as ${settings.backups}.\n`,
+        "they may still be in Slack and in backups.\n",
     );
 }

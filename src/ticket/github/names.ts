@@ -1,6 +1,7 @@
 // The people and channels that a ticket knows by name, for text that leaves Slack.
 
 import { rewriteProse } from "../erasure.ts";
+import { honorific } from "../search/reuse.ts";
 import { literally } from "../text.ts";
 import { unknownId } from "../thread/identity.ts";
 import type { Ticket } from "../types/ticket.ts";
@@ -19,13 +20,19 @@ export const othersNamed = (ticket: Ticket): string[] => [
   ...ticket.claims.flatMap(({ source }) => (source.via === "thread" ? [] : (source.from ?? []))),
 ];
 
-const capitalised = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+const folded = (word: string): string => word.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const looseWord = /(?<![\p{L}\p{N}/_-])\p{L}{2,}(?![\p{L}\p{N}_]|\.\w)/gu;
+/** Not in "MS Teams" or "300 ms". */
+const title = String.raw`(?<!\d ?)\b(?:${honorific.replace(/\b\w/g, (first) => `[${first}${first.toUpperCase()}]`)})\.? `;
+const afterTitle = new RegExp(`${title}$`);
+/** A name that was found, as `\0`, with its title and the surname that may follow it. */
+const wholeName = new RegExp(String.raw`(?:${title})?\0(?: \0| \p{Lu}\p{Ll}+(?!\p{L})){0,2}`, "gu");
 
-function anyOf(names: readonly string[], lead: string, flags: string): RegExp {
+function anyOf(names: readonly string[], lead = ""): RegExp {
   const longestFirst = [...new Set(names)].sort((a, b) => b.length - a.length).map(literally);
   return new RegExp(
     `(?<![\\p{L}\\p{N}/_-])${lead}(?:${longestFirst.join("|") || "(?!)"})(?![\\p{L}\\p{N}_]|\\.\\w)`,
-    flags,
+    "giu",
   );
 }
 
@@ -37,31 +44,30 @@ export function nameHider(ticket: Ticket): (text: string) => string {
     (name) => name.length >= 2 && name !== unknownId,
   );
   const channels = [...mentionsIn(ticket, channelMention), ...(channelInfo.name === null ? [] : [channelInfo.name])];
-  // Alone, a part of a name counts only with a capital, and a channel only if it is no plain word: "mark", "support".
-  const parts = people.flatMap((name) => name.match(/\p{L}{3,}/gu) ?? []).map(capitalised);
-  const replacements = [
-    [anyOf(channels, "#", "giu"), "a channel"],
-    [
-      anyOf(
-        channels.filter((name) => /[_-]/.test(name)),
-        "",
-        "giu",
-      ),
-      "a channel",
-    ],
-    [anyOf(people, "@", "giu"), "someone"],
-    [
-      anyOf(
-        people.filter((name) => /\P{L}/u.test(name)),
-        "",
-        "giu",
-      ),
-      "someone",
-    ],
-    [anyOf([...people, ...parts], "", "gu"), "someone"],
-  ] as const;
-  return (text) => replacements.reduce((hidden, [names, standIn]) => hidden.replace(names, standIn), text);
+  // A plain word may mean something else: "mark", "support".
+  const isTelling = (name: string): boolean => /\P{L}/u.test(name);
+  const parts = new Set(people.flatMap((name) => name.match(/\p{L}{3,}/gu) ?? name).map(folded));
+  const isName = (word: string, before: string): boolean => {
+    const [isKnown, hasCapital] = [
+      parts.has(folded(word)) || parts.has(folded(word).replace(/nya$/, "")),
+      /^\p{Lu}/u.test(word),
+    ];
+    if (afterTitle.test(before)) return isKnown || hasCapital;
+    return (isKnown && hasCapital) || (people.includes(word) && !/\b(?:the|an?) $/i.test(before));
+  };
+  const channelNames = [anyOf(channels, "#"), anyOf(channels.filter(isTelling))];
+  const fullNames = [anyOf(people, "@"), anyOf(people.filter(isTelling))];
+  return (text) =>
+    replaced(replaced(text, channelNames, "a channel"), fullNames, "\0")
+      .replace(looseWord, (word, at: number, all: string) =>
+        isName(word, all.slice(Math.max(0, at - 10), at)) ? "\0" : word,
+      )
+
+      .replace(wholeName, "someone");
 }
+
+const replaced = (text: string, patterns: readonly RegExp[], standIn: string): string =>
+  patterns.reduce((rest, pattern) => rest.replace(pattern, standIn), text);
 
 /** The ticket with those names hidden in all that it says. Its authors stay, so that the thread still reads the same. */
 export function withoutNames(ticket: Ticket): Ticket {

@@ -22,7 +22,7 @@ export const needsPerson = ({ cause, remedy }: Answer, from: Ticket, to: Ticket)
   [cause, remedy].some((said) => said?.source === "us") ||
   (from.channelInfo.private === true && from.channel !== to.channel);
 
-const honorific = "kak|mas|mbak?|pak|bu|bapak|ibu|bang|ko|dok|mr|mrs|ms|dr";
+export const honorific = "kak|mas|mbak?|pak|bu|bapak|ibu|bang|ko|dok|mr|mrs|ms|dr";
 const greeting = new RegExp(
   String.raw`^(?:(?:hi|hello|hey|dear|halo|hai|(?:good |selamat )?(?:morning|afternoon|pagi|siang|sore|malam)|${honorific})(?: [\p{L}@.'-]+){0,3}[,!] ?|oke?,? )+`,
   "iu",

@@ -21,6 +21,20 @@ test("redact finds a value in any case and with other punctuation, in the title,
   expect(d.ticket().title).toBe("[redacted] again");
 });
 
+test("a password goes even with a flag or a suffix stuck to it, and a longer value that is left is named", async () => {
+  const d = await oneTicket({ messages: ["Kuda-Lumping77nya salah, lihat exec -pKuda-Lumping77 dan Kuda-Lumping778"] });
+  expect((await d.agent("redact", { stdin: "Kuda-Lumping77" })).text).toContain("Longer words that contain it");
+  expect(firstMessages(d, "T-1")).toEqual(["[redacted]nya salah, lihat exec -p[redacted] dan Kuda-Lumping778"]);
+});
+
+test("a word that an agent redacts is kept out of its own thread, and of no other", async () => {
+  const d = await oneTicket({ messages: ["The connection drops"] });
+  await d.agent("redact", { stdin: "connection" });
+  await d.capture(["The connection drops"]);
+  await d.capture(["The printer's connection drops"], 1_600_000_000);
+  expect(firstMessages(d, "T-1", "T-2")).toEqual(["The [redacted] drops", "The printer's connection drops"]);
+});
+
 test("an agent redacts whole values in its own ticket; other tickets take a person who has seen how many", async () => {
   const d = await oneTicket({ messages: ["The administrator logs in with admin"] });
   await d.capture(["The admin page is blank for every administrator"], 1_600_000_000);

@@ -64,3 +64,14 @@ test("a pull request and an issue name no person and no channel, and keep the wo
     expect(body).toContain("The fee is charged twice for someone, says someone in a channel.");
   }
 });
+
+test.each([
+  ["It fails for José Núñez, JOSE and Jose's son", "It fails for someone, someone and someone's son"],
+  ["It fails for mbak jose, for Pak Santoso and for Josenya", "It fails for someone, for someone and for someone"],
+  ["The admin page fails, says admin", "The admin page fails, says someone"],
+  ["It fails for Josefina in MS Teams, in src/Jose.ts", "It fails for Josefina in MS Teams, in src/Jose.ts"],
+])("with the authors José and admin, %j is exported as %j", async (text, exported) => {
+  const authors = ["José", "admin"].map((display_name) => ({ text, user_profile: { display_name } }));
+  const d = await oneTicket({ messages: authors });
+  expect((await d.agent("export", { kind: "issue", to: "acme/shop" })).export.body).toContain(exported);
+});

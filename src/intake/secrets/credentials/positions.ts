@@ -74,7 +74,7 @@ const pairs = places(
   [
     String.raw`${login}\)?(?: ?[/|] ?|:(?!\d{1,5}(?!\w)))${word}(?=["'\x60]?(?:[.,)]| *(?:$|\n)| [a-z]))(?! ?[/|:])`,
     String.raw`${account}[^\n]{0,60}?${login}(?:,| -| and| dan)? (?!\d+\b)${word}(?=[.,]? {0,9}(?:$|\n))`,
-    String.raw`${account}(?:[^\n/|]{0,60}?(?::| with| as| pakai| pake| is| are)|(?: [\w-]{1,20})?) (?!page|screen|form)${user} [/|] ${word}(?!\S| [/|])`,
+    String.raw`${account}(?:[^\n/|]{0,60}?(?::| with| as| pakai| pake| is| are)|(?: [\w-]{1,20}){0,3},?) (?!page|screen|form)${user} [/|] ${word}(?!\S| [/|])`,
     String.raw`${account} (?:with|as|using|pakai|pake|dengan) (?:${user}|\S{1,80}${login}|\ue000+),? (?:and|dan|&|\+) (?!\d+\b)${word}(?=["'\x60]?(?:[.,)]| *(?:$|\n)| (?:but|and|tapi|dan|it|kok|ya)\b))`,
     String.raw`(?<![\w/])(?:admin|root)\w{0,9} / ${word}(?!\S| /)`,
     String.raw`(?:credentials?|creds|kredensial|login|auth|u(?:ser(?:name)?)?[:/]p(?:ass(?:word)?)?)(?:-?nya)?(?:(?: are| is| with| pakai| ?:)? |=)["']?${user}[:/](?![/\d])${word}`,
@@ -83,12 +83,13 @@ const pairs = places(
   ],
 );
 
-const inCode = places(/[({]|auth|net user/i, "password", "beside", [
+const inCode = places(/[({]|auth|net use/i, "password", "beside", [
   // A password is the argument after the user's name.
   String.raw`(?:connect\w{0,4}|pdo|mysqli|login|sign_?in\w{0,24}|auth\w{0,12}|credentials?|sequelize) ?=? ?\(` +
     String.raw`(?:(?:"[^\n"]{0,100}"|'[^\n']{0,100}'|[$\w.]{1,40}), ?){1,2}["'](?=[^\n"']{0,200}[\d!#])(?<value>[^\n"':]{1,200})["']`,
   String.raw`(?:pwd|password)=\{(?<value>[^\n}]{1,200})\};`,
   String.raw`(?:^|\n|> )(?:auth(?: \w{1,40})?|net user \S{1,40}) ${word}(?=$|\n| /)`,
+  String.raw`net use [^\n]{0,120}? /user:\S{1,80} ${word}`,
 ]);
 
 /** The value before its name: "use x as the password", or one that could be nothing else, like `Summer24!`. */
