@@ -19,7 +19,7 @@ import { gitWith } from "../worktree/git.ts";
 import { isSamePath, isUnder, realPath } from "../worktree/paths.ts";
 import { isReserved, placeFor, reserve } from "../worktree/places.ts";
 import type { Command } from "../worktree/runs/execute.ts";
-import { allowCommits, removeLinksFromGit } from "../worktree/wall/git-access.ts";
+import { allowCommits, endCommits } from "../worktree/wall/git-access.ts";
 import { namedFiles } from "../worktree/wall/named-files.ts";
 import { canMount, isOpen, type View } from "../worktree/wall/plan.ts";
 import type { Needs } from "../worktree/wall/types.ts";
@@ -152,7 +152,7 @@ export async function runAgent(
 export async function clearUpAfterAgent(context: Context, ticket: Ticket): Promise<void> {
   for (const place of placesOf(context, ticket).filter(isReserved)) removeFolder(place);
   const { store, settings } = context;
-  for (const worktree of ticket.worktrees) await removeLinksFromGit(settings.childEnvironment, worktree);
+  for (const worktree of ticket.worktrees) await endCommits(settings.childEnvironment, worktree);
   for (const name of [homeFolder, tempFolder])
     await removeScratch(settings.childEnvironment, store.handoffs.folder(ticket.id, name));
 }

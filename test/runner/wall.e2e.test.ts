@@ -49,6 +49,31 @@ describe.skipIf(!hasWall)("an agent inside the wall", () => {
     git(repo, "fsck", "--no-dangling");
   });
 
+  test("rebases, stashes and bisects, never sees the user's stash, and keeps its branch through a `git gc` outside", async () => {
+    const { work, begin, repo, kept, folder, json } = readyToWork();
+    work(diagnose);
+    writeFiles(repo, { "later.js": "" });
+    git(repo, "add", ".");
+    git(repo, "commit", "--quiet", "-m", "Later");
+    writeFiles(repo, { "README.md": "CANARY" });
+    git(repo, "stash", "--quiet");
+    const base = git(repo, "branch", "--show-current").trim();
+    const working =
+      begin(`set -e; touch mine; git add mine; git commit -qm First; git rebase -q ${base}; git commit -q --amend -m Mine
+      echo edit > mine; git stash -q; git stash list > ~/kept/stashes; git stash pop -q; git commit -qam Edit
+      git bisect start; git bisect reset; echo waiting
+      until [ -e ~/kept/go ] && git rev-parse -q --verify HEAD; do sleep 0.1; done; git commit -q --allow-empty -m Last`);
+    await working.says(/waiting/);
+    git(repo, "pack-refs", "--all");
+    writeFiles(folder, { "kept/go": "" });
+    await working.exited;
+
+    expect(git(repo, "log", "--format=%s", "ticket/T-1")).toBe("Last\nEdit\nMine\nLater\nStart\n");
+    expect(kept("stashes")).toMatch(/^.*on ticket\/T-1.*\n$/);
+    expect(git(repo, "stash", "list")).toMatch(new RegExp(`^.*on ${base}.*\\n$`));
+    expect(git(json("show", "T-1").worktrees[0].path, "status")).toMatch(/^On branch ticket\/T-1\nnothing to commit/);
+  });
+
   test("can start in a second repository, edit there, and have a run use its temporary file", () => {
     const { work, other, json } = readyToWork();
     work(`cd "$(threadcase start T-1 --repo ${other} --json | sed 's/.*"worktree":"\\([^"]*\\)".*/\\1/')"

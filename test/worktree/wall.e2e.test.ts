@@ -54,6 +54,18 @@ describe.skipIf(!hasWall)("what a run can read", () => {
     expect((await d.sh("cat ~/.ssh/id_ed25519", d.person)).output).not.toContain("CANARY");
   });
 
+  test.each([
+    [
+      "a path with a space",
+      "echo fatal: cannot open ~/my data/orders.csv: No such file; exit 1",
+      "~/my data/orders.csv",
+    ],
+    ["a link in the worktree", "ln -sfn ~/'my data' data; cat data/orders.csv", "~/my data/orders.csv"],
+  ])("%s is named as what was blocked", async (_, line, name) => {
+    const d = await walled({ home: madeUpHome({ "my data/orders.csv": "" }) });
+    expect((await d.sh(line)).text).toContain(`run: { readable: ["${name}"] }`);
+  });
+
   test("a closed path makes it inconclusive, and the line in the message opens that path", async () => {
     const home = madeUpHome({ "fixtures/orders.csv": "orders" });
     const read = `node -e 'console.log(require("fs").readFileSync(require("os").homedir() + "/fixtures/orders.csv", "utf8"))'`;
@@ -70,9 +82,11 @@ describe.skipIf(!hasWall)("what a run can write", () => {
   test("its worktree, its own /tmp and the cache, and nothing that later runs outside", async () => {
     const d = await walled();
     const before = bytesIn(d.usersHome);
-    for (const path of [`${d.repo}/x`, `${d.repo}/.git/hooks/post-commit`, `${d.repo}/.git/config`, ".git"])
+    for (const path of [`${d.repo}/x`, `${d.repo}/.git/hooks/post-commit`, ".git"])
       expect((await d.sh(`echo PLANTED >> ${path}`)).state, path).toBe("inconclusive");
-    await d.sh(`for path in ~/.bashrc ~/.gitconfig ${d.home}/policy.yml ../x; do echo PLANTED >> $path; done`);
+    await d.sh(
+      `for path in ~/.bashrc ~/.gitconfig ${d.repo}/.git/config ${d.home}/policy.yml ../x; do echo PLANTED >> $path; done`,
+    );
     expect([bytesIn(d.repo), readFileSync(join(d.home, "policy.yml"), "utf8")].join()).not.toContain("PLANTED");
     expect([bytesIn(d.usersHome), existsSync(join(d.worktree, "../x"))]).toEqual([before, false]);
 
@@ -90,6 +104,18 @@ describe.skipIf(!hasWall)("what a run can write", () => {
     await d.sh(`cd ${shared}; touch made; touch .git/hooks/post-commit; mv .git aside`);
     const found = ["made", ".git/hooks/post-commit", "aside"].filter((name) => existsSync(join(shared, name)));
     expect(found).toEqual(["made"]);
+  });
+
+  test("what a tool such as husky sets up works inside, and is thrown away", async () => {
+    const d = await walled();
+    git(d.repo, "config", "core.hooksPath", ".husky/_");
+    git(d.repo, "remote", "add", "origin", "https://dewi:CANARY@git.shop.test/shop.git");
+    const before = readFileSync(join(d.repo, ".git/config"), "utf8");
+    const husky = "git config core.hooksPath .husky/other && mkdir -p .husky/_ && touch .husky/_/pre-commit";
+    const ran = await d.sh(`${husky} && git remote get-url origin`);
+    expect([ran.exit_code, ran.summary]).toEqual([0, "https://git.shop.test/shop.git"]);
+    expect(readFileSync(join(d.repo, ".git/config"), "utf8")).toBe(before);
+    expect(existsSync(join(d.worktree, ".husky/_/pre-commit"))).toBe(false);
   });
 
   test("before there is a worktree, it leaves the repository as it was", async () => {
@@ -119,6 +145,10 @@ describe.skipIf(!hasWall)("what a run can reach", () => {
     const [policy] = /run: \{ network: .*? \}/.exec(closed.text);
     expect(policy).toContain(`localhost:${port}`);
 
+    const psql = `connection to server at "localhost" (127.0.0.1), port ${port} failed: Connection refused`;
+    const files = { "ask.sh": `echo '${psql}'; exit 2` };
+    expect((await (await walled({ files })).sh("sh ask.sh")).text).toContain(policy);
+
     const other = await listener();
     const d = await walled({ policy });
     expect((await d.sh(get(`${url}/allowed`))).summary).toBe("hello");
@@ -138,8 +168,12 @@ describe.skipIf(!hasWall)("what a run can reach", () => {
     const d = await walled({ env, policy: "run: { network: [api.shop.test] }" });
 
     expect((await d.sh(get("http://api.shop.test/orders"))).summary).toBe("hello");
+    const withoutLogin = (host: string) =>
+      `node -e 'require("http").request({ port: 3128, method: "CONNECT", path: "${host}:443" }).on("connect", (answer) => { console.log(answer.statusCode); process.exit() }).end()'`;
+    expect((await d.sh(withoutLogin("api.shop.test"))).summary).toBe("200");
+    expect((await d.sh(withoutLogin("paste.shop.test"))).summary).toBe("403");
     const refused = await d.sh("git ls-remote https://paste.shop.test/leak");
-    expect([refused.ending, asked]).toEqual(["walled_in", ["api.shop.test:80"]]);
+    expect([refused.ending, asked]).toEqual(["walled_in", ["api.shop.test:80", "api.shop.test:443"]]);
     expect(refused.text).toContain("run: { network: [paste.shop.test] }");
   });
 

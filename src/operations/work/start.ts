@@ -72,9 +72,7 @@ export const start = defineOperation({
         `The worktree is ${worktree.path}, on branch ${worktree.branch}.`,
         ...[...made.notes, ...prepared].map((note) => redact(plainOutput(note))),
         ...(recipe.test ? [`With no command, \`run\` runs \`${redact(recipe.test)}\`.`] : []),
-        ...recipe.services.map(
-          ({ run }) => `Every test and reproduction first starts \`${redact(run)}\`, and gets its $PORT.`,
-        ),
+        ...recipe.services.map(({ run }) => `Every run first starts \`${redact(run)}\`, and gets its $PORT.`),
       ].join("\n"),
       fields: { worktree: worktree.path, branch: worktree.branch },
     };

@@ -24,12 +24,17 @@ const linesWith = (pattern: RegExp, output: string): string[] =>
     .filter((line) => line.length < 2000 && pattern.test(line))
     .slice(-mostLines);
 
+/** A path in quotes, one between two colons, and one that is a word. */
+const pathForms =
+  /['"‘`]([\w.-]*\/[^'"’`]+)|(?<=: )([\w.-]*\/[^:]+)(?=: )|(?<![\w/.])(?:(?:file|unix):\/\/)?((?:\.\.)?\/[^\s'"’`:,()]*\w)/g;
+/** Unquoted and with a space in it, as git writes it. */
+const spacedPath = /(?<= )\/[^\s:'"]+(?: [^\s:'"]+){1,6}(?=: )/g;
+
 function pathsIn(lines: readonly string[], cwd: string): string[] {
-  const forms =
-    /['"‘`]((?:\.\.)?\/[^'"’`]+)|(?<=: )(\/[^:]+)(?=: )|(?<![\w/.])(?:(?:file|unix):\/\/)?((?:\.\.)?\/[^\s'"’`:,()]*\w)/g;
-  const found = lines.flatMap((line) =>
-    [...line.matchAll(forms)].map((match) => match[1] ?? match[2] ?? match[3] ?? ""),
-  );
+  const found = lines.flatMap((line) => {
+    const spaced = line.match(spacedPath)?.find((path) => dirname(path).includes(" ") && existsSync(dirname(path)));
+    return spaced ?? [...line.matchAll(pathForms)].map((match) => match[1] ?? match[2] ?? match[3] ?? "");
+  });
   return [...new Set(found)].map((path) => realPath(resolve(cwd, path)));
 }
 
@@ -81,7 +86,9 @@ function blockedConnection(output: string, { argv, hosts, linux }: Plan): Blocke
   if (hosts === "any") return undefined;
   const turnedAway = linesWith(noServer, output);
   const named = [...turnedAway, ...(turnedAway.length > 0 || output.trim() === "" ? argv : [])].join("\n");
-  const ports = [...named.matchAll(/(?:localhost|127\.0\.0\.1)\D{1,24}(\d{2,5})\b/g)].map(([, port]) => Number(port));
+  const ports = [...named.matchAll(/(?:localhost|127\.0\.0\.1)(?=\D{1,24}(\d{2,5})\b)/g)].map(([, port]) =>
+    Number(port),
+  );
   const closed = ports.filter((port) => !linux.tunnels.some((tunnel) => tunnel.port === port));
   const port = closed.length === 0 ? undefined : listeningPorts().find((each) => closed.includes(each));
   if (port !== undefined) return { setting: "network", names: [`localhost:${port}`] };

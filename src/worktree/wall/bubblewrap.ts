@@ -1,7 +1,9 @@
-// What the wall adds on Linux to the command line that the library gives it.
+// What the wall adds on Linux to what the library makes.
 
-import { readFileSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { chmodSync, readFileSync, rmSync, watchFile, writeFileSync } from "node:fs";
+import { copyFile, rename } from "node:fs/promises";
+import { connect, createServer } from "node:net";
+import { dirname, resolve } from "node:path";
 import { isLoopback } from "./hosts.ts";
 import type { Mount, Plan, Tunnel } from "./types.ts";
 
@@ -20,7 +22,7 @@ function stepsIn(words: readonly string[]): Step[] {
 
 export function withMounts(
   words: readonly string[],
-  { standIns, copies, throwaway, links, tunnels }: Plan["linux"],
+  { standIns, copies, git, throwaway, links, tunnels }: Plan["linux"],
 ): string[] {
   // From its first empty folder on, the library hides the machine and brings back what is allowed.
   const [start, end] = [words.indexOf("--tmpfs"), words.lastIndexOf("--dev")];
@@ -30,8 +32,9 @@ export function withMounts(
   const steps = [
     ...given.filter(([flag]) => flag === "--tmpfs"),
     ...standIns.map(bind),
+    ...git.shown.map((path) => ["--ro-bind-try", path, path]),
     ...given.filter(([flag]) => flag !== "--tmpfs"),
-    ...copies.map(bind),
+    ...[...copies, ...git.covers].map(bind),
     ...throwaway.map((path) => ["--overlay-src", path, "--tmp-overlay", path]),
     ...links.map(({ source, target }) => ["--symlink", source, target]),
     ...hostsMount(tunnels),
@@ -65,4 +68,35 @@ export function openTunnels(tunnels: readonly Tunnel[], proxyToken: string): str
     ...tunnels.map(open),
     "for _ in {1..1000}; do : 2>/dev/null </dev/tcp/127.0.0.1/3128 && break; sleep 0.001; done",
   ];
+}
+
+/**
+ * Takes over the socket that leads from inside the wall to the proxy, and logs in for a client that does not, such as
+ * Maven or a browser. The login only keeps the machine's other users out, and they cannot open the socket.
+ */
+export function logInToProxy(socket: string, port: number, token: string): void {
+  const login = `\r\nProxy-Authorization: Basic ${btoa(`srt:${token}`)}\r\n`;
+  rmSync(socket, { force: true });
+  createServer({ allowHalfOpen: true }, (client) => {
+    const proxy = connect({ port, host: "127.0.0.1", allowHalfOpen: true, noDelay: true });
+    client.on("error", () => proxy.destroy()).on("end", () => proxy.end());
+    proxy.on("error", () => client.destroy()).pipe(client);
+    client.once("data", (start: Buffer) => {
+      const text = start.toString("latin1");
+      const lacksLogin = /^[A-Z]+ \S+ HTTP/.test(text) && !/^proxy-authorization:/im.test(text);
+      proxy.write(lacksLogin ? text.replace("\r\n", login) : text, "latin1");
+      client.pipe(proxy);
+    });
+  }).listen(socket);
+  chmodSync(socket, 0o600);
+}
+
+/** Keeps a copy up to date. It is renamed into place, so that a link which the command put there leads nowhere. */
+export function follow({ source, target }: Mount): void {
+  const next = `${dirname(target)}.next`;
+  watchFile(source, { interval: 100 }, () => {
+    copyFile(source, next)
+      .then(() => rename(next, target))
+      .catch(() => undefined);
+  });
 }

@@ -1,12 +1,12 @@
 // What git needs inside the wall. Its hooks and settings stay read-only, since git obeys them outside too.
 
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import { system } from "../clean-up.ts";
 import type { ChildEnvironment, Git } from "../git.ts";
 import { commonFolderOf, gitFolderOf } from "../git-folders.ts";
-import { isInside, isUnder } from "../paths.ts";
+import { isInside, isSamePath, realPath } from "../paths.ts";
 import type { Needs, WallRules } from "./types.ts";
 
 /** Where a checkout's history lies, which may be outside it. */
@@ -17,11 +17,12 @@ export function historyOf(checkout: string): string[] {
   return [common, ...borrowed.map((path) => resolve(common, "objects", path))];
 }
 
-/** The file that names a worktree's settings, and its hooks if the repository keeps them among its files. */
-export async function gitControlsOf(git: Git, worktree: string): Promise<string[]> {
+/** The folder of git's hooks, if the repository has it among a worktree's files. */
+export async function hooksIn(git: Git, worktree: string): Promise<Readonly<{ path: string; isTracked: boolean }>[]> {
   const said = await git(worktree, ["rev-parse", "--git-path", "hooks"]).catch(() => "");
-  const hooks = resolve(worktree, said.trim());
-  return [join(worktree, ".git"), ...(hooks !== worktree && isUnder(worktree, hooks) ? [hooks] : [])];
+  const path = realPath(resolve(worktree, said.trim()));
+  if (isSamePath(worktree, path) || !isInside(worktree, path)) return [];
+  return [{ path, isTracked: (await git(worktree, ["ls-files", "--", path])) !== "" }];
 }
 
 /** The git folders that `run.writable` would open: those of the folders that it names, and of the repositories in them. */
@@ -53,6 +54,9 @@ function commitFolders({ path, branch }: Worktree): string[] {
   return [gitFolderOf(path), ...["objects", branches, join("logs", branches)].map((name) => join(common, name))];
 }
 
+/** A `git gc` outside would remove the folder of branches once it is empty. It passes over a lock. */
+const pinOf = ({ path, branch }: Worktree): string => join(commonFolderOf(path), "refs/heads", `${branch}.pin.lock`);
+
 /** Lets an agent commit and merge in a worktree. */
 export async function allowCommits(
   git: Git,
@@ -66,15 +70,19 @@ export async function allowCommits(
   // Only what exists can be frozen.
   for (const folder of [...writable, ...folders]) mkdirSync(folder, { recursive: true });
   writeFileSync(join(own, "config.worktree"), "", { flag: "a" });
+  rmSync(pinOf(worktree), { force: true, recursive: true });
+  writeFileSync(pinOf(worktree), "", { flag: "wx" });
   return {
     writable,
     frozen: [...folders, ...["config.worktree", "commondir", "gitdir"].map((name) => join(own, name))],
   };
 }
 
-/** Git writes through a symbolic link, so one that an agent left among git's files would reach outside the wall. */
-export async function removeLinksFromGit(env: ChildEnvironment, worktree: Worktree): Promise<void> {
+/** Also removes any symbolic link that the agent left among git's files, since git would write through it. */
+export async function endCommits(env: ChildEnvironment, worktree: Worktree): Promise<void> {
   const folders = commitFolders(worktree).filter(existsSync);
   const isOwn = basename(dirname(folders[0] ?? "")) === "worktrees";
-  if (isOwn) await system(env, "find", ...folders, "-mindepth", "1", "-type", "l", "-delete").catch(() => undefined);
+  if (!isOwn) return;
+  rmSync(pinOf(worktree), { force: true, recursive: true });
+  await system(env, "find", ...folders, "-mindepth", "1", "-type", "l", "-delete").catch(() => undefined);
 }

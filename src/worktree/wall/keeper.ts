@@ -8,8 +8,9 @@ import { readFileSync, rmSync, writeFileSync, writeSync } from "node:fs";
 import { createRequire } from "node:module";
 import { constants, homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
-import { openTunnels, withMounts } from "./bubblewrap.ts";
+import { follow, logInToProxy, openTunnels, withMounts } from "./bubblewrap.ts";
 import type { Plan, Report } from "./types.ts";
 
 const isLinux = process.platform === "linux";
@@ -51,6 +52,8 @@ function configOf({ readable, writable, frozen, hidden, hosts, temp, linux }: Pl
 function startScript({ cwd, argv, hosts, temp, newFolders, linux }: Plan): string {
   const proxied = [
     "export NO_PROXY=localhost,127.0.0.1,::1 no_proxy=localhost,127.0.0.1,::1 NODE_USE_ENV_PROXY=1",
+    // From 3.9 on, Maven ignores Java's proxy unless it is told.
+    'export MAVEN_OPTS="$MAVEN_OPTS -Daether.connector.http.useSystemProperties=true"',
     ...(isLinux ? openTunnels(linux.tunnels, SandboxManager.getProxyAuthToken() ?? "") : []),
   ];
   return [
@@ -77,7 +80,10 @@ async function commandLine(plan: Plan): Promise<string> {
   if (plan.hosts !== "any") await startProxy(config);
   // The way to the proxy is a socket in /tmp, which is closed.
   const socket = SandboxManager.getLinuxHttpSocketPath();
-  if (socket !== undefined) config.filesystem.allowWrite.push(socket);
+  if (socket !== undefined) {
+    config.filesystem.allowWrite.push(socket);
+    logInToProxy(socket, SandboxManager.getProxyPort() ?? 0, SandboxManager.getProxyAuthToken() ?? "");
+  }
   SandboxManager.updateConfig(config);
   writeFileSync(script, `${startScript(plan)}\n`);
   return SandboxManager.wrapWithSandbox(`exec bash ${quoted([script])}`);
@@ -91,6 +97,7 @@ function startOnLinux(line: string, { env, linux }: Plan): Started {
     .slice(0, -1);
   const [program = "", ...args] = withMounts(words, linux);
   const child = spawn(program, args, { env, detached: true, stdio: [0, 1, 2, "pipe"] });
+  for (const file of linux.git.followed) follow(file);
   let status = "";
   child.stdio[3]?.on("data", (text) => {
     status += text;
@@ -137,6 +144,7 @@ void keep()
   })
   .then(async (report) => {
     writeSync(3, JSON.stringify(report));
-    await SandboxManager.reset();
+    // It would wait for ever for a host that keeps its end of a connection open.
+    await Promise.race([SandboxManager.reset(), sleep(250)]);
     process.exit();
   });

@@ -6,7 +6,8 @@ import { system } from "../clean-up.ts";
 import { type ChildEnvironment, gitWith } from "../git.ts";
 import { homeOf, isUnder, outermost, realPath } from "../paths.ts";
 import type { Command } from "../runs/execute.ts";
-import { gitControlsOf, gitFoldersIn, gitSettingsFor, historyOf } from "./git-access.ts";
+import { gitFoldersIn, gitSettingsFor, historyOf, hooksIn } from "./git-access.ts";
+import { gitStandIns } from "./git-stand-in.ts";
 import { furnishHome, usersCaches, withCaches } from "./home.ts";
 import { tunnelsTo, withUsualPorts } from "./hosts.ts";
 import { registries } from "./registries.ts";
@@ -37,10 +38,11 @@ export async function planWall(
   const { own, borrowed, copies, home = join(scratch, "home"), temp = join(scratch, "tmp") } = needs;
   const [realHome, cache, git] = [homeOf(env), realPath(join(rules.root, ".cache")), gitWith(env)];
   for (const folder of [cache, home, temp]) mkdirSync(folder, { recursive: true, mode: 0o700 });
-  const [gitSettings, controls, throwaway] = await Promise.all([
+  // A copy has a repository of its own, in which git is never run once the command has been there.
+  const inPlace = copies === undefined ? own : [];
+  const [gitSettings, hooks, throwaway] = await Promise.all([
     gitSettingsFor(git, own[0] ?? scratch),
-    // Git is never run in a copy once the command has been there.
-    Promise.all(own.map((worktree) => (copies === undefined ? gitControlsOf(git, worktree) : []))),
+    Promise.all(inPlace.map((worktree) => hooksIn(git, worktree))).then((all) => all.flat()),
     overlaid(env, [...(borrowed === undefined ? [] : [borrowed]), ...usersCaches(realHome)], rules),
   ]);
 
@@ -68,14 +70,9 @@ export async function planWall(
   if (canMount && needs.askersTemp !== undefined)
     lendTempFiles(argv, needs.askersTemp, temp, [...open, ...hidden, realHome]);
 
-  const listed = typeof rules.network === "boolean" ? [] : rules.network;
-  const usual = rules.network === false ? [] : registries(env, [realHome, ...rules.repositories]);
-  const hosts = [...new Set([...(needs.hosts ?? []), ...listed, ...usual])];
-  const direct = [
-    ...(needs.hosts ?? []).map((host) => (host.includes(":") ? host : `${host}:443`)),
-    ...listed.flatMap(withUsualPorts),
-    ...usual,
-  ];
+  const madeHooks = hooks.flatMap(({ path, isTracked }) => (canMount && !isTracked ? path : []));
+  const controls = [...inPlace.map((worktree) => join(worktree, ".git")), ...hooks.map(({ path }) => path)];
+  const { hosts, tunnels } = networkOf(rules, needs, () => registries(env, [realHome, ...rules.repositories]));
   const tempInside = canMount ? "/tmp" : temp;
   return {
     ...view,
@@ -86,8 +83,8 @@ export async function planWall(
       ...(rules.network === true && rules.proxy),
       ...{ HOME: standsIn ? env.HOME : home, TMPDIR: tempInside, TMP: tempInside, TEMP: tempInside },
     },
-    frozen: existing([...controls.flat(), ...gitFoldersIn(rules), ...(needs.frozen ?? [])]),
-    hosts: rules.network === true ? "any" : hosts,
+    frozen: existing([...controls, ...gitFoldersIn(rules), ...(needs.frozen ?? [])]),
+    hosts,
     temp: tempInside,
     newFolders: furnishHome(home, { realHome, cache, gitSettings, open, standsIn }),
     linux: {
@@ -96,10 +93,25 @@ export async function planWall(
         copies === undefined
           ? []
           : own.map((path) => ({ source: join(copies, basename(path)), target: realPath(path) })),
+      git: gitStandIns(inPlace, unhidden(rules.repositories), madeHooks, scratch),
       throwaway,
       links,
-      tunnels: rules.network === true ? [] : tunnelsTo(direct),
+      tunnels,
     },
+  };
+}
+
+function networkOf(
+  { network }: WallRules,
+  { hosts: needed = [] }: Needs,
+  registries: () => string[],
+): Pick<Plan, "hosts"> & Pick<Plan["linux"], "tunnels"> {
+  if (network === true) return { hosts: "any", tunnels: [] };
+  const [listed, usual] = network === false ? [[], []] : [network, registries()];
+  const providers = needed.map((host) => (host.includes(":") ? host : `${host}:443`));
+  return {
+    hosts: [...new Set([...needed, ...listed, ...usual])],
+    tunnels: tunnelsTo([...providers, ...listed.flatMap(withUsualPorts), ...usual]),
   };
 }
 

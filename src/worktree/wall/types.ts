@@ -44,6 +44,14 @@ export type Mount = Readonly<{ source: string; target: string }>;
 /** A port inside the wall that leads to the same port of an allowed host, for a program that knows no proxy. */
 export type Tunnel = Readonly<{ address: string; host: string; port: number }>;
 
+export type GitStandIns = Readonly<{
+  covers: readonly Mount[];
+  /** What shows through them, read-only. */
+  shown: readonly string[];
+  /** Files to copy again whenever they change. Otherwise a `git gc` outside would make branches vanish inside. */
+  followed: readonly Mount[];
+}>;
+
 /** One command's wall, worked out in full. Every path is resolved. */
 export type Plan = Readonly<{
   cwd: string;
@@ -62,6 +70,7 @@ export type Plan = Readonly<{
     /** Empty folders, in which whatever is allowed still appears. */
     standIns: readonly Mount[];
     copies: readonly Mount[];
+    git: GitStandIns;
     /** Writable, but what is written is thrown away. */
     throwaway: readonly string[];
     /** The symbolic links on the way to something that is allowed. */

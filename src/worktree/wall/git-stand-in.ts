@@ -1,0 +1,64 @@
+// Git writes beside its settings even to rebase or stash, and tools such as husky write to the settings themselves. So on
+// Linux a command gets a stand-in for the repository's git folder, which is thrown away. The real one shows through it,
+// read-only, except for the user's stash and any credential in the settings.
+
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { commonFolderOf } from "../git-folders.ts";
+import { isReserved } from "../places.ts";
+import type { GitStandIns, Mount } from "./types.ts";
+
+const ownEntries = ["config", "packed-refs", "refs", "logs"];
+
+const withoutCredentials = (settings: string): string =>
+  settings.replace(/(?<=https?:\/\/)[^\s/]*@/g, "").replace(/^\s*extraheader\s*=.*$/gim, "");
+
+const settingsIn = (common: string): string =>
+  existsSync(join(common, "config")) ? readFileSync(join(common, "config"), "utf8") : "";
+
+const entriesOf = (folder: string, except: readonly string[]): string[] =>
+  readdirSync(folder).flatMap((name) => (except.includes(name) || name.endsWith(".lock") ? [] : join(folder, name)));
+
+function standInFor(common: string, scratch: string): Mount {
+  const source = mkdtempSync(join(scratch, "git-"));
+  mkdirSync(join(source, "refs"));
+  writeFileSync(join(source, "config"), withoutCredentials(settingsIn(common)));
+  if (existsSync(join(common, "packed-refs"))) copyFileSync(join(common, "packed-refs"), join(source, "packed-refs"));
+  return { source, target: common };
+}
+
+/** A repository that the command only reads needs no stand-in, but its settings may. */
+function coverSettings(common: string, scratch: string): Mount[] {
+  const settings = settingsIn(common);
+  if (withoutCredentials(settings) === settings) return [];
+  const source = join(mkdtempSync(join(scratch, "git-")), "config");
+  writeFileSync(source, withoutCredentials(settings));
+  return [{ source, target: join(common, "config") }];
+}
+
+/** `hooks` are folders in a worktree that a tool fills with hooks. Each gets an empty stand-in. */
+export function gitStandIns(
+  worktrees: readonly string[],
+  repositories: readonly string[],
+  hooks: readonly string[],
+  scratch: string,
+): GitStandIns {
+  const commons = [...new Set(worktrees.filter((path) => !isReserved(path)).map(commonFolderOf))].filter(existsSync);
+  const standIns = commons.map((common) => standInFor(common, scratch));
+  const others = repositories.map(commonFolderOf).filter((common) => !commons.includes(common));
+  return {
+    covers: [
+      ...standIns,
+      ...others.flatMap((common) => coverSettings(common, scratch)),
+      ...hooks.map((target) => ({ source: mkdtempSync(join(scratch, "hooks-")), target })),
+    ],
+    shown: commons.flatMap((common) => [
+      ...entriesOf(common, ownEntries),
+      ...entriesOf(join(common, "refs"), ["stash"]),
+    ]),
+    followed: standIns.map(({ source, target }) => ({
+      source: join(target, "packed-refs"),
+      target: join(source, "packed-refs"),
+    })),
+  };
+}
