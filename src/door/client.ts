@@ -22,7 +22,8 @@ export function callDoor(token: string, args: readonly string[]): void {
   };
   const shut = (): void => {
     if (hasEnded) return;
-    const message = "The shift that THREADCASE_SHIFT names has ended, so nothing more can be done in its name.";
+    const message =
+      "The shift that THREADCASE_SHIFT names has ended, or this shell has no network. If you have Threadcase's MCP tools, use those.";
     if (args.includes("--json"))
       console.log(JSON.stringify({ error: { code: "outside_shift", message, missing: [] } }));
     else console.error(message);

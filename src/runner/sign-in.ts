@@ -50,7 +50,9 @@ const accessOf = ({ addresses, tokenFile, files, variables }: Login): SignIn => 
 });
 
 function signInClaude(login: Login, callers: Environment, { put }: Desk): SignIn {
-  put(claudeSettingsFile, JSON.stringify({ ...login.settings, autoMemoryEnabled: false }));
+  // With no wall, it would find the operator's rules on its way up from the worktree.
+  const claudeMdExcludes = [`${login.folder}/**`];
+  put(claudeSettingsFile, JSON.stringify({ ...login.settings, autoMemoryEnabled: false, claudeMdExcludes }));
   put(`${homeFolder}/.claude.json`, JSON.stringify(claudeAccount(callers)));
   const { env, readable, ...access } = accessOf(login);
   const helper = namedFiles([String(login.settings.apiKeyHelper ?? "")], callers, { hidden: [] }, "policy");

@@ -24,9 +24,9 @@ function* placesOf({ length, hint, salt, digest }: BannedValue, text: string): I
 
 /** An escape, such as `%3D` or `\n`, counts as punctuation. */
 const escaped = String.raw`%[\dA-F]{2}|\\[nrt]`;
-/** A word falls apart where digits meet letters, and before a capital. */
+/** A word falls apart where digits meet letters, before a capital, and before the suffix -nya. */
 const pieces = new RegExp(
-  String.raw`${escaped}|(\p{N}+|\p{sc=Latin}(?:(?!\p{Lu})\p{sc=Latin})*|[^\P{L}\p{sc=Latin}]+)`,
+  String.raw`${escaped}|(\p{N}+|\p{sc=Latin}(?:(?!\p{Lu}|nya\b)\p{sc=Latin})*|[^\P{L}\p{sc=Latin}]+)`,
   "gu",
 );
 const inWord = String.raw`[\p{sc=Latin}\p{N}]`;

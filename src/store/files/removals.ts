@@ -14,20 +14,22 @@ export const keptRemovals = (home: string): Removals =>
 
 /** Adds what this database knows to the file. It may be of any released format. */
 export function keepRemovals(home: string, connection: Sqlite.Database): void {
-  const kept = keptRemovals(home);
-  const banned = connection.prepare<[], Partial<BannedValue>>("SELECT * FROM banned_values").all();
+  const banned = connection.prepare<[], Omit<BannedValue, "gaps" | "thread">>("SELECT * FROM banned_values").all();
   const erased = connection
     .prepare<[], Removals["erased"][number]>("SELECT id, root_ts AS rootTs FROM tickets WHERE erased IS NOT NULL")
     .all();
-  const once = <Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] => [
-    ...new Map(items.map((item) => [keyOf(item), item])).values(),
-  ];
+  addRemovals(home, { banned: banned.map((value) => ({ gaps: null, thread: null, ...value })), erased });
+}
+
+const once = <Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Item[] => [
+  ...new Map(items.map((item) => [keyOf(item), item])).values(),
+];
+
+export function addRemovals(home: string, { banned, erased }: Removals): void {
   if (banned.length + erased.length === 0) return;
+  const kept = keptRemovals(home);
   const all = {
-    banned: once(
-      [...kept.banned, ...banned.map((value) => ({ gaps: null, thread: null, ...value }))],
-      ({ digest }) => digest,
-    ),
+    banned: once([...kept.banned, ...banned], ({ digest }) => digest),
     erased: once([...kept.erased, ...erased], ({ id, rootTs }) => `${id} ${rootTs}`),
   };
   const partial = `${removalsFile(home)}.${process.pid}.partial`;

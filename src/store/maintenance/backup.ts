@@ -1,4 +1,4 @@
-import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
+import { chmodSync, copyFileSync, existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type Sqlite from "better-sqlite3";
 import { fail } from "../../errors.ts";
@@ -8,6 +8,9 @@ import { Artifacts } from "../files/artifacts.ts";
 import { artifactsCited } from "./scrub.ts";
 
 export type Contents = Readonly<{ tickets: number; artifacts: number; damaged: readonly string[] }>;
+
+/** In a backup, this file names the data folder that it was made from. */
+export const originFile = "origin";
 
 export const ticketsIn = (connection: Sqlite.Database): number =>
   Number(connection.prepare("SELECT count(*) FROM tickets").pluck().get());
@@ -39,6 +42,7 @@ export async function writeBackup(db: Database, home: string, policyPath: string
     if (!sound) fail({ code: "storage_damaged" });
     const files = copyArtifacts(new Artifacts(home), new Artifacts(partial), cited);
     if (existsSync(policyPath)) copyPrivately(policyPath, join(partial, "policy.yml"));
+    writeFileSync(join(partial, originFile), home, { mode: 0o600 });
     renameDurably(partial, folder);
     return { tickets, ...files };
   } finally {

@@ -1,4 +1,4 @@
-import { existsSync, linkSync, mkdirSync, readdirSync, renameSync, statSync } from "node:fs";
+import { existsSync, linkSync, mkdirSync, readdirSync, readFileSync, renameSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { fail, problemIn } from "../../errors.ts";
@@ -6,8 +6,8 @@ import { databaseIn } from "../database/database.ts";
 import { inspect } from "../database/migrations.ts";
 import { copyDatabase, isBusy, isSound, renameDurably } from "../database/sqlite.ts";
 import { Artifacts } from "../files/artifacts.ts";
-import { keepRemovals, keptRemovals, SweepMark } from "../files/removals.ts";
-import { type Contents, copyArtifacts, ticketsIn } from "./backup.ts";
+import { addRemovals, keepRemovals, keptRemovals, SweepMark } from "../files/removals.ts";
+import { type Contents, copyArtifacts, originFile, ticketsIn } from "./backup.ts";
 
 /**
  * Finds the database to restore. `source` can be a database file (such as a copy made before an upgrade), a backup, or
@@ -92,6 +92,8 @@ export async function restoreBackup(
     if (existing.tickets > 0) await mayReplace(existing.tickets);
     // What was redacted or erased since the backup is removed again, as soon as the restored database is opened.
     if (existing.connection !== undefined && existing.tickets > 0) keepRemovals(home, existing.connection);
+    const origin = join(dirname(source), originFile);
+    if (existsSync(origin)) addRemovals(home, keptRemovals(readFileSync(origin, "utf8")));
     const { banned, erased } = keptRemovals(home);
     if (banned.length + erased.length > 0) new SweepMark(home).set();
     // Never reuse a ticket id issued since the backup: people and branch names still refer to it.

@@ -20,6 +20,8 @@ export const othersNamed = (ticket: Ticket): string[] => [
   ...ticket.claims.flatMap(({ source }) => (source.via === "thread" ? [] : (source.from ?? []))),
 ];
 
+const slackLink = /https?:\/\/(?:[\w-]+\.)*slack\.com\/(?:archives|client|team|files)[^\s)>`]*\w/g;
+
 const folded = (word: string): string => word.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 const looseWord = /(?<![\p{L}\p{N}/_-])\p{L}{2,}(?![\p{L}\p{N}_]|\.\w)/gu;
 /** Not in "MS Teams" or "300 ms". */
@@ -55,14 +57,13 @@ export function nameHider(ticket: Ticket): (text: string) => string {
     if (afterTitle.test(before)) return isKnown || hasCapital;
     return (isKnown && hasCapital) || (people.includes(word) && !/\b(?:the|an?) $/i.test(before));
   };
-  const channelNames = [anyOf(channels, "#"), anyOf(channels.filter(isTelling))];
+  const channelNames = [slackLink, anyOf(channels, "#"), anyOf(channels.filter(isTelling))];
   const fullNames = [anyOf(people, "@"), anyOf(people.filter(isTelling))];
   return (text) =>
     replaced(replaced(text, channelNames, "a channel"), fullNames, "\0")
       .replace(looseWord, (word, at: number, all: string) =>
         isName(word, all.slice(Math.max(0, at - 10), at)) ? "\0" : word,
       )
-
       .replace(wholeName, "someone");
 }
 

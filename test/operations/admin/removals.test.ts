@@ -56,9 +56,10 @@ test("an agent redacts whole values in its own ticket; other tickets take a pers
 });
 
 test.each([
-  ["a sound database", false],
-  ["one that is destroyed", true],
-])("restoring over %s does not bring back what was erased or redacted since", async (_, isDestroyed) => {
+  ["over a sound database", false, false],
+  ["over one that is destroyed", true, false],
+  ["into another data folder", false, true],
+])("restoring %s does not bring back what was erased or redacted since", async (_, isDestroyed, isElsewhere) => {
   const { capture, json, run, env, home } = cli();
   capture(thread(["The quokkas vanish."]));
   capture(thread(["The code word is zebra-crossing."], 1_600_000_000));
@@ -69,11 +70,12 @@ test.each([
   app.close();
   if (isDestroyed) writeFiles(home, { "threadcase.db": "x".repeat(5000) });
 
-  await restoreBackup(backupAt(folder), home, async () => {});
-  const { stdout, stderr } = run(["show", "T-2"]);
+  const target = isElsewhere ? cli() : { home, run };
+  await restoreBackup(backupAt(folder), target.home, async () => {});
+  const { stdout, stderr } = target.run(["show", "T-2"]);
   expect(stdout).toContain("The code word is [redacted].");
   expect(stderr).toMatch(/Erased again.*T-1[\s\S]*removed from 1 ticket \(T-2\)/);
-  expect(bytesIn(home)).not.toMatch(/quokka|zebra/);
+  expect(bytesIn(target.home)).not.toMatch(/quokka|zebra/);
 });
 
 test("an upgrade removes a secret that an older release stored, and says so once", () => {
@@ -105,4 +107,10 @@ test("a backup is refused where an agent could read it", async () => {
   const d = await oneTicket({ repos: [repo] });
   expect(await d.agent("backup", { folder: join(repo, "backups") })).toEqual({ refused: "bad_backup" });
   expect(existsSync(join(repo, "backups"))).toBe(false);
+});
+
+test("the suffix -nya hides no password that ends in a letter", async () => {
+  const d = await oneTicket({ messages: ["Zebracorn77xnya salah"] });
+  await d.agent("redact", { stdin: "Zebracorn77x" });
+  expect(firstMessages(d, "T-1")).toEqual(["[redacted]nya salah"]);
 });

@@ -68,6 +68,7 @@ test("a pull request and an issue name no person and no channel, and keep the wo
 test.each([
   ["It fails for José Núñez, JOSE and Jose's son", "It fails for someone, someone and someone's son"],
   ["It fails for mbak jose, for Pak Santoso and for Josenya", "It fails for someone, for someone and for someone"],
+  ["It fails, see https://acme.slack.com/archives/G0HR/p17000.", "It fails, see a channel."],
   ["The admin page fails, says admin", "The admin page fails, says someone"],
   ["It fails for Josefina in MS Teams, in src/Jose.ts", "It fails for Josefina in MS Teams, in src/Jose.ts"],
 ])("with the authors José and admin, %j is exported as %j", async (text, exported) => {

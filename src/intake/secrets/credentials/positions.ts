@@ -79,16 +79,18 @@ const pairs = places(
     String.raw`(?<![\w/])(?:admin|root)\w{0,9} / ${word}(?!\S| /)`,
     String.raw`(?:credentials?|creds|kredensial|login|auth|u(?:ser(?:name)?)?[:/]p(?:ass(?:word)?)?)(?:-?nya)?(?:(?: are| is| with| pakai| ?:)? |=)["']?${user}[:/](?![/\d])${word}`,
     String.raw`(?:user(?:name)?|email) ?[&/] ?(?:pass\w{0,8}|sandi\w{0,3}) ?: \S{1,60} (?:and|dan|&|/) ${word}`,
+    String.raw`\b(?:re)?(?:set|changed) (?:it|mine) to ${word}`,
     String.raw`(?:\bp/w|\bu: ?\S{1,60}\s{1,3}p) ?: ?${word}`,
   ],
 );
 
-const inCode = places(/[({]|auth|net use/i, "password", "beside", [
+const inCode = places(/[({]|auth|net use|chpasswd/i, "password", "beside", [
   // A password is the argument after the user's name.
   String.raw`(?:connect\w{0,4}|pdo|mysqli|login|sign_?in\w{0,24}|auth\w{0,12}|credentials?|sequelize) ?=? ?\(` +
     String.raw`(?:(?:"[^\n"]{0,100}"|'[^\n']{0,100}'|[$\w.]{1,40}), ?){1,2}["'](?=[^\n"']{0,200}[\d!#])(?<value>[^\n"':]{1,200})["']`,
   String.raw`(?:pwd|password)=\{(?<value>[^\n}]{1,200})\};`,
   String.raw`(?:^|\n|> )(?:auth(?: \w{1,40})?|net user \S{1,40}) ${word}(?=$|\n| /)`,
+  String.raw`:${word}["']? ?\| ?(?:sudo )?chpasswd`,
   String.raw`net use [^\n]{0,120}? /user:\S{1,80} ${word}`,
 ]);
 

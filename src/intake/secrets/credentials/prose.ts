@@ -91,6 +91,7 @@ function valueInSentence({ text, name, passed }: Sentence, start: number): Value
   return groupsAt(text, start) ?? phrase ?? valueAt(text, text[start] === "(" ? start + 1 : start);
 }
 
+const aloneAfter = /(?<=[.?]) (?=\w{16,200}[ \t]*(?:$|\n))/y;
 const aloneBelow =
   /[^\n]{0,3}\n{1,2}[ \t>]{0,8}(?!`?[\w.-]{1,100}(?:=[^=\n]|=?:|=$))(?=[^\s,;|]{1,2000}[ \t]*(?:$|\n))/y;
 
@@ -118,6 +119,12 @@ export function inSentence(text: string, name: Name): Candidate[] {
     // The next name of this kind reads the rest, so that no word is judged more than once for each kind.
     if (kindOf(word) === name.kind) return found;
   }
+
+  // A generated value that stands alone after the sentence: "here is our API key, why is it refused? x".
+  const [gap] = (!isGiven && name.certain && matchAt(aloneAfter, text, at)) || [];
+  const after = gap === undefined ? undefined : valueAt(text, at + gap.length);
+  if (after && shapeOf(after) === "random" && !commitOrUuid.test(after.value))
+    return [...found, { ...after, kind: name.kind, tie: "near" }];
 
   // A value alone on the next line, under "Password:" or "passwordnya ini ya".
   const below = isGiven || passed.length > 4 ? null : matchAt(aloneBelow, text, at);
