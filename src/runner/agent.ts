@@ -68,7 +68,13 @@ function locate(path: string, temp: string, view: View | undefined): string | un
 }
 
 /** Writes the files that the agent is given, and returns the variables that lead it to them and to its door. */
-function equip({ store }: Context, ticket: string, door: OpenDoor, caseFile: string, path: string | undefined): Given {
+function equip(
+  { store, call }: Context,
+  ticket: string,
+  door: OpenDoor,
+  caseFile: string,
+  path: string | undefined,
+): Given {
   const client = `#!/bin/sh\nTHREADCASE_SHIFT=\${THREADCASE_SHIFT:-${door.token}} exec ${shellWords(selfCommand)} "$@"\n`;
   const bin = dirname(store.handoffs.put(ticket, `${givenFolder}/bin/threadcase`, client, 0o700));
   return {
@@ -76,7 +82,9 @@ function equip({ store }: Context, ticket: string, door: OpenDoor, caseFile: str
     THREADCASE_AGENT: "work",
     THREADCASE_TICKET: ticket,
     THREADCASE_SHIFT: door.token,
-    THREADCASE_HOME: store.handoffs.keptFolder(ticket),
+    // A verifier must not read what the agent noted.
+    THREADCASE_HOME:
+      call.actor.role === "verifier" ? store.handoffs.folder(ticket, "notes") : store.handoffs.keptFolder(ticket),
     THREADCASE_CASE_FILE: store.handoffs.put(ticket, caseFileName, `${caseFile}\n`),
     THREADCASE_MCP_CONFIG: store.handoffs.put(ticket, `${givenFolder}/mcp.json`, mcpSettings(door)),
   };
@@ -122,7 +130,7 @@ export async function runAgent(
     const named = namedFiles([command], usual, rules, isPolicys ? "policy" : "person");
     const put = (name: string, content: string): string => store.handoffs.put(id, name, content);
     const login = signIn(command, named, context.door.environment, { door, put });
-    const given = equip(context, id, door, caseFile, usual.PATH);
+    const given = equip(agent, id, door, caseFile, usual.PATH);
     const line = commandLineFor(command, {
       role: shift.role,
       isWalled: shift.isolated,

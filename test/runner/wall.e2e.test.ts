@@ -74,6 +74,22 @@ describe.skipIf(!hasWall)("an agent inside the wall", () => {
     expect(git(json("show", "T-1").worktrees[0].path, "status")).toMatch(/^On branch ticket\/T-1\nnothing to commit/);
   });
 
+  test("loses no branch to its own `git gc`, and commits nothing that the user ignores everywhere", () => {
+    const { work, repo, folder } = readyToWork();
+    writeFiles(folder, { ".gitconfig": "[core]\nexcludesFile = ~/.ignored\n", ".ignored": ".idea/\n" });
+    git(repo, "branch", "ticket/other");
+    work("mkdir .idea; touch mine .idea/x; git add -A; git commit -qm Mine; git gc; git pack-refs --all");
+    expect(git(repo, "diff", "--name-only", "ticket/other", "ticket/T-1")).toBe("mine\n");
+  });
+
+  test("keeps its notes from one shift to the next, and a verifier cannot read them", () => {
+    const { work, kept } = readyToWork();
+    work("echo noted > $THREADCASE_HOME/note");
+    const reads = (name: string) => `cat $THREADCASE_HOME/note > ~/kept/${name}`;
+    work(`${reads("agent")}; ${solve}`, "--verifier", reads("verifier"));
+    expect([kept("agent"), kept("verifier")]).toEqual(["noted\n", ""]);
+  });
+
   test("can start in a second repository, edit there, and have a run use its temporary file", () => {
     const { work, other, json } = readyToWork();
     work(`cd "$(threadcase start T-1 --repo ${other} --json | sed 's/.*"worktree":"\\([^"]*\\)".*/\\1/')"

@@ -118,6 +118,13 @@ describe.skipIf(!hasWall)("what a run can write", () => {
     expect(existsSync(join(d.worktree, ".husky/_/pre-commit"))).toBe(false);
   });
 
+  test("any amount of output at once, also after it has used the network", async () => {
+    const { url, port } = await listener();
+    const d = await walled({ policy: `run: { network: ["localhost:${port}"] }` });
+    const loud = "head -c 20000000 /dev/zero";
+    expect((await d.sh(`${get(url)} && ${loud} && ${loud} >&2`)).exit_code).toBe(0);
+  });
+
   test("before there is a worktree, it leaves the repository as it was", async () => {
     const repo = repository();
     const d = await oneTicket({ repos: [repo] });

@@ -1,6 +1,6 @@
 // What git needs inside the wall. Its hooks and settings stay read-only, since git obeys them outside too.
 
-import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import { system } from "../clean-up.ts";
@@ -31,21 +31,28 @@ export const gitFoldersIn = ({ writable, repositories }: WallRules): string[] =>
   ...repositories.map(commonFolderOf).filter((common) => writable.some((folder) => isInside(folder, common))),
 ];
 
-/** A `.gitconfig` with the user's name and nothing else of theirs: the real one may hold a token or name a helper. */
-export async function gitSettingsFor(git: Git, folder: string): Promise<string> {
-  const said = await git(folder, ["config", "--get-regexp", "^(user\\.(name|email)|init\\.defaultbranch)$"]).catch(
-    () => "",
-  );
-  const own = [...said.matchAll(/^(\w+)\.(\w+) (.*)$/gm)].map(
+/**
+ * Git's files in the home folder, with the user's name and the files that they ignore. The real settings may hold a token
+ * or name a helper.
+ */
+export async function gitSettingsFor(git: Git, folder: string, home: string): Promise<Record<string, string>> {
+  const keys = "^(user\\.(name|email)|init\\.defaultbranch|core\\.excludesfile)$";
+  const said = await git(folder, ["config", "--get-regexp", keys]).catch(() => "");
+  const own = [...said.matchAll(/^(user|init)\.(\w+) (.*)$/gm)].map(
     ([, section, key, value]) => `[${section}] ${key} = ${JSON.stringify(value)}`,
   );
+  const ignoreFile = ".config/git/ignore";
+  const ignored = resolve(home, /^core\.excludesfile (?:~\/)?(.*)$/m.exec(said)?.[1] ?? ignoreFile);
   const usual = [
     "[user] name = Threadcase",
     "[user] email = threadcase@noreply.invalid",
     "[gc] auto = 0",
     "[maintenance] auto = false",
   ];
-  return `${[...usual, ...own].join("\n")}\n`;
+  return {
+    ".gitconfig": `${[...usual, ...own].join("\n")}\n`,
+    [ignoreFile]: statSync(ignored, { throwIfNoEntry: false })?.isFile() ? readFileSync(ignored, "utf8") : "",
+  };
 }
 
 /** Where a commit or a merge on the ticket's branch writes. */

@@ -8,7 +8,7 @@ import { commonFolderOf } from "../git-folders.ts";
 import { isReserved } from "../places.ts";
 import type { GitStandIns, Mount } from "./types.ts";
 
-const ownEntries = ["config", "packed-refs", "refs", "logs"];
+const ownEntries = ["config", "packed-refs", "packed-refs.new", "refs", "logs"];
 
 const withoutCredentials = (settings: string): string =>
   settings.replace(/(?<=https?:\/\/)[^\s/]*@/g, "").replace(/^\s*extraheader\s*=.*$/gim, "");
@@ -46,11 +46,14 @@ export function gitStandIns(
   const commons = [...new Set(worktrees.filter((path) => !isReserved(path)).map(commonFolderOf))].filter(existsSync);
   const standIns = commons.map((common) => standInFor(common, scratch));
   const others = repositories.map(commonFolderOf).filter((common) => !commons.includes(common));
+  const emptyAt = (target: string): Mount => ({ source: mkdtempSync(join(scratch, "empty-")), target });
   return {
     covers: [
       ...standIns,
       ...others.flatMap((common) => coverSettings(common, scratch)),
-      ...hooks.map((target) => ({ source: mkdtempSync(join(scratch, "hooks-")), target })),
+      // `git gc` would move the branches into the stand-in's `packed-refs`, and so lose them. This stands in its way.
+      ...commons.map((common) => emptyAt(join(common, "packed-refs.new"))),
+      ...hooks.map(emptyAt),
     ],
     shown: commons.flatMap((common) => [
       ...entriesOf(common, ownEntries),

@@ -31,7 +31,7 @@ export const withCaches = (
 type Furnishing = Readonly<{
   realHome: string;
   cache: string;
-  gitSettings: string;
+  gitSettings: Readonly<Record<string, string>>;
   /** What the command may see of the machine. It appears in the home folder as it is, and nothing may cover it. */
   open: readonly string[];
   /** False where the folder cannot take the real home's place, and so needs a link to each of `open`. */
@@ -49,7 +49,7 @@ export function furnishHome(folder: string, { realHome, cache, gitSettings, open
   };
   const files = {
     ...packageSettings(realHome),
-    ".gitconfig": gitSettings,
+    ...gitSettings,
     ".config/pnpm/rc": `store-dir=${join(cache, "pnpm-store")}\n`,
   };
   for (const [name, text] of Object.entries(files)) if (isVacant(name)) writeFileSync(place(name), text);

@@ -130,6 +130,9 @@ function refusedHosts(): string[] {
 async function keep(): Promise<Report> {
   const plan: Plan = JSON.parse(readFileSync("plan.json", "utf8"));
   rmSync("plan.json");
+  // Node makes these non-blocking when they are first used, and starting a child undoes that. In the other order, a
+  // command that prints much at once would fail.
+  void [process.stdout, process.stderr];
   const { child, hasStood } = (isLinux ? startOnLinux : startOnMac)(await commandLine(plan), plan);
   const [code, signal]: [number | null, NodeJS.Signals] = (await once(child, "close")) as never;
   process.exitCode = code ?? 128 + constants.signals[signal];

@@ -41,7 +41,7 @@ export async function planWall(
   // A copy has a repository of its own, in which git is never run once the command has been there.
   const inPlace = copies === undefined ? own : [];
   const [gitSettings, hooks, throwaway] = await Promise.all([
-    gitSettingsFor(git, own[0] ?? scratch),
+    gitSettingsFor(git, own[0] ?? scratch, realHome),
     Promise.all(inPlace.map((worktree) => hooksIn(git, worktree))).then((all) => all.flat()),
     overlaid(env, [...(borrowed === undefined ? [] : [borrowed]), ...usersCaches(realHome)], rules),
   ]);
