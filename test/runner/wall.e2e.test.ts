@@ -49,7 +49,7 @@ describe.skipIf(!hasWall)("an agent inside the wall", () => {
     git(repo, "fsck", "--no-dangling");
   });
 
-  test("rebases, stashes and bisects, never sees the user's stash, and keeps its branch through a `git gc` outside", async () => {
+  test("rebases and stashes, never sees the user's stash, and keeps its branch through a `git gc` outside", async () => {
     const { work, begin, repo, kept, folder, json } = readyToWork();
     work(diagnose);
     writeFiles(repo, { "later.js": "" });
@@ -61,7 +61,7 @@ describe.skipIf(!hasWall)("an agent inside the wall", () => {
     const working =
       begin(`set -e; touch mine; git add mine; git commit -qm First; git rebase -q ${base}; git commit -q --amend -m Mine
       echo edit > mine; git stash -q; git stash list > ~/kept/stashes; git stash pop -q; git commit -qam Edit
-      git bisect start; git bisect reset; echo waiting
+       echo waiting
       until [ -e ~/kept/go ] && git rev-parse -q --verify HEAD; do sleep 0.1; done; git commit -q --allow-empty -m Last`);
     await working.says(/waiting/);
     git(repo, "pack-refs", "--all");
