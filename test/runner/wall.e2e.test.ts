@@ -49,7 +49,7 @@ describe.skipIf(!hasWall)("an agent inside the wall", () => {
     git(repo, "fsck", "--no-dangling");
   });
 
-  test("rebases and stashes, never sees the user's stash, and keeps its branch through a `git gc` outside", async () => {
+  test("rebases and stashes, neither sees nor harms the user's stash, and keeps its branch through a `git gc` outside", async () => {
     const { work, begin, repo, kept, folder, json } = readyToWork();
     work(diagnose);
     writeFiles(repo, { "later.js": "" });
@@ -62,15 +62,17 @@ describe.skipIf(!hasWall)("an agent inside the wall", () => {
       begin(`set -e; touch mine; git add mine; git commit -qm First; git rebase -q ${base}; git commit -q --amend -m Mine
       echo edit > mine; git stash -q; git stash list > ~/kept/stashes; git stash pop -q; git commit -qam Edit
        echo waiting
-      until [ -e ~/kept/go ] && git rev-parse -q --verify HEAD; do sleep 0.1; done; git commit -q --allow-empty -m Last`);
+      until [ -e ~/kept/go ] && git rev-parse -q --verify HEAD; do sleep 0.1; done; git commit -q --allow-empty -m Last; git prune`);
     await working.says(/waiting/);
     git(repo, "pack-refs", "--all");
+    writeFiles(repo, { "README.md": "Meanwhile" });
+    git(repo, "stash", "--quiet");
     writeFiles(folder, { "kept/go": "" });
     await working.exited;
 
     expect(git(repo, "log", "--format=%s", "ticket/T-1")).toBe("Last\nEdit\nMine\nLater\nStart\n");
     expect(kept("stashes")).toMatch(/^.*on ticket\/T-1.*\n$/);
-    expect(git(repo, "stash", "list")).toMatch(new RegExp(`^.*on ${base}.*\\n$`));
+    expect(git(repo, "stash", "list")).toMatch(new RegExp(`^(?:.*on ${base}.*\\n){2}$`));
     expect(git(json("show", "T-1").worktrees[0].path, "status")).toMatch(/^On branch ticket\/T-1\nnothing to commit/);
   });
 

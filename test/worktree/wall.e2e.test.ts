@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { get, listener, madeUpHome, personalFiles } from "../support/canaries.ts";
 import { bytesIn, scratch, writeFiles } from "../support/cli.ts";
-import { listening } from "../support/network.ts";
+import { freePort, listening } from "../support/network.ts";
 import { buggy, check, fixed, git, implementing, oneTicket, repository } from "../support/operations.ts";
 import { hasWall } from "../support/optional.ts";
 
@@ -198,6 +198,20 @@ describe.skipIf(!hasWall)("what a run can reach", () => {
     });
     await (await walled({ policy: "run: { network: true }" })).sh(get(`${url}/open`));
     expect(heard).toEqual(["/-/ping", "/open"]);
+  });
+
+  test("an allowed port takes many connections at once, and is closed inside if it is closed outside", async () => {
+    const [{ url, port, heard }, unused] = [await listener(), await freePort()];
+    const d = await walled({ policy: `run: { network: ["localhost:${port}", "localhost:${unused}"] }` });
+    const many = `node -e 'for (let n = 0; n < 150; n++) fetch("${url}").then((answer) => answer.text())'`;
+    expect([(await d.sh(many)).exit_code, heard.length]).toEqual([0, 150]);
+    expect(await d.sh(`node -e 'require("net").connect(${unused}, "127.0.0.1").end()'`)).toMatchObject({
+      state: "valid",
+      exit_code: 1,
+    });
+    expect(
+      (await d.sh(`node -e 'require("net").createServer().listen(1080).unref()' && grep -q . /proc/mounts`)).exit_code,
+    ).toBe(0);
   });
 
   test("set-up and services are inside the wall too, and a test reaches its own service", async () => {

@@ -47,8 +47,19 @@ export function withMounts(
   // This holds only on the wall's own network. It must come after the library's `--cap-drop`.
   const lowPorts = tunnels.some(({ port }) => port < 1024) ? ["--cap-add", "CAP_NET_BIND_SERVICE"] : [];
   const command = words.indexOf("--", end);
-  return [...words.slice(0, start), ...added, ...words.slice(end, command), ...lowPorts, ...words.slice(command)];
+  return [...words.slice(0, start), ...added, ...words.slice(end, command), ...lowPorts, ...words.slice(command)].map(
+    withBetterRelays,
+  );
 }
+
+/** Socat would drop the sixth connection that waits, and an answer that comes half a second after the request has ended. */
+const [patience, listening] = ["-t 60", "fork,reuseaddr,backlog=1024,nodelay"];
+
+/** The library's second relay also moves off port 1080, which many test servers use. */
+const withBetterRelays = (word: string): string =>
+  word
+    .replace(/(TCP-LISTEN:\d+),fork,reuseaddr/g, `${patience} $1,${listening}`)
+    .replace(/(?<=localhost:|TCP-LISTEN:)1080\b/g, "3129");
 
 /** Gives each host that has a tunnel the tunnel's address. */
 function hostsMount(tunnels: readonly Tunnel[]): Step[] {
@@ -62,7 +73,7 @@ function hostsMount(tunnels: readonly Tunnel[]): Step[] {
 export function openTunnels(tunnels: readonly Tunnel[], proxyToken: string): string[] {
   const open = ({ address, host, port }: Tunnel): string =>
     "while read -r said && [[ $said != *listening* ]]; do :; done < <(exec socat -d -d " +
-    `TCP4-LISTEN:${port},bind=${address},fork,reuseaddr,backlog=128,nodelay ` +
+    `${patience} TCP4-LISTEN:${port},bind=${address},${listening} ` +
     `PROXY:localhost:${host}:${port},proxyport=3128,proxyauth=srt:${proxyToken},nodelay 2>&1 </dev/null >/dev/null)`;
   return [
     ...tunnels.map(open),

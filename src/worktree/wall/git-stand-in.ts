@@ -19,10 +19,12 @@ const settingsIn = (common: string): string =>
 const entriesOf = (folder: string, except: readonly string[]): string[] =>
   readdirSync(folder).flatMap((name) => (except.includes(name) || name.endsWith(".lock") ? [] : join(folder, name)));
 
-function standInFor(common: string, scratch: string): Mount {
+function standInFor(common: string, writable: readonly string[], scratch: string): Mount {
   const source = mkdtempSync(join(scratch, "git-"));
   mkdirSync(join(source, "refs"));
-  writeFileSync(join(source, "config"), withoutCredentials(settingsIn(common)));
+  // `git prune` would take the user's stash, which it cannot see, for rubbish.
+  const precious = writable.includes(join(common, "objects")) ? "\n[extensions]\npreciousObjects = true\n" : "";
+  writeFileSync(join(source, "config"), withoutCredentials(settingsIn(common)) + precious);
   if (existsSync(join(common, "packed-refs"))) copyFileSync(join(common, "packed-refs"), join(source, "packed-refs"));
   return { source, target: common };
 }
@@ -36,15 +38,17 @@ function coverSettings(common: string, scratch: string): Mount[] {
   return [{ source, target: join(common, "config") }];
 }
 
-/** `hooks` are folders in a worktree that a tool fills with hooks. Each gets an empty stand-in. */
-export function gitStandIns(
-  worktrees: readonly string[],
-  repositories: readonly string[],
-  hooks: readonly string[],
-  scratch: string,
-): GitStandIns {
+type Checkouts = Readonly<{
+  worktrees: readonly string[];
+  repositories: readonly string[];
+  /** Folders in a worktree that a tool fills with hooks. Each gets an empty stand-in. */
+  hooks: readonly string[];
+  writable: readonly string[];
+}>;
+
+export function gitStandIns({ worktrees, repositories, hooks, writable }: Checkouts, scratch: string): GitStandIns {
   const commons = [...new Set(worktrees.filter((path) => !isReserved(path)).map(commonFolderOf))].filter(existsSync);
-  const standIns = commons.map((common) => standInFor(common, scratch));
+  const standIns = commons.map((common) => standInFor(common, writable, scratch));
   const others = repositories.map(commonFolderOf).filter((common) => !commons.includes(common));
   const emptyAt = (target: string): Mount => ({ source: mkdtempSync(join(scratch, "empty-")), target });
   return {

@@ -20,11 +20,21 @@ export function listeningPorts(): number[] {
 
 const usualPorts = [80, 443, 1433, 3306, 5432, 6379, 27017];
 /** The wall's proxy has these two. */
-const isFree = (port: number): boolean => port !== 1080 && port !== 3128;
+const isFree = (port: number): boolean => port !== 3128 && port !== 3129;
 
-/** With no port, a host that the policy lists means its web and database ports, and `localhost` all of its servers. */
-export const withUsualPorts = (entry: string): string[] =>
-  entry.includes(":") ? [entry] : (isLoopback(entry) ? listeningPorts() : usualPorts).map((port) => `${entry}:${port}`);
+/**
+ * With no port, a host that the policy lists means its web and database ports, and `localhost` all of its servers. A
+ * tunnel accepts any connection, so a port of this machine on which nothing listens gets none.
+ */
+export function withPorts(entry: string): string[] {
+  const [host = "", named] = entry.split(":");
+  const ports = isLoopback(host)
+    ? listeningPorts().filter((port) => !named || port === Number(named))
+    : named
+      ? [named]
+      : usualPorts;
+  return ports.map((port) => `${host}:${port}`);
+}
 
 /** One for each entry that names a port. */
 export function tunnelsTo(hosts: readonly string[]): Tunnel[] {

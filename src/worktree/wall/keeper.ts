@@ -14,6 +14,7 @@ import { follow, logInToProxy, openTunnels, withMounts } from "./bubblewrap.ts";
 import type { Plan, Report } from "./types.ts";
 
 const isLinux = process.platform === "linux";
+const ownHosts = "localhost,127.0.0.1,0.0.0.0,::1";
 const script = resolve("start.sh");
 const quoted = (words: readonly string[]): string =>
   words.map((word) => `'${word.replaceAll("'", "'\\''")}'`).join(" ");
@@ -51,7 +52,7 @@ function configOf({ readable, writable, frozen, hidden, hosts, temp, linux }: Pl
 /** What runs first inside the wall. It outlives a request to stop, so that the command has its time to tidy up. */
 function startScript({ cwd, argv, hosts, temp, newFolders, linux }: Plan): string {
   const proxied = [
-    "export NO_PROXY=localhost,127.0.0.1,::1 no_proxy=localhost,127.0.0.1,::1 NODE_USE_ENV_PROXY=1",
+    `export NO_PROXY=${ownHosts} no_proxy=${ownHosts} NODE_USE_ENV_PROXY=1`,
     // From 3.9 on, Maven ignores Java's proxy unless it is told.
     'export MAVEN_OPTS="$MAVEN_OPTS -Daether.connector.http.useSystemProperties=true"',
     ...(isLinux ? openTunnels(linux.tunnels, SandboxManager.getProxyAuthToken() ?? "") : []),

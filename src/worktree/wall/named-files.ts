@@ -30,6 +30,8 @@ function neededWith(file: string, home: string): string {
   return isScript && isPackage && !isUnder(folder, home) ? folder : installationOf(file, home);
 }
 
+const isWallsOwn = (path: string): boolean => /^\/(?:proc|dev)\//.test(path);
+
 export function namedFiles(
   argv: readonly string[],
   env: ChildEnvironment,
@@ -46,7 +48,14 @@ export function namedFiles(
   // A program in a system folder may be a link to one that is installed elsewhere.
   const programs = words.slice(0, 4).flatMap((word) => (/^\w[\w.-]*$/.test(word) && programOnPath(env, word)) || []);
   const paths = words.filter((word) => /^~?\//.test(word)).map((word) => resolve(word.replace(/^~/, home)));
-  const files = paths.filter((path) => existsSync(path) && statSync(path).isFile() && mayName(realPath(path)));
+  const files = paths.filter(
+    (path) =>
+      existsSync(path) &&
+      !isWallsOwn(path) &&
+      !isWallsOwn(realPath(path)) &&
+      statSync(path).isFile() &&
+      mayName(realPath(path)),
+  );
   const withTarget = (path: string): string[] => [path, realPath(path)];
   return [
     ...programs.flatMap(withTarget).map((path) => installationOf(path, home)),

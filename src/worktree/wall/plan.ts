@@ -9,7 +9,7 @@ import type { Command } from "../runs/execute.ts";
 import { gitFoldersIn, gitSettingsFor, historyOf, hooksIn } from "./git-access.ts";
 import { gitStandIns } from "./git-stand-in.ts";
 import { furnishHome, usersCaches, withCaches } from "./home.ts";
-import { tunnelsTo, withUsualPorts } from "./hosts.ts";
+import { tunnelsTo, withPorts } from "./hosts.ts";
 import { registries } from "./registries.ts";
 import { toolchains } from "./toolchains.ts";
 import type { Mount, Needs, Plan, WallRules } from "./types.ts";
@@ -93,7 +93,10 @@ export async function planWall(
         copies === undefined
           ? []
           : own.map((path) => ({ source: join(copies, basename(path)), target: realPath(path) })),
-      git: gitStandIns(inPlace, unhidden(rules.repositories), madeHooks, scratch),
+      git: gitStandIns(
+        { worktrees: inPlace, repositories: unhidden(rules.repositories), hooks: madeHooks, writable },
+        scratch,
+      ),
       throwaway,
       links,
       tunnels,
@@ -111,7 +114,7 @@ function networkOf(
   const providers = needed.map((host) => (host.includes(":") ? host : `${host}:443`));
   return {
     hosts: [...new Set([...needed, ...listed, ...usual])],
-    tunnels: tunnelsTo([...providers, ...listed.flatMap(withUsualPorts), ...usual]),
+    tunnels: tunnelsTo([...providers, ...listed.flatMap(withPorts), ...usual]),
   };
 }
 
