@@ -11,7 +11,7 @@ export const terminalDoor = (env: Environment): Omit<Door, "canRead" | "whyUnche
   async confirm(question) {
     const { createInterface } = await import("node:readline/promises");
     // After a value that was pasted and ended with Ctrl+D, the terminal has to be opened anew.
-    const input = process.stdin.readableEnded ? new ReadStream(openSync("/dev/tty", "r")) : process.stdin;
+    const input = process.stdin.readableEnded ? new ReadStream(openSync("/dev/stdin", "r")) : process.stdin;
     const reader = createInterface({ input, output: process.stderr });
     const ended = new Promise<string>((resolve) => reader.once("close", () => resolve("")));
     const answer = await Promise.race([reader.question(`${question} [y/N] `).catch(() => ""), ended]);

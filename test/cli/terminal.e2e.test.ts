@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { expect, test } from "vitest";
 import { binary, cli, thread } from "../support/cli.ts";
 import { hasScript } from "../support/optional.ts";
@@ -17,4 +18,16 @@ test.skipIf(!hasScript).each([
     spawnSync("script", ["-qec", command, "/dev/null"], { env: threadcase.env, input: `${answer}\n` }).status,
   ).toBe(exit);
   expect(threadcase.json("show", "T-1").status).toBe(status);
+});
+
+test.skipIf(!hasScript)("redact takes a pasted value, and then asks about the other tickets", async () => {
+  const { capture, env, json } = cli();
+  for (const start of [1_700_000_000, 1_600_000_000]) capture(thread(["The code word is zebra-crossing."], start));
+  const terminal = spawn("script", ["-qec", `"${process.execPath}" "${binary}" redact T-1`, "/dev/null"], { env });
+  terminal.stdout.on("data", (text) => {
+    if (text.includes("Paste")) terminal.stdin.write("zebra-crossing\n\x04");
+    if (text.includes("1 other ticket (T-2)")) terminal.stdin.write("y\n");
+  });
+  expect(await once(terminal, "close")).toEqual([0, null]);
+  expect(json("show", "T-2").messages[0].text).toBe("The code word is [redacted].");
 });

@@ -56,8 +56,8 @@ const beforeTheFix = `show|T; message|T 1-; list|; inbox|; search|the error; sim
 const afterTheFix = `run|T -- sh check.sh; attest|T pass Fine --device Pixel --build 2; verify|T --outcome fixed --untested iOS;
   review|T V1 --accept; report|T; export|T pr; submit|T pr; follow|T; released|T 1.0; client-said|T Works;
   close|T; reopen|T --reason Again; request|T deploy --change Restart --check Ping --rollback Stop;
-  split|T Second --claim C2; dismiss|T; events|T; timeline|T; stats|; policy|;
-  redact|T; prune|--dry-run; backup|; dump|; erase|T`;
+  redact|T; split|T Second --claim C2; dismiss|T; events|T; timeline|T; stats|; policy|;
+  prune|--dry-run; backup|; dump|; erase|T`;
 
 async function commandTour({ name, messages, tickets }, times: Times) {
   const { folder, env, threadFile, close } = await setUp(`commands-${name}`, tickets);
