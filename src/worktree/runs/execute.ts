@@ -30,7 +30,9 @@ const timeToTidyUpMs = 2000;
 const longestReport = 2 ** 23;
 
 // A process that has left the group is still in the session, or at least still has the mark in its environment.
+// The mark is empty if Threadcase was killed before it could pass it on, and would then match every process.
 const killStrays = `pkill -KILL -s "$0"
+[ -n "$mark" ] || exit
 for file in $(grep -lsF "$mark" /proc/[0-9]*/environ); do file=\${file%/*}; kill -s KILL "\${file##*/}"; done
 [ -d /proc ] || kill -s KILL $(ps -axEww -o pid= -o command= | awk -v mark="$mark" 'index($0, "=" mark " ") && !/awk/ { print $1 }')`;
 

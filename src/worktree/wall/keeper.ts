@@ -105,7 +105,7 @@ function startOnLinux(line: string, { env, linux }: Plan): Started {
   });
   // Bubblewrap would end everything at once, so the signal goes past it, to the process group inside.
   process.on("SIGTERM", () => {
-    const group = /"child-pid": (\d+)/.exec(status)?.[1];
+    const group = /"child-pid": (\d+)\D/.exec(status)?.[1];
     process.kill(-Number(group ?? child.pid), "SIGTERM");
   });
   return { child, hasStood: () => status.includes('"exit-code"') };
