@@ -32,5 +32,6 @@ export async function listener() {
   return { heard, port, url: `http://127.0.0.1:${port}` };
 }
 
-/** A shell line that prints what the address answers. Node's `http` knows no proxy. */
-export const get = (url: string) => `node -e 'require("http").get("${url}", (answer) => answer.pipe(process.stdout))'`;
+/** A shell line that prints what the address answers. With an agent of its own, Node's `http` knows no proxy. */
+export const get = (url: string) =>
+  `node -e 'require("http").get("${url}", { agent: new http.Agent() }, (answer) => answer.pipe(process.stdout))'`;

@@ -176,7 +176,7 @@ describe.skipIf(!hasWall)("what a run can reach", () => {
 
     expect((await d.sh(get("http://api.shop.test/orders"))).summary).toBe("hello");
     const withoutLogin = (host: string) =>
-      `node -e 'require("http").request({ port: 3128, method: "CONNECT", path: "${host}:443" }).on("connect", (answer) => { console.log(answer.statusCode); process.exit() }).end()'`;
+      `node -e 'require("http").request({ agent: new http.Agent(), port: 3128, method: "CONNECT", path: "${host}:443" }).on("connect", (answer) => { console.log(answer.statusCode); process.exit() }).end()'`;
     expect((await d.sh(withoutLogin("api.shop.test"))).summary).toBe("200");
     expect((await d.sh(withoutLogin("paste.shop.test"))).summary).toBe("403");
     const refused = await d.sh("git ls-remote https://paste.shop.test/leak");
