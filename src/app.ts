@@ -14,7 +14,6 @@ export type App = Readonly<{
   settings: Settings;
   store: Store;
   context(actor: Actor, trigger: string, door?: Partial<Door>): Context;
-
   close(): void;
 }>;
 
@@ -51,7 +50,6 @@ export async function openApp(
       tracer?.close();
       store.close();
     },
-
     context: (actor, trigger, door = {}) => ({
       store,
       settings,

@@ -31,7 +31,6 @@ export type Transaction = Readonly<{
   find(name: string): TicketHead | undefined;
   onRoot(rootTs: string): TicketHead[];
   nextId(): string;
-
   rewriteDetails(ticket: string, rewrite: (detail: string) => string): void;
   deleteContent(ticket: string): void;
   save(before: Ticket | undefined, change: Change): Ticket;
@@ -197,7 +196,6 @@ export class Store {
             ? loadTicket(db, head, this.#people)
             : fail({ code: "ticket_erased", ticket: head.id });
         },
-
         rewriteDetails: (ticket, rewrite) => rewriteEventDetails(db, ticket, rewrite),
         deleteContent: (ticket) => deleteContent(db, ticket),
         find: (name) => findHead(db, name),

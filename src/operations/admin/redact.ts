@@ -44,7 +44,7 @@ export const redact = defineOperation({
   name: "redact",
   summary:
     "Remove a secret that got through, given on standard input, and keep it out. Only a person can change other tickets",
-  example: "redact T-1 < secret.txt",
+  example: "redact T-1",
   action: "text.redact",
   input: z.strictObject({ ticket: ticketName }),
   positional: ["ticket"],

@@ -50,10 +50,9 @@ export function nameHider(ticket: Ticket): (text: string) => string {
   const isTelling = (name: string): boolean => /\P{L}/u.test(name);
   const parts = new Set(people.flatMap((name) => name.match(/\p{L}{3,}/gu) ?? name).map(folded));
   const isName = (word: string, before: string): boolean => {
-    const [isKnown, hasCapital] = [
-      parts.has(folded(word)) || parts.has(folded(word).replace(/nya$/, "")),
-      /^\p{Lu}/u.test(word),
-    ];
+    const plain = folded(word);
+    const isKnown = parts.has(plain) || parts.has(plain.replace(/nya$/, ""));
+    const hasCapital = /^\p{Lu}/u.test(word);
     if (afterTitle.test(before)) return isKnown || hasCapital;
     return (isKnown && hasCapital) || (people.includes(word) && !/\b(?:the|an?) $/i.test(before));
   };

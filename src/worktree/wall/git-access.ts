@@ -1,4 +1,4 @@
-// What git needs inside the wall. Its hooks and settings stay read-only, since git obeys them outside too.
+// What git needs inside the wall. Its hooks and settings must not change, since git obeys them outside too.
 
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";

@@ -2,8 +2,18 @@
 // Linux a command gets a stand-in for the repository's git folder, which is thrown away. The real one shows through it,
 // read-only, except for the user's stash and any credential in the settings.
 
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import {
+  copyFileSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  watchFile,
+  writeFileSync,
+} from "node:fs";
+import { copyFile, rename } from "node:fs/promises";
+import { dirname, join } from "node:path";
 import { commonFolderOf } from "../git-folders.ts";
 import { isReserved } from "../places.ts";
 import type { GitStandIns, Mount } from "./types.ts";
@@ -32,9 +42,10 @@ function standInFor(common: string, writable: readonly string[], scratch: string
 /** A repository that the command only reads needs no stand-in, but its settings may. */
 function coverSettings(common: string, scratch: string): Mount[] {
   const settings = settingsIn(common);
-  if (withoutCredentials(settings) === settings) return [];
+  const shown = withoutCredentials(settings);
+  if (shown === settings) return [];
   const source = join(mkdtempSync(join(scratch, "git-")), "config");
-  writeFileSync(source, withoutCredentials(settings));
+  writeFileSync(source, shown);
   return [{ source, target: join(common, "config") }];
 }
 
@@ -68,4 +79,14 @@ export function gitStandIns({ worktrees, repositories, hooks, writable }: Checko
       target: join(source, "packed-refs"),
     })),
   };
+}
+
+/** Keeps a copy up to date. It is renamed into place, so that a link which the command put there leads nowhere. */
+export function follow({ source, target }: Mount): void {
+  const next = `${dirname(target)}.next`;
+  watchFile(source, { interval: 100 }, () => {
+    copyFile(source, next)
+      .then(() => rename(next, target))
+      .catch(() => undefined);
+  });
 }

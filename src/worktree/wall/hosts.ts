@@ -19,8 +19,9 @@ export function listeningPorts(): number[] {
 }
 
 const usualPorts = [80, 443, 1433, 3306, 5432, 6379, 27017];
-/** The wall's proxy has these two. */
-const isFree = (port: number): boolean => port !== 3128 && port !== 3129;
+/** Where the wall's proxy listens inside it. */
+export const [proxyPort, socksPort] = [3128, 3129];
+const isFree = (port: number): boolean => port !== proxyPort && port !== socksPort;
 
 /**
  * With no port, a host that the policy lists means its web and database ports, and `localhost` all of its servers. A
@@ -28,12 +29,11 @@ const isFree = (port: number): boolean => port !== 3128 && port !== 3129;
  */
 export function withPorts(entry: string): string[] {
   const [host = "", named] = entry.split(":");
-  const ports = isLoopback(host)
-    ? listeningPorts().filter((port) => !named || port === Number(named))
-    : named
-      ? [named]
-      : usualPorts;
-  return ports.map((port) => `${host}:${port}`);
+  const at = (port: number): string => `${host}:${port}`;
+  if (!isLoopback(host)) return named ? [entry] : usualPorts.map(at);
+  return listeningPorts()
+    .filter((port) => !named || port === Number(named))
+    .map(at);
 }
 
 /** One for each entry that names a port. */

@@ -10,7 +10,9 @@ import { constants, homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { SandboxManager, type SandboxRuntimeConfig } from "@anthropic-ai/sandbox-runtime";
-import { follow, logInToProxy, openTunnels, withMounts } from "./bubblewrap.ts";
+import { follow } from "./git-stand-in.ts";
+import { withMounts } from "./linux/bubblewrap.ts";
+import { logInToProxy, openTunnels } from "./linux/relays.ts";
 import type { Plan, Report } from "./types.ts";
 
 const isLinux = process.platform === "linux";
