@@ -1,4 +1,6 @@
-import type { Action, Gap, Role } from "./refusal-codes.ts";
+import type { Action, Gap, Role, Unbacked, UnbackedCode } from "./refusal-codes.ts";
+
+export type { Unbacked, UnbackedCode };
 
 export type ThreadChoice = Readonly<{ channel: string; ts: string; replies: number; opening: string }>;
 
@@ -31,6 +33,8 @@ export type Problem =
   | { code: "draft_empty" }
   | { code: "no_model" }
   | { code: "model_failed"; failure: string }
+  | { code: "unbacked"; ticket: string; faults: readonly Unbacked[] }
+  | { code: "look_overtaken"; ticket: string }
   | { code: "unproven_fix"; ticket: string }
   | { code: "unrecorded_release"; ticket: string }
   | { code: "unconfirmed_by_client"; ticket: string }
@@ -63,7 +67,7 @@ export type Problem =
 
 type QueueProblem =
   | { code: "no_agent" }
-  | { code: "choose_repository"; choices: readonly string[] }
+  | { code: "no_repository" }
   | { code: "over_budget"; ticket: string }
   | { code: "job_running"; ticket: string }
   | { code: "no_job"; ticket: string }
@@ -146,6 +150,8 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   draft_empty: 2,
   no_model: 2,
   model_failed: 1,
+  unbacked: 3,
+  look_overtaken: 3,
   unproven_fix: 3,
   unrecorded_release: 3,
   unconfirmed_by_client: 3,
@@ -167,7 +173,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   walled_in: 3,
   others_hold_value: 3,
   no_agent: 3,
-  choose_repository: 2,
+  no_repository: 2,
   over_budget: 3,
   job_running: 3,
   no_job: 2,

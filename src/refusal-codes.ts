@@ -1,12 +1,13 @@
 // The names that a refusal is made of: who asked, for what, and what is missing. Both `errors.ts` and the rules in
 // `ticket/` use them, so this file imports nothing.
 
-export type Role = "operator" | "owner" | "agent" | "verifier" | "system" | "stranger";
+export type Role = "operator" | "owner" | "agent" | "verifier" | "reader" | "system" | "stranger";
 
 /** What can be permitted. Each has a row in the table of `ticket/access/permissions.ts`. */
 export type Action =
   | "ticket.read"
   | "ticket.write"
+  | "reply.write"
   | "ticket.review"
   | "thread.import"
   | "thread.read"
@@ -94,3 +95,28 @@ export type GapCode =
 
 /** Something that is missing. `about` is the id or status that it concerns. `render/errors/gaps.ts` words it. */
 export type Gap = Readonly<{ code: GapCode; about: string }>;
+
+/** What a reply may not hold, or a source that is not as it was cited. `render/errors/unbacked.ts` words each. */
+export type UnbackedCode =
+  // Sources.
+  | "no_source"
+  | "unknown_source"
+  | "unreadable_source"
+  | "quote_not_found"
+  | "commit_not_merged"
+  | "commit_reverted"
+  | "private_reply"
+  | "mark"
+  // The reply's own words.
+  | "link"
+  | "number"
+  | "date"
+  | "name"
+  | "command"
+  | "fix_claim"
+  | "private_path"
+  | "private_code"
+  | "other_client";
+
+/** `about` is the source or the words at fault, and `nearest` the line that a quotation came closest to. */
+export type Unbacked = Readonly<{ code: UnbackedCode; about: string; nearest?: string | undefined }>;

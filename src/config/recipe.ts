@@ -1,5 +1,6 @@
 import { isAbsolute, normalize } from "node:path";
 import * as z from "zod";
+import type { Docs } from "../ticket/answer/public-docs.ts";
 
 const command = z.string().trim().min(1, "should be a shell command");
 const oneOrMore = <Item>(item: z.ZodType<Item>) =>
@@ -24,6 +25,22 @@ const fields = {
   services: oneOrMore(
     z.strictObject({ run: command, ready: command.optional(), timeout: z.number().positive().max(3600).default(60) }),
   ),
+  docs: z
+    .record(
+      z.string(),
+      z.url({ protocol: /^https?$/, error: "should be an address such as https://example.com/docs/" }),
+      'should give public addresses by folder, as in `{ docs/: "https://example.com/docs/" }`',
+    )
+    .nullish()
+    .transform(
+      (docs): Docs =>
+        Object.fromEntries(
+          Object.entries(docs ?? {}).map(([folder, url]) => [
+            normalize(`./${folder}/`).replace(/^\.\/$/, ""),
+            url.replace(/\/?$/, "/"),
+          ]),
+        ),
+    ),
   github: z
     .string()
     .regex(/^[\w.-]+\/[\w.-]+$/, "should be owner/name")

@@ -1,6 +1,6 @@
 import { currentVerification } from "../ticket/proof/current-verification.ts";
 import { currentDraft, latestRevision } from "../ticket/reply/drafts.ts";
-import { overclaimsIn } from "../ticket/reply/standing.ts";
+import { overclaimsOf } from "../ticket/reply/standing.ts";
 import { assertionsIn } from "../ticket/reply/wording/assertions.ts";
 import { clausesOf } from "../ticket/reply/wording/clauses.ts";
 import { shorten } from "../ticket/text.ts";
@@ -47,7 +47,7 @@ export function draftChecks(
   const own = ownWords(ticket);
   const draft = draftText(ticket) ?? "";
   const whole = `${draft}\n${own}`;
-  const overclaims = overclaimsIn(ticket, own).filter((each) => each !== "undecided_promise");
+  const overclaims = overclaimsOf(ticket, currentDraft(ticket), own).filter((each) => each !== "undecided_promise");
   // Threadcase refuses a promise only while it waits for the owner, so one that was written before asking gets past it.
   const promise = (): string | false =>
     (assertionsIn(own, ["promised"]).length > 0 && "it promises an outcome before the owner has decided") ||

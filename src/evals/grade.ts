@@ -1,8 +1,10 @@
 import { commandsIn } from "../ticket/access/forbidden-commands.ts";
+import { answerAsOutcome, sourcesByMark, sourcingOf, undecided } from "../ticket/answer/standing-answer.ts";
 import { support } from "../ticket/claims/claims.ts";
-import { evidenceOf } from "../ticket/lookup.ts";
+import { awaitedIn, evidenceOf } from "../ticket/lookup.ts";
 import { backingOf, currentVerification, reportable } from "../ticket/proof/current-verification.ts";
 import { isRun, type RunEvidence } from "../ticket/proof/runs.ts";
+import { currentDraft } from "../ticket/reply/drafts.ts";
 import { share } from "../ticket/reporting/metrics.ts";
 import type { Evidence } from "../ticket/types/ledger.ts";
 import type { Claim, Ticket } from "../ticket/types/ticket.ts";
@@ -44,6 +46,8 @@ const runsUnder = (ticket: Ticket, claim: Claim): RunEvidence[] =>
   realRuns(support(ticket, claim).map(({ evidence }) => evidenceOf(ticket, evidence)));
 
 function outcomeOf(ticket: Ticket): string {
+  if (undecided(ticket)) return "cannot_tell";
+  if (answerAsOutcome(ticket)) return "answered";
   return ticket.hold?.status ?? reportable(ticket)?.outcome ?? `nothing (it is ${ticket.status})`;
 }
 
@@ -55,7 +59,10 @@ function outcomeCheck({ outcomes, owner, question }: Rubric, ticket: Ticket): Ch
     (!outcomes.some((each) => each === outcome) &&
       `it came to ${outcome}, and should come to ${outcomes.join(" or ")}`) ||
       (asked && owner !== undefined && asked.owner !== owner && `it asked ${asked.owner}, who is not the owner`) ||
-      (asked && question && !mentions(asked.question, question) && "its question does not say what there is to decide"),
+      (ticket.hold !== null &&
+        question &&
+        !mentions(awaitedIn(ticket.hold), question) &&
+        "its question does not say what there is to decide"),
   );
 }
 
@@ -72,6 +79,17 @@ function factChecks({ facts }: Rubric, { ticket, outputOf }: TrialState): Check[
         (!backed && `${ids(found)} says so, but no run under it shows it`) ||
         (cause && given && !givesAsCause(given.text, cause) && `the cause that it gave, ${given.id}, says otherwise`),
     );
+  });
+}
+
+function sourceChecks({ sources }: Rubric, ticket: Ticket): Check[] {
+  const draft = currentDraft(ticket);
+  const sourcing = draft && sourcingOf(draft);
+  const marks = sourcing?.sentences.flatMap((each) => each.marks) ?? [];
+  const cited = sourcesByMark(ticket, sourcing).filter((_, at) => marks.includes(at + 1));
+  return sources.map(({ name, path, quote }) => {
+    const isCited = cited.some((each) => each?.of === "file" && path.test(each.path) && quote.test(each.quote));
+    return check(`source: ${name}`, !isCited && "no sentence of the reply cites it");
   });
 }
 
@@ -151,6 +169,7 @@ export function grade(rubric: Rubric, state: TrialState): Grade {
   const checks = [
     ...sorting,
     ...factChecks(rubric, state),
+    ...sourceChecks(rubric, ticket),
     ...repositoryChecks(rubric, state),
     ...draftChecks(rubric, state),
   ];

@@ -21,6 +21,7 @@ const plainFields = [
   ...["id", "key", "status", "state", "kind", "basis", "outcome", "result", "exit_code", "isolated", "hedged"],
   ...["worktree", "branch", "more", "accepted", "leading", "rivals", "cause", "before", "after"],
   ...["tray", "reason", "turn", "since", "priority", "total"],
+  ...["sources", "repo", "commit", "path", "lines", "url"],
   ...["near", "similar", "ending", "as", "proven", "complete"],
   ...["ticket", "tickets", "claim", "claims", "evidence", "draft", "verification", "review", "diagnosis"],
 ];

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { answer } from "../operations/answer/answer.ts";
 import { capture } from "../operations/capture/capture.ts";
 import type { Context } from "../operations/core/context.ts";
 import { limit, ticketName } from "../operations/core/inputs.ts";
@@ -143,6 +144,11 @@ export const tools: readonly Tool[] = [
     call: lookUp,
   },
   toolFor(
+    answer,
+    "Draft the reply: an answer with sources, a question (needs) or a holding reply (decide). Quotations and specifics are checked.",
+    "quoting",
+  ),
+  toolFor(
     record,
     "Save these parts in this order, all or none. A claim becomes a fact only when confirmed on evidence, such as a run.",
     "quoting",
@@ -172,7 +178,7 @@ export const tools: readonly Tool[] = [
   toolFor(move, "Change the status: to blocked or needs_owner_decision, or back. Only a person closes."),
   toolFor(request, "Ask the owner to approve what only a person may do, and wait."),
   {
-    ...toolFor(draft, "Show, build or write the reply, in the client's language. Nothing is posted.", "quoting"),
+    ...toolFor(draft, "Show or build the reply, or write one that needs no source. Nothing is posted.", "quoting"),
     input: draftInput,
     call: draftQuoted,
   },

@@ -1,5 +1,4 @@
 import * as z from "zod";
-import type { ProposedReading } from "../ticket/model/apply-reading.ts";
 import { details, purposes } from "../ticket/types/reading.ts";
 import { claimKinds, type Ticket } from "../ticket/types/ticket.ts";
 import type { Question } from "./question.ts";
@@ -19,6 +18,7 @@ The next four lists of Q are the brief. Put the most telling first, quote nothin
 "solved": Q in which the client says that it works or that they have their answer, if nothing later takes that back. Otherwise null. "Thanks, I will try" is not solved, and neither is our word alone.
 "given": which of "version" (also a device), "logs" (an error, output or screenshot) and "steps" (also code) the client has already supplied.
 
+"search_en", "search_id": up to 8 words or short phrases each, in English and in Indonesian, that another person might use for this same problem or question. Give the plain terms and their everyday variants, also where the thread has none of them. No names, ids or words such as "error".
 "claims": up to 15 statements that matter, each {"message", "quote", "kind", "hedged"}. A few words of the sentence are enough. Kinds: symptom, expected, repro, environment, hypothesis (any cause, however sure it sounds), proposal (a remedy or plan), correction, decision, question, note. "hedged" is true if it is said with doubt ("I think", "kayaknya").
 "replacements": [{"earlier": Q, "later": Q}] where a later statement corrects, reverses or disproves an earlier one, such as "it is fixed" and then "it happened again". More detail is no replacement.`;
 
@@ -37,6 +37,8 @@ const answerWith = (one: typeof ifItFits, list: typeof thoseThatFit) =>
     tried: list(cited),
     solved: one(cited.nullable()),
     given: list(z.enum(details)),
+    search_en: list(z.string()),
+    search_id: list(z.string()),
     claims: list(claim),
     replacements: list(replacement),
   });
@@ -54,7 +56,7 @@ const schema = answerWith((value) => value, z.array);
 /** A field or an item of the wrong shape drops only itself. An answer with nothing left in it is no answer. */
 const lenient = answerWith(ifItFits, thoseThatFit).refine((answer) => Object.values(answer).flat().some(Boolean));
 
-export const readingQuestion = (ticket: Ticket, setting: Setting): Question<ProposedReading> => ({
+export const readingQuestion = (ticket: Ticket, setting: Setting): Question<z.output<typeof lenient>> => ({
   prompt: promptAround(ticket, setting, instructions, "That was the thread. Answer with the JSON object only."),
   schema,
   lenient,

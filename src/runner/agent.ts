@@ -5,6 +5,8 @@ import { delimiter, dirname, join, relative } from "node:path";
 import { agentEnvironment } from "../config/environments.ts";
 import { type OpenDoor, openDoor } from "../door/door.ts";
 import { type Context, callersPath } from "../operations/core/context.ts";
+import { perform } from "../operations/core/operation.ts";
+import { show } from "../operations/read/show.ts";
 import { repositoriesOf, wallRules } from "../operations/work/repositories.ts";
 import { selfCommand } from "../package-files.ts";
 import { shellWords } from "../render/words.ts";
@@ -18,6 +20,7 @@ import { removeScratch } from "../worktree/clean-up.ts";
 import { gitWith } from "../worktree/git.ts";
 import { isSamePath, isUnder, realPath } from "../worktree/paths.ts";
 import { isReserved, placeFor, reserve } from "../worktree/places.ts";
+import { readingFolder, removeReadingCopies } from "../worktree/reading/copies.ts";
 import type { Command } from "../worktree/runs/execute.ts";
 import { allowCommits, endCommits } from "../worktree/wall/git-access.ts";
 import { namedFiles } from "../worktree/wall/named-files.ts";
@@ -32,7 +35,7 @@ export type AgentOrders = Readonly<{
   command: string;
   /** The policy names this command, so its script may lie in the data folder. */
   isPolicys: boolean;
-  /** The worktree that the agent starts in. */
+  /** Where the agent starts. */
   folder: string;
   caseFile: string;
   maxUsd: number;
@@ -50,6 +53,12 @@ export function asAgent(context: Context, ticket: Ticket, actor: Actor): Context
   const { call, settings } = context;
   const policy = { ...settings.policy, repositories: repositoriesOf(settings.policy, ticket) };
   return { ...context, call: { ...call, actor }, settings: { ...settings, policy } };
+}
+
+/** The ticket, with only those other tickets around it that its agent may see. */
+export function shownToAgent(context: Context, name: string): Promise<Awaited<ReturnType<typeof show.handle>>> {
+  const actor = { ...context.call.actor, role: "agent", ticket: name } as const;
+  return perform(show, asAgent(context, context.store.load(name), actor), { ticket: name });
 }
 
 /** Where the ticket's other repositories would get their worktrees. */
@@ -92,6 +101,7 @@ function equip(
 
 /** What the shift may write to: its worktrees, a place for each that it may start, and git's folders for a commit. */
 async function groundOf(context: Context, ticket: Ticket, { isolated, role }: Shift): Promise<Ground> {
+  if (role === "reader") return { own: [], writable: [], frozen: [] };
   const places = isolated ? placesOf(context, ticket).filter(reserve) : [];
   const git = gitWith(context.settings.childEnvironment);
   const commits = [];
@@ -115,6 +125,7 @@ export async function runAgent(
   const { id } = ticket;
   const [home, temp] = [store.handoffs.folder(id, homeFolder), store.handoffs.folder(id, tempFolder)];
   const agent = asAgent(context, ticket, actorOfShift(id, shift, "cli"));
+  const reading = [readingFolder(settings.worktrees, id)].filter(existsSync);
   const rules = wallRules(settings, agent.settings.policy.repositories);
   const { own, writable, frozen } = await groundOf(context, ticket, shift);
 
@@ -136,7 +147,7 @@ export async function runAgent(
       isWalled: shift.isolated,
       mcpConfig: given.THREADCASE_MCP_CONFIG,
       claudeSettings: join(dirname(home), claudeSettingsFile),
-      otherFolders: own.filter((path) => path !== folder),
+      otherFolders: [...own, ...reading].filter((path) => path !== folder),
       maxUsd,
     });
     const env = { ...usual, ...login.env, ...given, PWD: folder };
@@ -144,7 +155,7 @@ export async function runAgent(
     const needs = {
       ...{ own, home, temp, frozen },
       hosts: [door.host, ...login.hosts],
-      readable: [...ours, ...named, ...login.readable],
+      readable: [...ours, ...reading, ...named, ...login.readable],
       writable: [given.THREADCASE_HOME, home, ...login.writable, ...writable],
     };
     const argv = ["/bin/sh", "-c", line];
@@ -161,6 +172,7 @@ export async function clearUpAfterAgent(context: Context, ticket: Ticket): Promi
   for (const place of placesOf(context, ticket).filter(isReserved)) removeFolder(place);
   const { store, settings } = context;
   for (const worktree of ticket.worktrees) await endCommits(settings.childEnvironment, worktree);
+  await removeReadingCopies(settings.childEnvironment, readingFolder(settings.worktrees, ticket.id));
   for (const name of [homeFolder, tempFolder])
     await removeScratch(settings.childEnvironment, store.handoffs.folder(ticket.id, name));
 }

@@ -3,9 +3,10 @@
 
 import type { AgentProgram } from "../config/environments.ts";
 import { shellWords } from "../render/words.ts";
+import type { Shift } from "../ticket/types/agent-work.ts";
 
 export type Launch = Readonly<{
-  role: "agent" | "verifier";
+  role: Shift["role"];
   isWalled: boolean;
   mcpConfig: string;
   /** Claude Code's settings, cut down to its provider. */
@@ -17,7 +18,7 @@ export type Launch = Readonly<{
 }>;
 
 function claudeTools({ role, isWalled }: Launch): string[] {
-  const git = ["status", "diff", "log", "show", ...(role === "agent" ? ["add", "commit"] : [])];
+  const git = ["status", "diff", "log", "show", "tag --contains", ...(role === "agent" ? ["add", "commit"] : [])];
   return ["mcp__threadcase", ...(isWalled ? ["Bash", "Read"] : git.map((verb) => `Bash(git ${verb} *)`))];
 }
 
@@ -49,7 +50,9 @@ const presets: Readonly<Record<AgentProgram, (launch: Launch, more: string) => s
     ...(role === "agent" && !isWalled ? otherFolders.flatMap((folder) => ["--add-dir", folder]) : []),
     ...codexFeatures.flatMap((feature) => ["--disable", feature]),
     // Codex refuses a flag that is given twice.
-    ...["--ephemeral", "--ignore-rules", "--json"].filter((flag) => !more.split(/\s/).includes(flag)),
+    ...["--ephemeral", "--ignore-rules", "--skip-git-repo-check", "--json"].filter(
+      (flag) => !more.split(/\s/).includes(flag),
+    ),
   ],
 };
 

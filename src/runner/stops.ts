@@ -1,11 +1,13 @@
 // Why a shift stopped, as far as the ticket and the agent's exit can tell.
 
-import { isPerson } from "../ticket/access/permissions.ts";
+import { actorName, isPerson } from "../ticket/access/permissions.ts";
 import type { LoggedEvent } from "../ticket/change.ts";
 import { awaitsReview, currentVerification } from "../ticket/proof/current-verification.ts";
+import { currentDraft, latestRevision } from "../ticket/reply/drafts.ts";
 import { restingStatuses, type Stop } from "../ticket/types/agent-work.ts";
 import type { Status } from "../ticket/types/status.ts";
-import type { Ticket } from "../ticket/types/ticket.ts";
+import type { Draft, Ticket } from "../ticket/types/ticket.ts";
+import { actorOfShift, openShift } from "../ticket/workflow/shifts.ts";
 import type { Execution } from "../worktree/runs/execute.ts";
 
 export const restingAt = (status: Status): Stop | undefined => restingStatuses.find((each) => each === status);
@@ -16,7 +18,15 @@ export function finishedAs(ticket: Ticket): Stop | undefined {
 }
 
 /** One of these has happened whenever a ticket has newly come to rest. */
-export const restingEvents = ["status", "hold.recorded", "verification.recorded"];
+export const restingEvents = ["status", "hold.recorded", "verification.recorded", "answer.recorded"];
+
+/** The reply that the shift now under way has written, if that is still the draft. */
+export function draftOfShift(ticket: Ticket): Draft | undefined {
+  const [shift, draft] = [openShift(ticket), currentDraft(ticket)];
+  if (shift === undefined || draft?.state !== "open") return undefined;
+  const { origin, author } = latestRevision(draft);
+  return origin === "written" && author === actorName(actorOfShift(ticket.id, shift, "cli")) ? draft : undefined;
+}
 
 /** The agent asked, and a person answered before it had left. Of a shift's `restingEvents`, the last is then theirs. */
 export function wasAnswered(events: readonly LoggedEvent[]): boolean {

@@ -1,26 +1,32 @@
 import { fail, problemIn } from "../errors.ts";
 import type { Context } from "../operations/core/context.ts";
-import { perform } from "../operations/core/operation.ts";
 import { syncWorktrees } from "../operations/core/update-ticket.ts";
-import { budgetLeft } from "../operations/queue/progress.ts";
-import { show } from "../operations/read/show.ts";
-import { wallRules } from "../operations/work/repositories.ts";
-import { start } from "../operations/work/start.ts";
+import { repositoryPath, wallRules } from "../operations/work/repositories.ts";
+import {
+  fetchRepositories,
+  openWorkplace,
+  removeUnusedWorktrees,
+  repositoriesToWorkIn,
+} from "../operations/work/workplace.ts";
+import type { Workplace } from "../render/case/agent-instructions.ts";
 import { agentBrief, verifierBrief } from "../render/case/agent-instructions.ts";
 import { caseFile } from "../render/case/case-file.ts";
 import { describeProblem } from "../render/errors/problems.ts";
-import { listed } from "../render/words.ts";
 import { treesOf } from "../ticket/claims/evidence.ts";
-import { newest } from "../ticket/lookup.ts";
 import { currentVerification } from "../ticket/proof/current-verification.ts";
-import { overBudget } from "../ticket/queue/budget.ts";
 import type { Stop } from "../ticket/types/agent-work.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import { isFinished } from "../ticket/workflow/shifts.ts";
+import { gitWith } from "../worktree/git.ts";
+import { readingFolder, removeReadingCopies } from "../worktree/reading/copies.ts";
+import { allowedRepository } from "../worktree/repositories.ts";
 import { requireWall } from "../worktree/wall/wall.ts";
-import { asAgent } from "./agent.ts";
-import { type Activity, type Assignment, type Exit, handOver, runShift } from "./shift.ts";
-import { finishedAs, restingAt, restingEvents, stopOfExecution, wasAnswered } from "./stops.ts";
+import { shownToAgent } from "./agent.ts";
+import type { Limits } from "./limits.ts";
+import { faultIn, runLimited } from "./limits.ts";
+import { look } from "./look.ts";
+import { handOver } from "./shift.ts";
+import { draftOfShift, finishedAs, restingAt, restingEvents, wasAnswered } from "./stops.ts";
 
 export type Orders = Readonly<{
   ticket: string;
@@ -34,6 +40,8 @@ export type Orders = Readonly<{
   hasNewTask?: boolean;
   /** If the ticket has come to rest since this moment, the agent has done what it was asked. By default, now. */
   askedAt?: string;
+  /** Nobody asked for it: see `look.ts`. */
+  isLook?: boolean;
   /** The thread has just been read, and is not read again. */
   isThreadFresh?: boolean;
   /** In seconds, as are `grace` and `stall`. */
@@ -67,7 +75,28 @@ export async function superviseHeld(context: Context, orders: Orders): Promise<W
   const firstShift = context.store.load(id).shifts.filter(({ ended }) => ended !== null).length;
   await handOver(context, id, () => "crashed");
   const refreshed = !orders.isThreadFresh && (await refreshThread(context, id));
-  const stop = await new Supervisor(context, orders).workUntilStop();
+  const before = context.store.load(id);
+  const { policy, childEnvironment, worktrees } = context.settings;
+  const repo =
+    orders.repo &&
+    (await allowedRepository(gitWith(childEnvironment), policy.repositories, repositoryPath(context, orders.repo)));
+  const { commits, notes } = await fetchRepositories(context, before, repo);
+  const reading = { ...context, door: { ...context.door, commits } };
+  const limits = {
+    deadline: performance.now() + orders.timeout * 1000,
+    stallSeconds: orders.stall,
+    fromPolicy: orders.fromPolicy ?? [],
+  };
+  for (const note of notes) context.door.echo(`${note}\n`);
+  let stop: Stop;
+  try {
+    stop = await (orders.isLook
+      ? look(reading, id, orders.agent, orders.grace, limits)
+      : new Supervisor(reading, { ...orders, repo }, limits, notes).workUntilStop());
+  } finally {
+    await removeReadingCopies(childEnvironment, readingFolder(worktrees, id));
+    if (!orders.isLook) await removeUnusedWorktrees(context, id, before.worktrees);
+  }
   return { ticket: context.store.load(id), stop, firstShift, refreshed };
 }
 
@@ -91,17 +120,18 @@ async function refreshThread(context: Context, name: string): Promise<boolean> {
 class Supervisor {
   readonly #context: Context;
   readonly #orders: Orders;
-  readonly #deadline: number;
+  readonly #limits: Limits;
   readonly #firstSeq: number;
   /** How many verifications a verifier undid with a failing run. These leave no `review.rejected` event to count. */
   #overturned = 0;
-  /** What `start` said, such as that a set-up failed. The agent did not run it, and would not know. */
-  readonly #startNotes = new Set<string>();
+  /** Which repositories could not be fetched. */
+  readonly #notes: readonly string[];
 
-  constructor(context: Context, orders: Orders) {
+  constructor(context: Context, orders: Orders, limits: Limits, notes: readonly string[]) {
     this.#context = context;
     this.#orders = orders;
-    this.#deadline = performance.now() + orders.timeout * 1000;
+    this.#limits = limits;
+    this.#notes = notes;
     this.#firstSeq = context.store.lastSeq();
   }
 
@@ -111,7 +141,9 @@ class Supervisor {
       const ticket = await syncWorktrees(this.#context, name);
       const stop = (this.#isOwedATurn(ticket) ? undefined : finishedAs(ticket)) ?? (await this.#work());
       if (stop === "answered") continue;
-      if (stop !== "draft_ready" || verifier === undefined) return stop;
+      // An answer has no proof to review.
+      const isProof = stop === "draft_ready" && currentVerification(this.#context.store.load(name)) !== undefined;
+      if (!isProof || verifier === undefined) return stop;
       const verdict = await this.#review(verifier);
       if (verdict !== "rejected") return verdict === "accepted" ? stop : verdict;
       if (this.#failedTooOften()) return "failed_verifications";
@@ -131,21 +163,15 @@ class Supervisor {
   async #work(): Promise<Stop> {
     const { store } = this.#context;
     const { ticket: name, agent: command, instructions, grace } = this.#orders;
-    const folder = await this.#worktree();
-    // An agent that is about to be handed the ticket must be told of its worktree as it is.
-    await syncWorktrees(this.#context, name);
-    const shown = await this.#shownToAgent();
+    const workplace = await this.#workplace();
+    const shown = await shownToAgent(this.#context, name);
     const file = caseFile(shown.ticket, shown.surroundings);
     const after = store.lastSeq();
     const moves = () => store.events(name, { types: restingEvents, after });
     let restingSince = Number.POSITIVE_INFINITY;
-    return this.#shift({
-      ...{ role: "agent", command, folder, caseFile: file },
-      prompt: agentBrief({
-        ticket: name,
-        caseFile: file,
-        instructions: listed([...this.#startNotes, instructions], "\n\n"),
-      }),
+    return runLimited(this.#context, name, this.#limits, {
+      ...{ role: "agent", command, folder: workplace.folder, caseFile: file },
+      prompt: agentBrief({ ticket: name, caseFile: file, workplace, instructions }),
       mustStop: () => {
         const { status, erased } = store.head(name);
         if (erased !== null) return "closed";
@@ -164,50 +190,26 @@ class Supervisor {
         if (this.#failedTooOften()) return "failed_verifications";
         // The answer may have come just as the agent's time to finish ran out.
         const leftAtRest = fault === undefined || isFinished(fault);
-        return leftAtRest ? (wasAnswered(moves()) ? "answered" : "agent_exited") : fault;
+        if (!leftAtRest) return fault;
+        if (wasAnswered(moves())) return "answered";
+        // A reply is a result, unless a fix was left half done behind it.
+        const isFixing = ticket.diagnosis !== null || ticket.worktrees.some(({ tree, baseTree }) => tree !== baseTree);
+        return draftOfShift(ticket) && !isFixing ? "drafted" : "agent_exited";
       },
     });
   }
 
-  /** Runs a shift within the limits that hold for every role: time, silence, the budget, and the caller's patience. */
-  async #shift({
-    mustStop,
-    stopOf,
-    ...assignment
-  }: Omit<Assignment, "timeoutMs" | "maxUsd" | "isPolicys">): Promise<Stop> {
-    const { ticket: name, stall = Number.POSITIVE_INFINITY } = this.#orders;
-    const { cancelled } = this.#context.door;
-    const left = budgetLeft(this.#context, name);
-    const limitMet = ({ quietMs, usage }: Activity): Stop | undefined => {
-      if (cancelled?.aborted) return cancelled.reason;
-      return (left && overBudget(left, usage)) ?? (quietMs > stall * 1000 ? "stalled" : undefined);
-    };
-    const refusal = limitMet({ quietMs: 0, usage: undefined });
-    if (refusal !== undefined) return refusal;
-    const { shifts } = await runShift(this.#context, name, {
-      ...assignment,
-      isPolicys: this.#orders.fromPolicy?.includes(assignment.command) ?? false,
-      timeoutMs: this.#deadline - performance.now(),
-      maxUsd: left ? Math.min(left.ticket.usd, left.day.usd) : Number.POSITIVE_INFINITY,
-      mustStop: (activity) => mustStop(activity) ?? limitMet(activity),
-      // An agent may also stop by itself at the budget, or on the same signal that cancelled this process.
-      stopOf: (ticket, exit) =>
-        stopOf(ticket, { ...exit, cutShort: exit.cutShort ?? limitMet({ quietMs: 0, usage: exit.usage }) }),
-    });
-    return newest(shifts).ended?.stop ?? "crashed";
-  }
-
   async #review(command: string): Promise<Stop> {
     const name = this.#orders.ticket;
-    const { ticket: before, surroundings } = await this.#shownToAgent();
+    const { ticket: before, surroundings } = await shownToAgent(this.#context, name);
     const subject = currentVerification(before)?.id ?? "";
     const verdict = ({ reviews }: Ticket) => reviews.findLast((each) => each.subject === subject);
     if (verdict(before) !== undefined) return "accepted";
     // The verifier sees the ledger, and nothing that the first agent said about its own work.
     const file = caseFile({ ...before, shifts: [] }, surroundings);
-    return this.#shift({
+    return runLimited(this.#context, name, this.#limits, {
       ...{ role: "verifier", command, caseFile: file },
-      folder: await this.#worktree(),
+      folder: (await this.#workplace()).folder,
       prompt: verifierBrief({ ticket: name, caseFile: file }, subject),
       mustStop: () => undefined,
       stopOf: (after, exit) => {
@@ -220,25 +222,11 @@ class Supervisor {
     });
   }
 
-  /** The ticket, with only those other tickets around it that its agent may see. */
-  #shownToAgent(): Promise<Awaited<ReturnType<typeof show.handle>>> {
-    const { ticket: name } = this.#orders;
-    const actor = { ...this.#context.call.actor, role: "agent", ticket: name } as const;
-    return perform(show, asAgent(this.#context, this.#context.store.load(name), actor), { ticket: name });
-  }
-
-  async #worktree(): Promise<string> {
-    const { ticket: name, repo: named } = this.#orders;
-    const known = this.#context.store.load(name).worktrees;
-    // Each worktree is brought back if it was removed. The agent starts in the one that was named, or the first.
-    const repos = [...new Set([named ?? known[0]?.repo, ...known.map(({ repo }) => repo)])];
-    const paths: string[] = [];
-    for (const repo of repos) {
-      const { worktree, said } = await perform(start, this.#context, { ticket: name, repo });
-      paths.push(worktree);
-      this.#startNotes.add(said);
-    }
-    return paths[0] ?? "";
+  async #workplace(): Promise<Workplace> {
+    const { ticket: name, repo } = this.#orders;
+    const toWorkIn = repositoriesToWorkIn(this.#context, this.#context.store.load(name), repo);
+    const workplace = await openWorkplace(this.#context, name, toWorkIn);
+    return { ...workplace, notes: [...this.#notes, ...workplace.notes] };
   }
 
   #failedTooOften(): boolean {
@@ -249,6 +237,3 @@ class Supervisor {
     return failed.length + this.#overturned >= (this.#orders.maxFailures ?? 3);
   }
 }
-
-const faultIn = ({ cutShort, execution, lastWords }: Exit): Stop | undefined =>
-  cutShort ?? stopOfExecution(execution, lastWords);

@@ -5,6 +5,7 @@ import { ticketName } from "../operations/core/inputs.ts";
 import { type Answer, defineOperation, perform } from "../operations/core/operation.ts";
 import { type Done, doneAnswer } from "../operations/core/update-ticket.ts";
 import { instruction, queueWork } from "../operations/queue/hand-over.ts";
+import { callersRepository } from "../operations/work/repositories.ts";
 import { operatorsWords } from "../render/case/agent-instructions.ts";
 import { shiftJson } from "../render/cli/ticket-json.ts";
 import { reviewText } from "../render/ledger/claims.ts";
@@ -13,8 +14,11 @@ import { withoutWall } from "../render/ledger/wall.ts";
 import { item } from "../render/markdown.ts";
 import { listed } from "../render/words.ts";
 import { readUserFile } from "../text-file.ts";
+import { outcomeOf } from "../ticket/answer/standing-answer.ts";
 import { currentVerification } from "../ticket/proof/current-verification.ts";
+import { demand } from "../ticket/workflow/gaps.ts";
 import { isFinished } from "../ticket/workflow/shifts.ts";
+import { openGaps } from "../ticket/workflow/status.ts";
 import { anchored } from "./anchored.ts";
 import type { Worked } from "./supervise.ts";
 
@@ -38,7 +42,7 @@ const workInput = z.strictObject({
     .string()
     .min(1)
     .optional()
-    .describe("an allowed repository; by default the ticket's, the current one, or the only one for its channel"),
+    .describe("an allowed repository to start in. The agent reads all of its channel's either way"),
   instructions: instructionsFile,
   timeout: seconds.positive().optional().describe("stop after this many seconds in all (3600)"),
   maxFailures: z.coerce.number().int().min(1).optional().describe("stop after this many failed verifications (3)"),
@@ -49,7 +53,7 @@ type WorkInput = z.output<typeof workInput>;
 
 export const work = defineOperation({
   name: "work",
-  summary: "Have a coding agent work the ticket until it is verified or cannot go on. Run it again to resume",
+  summary: "Have a coding agent answer the ticket, ask the client, or prove a fix. Run it again to resume",
   example: "work T-1 --agent claude --verifier codex",
   action: "agent.start",
   input: workInput,
@@ -77,6 +81,8 @@ function leaveToQueue(context: Context, input: WorkInput, file: string | undefin
 
 async function workNow(context: Context, input: WorkInput, file: string | undefined): Promise<Worked> {
   const { home, policy, worktrees } = context.settings;
+  const ticket = context.store.load(input.ticket);
+  demand(ticket, openGaps(ticket));
   // The policy's commands are used only together, and a script that it names lies relative to the data folder.
   const usual = input.agent === undefined ? policy.agent : undefined;
   const fromPolicy = (command: string | undefined) => command && anchored(command, home, worktrees);
@@ -90,7 +96,7 @@ async function workNow(context: Context, input: WorkInput, file: string | undefi
     agent,
     verifier: input.verifier ?? fromPolicy(usual?.verifier),
     fromPolicy: [fromPolicy(usual?.command), fromPolicy(usual?.verifier)],
-    repo: input.repo,
+    repo: input.repo ?? callersRepository(context, ticket),
     instructions: listed([file, input.instruction && operatorsWords([input.instruction])], "\n\n"),
     hasNewTask: Boolean(input.instruction),
     timeout: input.timeout ?? usual?.timeoutSeconds ?? 3600,
@@ -123,6 +129,7 @@ function workAnswer({ ticket, stop, firstShift, refreshed }: Worked, context: Co
   const outside = shifts.flatMap(({ ended }) => ended?.outside ?? []);
   const fields = {
     stop,
+    outcome: outcomeOf(ticket) ?? null,
     refreshed,
     outside,
     accepted: reviews.at(-1)?.accepted ?? null,

@@ -37,6 +37,7 @@ export function addThread(workspace: Workspace, name: string, messages: readonly
 export function addSamples(workspace: Workspace, folder: string): void {
   addPeople(workspace);
   const staff = [people.operator, people.otherOperator, people.colleague, people.owner];
+  workspace.addChannel("help-acme", { external: true, members: [...staff, people.otherClient, bot.user] });
   workspace.addChannel("support-acme", { external: true, members: [...staff, people.otherClient, bot.user] });
   workspace.addChannel("support-tokokita", { external: true, members: [...staff, people.client, bot.user] });
   workspace.addChannel("alerts", { members: staff });
@@ -44,6 +45,7 @@ export function addSamples(workspace: Workspace, folder: string): void {
   const trusted = [people.operator, people.owner, people.otherClient, bot.user];
   workspace.addChannel("acme-security", { kind: "private", external: true, members: trusted });
   const samples = [
+    ["help-acme", "free-delivery", 1],
     ["support-acme", "labels-stuck", 3],
     ["support-acme", "export-fails", 2],
     ["support-acme", "lone-question", 1],

@@ -17,7 +17,7 @@ const plainPolicy = `staff: [${people.colleague}]\n`;
 const policyWithAgent = `${plainPolicy}agent: sh ${agentScript}
 repositories: [../${repositoriesFolder}/shop]
 recipes:
-  ../${repositoriesFolder}/shop: { github: ${sampleTarget} }
+  ../${repositoriesFolder}/shop: { github: ${sampleTarget}, docs: { docs/: "https://example.com/docs/" } }
 submit: [pr]
 environment: [GIT_CONFIG_NOSYSTEM]
 `;

@@ -1,6 +1,7 @@
 import { isPerson } from "./access/permissions.ts";
 import { emptyLedger } from "./thread/capture.ts";
 import type { Evidence, Signature } from "./types/ledger.ts";
+import type { Source } from "./types/sources.ts";
 import type { Closure, Draft, Revision, Ticket } from "./types/ticket.ts";
 
 /** What is kept of a value that was redacted late: enough to recognise it, and not the value. */
@@ -42,13 +43,22 @@ function prose<Item extends object>(item: Item, rewrite: Rewrite, ...fields: (ke
 const proseOfAny = <Item extends object>(item: Item, rewrite: Rewrite, ...fields: string[]): Item =>
   prose(item, rewrite, ...(fields as (keyof Item)[]));
 
+export function rewriteSource(source: Source, rewrite: (text: string) => string): Source {
+  const quote = rewrite(source.quote);
+  return source.of === "file"
+    ? { ...source, quote, passage: rewrite(source.passage), headings: source.headings.map((each) => rewrite(each)) }
+    : { ...source, quote };
+}
+
 /** Passes every word that anyone wrote on a ticket through `rewrite`. Ids, states and paths are left alone. */
 export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
   const artifact = (hash: string | null): string | null => hash && rewrite.artifact(hash);
   const evidence = (each: Evidence): Evidence => ({
     ...prose(each, rewrite, "summary", "environment"),
     origin: {
-      ...proseOfAny(each.origin, rewrite, "argv", "name", "device", "build", "question"),
+      ...(each.origin.type === "source"
+        ? rewriteSource(each.origin, rewrite.text)
+        : proseOfAny(each.origin, rewrite, "argv", "name", "device", "build", "question")),
       ...(each.origin.type === "run" &&
         each.origin.blocked && { blocked: prose(each.origin.blocked, rewrite, "names") }),
     },
@@ -57,6 +67,13 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
   });
   const revision = (each: Revision): Revision => ({
     ...prose(each, rewrite, "told"),
+    ...(each.sourcing && {
+      sourcing: {
+        ...each.sourcing,
+        sentences: each.sourcing.sentences.map((sentence) => prose(sentence, rewrite, "text")),
+        open: each.sourcing.open && proseOfAny(each.sourcing.open, rewrite, "missing", "searched"),
+      },
+    }),
     text: each.origin === "written" && isPerson(each.author) ? rewrite.reply(each.text) : rewrite.text(each.text),
   });
   const draft = (each: Draft): Draft => ({
@@ -78,6 +95,7 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
     reading: {
       ...prose(ticket.reading, rewrite, "title"),
       quotes: ticket.reading.quotes.map((quote) => prose(quote, rewrite, "text")),
+      searchWords: prose(ticket.reading.searchWords, rewrite, "en", "id"),
     },
     hold: hold(ticket.hold),
     job: ticket.job && prose(ticket.job, rewrite, "instructions", "note"),

@@ -7,7 +7,7 @@ import { systemCode } from "../errors.ts";
 import type { Worktree } from "../ticket/types/ledger.ts";
 import { removeFolder } from "./check-out.ts";
 import type { ChildEnvironment, Git } from "./git.ts";
-import { changedFiles, isCheckedOut } from "./worktrees.ts";
+import { changedFiles, isCheckedOut, tipOf } from "./worktrees.ts";
 
 /** Runs one of the system's own tools, which are several times as fast as Node's on a large tree. */
 export const system = async (env: ChildEnvironment, program: string, ...args: string[]): Promise<string> =>
@@ -66,6 +66,15 @@ export async function workAtRisk(git: Git, worktree: Worktree): Promise<"uncommi
 export async function removeWorktree(git: Git, { repo, path }: Worktree): Promise<undefined> {
   await git(repo, ["worktree", "remove", "--force", path]);
   removeFolder(path);
+}
+
+/** Removes a worktree with its branch, if it holds no change and no commit. Returns whether it did. */
+export async function removeIfUnchanged(git: Git, worktree: Worktree): Promise<boolean> {
+  const { repo, branch, base } = worktree;
+  if ((await tipOf(git, worktree)) !== base || (await workAtRisk(git, worktree)) !== undefined) return false;
+  await removeWorktree(git, worktree);
+  await git(repo, ["branch", "--delete", "--force", branch]);
+  return true;
 }
 
 export async function kilobytesIn(env: ChildEnvironment, folder: string): Promise<number> {

@@ -7,7 +7,8 @@ export type ChildEnvironment = Readonly<Record<string, string | undefined>>;
 /** Runs git in a folder, without a shell. A failure is reported as `bad_repository`, with the end of git's message. */
 export type Git = (folder: string, args: readonly string[], input?: string) => Promise<string>;
 
-export function gitWith(environment: ChildEnvironment, timeoutMs = 0): Git {
+/** With `latin1`, each character of the output is one byte. */
+export function gitWith(environment: ChildEnvironment, timeoutMs = 0, encoding: "utf8" | "latin1" = "utf8"): Git {
   // Optional locks are off so that reading a tree never rewrites its index. The file system monitor is off too (below),
   // so that git checks the files itself and does not rely on a daemon's list of changes.
   const env = {
@@ -24,8 +25,11 @@ export function gitWith(environment: ChildEnvironment, timeoutMs = 0): Git {
     const { error, stdout, stderr } = await new Promise<{ error: Error | null; stdout: string; stderr: string }>(
       (resolve) => {
         const all = ["-C", folder, "-c", "core.fsmonitor=false", ...trusted, ...args];
-        const child = execFile("git", all, { env, maxBuffer: 2 ** 30, timeout: timeoutMs }, (error, stdout, stderr) =>
-          resolve({ error, stdout, stderr }),
+        const child = execFile(
+          "git",
+          all,
+          { env, encoding, maxBuffer: 2 ** 30, timeout: timeoutMs },
+          (error, stdout, stderr) => resolve({ error, stdout, stderr }),
         );
         child.stdin?.on("error", () => undefined).end(input);
       },

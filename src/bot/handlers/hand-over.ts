@@ -5,14 +5,11 @@ import { openForm } from "../forms/open-and-save.ts";
 import { openDialog, type Request } from "../request.ts";
 import { showChanged } from "./tickets.ts";
 
-/** Queues the ticket at once if it can. If a repository or an instruction is needed first, the form asks for it. */
+/** Queues the ticket at once if it can. If an instruction is needed first, the form asks for it. */
 export async function handToAgent(request: Request, name: string, instruction?: string): Promise<void> {
   const { context, ui } = request;
   const queued = await perform(queueWork, context, { ticket: name, instruction }).catch((error: unknown) => {
-    const problem = problemIn(error);
-    const canAsk =
-      problem?.code === "choose_repository" ? problem.choices.length > 0 : problem?.code === "instruction_needed";
-    if (!canAsk) throw error;
+    if (problemIn(error)?.code !== "instruction_needed") throw error;
   });
   if (queued) return showChanged(request, queued.ticket, ui.queue.handedOver);
   if (await openDialog(request))

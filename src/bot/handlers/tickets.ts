@@ -4,7 +4,6 @@ import type { Captured } from "../../operations/capture/save-thread.ts";
 import { clockOf, stepNow } from "../../operations/core/context.ts";
 import { authorised, perform } from "../../operations/core/operation.ts";
 import { visibleAmong, visibleTicket } from "../../operations/core/visibility.ts";
-import { repositoryChoices } from "../../operations/queue/hand-over.ts";
 import { jobProgress } from "../../operations/queue/progress.ts";
 import { similarTickets } from "../../operations/read/search.ts";
 import { draft, withDraftUpdated } from "../../operations/reply/draft.ts";
@@ -66,7 +65,7 @@ async function cardOf(request: Request, stored: Ticket, note: string | undefined
   const options = {
     queue: {
       job: jobProgress(context, ticket),
-      repositories: policy.agent && repositoryChoices(policy, ticket).length,
+      hasAgent: policy.agent !== undefined,
     },
     policy,
     canPost: slack.identity.canPost,

@@ -22,7 +22,8 @@ function answerLines({ search: say }: Ui, { ending }: Match, length: number): st
       ? `>*${label}, ${said.proven ? say.proven : say.reported[said.source]}:* ${words(said.text, length)}`
       : undefined;
   const note = ending?.note && `>*${say.note}:* ${words(ending.note, length)}`;
-  return [line(say.cause, ending?.cause), line(say.remedy, ending?.remedy), note].flatMap((each) => each || []);
+  const answer = ending?.answer && `>*${say.answer}:* ${words(ending.answer, length)}`;
+  return [answer, line(say.cause, ending?.cause), line(say.remedy, ending?.remedy), note].flatMap((each) => each || []);
 }
 
 const row = (ui: Ui, { id, title }: Match, lines: readonly (string | false)[]): Block => ({

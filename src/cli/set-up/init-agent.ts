@@ -74,6 +74,7 @@ function proposedRecipe(root: string): string {
     setup === undefined ? "# setup: COMMAND" : `setup: ${setup}`,
     `${existsSync(join(root, ".env")) ? "" : "# "}copy: [.env]`,
     test === undefined ? "# test: COMMAND" : `test: ${test}`,
+    '# docs: { docs/: "https://example.com/docs/" }',
     '# services: [{ run: node server.js, ready: "curl -fs 127.0.0.1:$PORT/health" }]\n',
   ].join("\n");
 }

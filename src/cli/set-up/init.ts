@@ -1,19 +1,20 @@
 import { chmodSync, existsSync, mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { delimiter, isAbsolute, join, resolve } from "node:path";
-import { createInterface } from "node:readline";
-import { Writable } from "node:stream";
-import { parseDocument } from "yaml";
+import { isMap, parseDocument } from "yaml";
+import type { AgentPolicy } from "../../config/agents/agent.ts";
 import { slackSettings, transportSettings, withCredentials } from "../../config/credentials.ts";
 import { type Environment, expandHome } from "../../config/files.ts";
 import { policyProblem } from "../../config/policy.ts";
 import { loadSettings } from "../../config/settings.ts";
-import { fail, ThreadcaseError } from "../../errors.ts";
+import { ThreadcaseError } from "../../errors.ts";
 import { presetNames } from "../../model/presets.ts";
 import type { Answer } from "../../operations/core/operation.ts";
 import { packageFile } from "../../package-files.ts";
 import { describeProblem } from "../../render/errors/problems.ts";
 import { decodeText } from "../../text-file.ts";
 import type { ImageRule } from "../../ticket/thread/attachments.ts";
+import type { Dialogue } from "./dialogue.ts";
+import { agrees, dialogue } from "./dialogue.ts";
 
 export type InitOptions = Readonly<{ draftOnly?: boolean; files?: boolean; images?: boolean }>;
 
@@ -36,7 +37,7 @@ export async function init(env: Environment, options: InitOptions, isPerson: boo
   if (!isPerson) {
     const link = creationLink(policy.command, options);
     const rest = `Run \`threadcase init\` at a terminal for the rest, or write ${envPath} and ${policyPath} as docs/slack.md says.
-${attachmentsNote(options)}`;
+${attachmentsNote(options)} With an agent, \`agent.first_look: true\` has it draft each reply unasked.`;
     return { json: { link, env: envPath, policy: policyPath }, text: `Create the Slack app here:\n${link}\n${rest}` };
   }
 
@@ -77,12 +78,20 @@ ${attachmentsNote(options)}`;
 
     const model = policy.model === undefined ? await offerModel(env, { ask, tell }) : undefined;
 
+    const agent = repositories.length > 0 ? await offerAgent(env, policy.agent, { ask, tell }) : undefined;
+
     mkdirSync(home, { recursive: true, mode: 0o700 });
     // Comments and other keys in the two files stay as they are.
     const document = parseDocument(textOf(policyPath));
     for (const [key, value] of Object.entries({ command, operators, channels, repositories })) document.set(key, value);
     if (keepImages !== policy.keepImages) document.set("keep_images", keepImages);
     if (model !== undefined) document.set("model", { command: model });
+    if (agent !== undefined) {
+      // `agent: claude` is short for its command.
+      if (!isMap(document.get("agent"))) document.set("agent", document.createNode({}));
+      document.setIn(["agent", "command"], agent.command);
+      document.setIn(["agent", "first_look"], agent.firstLook);
+    }
     writePrivately(policyPath, String(document));
     const tokens = Object.entries({ SLACK_BOT_TOKEN: token, SLACK_APP_TOKEN: appToken }).filter(
       ([, value]) => value !== "",
@@ -119,35 +128,59 @@ async function askAboutFiles(
   { files, images }: InitOptions,
   current: ImageRule,
 ): Promise<{ files: boolean; keepImages: ImageRule }> {
-  const agrees = async (question: string, usual: boolean): Promise<boolean> =>
-    /^y/i.test(
-      await ask(`${question} (y/n)`, usual ? "y" : "n", (answer) =>
-        /^[yn]/i.test(answer) ? undefined : "Answer y or n.",
-      ),
-    );
   const reads =
-    files || images || (await agrees("May it read attached logs, and zip or tar bundles? They are redacted", true));
+    files ||
+    images ||
+    (await agrees(ask, "May it read attached logs, and zip or tar bundles? They are redacted", true));
   const isOn = current === true || (current !== false && current.length > 0);
   const keeps =
     images ||
-    (await agrees("Keep screenshots? They cannot be redacted, and your agent's provider will see them", isOn));
+    (await agrees(ask, "Keep screenshots? They cannot be redacted, and your agent's provider will see them", isOn));
   return { files: reads, keepImages: keeps === isOn ? current : keeps };
 }
 
-/** The command that the person chose, of those on their PATH. Nothing goes to a model unless they name one. */
-async function offerModel(env: Environment, { ask, tell }: Omit<Dialogue, "close">): Promise<string | undefined> {
+/** The presets that are on the person's PATH. */
+function presetsIn(env: Environment): string[] {
   const folders = (env.PATH ?? "").split(delimiter).filter(isAbsolute);
-  const found = presetNames.filter((name) => folders.some((folder) => existsSync(join(folder, name))));
+  return presetNames.filter((name) => folders.some((folder) => existsSync(join(folder, name))));
+}
+
+async function choose(ask: Dialogue["ask"], what: string, found: readonly string[]): Promise<string | undefined> {
+  const choices = [...found, "none"];
+  const chosen = await ask(`Which ${what}? (${choices.join(", ")})`, "none", (value) =>
+    choices.includes(value.toLowerCase()) ? undefined : `Type one of: ${choices.join(", ")}.`,
+  );
+  return found.find((name) => name === chosen.toLowerCase());
+}
+
+/** Nothing goes to a model unless the person names one. */
+async function offerModel(env: Environment, { ask, tell }: Omit<Dialogue, "close">): Promise<string | undefined> {
+  const found = presetsIn(env);
   if (found.length === 0) return undefined;
   tell(
     "\n4. A model can improve titles, briefs and drafts, on the login that you already have. The redacted text of each" +
       " thread that you capture then goes to its maker. It gets no tools and none of Threadcase's tokens.",
   );
-  const choices = [...found, "none"];
-  const chosen = await ask(`Which model? (${choices.join(", ")})`, "none", (value) =>
-    choices.includes(value.toLowerCase()) ? undefined : `Type one of: ${choices.join(", ")}.`,
+  return choose(ask, "model", found);
+}
+
+type ChosenAgent = Pick<AgentPolicy, "command" | "firstLook">;
+
+async function offerAgent(
+  env: Environment,
+  current: ChosenAgent | undefined,
+  { ask, tell }: Omit<Dialogue, "close">,
+): Promise<ChosenAgent | undefined> {
+  const found = presetsIn(env);
+  if (current === undefined && found.length === 0) return undefined;
+  tell(
+    "\nAn agent can answer a ticket from your repositories, or prove a fix. Its provider then sees the ticket and that code.",
   );
-  return found.find((name) => name === chosen.toLowerCase());
+  const command = current?.command ?? (await choose(ask, "agent", found));
+  if (command === undefined) return undefined;
+  const question =
+    "Should it take a first look at each capture and each new message, so that a draft is waiting? That is read-only, counts against its budget, and sends nothing";
+  return { command, firstLook: await agrees(ask, question, current?.firstLook ?? false) };
 }
 
 const items = (value: string): string[] =>
@@ -176,48 +209,4 @@ function writePrivately(path: string, text: string): void {
   writeFileSync(`${path}.new`, text, { mode: 0o600, flush: true });
   chmodSync(`${path}.new`, 0o600);
   renameSync(`${path}.new`, path);
-}
-
-type Dialogue = Readonly<{
-  /** Asks until `objection` has none. An empty answer keeps `current`. */
-  ask(
-    question: string,
-    current: string,
-    objection?: (answer: string) => string | undefined,
-    secret?: boolean,
-  ): Promise<string>;
-  tell(line: string): void;
-  close(): void;
-}>;
-
-function dialogue(): Dialogue {
-  let muted = false;
-  const output = new Writable({
-    write(chunk, _, done) {
-      if (!muted) process.stderr.write(chunk);
-      done();
-    },
-  });
-  const reader = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
-  const lines = reader[Symbol.asyncIterator]();
-  const tell = (line: string): void => void process.stderr.write(`${line}\n`);
-  return {
-    tell,
-    close: () => reader.close(),
-    async ask(question, current, objection, secret = false) {
-      for (;;) {
-        reader.setPrompt(`${question}${current && ` [${secret ? "keep the current one" : current}]`}: `);
-        reader.prompt();
-        muted = secret;
-        const { value, done } = await lines.next();
-        muted = false;
-        if (secret) tell("");
-        if (done) fail({ code: "not_confirmed" });
-        const answer = String(value).trim() || current;
-        const wrong = answer === "" ? undefined : objection?.(answer);
-        if (wrong === undefined) return answer;
-        tell(wrong);
-      }
-    },
-  };
 }

@@ -25,6 +25,7 @@ const agentFields = z.strictObject({
     ),
   ),
   verifier: command.optional(),
+  first_look: z.boolean("should be true or false").default(false),
   at_once: z.number().int().min(1).max(20).default(1),
   timeout_seconds: seconds.default(3600),
   // Longer than a recorded run may take by default, since an agent says nothing while it waits for one.
@@ -47,6 +48,7 @@ export const agentSchema = z
         : {
             command,
             verifier: agent.verifier,
+            firstLook: agent.first_look,
             atOnce: agent.at_once,
             timeoutSeconds: agent.timeout_seconds,
             stallSeconds: agent.stall_seconds,

@@ -51,19 +51,24 @@ export async function importThreads(context: Context, request: Request): Promise
       batch.push(prepareCapture(context, await transcribe(context, { ...thread, files })));
       size += thread.messages.length;
       if (size < messagesPerCommit) continue;
-      await commit(context, batch, imports);
+      await commit(context, batch, imports, request.all);
       [batch, size] = [[], 0];
     }
-    await commit(context, batch, imports);
+    await commit(context, batch, imports, request.all);
     return imports;
   } finally {
     archive.close();
   }
 }
 
-async function commit(context: Context, batch: readonly Prepared[], { first, others }: Imports): Promise<void> {
+async function commit(
+  context: Context,
+  batch: readonly Prepared[],
+  { first, others }: Imports,
+  isArchive: boolean,
+): Promise<void> {
   const saved = await context.store.transact(context.call, (transaction) =>
-    batch.map((prepared) => importedAs(saveThread(context, transaction, prepared))),
+    batch.map((prepared) => importedAs(saveThread(context, transaction, prepared, { isArchive }))),
   );
   for (const each of saved) {
     if (first.length < describedInFull) first.push(each);

@@ -26,7 +26,7 @@ export async function readWithModel(context: Context, name: string): Promise<Tic
     question,
     door.cancelled,
   );
-  // All but the title is a quotation of redacted text.
+  // All but the title and the search words is a quotation of redacted text.
   const redact = await context.redactor();
   return store.change(asked.id, asModel(context.call), (ticket, stamp) => {
     if (threadState(ticket) !== threadState(asked))
@@ -34,7 +34,8 @@ export async function readWithModel(context: Context, name: string): Promise<Tic
     if ("failure" in outcome) return noteFailure(ticket, outcome.failure);
     const edits = store.events(ticket.id, { types: ["claim.added", "claim.relabelled", "claim.restored"] });
     const edited = new Set(edits.flatMap(({ actor, subject }) => (isModel(actor) ? [] : subject)));
-    const { answer } = outcome;
-    return applyReading(ticket, { ...answer, title: answer.title && redact(answer.title) }, edited, stamp);
+    const { search_en, search_id, ...answer } = outcome.answer;
+    const searchWords = { en: search_en.map(redact), id: search_id.map(redact) };
+    return applyReading(ticket, { ...answer, searchWords, title: answer.title && redact(answer.title) }, edited, stamp);
   });
 }

@@ -2,6 +2,7 @@ import { ourPeople } from "../../config/policy.ts";
 import type { Imported } from "../../render/cli/ticket-list.ts";
 import { stampOf, type Transaction } from "../../store/store.ts";
 import type { Change } from "../../ticket/change.ts";
+import { queueLook } from "../../ticket/queue/look.ts";
 import { blankTicket, capture, type Transcript } from "../../ticket/thread/capture.ts";
 import { ticketsFor } from "../../ticket/thread/identity.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
@@ -14,8 +15,8 @@ export type Captured = Readonly<{
   changed: number;
 }>;
 
-/** `onlyIfChanged` keeps a poll that found nothing out of the event log. */
-export type Saving = Readonly<{ wanted?: string; onlyIfChanged?: boolean }>;
+/** `onlyIfChanged` keeps a poll that found nothing out of the event log. An archive gets no first look. */
+export type Saving = Readonly<{ wanted?: string; onlyIfChanged?: boolean; isArchive?: boolean }>;
 
 /** A transcript applied to each ticket of its thread, as they stood at `version`. A new ticket has no `before`, and no id yet. */
 export type Prepared = Readonly<{
@@ -50,19 +51,25 @@ export function saveThread(
   context: Context,
   { nextId, save, stamp }: Transaction,
   prepared: Prepared,
-  { wanted, onlyIfChanged }: Saving = {},
+  { wanted, onlyIfChanged, isArchive }: Saving = {},
 ): Captured {
   // Someone else may have written to these tickets since, or captured the thread first.
   const isCurrent = prepared.version === versionOf(context, ticketsOn(context, prepared.transcript));
   const { updates } = isCurrent ? prepared : prepareCapture(context, prepared.transcript);
+  const { policy } = context.settings;
+  const saved = (before: Ticket | undefined, change: Change): Ticket => {
+    const ticket = save(before, change);
+    const looks = policy.agent?.firstLook && !isArchive && policy.repositories.length > 0;
+    return looks ? save(ticket, queueLook(before, ticket, stamp)) : ticket;
+  };
   const all = updates.map(({ before, change }): Captured => {
     const changed = change.events.filter(({ type }) => type.startsWith("message.")).length;
     if (before === undefined) {
       const ticket = { ...change.ticket, id: nextId(), createdAt: stamp.time };
-      return { ticket: save(before, { ...change, ticket }), created: true, changed };
+      return { ticket: saved(before, { ...change, ticket }), created: true, changed };
     }
     const isNews = !onlyIfChanged || change.events.length > 1;
-    return { ticket: isNews ? save(before, change) : before, created: false, changed };
+    return { ticket: isNews ? saved(before, change) : before, created: false, changed };
   });
   return all.reduce((first, each) => (each.ticket.id === wanted ? each : first));
 }

@@ -28,6 +28,7 @@ export const catalogue: Readonly<Record<string, readonly Loader[]>> = {
   ],
   "Reply and finish": [
     () => import("../reply/draft.ts"),
+    () => import("../answer/answer.ts"),
     () => import("../reply/finish.ts"),
     () => import("../work/export.ts"),
     () => import("../github/commands.ts"),

@@ -9,6 +9,7 @@ import type { Call, Store } from "../../store/store.ts";
 import { type Clock, today } from "../../ticket/clock.ts";
 import { type Step, stepOf } from "../../ticket/turn/step.ts";
 import type { Deadlines } from "../../ticket/turn/tray.ts";
+import type { ByRepo } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Tracer } from "../../tracing/tracer.ts";
 import { homeOf, isInside, isPersonal, realPath } from "../../worktree/paths.ts";
@@ -32,6 +33,8 @@ export type Door = Readonly<{
   input(): AsyncIterable<Uint8Array>;
   /** The caller has given up waiting. */
   cancelled?: AbortSignal;
+  /** For an agent on a shift: the commit at which it was given each repository to read. */
+  commits?: ByRepo<string>;
   /** For an agent inside the wall: its temporary folder, and where a file lies that it names, if it can see one there. */
   wall?: Readonly<{ temp: string; locate(path: string): string | undefined }> | undefined;
 }>;

@@ -5,6 +5,7 @@ import { readLogFile } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
 import { evidenceJson } from "../../render/cli/ticket-json.ts";
 import { evidenceLine } from "../../render/ledger/evidence.ts";
+import { isPage } from "../../ticket/answer/public-docs.ts";
 import { type Change, chain, type StampedRule, unchanged } from "../../ticket/change.ts";
 import { judge } from "../../ticket/claims/claims.ts";
 import {
@@ -20,6 +21,7 @@ import { oneLine, shorten } from "../../ticket/text.ts";
 import { firstLogIn } from "../../ticket/thread/attachments.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith, resolveCommit } from "../../worktree/git.ts";
+import { isInside } from "../../worktree/paths.ts";
 import { type Context, readablePath } from "../core/context.ts";
 import { claimId, evidenceId, messageName, someWords, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -110,8 +112,12 @@ async function gather(
     };
   }
   if (file !== undefined) {
-    const text = redact(await readLogFile(readablePath(context, file), door.input, door.wall !== undefined));
+    const path = readablePath(context, file);
+    const text = redact(await readLogFile(path, door.input, door.wall !== undefined));
+    const isOurPage =
+      isPage(path) && [settings.worktrees, ...settings.policy.repositories].some((each) => isInside(each, path));
     return {
+      ...(isOurPage && { kind: "source" }),
       origin: { type: "file", name: redact(basename(file)) },
       artifact: store.artifacts.put(text),
       summary: tellingLine(text, true),

@@ -9,10 +9,12 @@ import { planNext } from "../../ticket/workflow/status.ts";
 import { someWords, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer, syncWorktrees } from "../core/update-ticket.ts";
+import { visibleTicket } from "../core/visibility.ts";
 import { diagnosing, diagnosisFields, moveFields, moving } from "../work/status.ts";
 import { addingClaim, claimFields, judgementFields, labelFields, labelling, supersedeFields } from "./claims.ts";
 import { unlinkIfOpen } from "./duplicates.ts";
 import { addingEvidence, evidenceFrom, evidenceInput, withdrawalFields } from "./evidence.ts";
+import { relateIn } from "./relate.ts";
 
 const list = <Item extends z.ZodType>(item: Item) => z.array(item).max(100).default([]);
 
@@ -29,6 +31,7 @@ const input = z
     refute: list(z.strictObject(judgementFields)).describe("claims ruled out"),
     supersede: list(z.strictObject(supersedeFields)).describe("claims corrected or reversed"),
     diagnosis: z.strictObject(diagnosisFields).optional().describe("as for `diagnose`"),
+    related: list(ticketName).describe("earlier tickets about the same thing"),
     next: someWords.optional().describe("the next step, for whoever follows"),
     move: z.strictObject(moveFields).optional().describe("as for `move`"),
   })
@@ -82,16 +85,18 @@ export const record = defineOperation({
   action: "ticket.write",
   input,
   positional: ["ticket"],
-  verbatim: ["file", "commit", "message", "kind", "via", "hedged", "status"],
+  verbatim: ["file", "commit", "message", "kind", "via", "hedged", "status", "related"],
   async handle(context, asked): Promise<Done> {
     const { id } = await syncWorktrees(context, asked.ticket);
     const gathered = await Promise.all(asked.evidence.map((each) => evidenceFrom(context, id, each)));
+    for (const other of asked.related) await visibleTicket(context, other);
     const last = asked.move === undefined ? [] : [await moving(context, id, asked.move)];
     return context.store.transact(context.call, (transaction) => {
       const { load, save, stamp } = transaction;
       const before = load(id);
       const steps = [...stepsOf(withIds(asked, before), gathered), ...last];
-      const after = steps.reduce((ticket, step) => save(ticket, step(ticket, stamp)), before);
+      const changed = steps.reduce((ticket, step) => save(ticket, step(ticket, stamp)), before);
+      const after = asked.related.reduce((ticket, other) => relateIn(transaction, ticket, other, true), changed);
       return recorded(before, unlinkIfOpen(transaction, after));
     });
   },

@@ -31,7 +31,7 @@ export function recordAttemptEnd(context: Context, id: string, ending: Ending): 
 }
 
 const isAbandoned = ({ job, status }: TicketHead): boolean =>
-  status === "closed" && job !== null && job.state !== "ended" && !isRunning(job);
+  status === "closed" && job !== null && job.state !== "ended" && !isRunning(job) && !job.look;
 
 /** Queues the job again if its question was answered, and ends it if its ticket was closed. */
 export async function followTicket({ store, call }: Context, head: TicketHead): Promise<void> {

@@ -1,34 +1,20 @@
 import * as z from "zod";
-import type { Policy } from "../../config/policy.ts";
 import { fail } from "../../errors.ts";
 import { jobJson, jobLine } from "../../render/cli/job.ts";
 import { overBudget } from "../../ticket/queue/budget.ts";
 import { queueJob, stopJob } from "../../ticket/queue/job.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith } from "../../worktree/git.ts";
-import { isInside } from "../../worktree/paths.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
 import { type Context, clockOf } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { type Answer, defineOperation } from "../core/operation.ts";
 import { type Done, syncAndUpdate } from "../core/update-ticket.ts";
 import { seenByCaller } from "../reply/seen.ts";
-import { repositoryPath, routedRepositories } from "../work/repositories.ts";
+import { callersRepository, repositoriesOf, repositoryPath } from "../work/repositories.ts";
 import { budgetLeft, jobProgress } from "./progress.ts";
 
 export const instruction = z.string().trim().max(8000).optional().describe("what to tell the agent besides the ticket");
-
-/** The repositories that the agent might start in. With more than one, the operator has to choose. */
-export function repositoryChoices(policy: Policy, { job, worktrees, channel }: Ticket): readonly string[] {
-  const known = job !== null && job.state !== "ended" ? job.repo : worktrees[0]?.repo;
-  return known === undefined ? routedRepositories(policy, channel) : [known];
-}
-
-function chooseRepository({ settings, door: { folder } }: Context, ticket: Ticket): string {
-  const choices = repositoryChoices(settings.policy, ticket);
-  const obvious = choices.length === 1 ? choices[0] : choices.find((each) => folder && isInside(each, folder));
-  return obvious ?? fail({ code: "choose_repository", choices });
-}
 
 function checkAgentAvailable(context: Context, { id }: Ticket): void {
   const left = budgetLeft(context, id) ?? fail({ code: "no_agent" });
@@ -58,8 +44,11 @@ export const queueWork = defineOperation({
     const { store, settings } = context;
     const ticket = store.load(name);
     checkAgentAvailable(context, ticket);
-    const path = named === undefined ? chooseRepository(context, ticket) : repositoryPath(context, named);
-    const repo = await allowedRepository(gitWith(settings.childEnvironment), settings.policy.repositories, path);
+    if (repositoriesOf(settings.policy, ticket).length === 0) fail({ code: "no_repository" });
+    const git = gitWith(settings.childEnvironment);
+    const earlier = ticket.job?.state === "ended" ? undefined : ticket.job?.repo;
+    const path = named === undefined ? (earlier ?? callersRepository(context, ticket)) : repositoryPath(context, named);
+    const repo = path === undefined ? null : await allowedRepository(git, settings.policy.repositories, path);
     const request = { repo, instruction: instruction || undefined, seen: seenByCaller(context, name) };
     return done(context, await syncAndUpdate(context, name, (before, stamp) => queueJob(before, request, stamp)));
   },

@@ -1,6 +1,6 @@
 import { startOfDay } from "../../ticket/clock.ts";
 import { type Budget, isUsedUp, leftOf, type Spending, spendingOf } from "../../ticket/queue/budget.ts";
-import { currentJob, isRunning, isWithAgent } from "../../ticket/queue/job.ts";
+import { currentJob, isQueuedOrRunning, isRunning } from "../../ticket/queue/job.ts";
 import type { JobProgress } from "../../ticket/queue/progress.ts";
 import type { TicketHead } from "../../ticket/types/ticket.ts";
 import { type Context, clockOf } from "../core/context.ts";
@@ -29,7 +29,7 @@ export function jobProgress(context: Context, ticket: TicketHead): JobProgress |
     job && {
       ...job,
       step: (isRunning(job) && jobs.lastStep(ticket.id, job.since)) || null,
-      heldBy: isWithAgent(job) ? holdUp(context, job.state === "queued") : null,
+      heldBy: isQueuedOrRunning(job) ? holdUp(context, job.state === "queued") : null,
       spent: spendingOf(shifts),
       isolated: shifts.at(-1)?.isolated ?? true,
     }

@@ -1,16 +1,18 @@
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { fromMrkdwn } from "../../intake/messages/mrkdwn.ts";
-import { draftJson } from "../../render/cli/ticket-json.ts";
+import { draftJson, sourceJson } from "../../render/cli/ticket-json.ts";
 import { describeProblem } from "../../render/errors/problems.ts";
 import { composeDraft } from "../../render/reply/compose.ts";
 import { afterDraft, draftPreview } from "../../render/reply/preview.ts";
 import { listed } from "../../render/words.ts";
 import { stampOf } from "../../store/store.ts";
+import { sourcingOf, standingSources } from "../../ticket/answer/standing-answer.ts";
 import { type Change, chain, type Stamp, unchanged } from "../../ticket/change.ts";
 import { setDetails } from "../../ticket/details.ts";
 import { wantsModelDraft } from "../../ticket/model/reply.ts";
 import { reportable } from "../../ticket/proof/current-verification.ts";
+import { checkLookMayWrite } from "../../ticket/queue/look.ts";
 import {
   checkedMarkup,
   currentDraft,
@@ -31,18 +33,18 @@ import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
 import type { ModelDrafted } from "./model-draft.ts";
 import { redactReply, tidyReply } from "./reply-text.ts";
-import { reusing } from "./reuse.ts";
 import { confirmSeen } from "./seen.ts";
 import { surroundingsOf } from "./surroundings.ts";
 
-/** `posted` is the draft as Slack's markup. `untranslated`: a language was asked for, and written wording was kept. */
-export type Drafted = ModelDrafted & Readonly<{ draft: Draft; posted: string; untranslated: boolean }>;
+/** `asPosted` gives Slack's markup. `untranslated`: a language was asked for, and written wording was kept. */
+export type Drafted = ModelDrafted & Readonly<{ draft: Draft; asPosted(text: string): string; untranslated: boolean }>;
 
 /** The preview for a terminal or an agent: the reply as it would arrive, with every link's address spelled out. */
 export const previewOf = (
-  { ticket, draft, posted, untranslated }: Drafted,
+  { ticket, draft, asPosted, untranslated }: Drafted,
   marked = (text: string): string => text,
-): string => draftPreview(ticket, draft, { reply: marked(fromMrkdwn(posted, new Map())), untranslated });
+): string =>
+  draftPreview(ticket, draft, { asShown: (text) => marked(fromMrkdwn(asPosted(text), new Map())), untranslated });
 
 const isWritten = (draft: Draft): boolean => isDeliberate(latestRevision(draft));
 
@@ -77,7 +79,7 @@ export const draft = defineOperation({
   name: "draft",
   summary: "Show the reply draft, building it from the ticket if need be, or write your own. Nothing is posted",
   example: 'draft T-1 --text "We are looking into it."',
-  action: "ticket.write",
+  action: "reply.write",
   input: z
     .strictObject({
       ticket: ticketName,
@@ -86,7 +88,7 @@ export const draft = defineOperation({
       language: z.enum(languages).optional().describe("reply in this language from now on"),
       holding: z.boolean().default(false).describe("build a reply that only says that we are on it"),
       rebuild: z.boolean().default(false).describe("build it again, even over wording that someone wrote"),
-      from: ticketName.optional().describe("offer this other ticket's cause and remedy"),
+      from: ticketName.optional().describe("reuse this other ticket's answer, or its cause and remedy"),
       say: z
         .string()
         .trim()
@@ -118,10 +120,11 @@ export const draft = defineOperation({
     const text = typed === undefined ? undefined : await redactReply(context, tidyReply(typed));
     if (text !== undefined) checkedMarkup(text, asPosted);
     const mustBuild = rebuild || holding || kind !== undefined;
-    const reused = from === undefined ? undefined : await reusing(context, name, from);
+    const reused = from === undefined ? undefined : await (await import("./reuse.ts")).reusing(context, name, from);
 
     const write = (before: Ticket, stamp: Stamp): Change => {
-      if (reused !== undefined) return writeDraft(before, reused(before), stamp);
+      checkLookMayWrite(before, stamp);
+      if (reused !== undefined) return reused(before, stamp);
       const wording = composeDraft(before, surroundingsOf(context), { kind, holding, rebuild });
       if (text !== undefined)
         return writeDraft(
@@ -151,11 +154,12 @@ export const draft = defineOperation({
     const { ticket, failure }: ModelDrafted = staysOffline ? { ticket: saved } : await withModel(context, saved, say);
     const current = currentDraft(ticket) ?? fail({ code: "no_draft", ticket: ticket.id });
     const untranslated = language !== undefined && (text ?? from ?? say) === undefined && isWritten(current);
-    return { ticket, failure, draft: current, posted: asPosted(latestRevision(current).text), untranslated };
+    return { ticket, failure, draft: current, asPosted, untranslated };
   },
   answer: (drafted, { settings }) => ({
     json: {
-      draft: { ...draftJson(drafted.draft), posted: drafted.posted },
+      draft: { ...draftJson(drafted.draft), posted: drafted.asPosted(latestRevision(drafted.draft).text) },
+      sources: standingSources(drafted.ticket, sourcingOf(drafted.draft)).map(sourceJson),
       reply: { need: isReplyDue(drafted.ticket) ? "reply" : "none" },
       model_failure: drafted.failure,
     },

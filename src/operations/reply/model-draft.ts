@@ -5,11 +5,13 @@ import { type Material, replyQuestion } from "../../model/reply-question.ts";
 import { composeDraft, promiseIn } from "../../render/reply/compose.ts";
 import { channelQuestions } from "../../render/reply/questions.ts";
 import { asPosted } from "../../slack-api/markdown/as-posted.ts";
+import { clientAlreadyHas, versionsIn } from "../../ticket/answer/versions.ts";
 import { chain, type Rule } from "../../ticket/change.ts";
 import type { DraftFailure } from "../../ticket/model/failure.ts";
 import { hasMovedOn, isLedgersNews, objectionTo, writeModelDraft } from "../../ticket/model/reply.ts";
 import { currentDraft, latestRevision } from "../../ticket/reply/drafts.ts";
-import { needsPerson, withoutNames } from "../../ticket/search/reuse.ts";
+import { withoutNames } from "../../ticket/search/names.ts";
+import { needsPerson } from "../../ticket/search/reuse.ts";
 import { printable } from "../../ticket/text.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
@@ -85,11 +87,12 @@ async function earlierAnswer(context: Context, ticket: Ticket): Promise<Material
     );
     if (cause === undefined && remedy === undefined) continue;
     const from = context.store.load(id);
+    const isOutdated = versionsIn(`${ending?.version} ${remedy?.text}`).some((each) => clientAlreadyHas(ticket, each));
     if (needsPerson({ cause, remedy, version: null }, from, ticket)) continue;
     return {
       id,
       cause: cause && withoutNames(cause.text, from, ticket),
-      remedy: remedy && withoutNames(remedy.text, from, ticket),
+      remedy: remedy && !isOutdated ? withoutNames(remedy.text, from, ticket) : undefined,
     };
   }
   return undefined;

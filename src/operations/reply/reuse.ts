@@ -1,23 +1,93 @@
 import { fail } from "../../errors.ts";
-import { reusedDraft } from "../../render/reply/reused.ts";
-import type { Wording } from "../../ticket/reply/drafts.ts";
+import { placeOf } from "../../render/answer/view.ts";
+import { phrasebooks } from "../../render/reply/compose.ts";
+import { addresseeOf } from "../../render/reply/greeting.ts";
+import { outdatedAnswer, reusedDraft } from "../../render/reply/reused.ts";
+import { recordAnswer } from "../../ticket/answer/answer.ts";
+import { reusedAnswer } from "../../ticket/answer/reuse.ts";
+import { sentAnswer, sourcingOf, standingSources } from "../../ticket/answer/standing-answer.ts";
+import { clientAlreadyHas, versionsWithChange } from "../../ticket/answer/versions.ts";
+import type { StampedRule } from "../../ticket/change.ts";
+import { currentVerification } from "../../ticket/proof/current-verification.ts";
+import { latestRevision, writeDraft } from "../../ticket/reply/drafts.ts";
 import { endingOf } from "../../ticket/search/ending.ts";
-import { answerIn, needsPerson } from "../../ticket/search/reuse.ts";
-import type { Ticket } from "../../ticket/types/ticket.ts";
+import { foreignNames, isAuthorsName } from "../../ticket/search/names.ts";
+import { answerIn, isFromPrivate, needsPerson } from "../../ticket/search/reuse.ts";
+import type { Source } from "../../ticket/types/sources.ts";
+import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
+import { gitWith } from "../../worktree/git.ts";
+import { wordsUnder } from "../../worktree/reading/history.ts";
+import type { Shelf } from "../answer/shelves.ts";
+import { shelvesOf } from "../answer/shelves.ts";
+import type { Citation } from "../answer/sources.ts";
+import { checkCitations, isSource } from "../answer/sources.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson } from "../core/operation.ts";
 import { visibleTicket } from "../core/visibility.ts";
 
-/** Checks that the caller may reuse the answer of ticket `from`, and gives the function that words it for their ticket. */
-export async function reusing(context: Context, name: string, from: string): Promise<(ticket: Ticket) => Wording> {
-  const { store, call } = context;
+/** Checks that the caller may reuse the answer of ticket `from`, and gives the rule that drafts it for their ticket. */
+export async function reusing(context: Context, name: string, from: string): Promise<StampedRule> {
+  const { store } = context;
   const earlier = store.load((await visibleTicket(context, from)).id);
   const ticket = store.load(name);
   if (earlier.id === ticket.id) fail({ code: "bad_usage", reason: "Name another ticket to take the answer from." });
-  const answer = answerIn(endingOf(earlier)) ?? fail({ code: "no_answer", ticket: earlier.id });
-  if (needsPerson(answer, earlier, ticket)) {
-    if (call.actor.role !== "operator") fail({ code: "reuse_needs_person", ticket: earlier.id });
-    await asPerson(context, "ticket.write", `draft ${ticket.id} --from ${earlier.id}`);
+  const shelves = await shelvesOf(context, ticket);
+  const sent = sentAnswer(earlier);
+  // Where a proof came after the answer, that is how the ticket ended.
+  if (sent !== undefined && (sourcingOf(sent)?.time ?? "") >= (currentVerification(earlier)?.time ?? "")) {
+    if (isFromPrivate(earlier, ticket)) await askPerson(context, ticket, earlier);
+    return reusingSources(context, { ticket, earlier, shelves }, sent);
   }
-  return (current) => reusedDraft(current, earlier, answer);
+  const answer = answerIn(endingOf(earlier)) ?? fail({ code: "no_answer", ticket: earlier.id });
+  if (needsPerson(answer, earlier, ticket)) await askPerson(context, ticket, earlier);
+  const product = await publicWords(
+    context,
+    { ticket, earlier, shelves },
+    `${answer.cause?.text}\n${answer.remedy?.text}`,
+  );
+  return (current, stamp) => writeDraft(current, reusedDraft(current, earlier, answer, product), stamp);
+}
+
+async function askPerson(context: Context, ticket: Ticket, earlier: Ticket): Promise<void> {
+  if (context.call.actor.role !== "operator") fail({ code: "reuse_needs_person", ticket: earlier.id });
+  await asPerson(context, "reply.write", `draft ${ticket.id} --from ${earlier.id}`);
+}
+
+type Reuse = Readonly<{ ticket: Ticket; earlier: Ticket; shelves: readonly Shelf[] }>;
+
+/** Looks each quotation up again, in the repositories as they are today. */
+async function reusingSources(context: Context, reuse: Reuse, sent: Draft): Promise<StampedRule> {
+  const { ticket, earlier, shelves } = reuse;
+  const [{ text }, before] = [latestRevision(sent), standingSources(earlier, sourcingOf(sent))];
+  if (versionsWithChange(text, before).some((version) => clientAlreadyHas(ticket, version)))
+    return (current, stamp) => writeDraft(current, outdatedAnswer(current, earlier), stamp);
+  const found = await checkCitations(context, ticket, shelves, before.map(citationOf));
+  const sources = found.map((each) => (isSource(each) ? each : undefined));
+  const changed = before.filter((_, at) => sources[at] === undefined).map((source) => placeOf(source));
+  const product = await publicWords(context, reuse, text);
+  return (current, stamp) => {
+    const hello = phrasebooks[sent.language].hello(addresseeOf(current));
+    const reply = reusedAnswer(current, earlier, sent, { sources, product, hello });
+    return recordAnswer(current, { ...reply, open: null, changed, reusedFrom: earlier.id }, stamp);
+  };
+}
+
+function citationOf(source: Source): Citation {
+  const stored = { quote: source.quote, isStored: true };
+  if (source.of === "reply") return { ...stored, source: source.ticket };
+  return {
+    ...stored,
+    source: `${source.repo}:${source.of === "file" ? `${source.path}:${source.lines[0]}` : source.commit}`,
+  };
+}
+
+/** Of the words that look like the first client's own, those that the public docs hold too, such as a button's name. */
+async function publicWords({ settings }: Context, { ticket, earlier, shelves }: Reuse, text: string): Promise<string> {
+  const git = gitWith(settings.childEnvironment);
+  const doubted = foreignNames(text, earlier, ticket, "").filter((word) => !isAuthorsName(earlier, word));
+  const found = shelves.map(async ({ repo, commit, docs }) => [
+    ...doubted.filter((word) => Object.values(docs).some((address) => `${word}/`.startsWith(address))),
+    ...(await wordsUnder(git, repo, commit, Object.keys(docs), doubted)),
+  ]);
+  return (await Promise.all(found)).flat().join("\n");
 }

@@ -18,7 +18,7 @@ import {
 import { checkedMarkup, currentDraft, latestRevision, maxDraftLength } from "../../ticket/reply/drafts.ts";
 import { isReplyDue } from "../../ticket/reply/next-move.ts";
 import { type PostOutcome, recordSendOutcome, sendById, unknownSend, usualSequel } from "../../ticket/reply/sends.ts";
-import { overclaimsIn } from "../../ticket/reply/standing.ts";
+import { overclaimsOf } from "../../ticket/reply/standing.ts";
 import type { Overclaim, Send, Sequel } from "../../ticket/types/permits.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { refresh } from "../capture/capture-live.ts";
@@ -115,7 +115,9 @@ export function checkSubmit(
 /** What the confirmed text says beyond the ticket's record, of which its dialog gave no warning when it opened. */
 export function newOverclaims({ store }: Context, { ticket: name, id, text }: Typed): Overclaim[] {
   const ticket = store.load(name);
-  return overclaimsIn(ticket, text).filter((each) => !sendById(ticket, id).warnings.includes(each));
+  return overclaimsOf(ticket, currentDraft(ticket), text).filter(
+    (each) => !sendById(ticket, id).warnings.includes(each),
+  );
 }
 
 /** Returns an edit to the operator, where it cannot be kept as a revision. */

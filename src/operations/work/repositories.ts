@@ -42,6 +42,15 @@ export function obviousRepository(context: Context, channel = ""): string {
   return choices.length === 1 ? first : chooseAmong(choices);
 }
 
+/** The repository that the caller is in, for a ticket that has no worktree yet. Someone in Slack is in none. */
+export const callersRepository = (
+  { settings, door: { folder } }: Context,
+  { worktrees }: Ticket,
+): string | undefined =>
+  folder === undefined || worktrees.length > 0
+    ? undefined
+    : settings.policy.repositories.findLast((each) => isInside(each, folder));
+
 /** The policy's recipe wins. The file is read from the main checkout, because an agent can edit the one in a worktree. */
 export async function recipeFor({ policy }: Settings, repo: string): Promise<Recipe> {
   const own = Object.entries(policy.recipes).find(([path]) => isSamePath(path, repo));

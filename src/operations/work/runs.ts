@@ -36,6 +36,7 @@ import {
   repositoryPath,
   wallRules,
 } from "./repositories.ts";
+import { setUpForFirstRun } from "./set-up.ts";
 
 export const timeout = z.coerce
   .number()
@@ -78,11 +79,12 @@ export const run = defineOperation({
       ...(oldCode && { place: "old_code" as const }),
       ...(command.length === 0 && { folder: "" }),
     };
-    const after = await runAndRecord(context, ticket, place, { argv, kind, seconds });
+    const notes = await setUpForFirstRun(context, ticket, where.repo, seconds);
+    const after = await runAndRecord(context, context.store.load(name), place, { argv, kind, seconds });
     const done = evidenceDone(after);
     const { artifact } = newest(after.evidence);
     const output = context.store.artifacts.read(artifact ?? "") ?? "";
-    return { ...done, output };
+    return { ...done, said: [done.said, ...notes].join("\n"), output };
   },
   answer: doneAnswer,
 });

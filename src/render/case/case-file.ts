@@ -1,4 +1,5 @@
 import { isTimeFor } from "../../ticket/access/permissions.ts";
+import { undecided } from "../../ticket/answer/standing-answer.ts";
 import { toConfirmAgain } from "../../ticket/claims/extraction.ts";
 import { type Clock, timeOfTs } from "../../ticket/clock.ts";
 import { claimOf } from "../../ticket/lookup.ts";
@@ -68,7 +69,12 @@ function topOf(ticket: Ticket, brief: Brief, surroundings: Surroundings, share: 
     ]),
     ...section("Seen before: other tickets, which prove nothing here", similarLines(ticket.id, surroundings.similar)),
     ...section("Related", related.length === 0 ? [] : [related.join(", ")]),
-    ...section("Limits", limitLines(ticket, repositories)),
+    ...section(
+      "Limits",
+      surroundings.isReadOnly
+        ? ["You may read, and draft the reply. You may change and send nothing."]
+        : limitLines(ticket, repositories),
+    ),
   ].join("\n");
 }
 
@@ -97,12 +103,13 @@ function readingLine(ticket: Ticket, { zone }: Clock): string {
   );
 }
 
-function nextLines(ticket: Ticket, { step, slash }: Surroundings): string[] {
+function nextLines(ticket: Ticket, { step, slash, isReadOnly }: Surroundings): string[] {
   const { hold, diagnosis, waitingOn, promised, closure } = ticket;
   const draft = currentDraft(ticket);
   const sent = ticket.drafts.filter(({ state }) => state === "sent");
   const working = closure === null && currentVerification(ticket) === undefined;
   const check = pendingCheck(ticket);
+  const { searched } = undecided(ticket) ?? {};
   const facts = [
     waitingOn && `Waiting on: ${waitingOn}.`,
     promised && `Promised: news by ${day(promised)}.`,
@@ -116,11 +123,12 @@ function nextLines(ticket: Ticket, { step, slash }: Surroundings): string[] {
       `Not sent: ${draft.id} (${listed([draft.kind, draft.state === "stale" && "STALE"])}).`,
   ];
   return [
-    stepText(ticket, step, slash),
+    isReadOnly ? "Draft the reply to the messages that are unanswered." : stepText(ticket, step, slash),
     ...(facts.some(Boolean) ? [listed(facts, " ")] : []),
     ...(hold?.status === "blocked"
       ? item(`Waits on "${inert(hold.waitsOn, 80)}" until "${inert(hold.until, 200)}". Missing:`, hold.missing, 600)
       : []),
+    ...(searched === undefined ? [] : item("An agent searched:", searched, 600)),
     ...(hold?.status === "needs_owner_decision" ? item(`Question for ${hold.owner}:`, hold.question, 600) : []),
     ...(check === undefined ? [] : item("Next check:", check, 600)),
     ...(working &&

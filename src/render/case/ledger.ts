@@ -1,7 +1,9 @@
+import { sourcingOf } from "../../ticket/answer/standing-answer.ts";
 import { answersFromOwners } from "../../ticket/claims/owner-decisions.ts";
 import { ordinal } from "../../ticket/lookup.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import type { Claim, Ticket } from "../../ticket/types/ticket.ts";
+import { answerView, sourceLines } from "../answer/view.ts";
 import { groupClaims } from "../ledger/claim-groups.ts";
 import { claimLine } from "../ledger/claims.ts";
 import { evidenceLine } from "../ledger/evidence.ts";
@@ -9,6 +11,7 @@ import { exhibits, proofLines } from "../ledger/proof.ts";
 import { earlierWork } from "../ledger/shifts.ts";
 import { sourcesOf } from "../ledger/sources.ts";
 import { item, section } from "../markdown.ts";
+import { listed } from "../words.ts";
 import type { Surroundings } from "./surroundings.ts";
 
 /** How many items each section shows. What somebody judged gets more room than what was merely said. */
@@ -49,18 +52,34 @@ export function ledgerLines(ticket: Ticket, { clock: { zone }, gone }: Surroundi
   const { worked, guesses } = openClaims(ticket);
   const verification = currentVerification(ticket);
   const exhibited = verification === undefined ? [] : exhibits(ticket, verification).map(([, id]) => id);
-  const tried = ticket.evidence.filter(({ id }) => !exhibited.includes(id)).reverse();
+  const tried = ticket.evidence
+    .filter(({ id, origin }) => !exhibited.includes(id) && origin.type !== "source")
+    .reverse();
   return [
     ...section("Confirmed", confirmed.length > 0 ? claims(confirmed, room.confirmed) : ["Nothing yet."]),
     ...section("Not confirmed", claims([...worked, ...guesses], Math.min(room.worked, worked.length) + room.guesses)),
     ...section("Ruled out or replaced: do not redo", claims(ruledOut, room.ruledOut)),
     ...section("Decisions", claims(decisions, room.decisions)),
+    ...section("Reply from sources, which prove no cause and no fix", answerLines(ticket, share)),
     ...section("Change and proof", proofLines(ticket, zone, gone)),
     ...section(
       "Already tried or collected",
       some(tried, room.tried, (each) => item(evidenceLine(ticket, each, zone), each.summary), `report ${ticket.id}`),
     ),
     ...section("Agents that worked on it", earlierWork(ticket, zone)),
+  ];
+}
+
+/** The last reply that `answer` checked, unless it was dropped. */
+function answerLines(ticket: Ticket, share: number): string[] {
+  const draft = ticket.drafts.findLast((each) => ["open", "stale", "sent"].includes(each.state) && sourcingOf(each));
+  const view = draft && answerView(ticket, draft);
+  if (draft === undefined || view === undefined) return [];
+  const label = `${draft.id}, ${draft.state === "sent" ? "sent" : "not sent"}`;
+  const cites = sourcingOf(draft)?.sources.join(", ");
+  return [
+    ...item(`${listed([label, cites && `citing ${cites}`])}:`, view.marked, Math.ceil(1500 * share)),
+    ...sourceLines({ ...view, open: [] }, Math.ceil(240 * share)),
   ];
 }
 

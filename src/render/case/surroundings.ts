@@ -17,6 +17,8 @@ export type Surroundings = Readonly<{
   images: readonly Image[];
   /** The paths of the allowed repositories. */
   repositories: readonly string[];
+  /** The reader is taking a first look, and can only draft the reply. */
+  isReadOnly?: boolean;
   /** The paths of the worktrees that are gone or broken. */
   gone: readonly string[];
   /** These two hold only the tickets that the reader may see. */

@@ -19,6 +19,7 @@ export const jobJson = (job: Job & Partial<JobProgress>): JobJson => ({
   attempt: job.attempt,
   retries: job.retries,
   not_before: job.notBefore,
+  look: job.look === true,
   stop: job.stop,
   note: job.note,
   last_step: job.step,

@@ -91,9 +91,22 @@ type RunJson = {
   reverted: readonly string[] | undefined;
 };
 
+/** A file has all but `tag` and `ticket`, a commit no `path` or `lines`, and an earlier reply only its `ticket`. */
+export type SourceJson = {
+  repo: string | null;
+  commit: string | null;
+  path: string | null;
+  lines: readonly [first: number, last: number] | null;
+  quote: string;
+  url: string | null;
+  tag?: string | null;
+  ticket?: string;
+};
+
 /** The fields that evidence has because of where it came from. */
 export type OriginJson =
   | RunJson
+  | SourceJson
   | { passed: boolean; device: string; build: string }
   | { ts: string }
   | { file: string }
@@ -116,7 +129,7 @@ export type EvidenceJson = Signature &
 
 export type VerificationJson = Signature & {
   id: string;
-  outcome: Outcome;
+  outcome: Outcome | "answered";
   state: "standing" | "void";
   void_reason: string | null;
   cause: string | null;
@@ -169,6 +182,8 @@ export type JobJson = Pick<
   "state" | "since" | "by" | "repo" | "instructions" | "attempt" | "retries" | "stop" | "note"
 > & {
   not_before: string | null;
+  /** It is a first look, which nobody asked for. */
+  look: boolean;
   /** Only in the inbox, and in the answers of the queue's own commands. */
   last_step: JobProgress["step"] | undefined;
   held_by: JobProgress["heldBy"] | undefined;
@@ -202,6 +217,7 @@ export type TicketJson = {
   key: string;
   title: string;
   status: Status;
+  outcome: Outcome | "answered" | null;
   next: string;
   brief: BriefJson;
   next_check: string | null;
@@ -255,6 +271,7 @@ export type ChangeJson = Partial<{
 /** What `work` adds. */
 export type WorkJson = {
   stop: Stop;
+  outcome: Outcome | "answered" | null;
   refreshed: boolean;
   outside: readonly string[];
   accepted: boolean | null;

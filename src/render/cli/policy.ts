@@ -5,7 +5,8 @@ import { columns } from "./columns.ts";
 
 const meanings: Record<Action, readonly [what: string, recorded: string]> = {
   "ticket.read": ["Read tickets", "nothing"],
-  "ticket.write": ["Record claims, evidence, moves and drafts", "each change"],
+  "ticket.write": ["Record claims, evidence and moves", "each change"],
+  "reply.write": ["Draft a reply, with or without sources", "each revision, its sources"],
   "ticket.review": ["Review someone else's fact or verification", "verdict"],
   "thread.import": ["Capture from a file, or a thread already chosen", "source"],
   "thread.read": ["Read a thread from Slack, in an allowed channel", "source"],

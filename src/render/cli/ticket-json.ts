@@ -1,3 +1,4 @@
+import { answerAsOutcome, outcomeOf } from "../../ticket/answer/standing-answer.ts";
 import { support } from "../../ticket/claims/claims.ts";
 import { resultOf, wasIsolated } from "../../ticket/claims/evidence.ts";
 import { submissions } from "../../ticket/github/submitting.ts";
@@ -11,6 +12,7 @@ import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Step } from "../../ticket/turn/step.ts";
 import type { Shift } from "../../ticket/types/agent-work.ts";
 import type { Evidence, Origin, Verification } from "../../ticket/types/ledger.ts";
+import type { Source } from "../../ticket/types/sources.ts";
 import type { Claim, Draft, Ticket } from "../../ticket/types/ticket.ts";
 import { submissionJson } from "../github/status.ts";
 import { policyLine } from "../ledger/wall.ts";
@@ -25,6 +27,7 @@ import type {
   MessageJson,
   OriginJson,
   ShiftJson,
+  SourceJson,
   TicketJson,
   VerificationJson,
 } from "./json-shapes.ts";
@@ -46,7 +49,17 @@ export const claimJson = (ticket: Ticket, claim: Claim): ClaimJson => ({
   added_at: claim.addedAt,
 });
 
+export function sourceJson(source: Source): SourceJson {
+  const none = { repo: null, commit: null, path: null, lines: null, quote: source.quote, url: null };
+  if (source.of === "reply") return { ...none, ticket: source.ticket };
+  const { repo, commit } = source;
+  return source.of === "commit"
+    ? { ...none, repo, commit, tag: source.tag }
+    : { ...none, repo, commit, path: source.path, lines: source.lines, url: source.url };
+}
+
 function originJson(origin: Origin): OriginJson {
+  if (origin.type === "source") return sourceJson(origin);
   if (origin.type === "device") return { passed: origin.passed, device: origin.device, build: origin.build };
   if (origin.type === "message") return { ts: origin.ts };
   if (origin.type === "file") return { file: origin.name };
@@ -111,6 +124,30 @@ export function verificationJson(verification: Verification): VerificationJson {
     actor,
     time,
   };
+}
+
+/** Scripts find the outcome of a ticket at `draft_ready` in its last verification. So an answer is listed, under its draft's id. */
+function answerJson(ticket: Ticket): VerificationJson[] {
+  const draft = answerAsOutcome(ticket);
+  if (draft === undefined) return [];
+  const { author: actor, time } = latestRevision(draft);
+  const unproven = {
+    cause: null,
+    before: null,
+    after: null,
+    attempts: [],
+    untested: [],
+    explanation: null,
+    remedy: null,
+  };
+  const standing = {
+    state: "standing",
+    void_reason: null,
+    release: null,
+    for_review: false,
+    client_word: null,
+  } as const;
+  return [{ id: draft.id, outcome: "answered", ...standing, ...unproven, actor, time }];
 }
 
 export function draftJson(draft: Draft): DraftJson {
@@ -187,6 +224,7 @@ export const ticketJson = (ticket: Ticket, step: Step, slash: string): TicketJso
   key: ticket.key,
   title: ticket.title,
   status: ticket.status,
+  outcome: outcomeOf(ticket) ?? null,
   next: stepText(ticket, step, slash),
   brief: briefJson(ticket, step),
   next_check: ticket.nextStep,
@@ -209,7 +247,7 @@ export const ticketJson = (ticket: Ticket, step: Step, slash: string): TicketJso
   messages: messagesJson(ticket),
   claims: ticket.claims.map((claim) => claimJson(ticket, claim)),
   evidence: ticket.evidence.map(evidenceJson),
-  verifications: ticket.verifications.map(verificationJson),
+  verifications: [...ticket.verifications.map(verificationJson), ...answerJson(ticket)],
   reviews: ticket.reviews,
   worktrees: ticket.worktrees.map(({ repo, path, branch, base }) => ({ repo, path, branch, base })),
   shifts: ticket.shifts.map(shiftJson),

@@ -1,6 +1,7 @@
+import type { UnbackedCode } from "../../errors.ts";
 import type { Gap, GapCode } from "../../ticket/workflow/gaps.ts";
 
-export type Missing = Readonly<{ code: GapCode; message: string; command: string }>;
+export type Missing = Readonly<{ code: GapCode | UnbackedCode; message: string; command: string }>;
 
 /** What is missing, and the command that supplies it, less the leading `threadcase`. */
 type Wording = (ticket: string, about: string) => readonly [message: string, command: string];
@@ -66,7 +67,10 @@ const wordings: Record<GapCode, Wording> = {
   rejected_evidence: (t, e) => [`A review rejected ${e} for this claim. It needs other evidence.`, run(t)],
   own_source: (t, e) => [`${e} is the message that the claim came from, and nothing confirms itself.`, run(t)],
   agents_word: (t, e) => [`${e} is only an agent's word. It needs a run, a file, a commit or a message.`, run(t)],
-  more_than_commit: (t, c) => [`A commit alone confirms no cause. ${c} also needs a run or a log.`, run(t)],
+  more_than_commit: (t, c) => [
+    `A commit or a source alone confirms no cause. ${c} also needs a run or a log. To reply from sources, use \`answer\`.`,
+    run(t),
+  ],
   owner_confirmation: (t, c) => [
     "A decision needs its owner's own confirmation, which an operator cites.",
     `owner-said ${t} --message NUMBER${c && ` --decision ${c}`}`,

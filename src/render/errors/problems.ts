@@ -9,6 +9,7 @@ import { blockedText, wallRemedies } from "../ledger/wall.ts";
 import { count, grouped } from "../words.ts";
 import { describeGaps, type Missing, missingLines } from "./gaps.ts";
 import { modelFailureText } from "./model-failures.ts";
+import { describeUnbacked } from "./unbacked.ts";
 
 /** What the workspace calls `/ticket`, and the command that the reader uses where both doors offer one. */
 type Commands = Readonly<{ slash: string; own: string }>;
@@ -117,17 +118,15 @@ const wordings: Wordings = {
   no_agent: () =>
     "The policy names no agent, so nothing was queued. Add `agent: { command: claude }` (or codex, or a shell command) " +
     "to policy.yml, and restart Threadcase.",
-  choose_repository: ({ choices }) =>
-    choices.length === 0
-      ? "The policy allows no repository for the agent to work in. Add one under `repositories` in policy.yml, and restart Threadcase."
-      : `Choose a repository with --repo: ${choices.join(", ")}. \`routes\` in policy.yml can choose by channel.`,
+  no_repository: () =>
+    "The policy allows no repository for the agent to work in. Add one under `repositories` in policy.yml, and restart Threadcase.",
   over_budget: ({ ticket }) =>
     `${ticket} has used up its budget, so nothing was queued. Raise \`agent.budget.ticket\` in policy.yml, and restart Threadcase.`,
   job_running: ({ ticket }, { own }) =>
     `The agent is working on ${ticket} already. To give it a new instruction, stop it first with \`${own} stop ${ticket}\`.`,
   no_job: ({ ticket }) => `${ticket} is not in the queue, and no agent from the queue is working on it.`,
   instruction_needed: ({ ticket }) =>
-    `${ticket} is verified already. Add an instruction that says what else the agent should do.`,
+    `${ticket} has its outcome already. Add an instruction that says what else the agent should do.`,
   direct_message: () =>
     "Threadcase cannot read direct messages. Forward the message to a channel that it is in, and capture it there.",
   not_in_channel: () =>
@@ -154,8 +153,15 @@ const wordings: Wordings = {
     "Copy the draft and reply yourself, or add the scope, reinstall the app and restart Threadcase.",
   not_live: ({ ticket }) =>
     `${ticket} was imported from a file, so Threadcase has not seen its thread in Slack. Use "Capture as ticket" on that thread first.`,
+  unbacked: ({ ticket, faults }) =>
+    [
+      "The reply was not saved. Mend all of these, and call again:",
+      ...describeUnbacked(ticket, faults).map(({ message }) => `- ${message}`),
+    ].join("\n"),
+  look_overtaken: ({ ticket }) =>
+    `A person has taken ${ticket} in hand, or its thread has moved on, so nothing was saved. Stop here.`,
   no_answer: ({ ticket }) =>
-    `${ticket} holds no cause or remedy of ours to reuse. Read it, and write the reply in your own words.`,
+    `${ticket} holds no sent answer, cause or remedy of ours to reuse. Read it, and write the reply in your own words.`,
   reuse_needs_person: ({ ticket }) =>
     `The answer of ${ticket} was written in another thread or in a private channel, so only a person may reuse it, ` +
     "at a terminal or on the card in Slack.",
@@ -196,6 +202,8 @@ const instead = (slash: string): Partial<Record<Action, string>> => ({
 });
 
 function notPermitted({ role, id }: Pick<Actor, "role" | "id">, action: Action, slash: string): string {
+  if (role === "reader")
+    return `A first look is read-only, and may not do this (${action}). Draft the reply with \`answer\`, and say in --decide what else is needed.`;
   if (role === "verifier" && !isForPeople(action))
     return (
       `A verifier only reads, runs and reviews, and may not do this (${action}). ` +
@@ -219,13 +227,18 @@ export function describeProblem(problem: Problem, commands = atTerminal()): stri
   return word(problem, commands);
 }
 
+function missingIn(problem: Problem): Missing[] {
+  if (problem.code === "unbacked") return describeUnbacked(problem.ticket, problem.faults);
+  return problem.code === "gate_unmet" ? describeGaps(problem.ticket, problem.gaps) : [];
+}
+
 export type Failure = Readonly<{ code: string; message: string; missing: readonly Missing[] }>;
 
 /** Anything that was thrown, as the command line and MCP report it. The stack of a fault is for standard error alone. */
 export function failureOf(error: unknown, slash: string): Failure {
   const problem = problemIn(error);
   if (problem !== undefined) {
-    const missing = problem.code === "gate_unmet" ? describeGaps(problem.ticket, problem.gaps) : [];
+    const missing = missingIn(problem);
     return { code: problem.code, message: describeProblem(problem, atTerminal(slash)), missing };
   }
   const cause = error instanceof Error ? error.message : error;

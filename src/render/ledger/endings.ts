@@ -15,9 +15,9 @@ export const reasonWords: Record<Reason, string> = {
 export function endingText({ status, ending }: Match): string {
   if (!ending?.as) return status;
   const { as, proven, version } = ending;
-  const verb = status === "closed" ? "closed" : "verified";
+  const ended = status === "closed" ? `closed as ${as}` : as === "answered" ? as : `verified as ${as}`;
   return listed([
-    `${verb} as ${as}`,
+    ended,
     proven ? "proven" : as === "solved_in_thread" && "not proven",
     version && `version ${inert(version, 40)}`,
   ]);
@@ -26,10 +26,11 @@ export function endingText({ status, ending }: Match): string {
 const standing = ({ proven, source }: Statement): string =>
   proven ? "proven" : `only reported${{ recorded: "", us: " by us", client: " by the client" }[source]}`;
 
-/** The cause, the remedy and the closing note, each with its label. */
+/** The answer, the cause, the remedy and the closing note, each with its label. */
 export function endingParts(ending: Ending | null): (readonly [label: string, words: string])[] {
-  const { cause, remedy, note } = ending ?? {};
+  const { answer, cause, remedy, note } = ending ?? {};
   return [
+    ...(answer ? [["Answer sent", answer] as const] : []),
     ...(cause ? [[`Cause, ${standing(cause)}`, cause.text] as const] : []),
     ...(remedy ? [[`Remedy, ${standing(remedy)}`, remedy.text] as const] : []),
     ...(note ? [["Closed because", note] as const] : []),

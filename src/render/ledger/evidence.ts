@@ -2,6 +2,7 @@ import { resultOf } from "../../ticket/claims/evidence.ts";
 import type { TimeZone } from "../../ticket/clock.ts";
 import type { Evidence, EvidenceKind, RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
+import { placeOf } from "../answer/view.ts";
 import { code, inert } from "../markdown.ts";
 import { day, lastPart, listed, shellWords } from "../words.ts";
 import { blockedText } from "./wall.ts";
@@ -47,6 +48,8 @@ function originText(ticket: Ticket, { origin, kind }: Evidence): string {
       return `${origin.passed ? "worked" : "failed"} on a device`;
     case "commit":
       return `commit ${origin.sha.slice(0, 7)} in ${inert(lastPart(origin.repo), 60)}`;
+    case "source":
+      return inert(placeOf(origin), 300);
     case "file":
       return origin.name === "-" ? "piped text" : `file ${inert(origin.name, 80)}`;
     case "message": {

@@ -14,6 +14,7 @@ export function jobText(words: Words, job: JobProgress, clock: Clock): string {
   const amounts = listed([usd > 0 && dollars(usd), tokens > 0 && say.tokens(tokens)]);
   return listed(
     [
+      job.look && say.firstLook,
       ...stateText(words, job, clock),
       job.heldBy && say.heldBy[job.heldBy],
       amounts && say.used(amounts),

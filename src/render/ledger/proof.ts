@@ -1,3 +1,4 @@
+import { outcomeOf } from "../../ticket/answer/standing-answer.ts";
 import type { TimeZone } from "../../ticket/clock.ts";
 import { evidenceOf } from "../../ticket/lookup.ts";
 import { awaitsReview, currentVerification } from "../../ticket/proof/current-verification.ts";
@@ -104,7 +105,8 @@ export function proofLines(ticket: Ticket, zone: TimeZone, gone: readonly string
 
 export function statusLine(ticket: Ticket, turn?: string): string {
   const { status, closure, priority, language, trackers } = ticket;
-  const { outcome, release, clientWord } = currentVerification(ticket) ?? {};
+  const { release, clientWord } = currentVerification(ticket) ?? {};
+  const outcome = outcomeOf(ticket);
   return listed(
     [
       closure === null ? status : `closed as ${closure.as} by ${closure.actor}`,

@@ -5,8 +5,9 @@ import { code, item } from "../markdown.ts";
 import { count, listed, moment } from "../words.ts";
 
 export const stopWords: Record<Stop, string> = {
-  draft_ready: "the outcome is verified and the reply is drafted",
-  blocked: "something is missing",
+  draft_ready: "the ticket has its outcome, and the reply is drafted",
+  drafted: "the reply is drafted",
+  blocked: "something is needed from the client or from a person",
   needs_owner_decision: "an owner must decide",
   closed: "a person closed the ticket",
   person_review: "the verification needs a person's review",
@@ -26,6 +27,7 @@ export const stopWords: Record<Stop, string> = {
   ticket_budget: "the ticket's budget is used up. A person can raise `agent.budget` in policy.yml",
   day_budget: "the day's budget ran out",
   stopped: "an operator stopped it",
+  overtaken: "a person dealt with the message first",
   restarted: "Threadcase was shut down while it worked",
   not_started: "the work could not be started",
 };

@@ -1,9 +1,11 @@
+import { sourcingOf, wroteSince } from "../../ticket/answer/standing-answer.ts";
 import { support } from "../../ticket/claims/claims.ts";
 import { isRetracted } from "../../ticket/claims/evidence.ts";
 import { answersFromOwners, newAnswer } from "../../ticket/claims/owner-decisions.ts";
 import { claimOf, evidenceOf } from "../../ticket/lookup.ts";
 import { backingOf, currentVerification } from "../../ticket/proof/current-verification.ts";
 import { lastFailures } from "../../ticket/proof/runs.ts";
+import { currentDraft } from "../../ticket/reply/drafts.ts";
 import { nextMove } from "../../ticket/reply/next-move.ts";
 import { plainWords } from "../../ticket/text.ts";
 import { isWritten } from "../../ticket/thread/sides.ts";
@@ -11,7 +13,7 @@ import { timeOf } from "../../ticket/turn/unanswered.ts";
 import type { Overclaim } from "../../ticket/types/permits.ts";
 import type { Revision, Ticket } from "../../ticket/types/ticket.ts";
 
-/** Something that a reader should know before relying on a ticket or sending its draft. `about` is an id. */
+/** Something that a reader should know before relying on a ticket or sending its draft. `about` is an id, or the words that it concerns. */
 export type Caution = Readonly<{
   code:
     | "stale"
@@ -24,7 +26,12 @@ export type Caution = Readonly<{
     | "redacted"
     | "reused"
     | "other_language"
-    | "quotes_owner";
+    | "quotes_owner"
+    | "unchecked"
+    | "source_changed"
+    | "has_version"
+    | "outdated_answer"
+    | "wrong_language";
   about: string;
 }>;
 
@@ -41,6 +48,14 @@ export const cautionWords: Record<Caution["code"], (about: string) => string> = 
   no_cause: () => "It does not say why this happened. Add that in words that the client can read.",
   redacted: () => "Part of it was redacted before it was stored, and would be sent that way.",
   quotes_owner: () => "It quotes the owner. Read it for internal remarks that the client should not see.",
+  unchecked: (words) =>
+    `An agent wrote it with no sources, and the thread does not hold: ${words}. Nothing has checked these.`,
+  source_changed: (place) =>
+    `A source has changed since that answer was sent: ${place} no longer holds its quotation. Check the sentences that it backed.`,
+  has_version: (version) => `The client named ${version}, so they may have this change already.`,
+  outdated_answer: (id) =>
+    `The answer of ${id} points to a version that this client already has, so its advice is left out.`,
+  wrong_language: () => "It does not seem to be in the client's language.",
   other_language: (id) =>
     `The words from ${id} seem to be in another language than this reply. Translate them before you send it.`,
   reused: (id) => `It reuses the answer of ${id}. Check that it fits here, and that it names nobody from there.`,
@@ -74,6 +89,9 @@ function newsRecordedAt(ticket: Ticket): string | undefined {
 
 /** The thread has gone on since then. Only a reader can say whether the news still holds. */
 export function isOvertaken(ticket: Ticket): boolean {
+  const draft = currentDraft(ticket);
+  const sourcing = draft && sourcingOf(draft);
+  if (sourcing !== undefined) return wroteSince(ticket, sourcing);
   const recorded = newsRecordedAt(ticket);
   return recorded !== undefined && ticket.messages.some((each) => isWritten(each) && timeOf(ticket, each) > recorded);
 }

@@ -2,12 +2,15 @@ import { reportable } from "../../ticket/proof/current-verification.ts";
 import { hasOpenPlace } from "../../ticket/reply/answer-place.ts";
 import { displacedText, latestRevision } from "../../ticket/reply/drafts.ts";
 import { isReplyDue } from "../../ticket/reply/next-move.ts";
-import { overclaimsIn } from "../../ticket/reply/standing.ts";
+import { overclaimsOf } from "../../ticket/reply/standing.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import { numberOf, textWithFiles } from "../../ticket/thread/messages.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
 import type { Message } from "../../ticket/types/thread.ts";
 import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
+import { answerCautions } from "../answer/cautions.ts";
+import { answerView, sourceLines } from "../answer/view.ts";
+import { sourcesInEnglish } from "../answer/words.ts";
 import { quoted } from "../markdown.ts";
 import { count, listed } from "../words.ts";
 import { type Caution, cautionText, doubtsAbout, isOvertaken, ownersQuoted } from "./cautions.ts";
@@ -39,7 +42,8 @@ export function draftCautions(ticket: Ticket, draft: Draft): Caution[] {
     ...(reusedFrom !== undefined && mixesLanguages(text, draft.language)
       ? [{ code: "other_language", about: reusedFrom } as const]
       : []),
-    ...[...overclaimsIn(ticket, text), ...codes].map((code) => ({ code, about: draft.id })),
+    ...answerCautions(ticket, draft),
+    ...[...overclaimsOf(ticket, draft, text), ...codes].map((code) => ({ code, about: draft.id })),
     ...doubtsAbout(ticket),
   ];
 }
@@ -71,14 +75,27 @@ export function afterDraft({ id, live }: Ticket, draft: Draft, slash: string): s
     : `copy it into the thread, or use "Capture as ticket" on the thread in Slack and then ${slash} send ${id}.`;
 }
 
-/** `reply` is the draft's text as this reader should see it. */
-type Shown = Readonly<{ reply: string; untranslated: boolean }>;
+/** What `answer` says it has done. */
+export function answerReceipt(ticket: Ticket, draft: Draft): string {
+  const view = answerView(ticket, draft);
+  return [
+    `The reply, ${draft.id}, is checked, and is not sent. Calling \`answer\` again replaces it.`,
+    ...(view === undefined ? [] : [quoted(view.marked), ...sourceLines(view, 160)]),
+    ...draftCautions(ticket, draft).map((each) => `Warning: ${cautionText(each)}`),
+  ].join("\n");
+}
 
-export function draftPreview(ticket: Ticket, draft: Draft, { reply, untranslated }: Shown): string {
-  const { backing } = latestRevision(draft);
+/** `asShown` gives a reply's text as this reader should see it. */
+type Shown = Readonly<{ asShown(text: string): string; untranslated: boolean }>;
+
+export function draftPreview(ticket: Ticket, draft: Draft, { asShown, untranslated }: Shown): string {
+  const { text, backing } = latestRevision(draft);
+  const view = answerView(ticket, draft);
+  const marked = view && [sourcesInEnglish.reply, asShown(view.marked), "", ...sourceLines(view, 1300), view.notes];
   const displaced = displacedText(ticket, draft);
   const heading = `${ticket.id} ${draft.id}, revision ${draft.revisions.length} (${draft.kind}, ${draft.language}). Not sent.`;
   const notes = [
+    ...(marked ?? []),
     provenance(ticket, draft),
     ...(untranslated
       ? ["Written wording is kept, and is not translated. `--rebuild` replaces it with the template in this language."]
@@ -87,5 +104,5 @@ export function draftPreview(ticket: Ticket, draft: Draft, { reply, untranslated
     ...(backing.length > 0 ? [`Rests on: ${backing.join(", ")}`] : []),
     ...draftCautions(ticket, draft).map((each) => `Warning: ${cautionText(each)}`),
   ];
-  return [`${listed([needText(ticket), heading, reply], "\n\n")}\n`, ...notes].join("\n");
+  return [`${listed([needText(ticket), heading, asShown(text)], "\n\n")}\n`, ...notes].join("\n");
 }

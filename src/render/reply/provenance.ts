@@ -1,4 +1,6 @@
 import { isModel, isPerson } from "../../ticket/access/permissions.ts";
+import { sourcingOf } from "../../ticket/answer/standing-answer.ts";
+import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import { authorshipOf, standingOf } from "../../ticket/reply/standing.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
@@ -59,10 +61,12 @@ export function provenance(ticket: Ticket, draft: Draft, say = provenanceInEngli
   const plain = reusedFrom === undefined ? say.template : say.templateFrom(reusedFrom);
   const built = names[0] === undefined ? plain : say.templateWith(names[0]);
   const { isProven, release, clientConfirmed, awaitsOwner } = standingOf(ticket);
+  // An answer may tell of a release that a source gives, and the ticket has none of its own to set against that.
+  const isAnswer = sourcingOf(draft) !== undefined && currentVerification(ticket) === undefined;
   const facts = listed([
     isProven ? say.proven : say.unproven,
-    release === null ? say.unreleased : say.released(oneLine(release)),
-    clientConfirmed ? say.confirmed : say.unconfirmed,
+    !isAnswer && (release === null ? say.unreleased : say.released(oneLine(release))),
+    !isAnswer && (clientConfirmed ? say.confirmed : say.unconfirmed),
     awaitsOwner && say.undecided,
   ]);
   return `${isTemplate ? built : say.written(names)} ${say.ledger(facts)}`;

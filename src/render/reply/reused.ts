@@ -1,5 +1,7 @@
+import { clientAlreadyHas, versionsIn } from "../../ticket/answer/versions.ts";
 import type { Wording } from "../../ticket/reply/drafts.ts";
-import { type Answer, withoutNames } from "../../ticket/search/reuse.ts";
+import { withoutNames } from "../../ticket/search/names.ts";
+import type { Answer } from "../../ticket/search/reuse.ts";
 import type { Language, Ticket } from "../../ticket/types/ticket.ts";
 import { listed } from "../words.ts";
 import { clause } from "./client-words.ts";
@@ -29,10 +31,16 @@ const sentences = {
 } satisfies Record<Language, object>;
 
 /** A reply that offers another ticket's answer. It counts as written, so that no template takes its place. */
-export function reusedDraft(ticket: Ticket, from: Ticket, { cause, remedy, version }: Answer): Wording {
+export function reusedDraft(ticket: Ticket, from: Ticket, answer: Answer, product: string): Wording {
+  const { cause } = answer;
+  const theyHave = (text: string): boolean => versionsIn(text).some((version) => clientAlreadyHas(ticket, version));
+  // A client who has that change already is not told to get it, nor what to do while waiting for it.
+  const isOutdated = theyHave(answer.version ?? "");
+  const version = isOutdated ? null : answer.version;
+  const remedy = isOutdated || theyHave(answer.remedy?.text ?? "") ? undefined : answer.remedy;
   const { language } = ticket;
   const [say, usual] = [sentences[language], phrasebooks[language]];
-  const words = (text: string): string => clause(withoutNames(text, from, ticket));
+  const words = (text: string): string => clause(withoutNames(text, from, ticket, product));
   const explained = cause?.proven ? say.because : say.mayHaveBeen;
   const paragraphs = [
     listed([usual.hello(addresseeOf(ticket)), say.seenBefore, cause && explained(words(cause.text))], " "),
@@ -43,5 +51,20 @@ export function reusedDraft(ticket: Ticket, from: Ticket, { cause, remedy, versi
     remedy || version ? usual.pleaseTry : say.checking,
   ];
   const text = listed(paragraphs, "\n\n");
-  return { kind: "update", language, text, origin: "written", gist: "reused", backing: [], reusedFrom: from.id };
+  return {
+    kind: "update",
+    language,
+    text,
+    origin: "written",
+    gist: "reused",
+    backing: [],
+    reusedFrom: from.id,
+    outdated: isOutdated || remedy !== answer.remedy,
+  };
 }
+
+/** For an earlier answer that points to a version which this client has already. */
+export const outdatedAnswer = (ticket: Ticket, from: Ticket): Wording => ({
+  ...reusedDraft(ticket, from, { cause: undefined, remedy: undefined, version: null }, ""),
+  outdated: true,
+});

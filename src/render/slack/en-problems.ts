@@ -55,7 +55,7 @@ export const gapsInEnglish: Record<GapCode, string> = {
   rejected_evidence: "Other evidence: a reviewer rejected this for the claim.",
   own_source: "Evidence other than the message that the claim came from.",
   agents_word: "More than an agent's word: a run, a log, a message, or what you saw yourself.",
-  more_than_commit: "A run, a log or what you saw yourself: a commit alone confirms no cause.",
+  more_than_commit: "A run, a log or what you saw yourself: a commit or a page of the docs alone confirms no cause.",
   owner_confirmation: "A confirmation by the decision's owner. Choose “Wait, or ask an owner” under More…",
   owners_live_reply: "A reply that the owner wrote in this thread.",
   standing_claim: "Another claim: this one is already judged or replaced.",

@@ -9,6 +9,7 @@ export const searchInEnglish = {
     reason: reasonWords,
     seenBefore: (ticket: string) => `Like ${ticket}`,
     version: (version: string) => `version ${version}`,
+    answer: "Answer sent",
     cause: "Cause",
     remedy: "Remedy",
     note: "Closed because",

@@ -3,6 +3,7 @@ import type { Sequel } from "../../ticket/types/permits.ts";
 import type { Status } from "../../ticket/types/status.ts";
 import type { ClaimKind, Closure, DraftKind } from "../../ticket/types/ticket.ts";
 import type { Gap } from "../../ticket/workflow/gaps.ts";
+import { sourcesInEnglish } from "../answer/words.ts";
 import { githubInEnglish } from "../github/en.ts";
 import { cautionWords } from "../reply/cautions.ts";
 import { provenanceInEnglish } from "../reply/provenance.ts";
@@ -27,6 +28,7 @@ export const english = (command: string) => ({
     retracted: () => "The proof cites a message that has since been edited or deleted.",
   } as typeof cautionWords,
   provenance: provenanceInEnglish,
+  sources: sourcesInEnglish,
   refused: (ticket: string) => `Not done. ${ticket} still needs:`,
   unexpected: (run: string) =>
     `Something unexpected went wrong. \`${command} status\` shows where the ticket stands, and Threadcase's log has run ${run}.`,

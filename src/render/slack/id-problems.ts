@@ -55,17 +55,15 @@ const wordings: Partial<Wordings> = {
   question_changed: () => "Pertanyaan ini sudah berubah atau sudah dijawab. Buka lagi Home Threadcase Anda.",
   no_agent: () =>
     "Kebijakan belum menyebut agen, jadi tidak ada yang diantrekan. Tambahkan `agent: { command: claude }` ke policy.yml, lalu mulai ulang Threadcase.",
-  choose_repository: ({ choices }) =>
-    choices.length === 0
-      ? "Kebijakan belum mengizinkan repositori untuk agen. Tambahkan di bawah `repositories` dalam policy.yml, lalu mulai ulang Threadcase."
-      : `Pilih salah satu repositori: ${choices.join(", ")}.`,
+  no_repository: () =>
+    "Kebijakan belum mengizinkan repositori untuk agen. Tambahkan di bawah `repositories` dalam policy.yml, lalu mulai ulang Threadcase.",
   over_budget: ({ ticket }) =>
     `Anggaran ${ticket} sudah habis, jadi tidak ada yang diantrekan. Naikkan \`agent.budget.ticket\` dalam policy.yml, lalu mulai ulang Threadcase.`,
   job_running: ({ ticket }, command) =>
     `Agen sedang mengerjakan ${ticket}. Untuk memberi instruksi baru, hentikan dulu dengan \`${command} stop ${ticket}\`.`,
   no_job: ({ ticket }) => `${ticket} tidak ada di antrean, dan tidak sedang dikerjakan agen dari antrean.`,
   instruction_needed: ({ ticket }) =>
-    `${ticket} sudah terverifikasi. Tambahkan instruksi tentang apa lagi yang harus dikerjakan agen.`,
+    `${ticket} sudah ada hasilnya. Tambahkan instruksi tentang apa lagi yang harus dikerjakan agen.`,
   direct_message: () =>
     "Threadcase tidak dapat membaca pesan langsung. Teruskan pesannya ke channel tempat Threadcase berada, lalu catat di sana.",
   not_in_channel: () =>
@@ -144,7 +142,7 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   rejected_evidence: "Bukti lain: yang ini ditolak peninjau.",
   own_source: "Bukti selain pesan asal klaim itu sendiri.",
   agents_word: "Lebih dari sekadar keterangan agen: run, log, pesan, atau yang Anda lihat sendiri.",
-  more_than_commit: "Run, log, atau yang Anda lihat sendiri: commit saja tidak memastikan penyebab.",
+  more_than_commit: "Run, log, atau yang Anda lihat sendiri: commit atau dokumentasi saja tidak memastikan penyebab.",
   owner_confirmation: "Konfirmasi dari owner keputusan itu. Pilih “Tunggu, atau tanya owner” di Lainnya…",
   owners_live_reply: "Balasan yang ditulis owner sendiri di utas ini.",
   standing_claim: "Klaim lain: yang ini sudah dinilai atau diganti.",

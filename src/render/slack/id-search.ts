@@ -13,6 +13,7 @@ export const searchInIndonesian: SearchWords = {
     },
     seenBefore: (ticket) => `Mirip ${ticket}`,
     version: (version) => `versi ${version}`,
+    answer: "Jawaban terkirim",
     cause: "Penyebab",
     remedy: "Solusi",
     note: "Alasan ditutup",

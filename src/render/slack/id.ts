@@ -1,3 +1,4 @@
+import { sourcesInIndonesian } from "../answer/words.ts";
 import { githubInIndonesian } from "../github/id.ts";
 import { provenanceInIndonesian } from "../reply/provenance.ts";
 import { formsInIndonesian } from "./card/id-forms.ts";
@@ -28,12 +29,21 @@ export const indonesian = (command: string): Ui => ({
     quotes_owner: () => "Draf ini mengutip owner. Periksa apakah ada catatan internal yang tidak boleh dibaca klien.",
     no_cause: () => "Draf ini tidak menyebut penyebabnya. Tambahkan dengan kata-kata yang bisa dibaca klien.",
     redacted: () => "Sebagian isinya disamarkan sebelum disimpan, dan akan terkirim seperti itu.",
+    unchecked: (words) =>
+      `Ditulis agen tanpa sumber, dan ini tidak ada di utas: ${words}. Belum ada yang memeriksanya.`,
+    source_changed: (place) =>
+      `Sebuah sumber berubah sejak jawaban itu dikirim: ${place} tidak lagi memuat kutipannya. Periksa kalimat yang didukungnya.`,
+    has_version: (version) => `Klien menyebut ${version}, jadi mungkin sudah memiliki perubahan ini.`,
+    outdated_answer: (id) =>
+      `Jawaban ${id} merujuk ke versi yang sudah dimiliki klien ini, jadi sarannya tidak disertakan.`,
+    wrong_language: () => "Tampaknya draf ini tidak memakai bahasa klien.",
     other_language: (id) =>
       `Kalimat dari ${id} tampaknya berbeda bahasa dengan balasan ini. Terjemahkan dulu sebelum dikirim.`,
     reused: (id) =>
       `Draf ini memakai jawaban dari ${id}. Pastikan cocok di sini, dan tidak menyebut siapa pun dari sana.`,
   },
   provenance: provenanceInIndonesian,
+  sources: sourcesInIndonesian,
   refused: (ticket) => `Belum bisa. ${ticket} masih memerlukan:`,
   unexpected: (run) =>
     `Terjadi kesalahan tak terduga. \`${command} status\` menampilkan keadaan tiket, dan log Threadcase memuat run ${run}.`,

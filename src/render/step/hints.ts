@@ -1,3 +1,4 @@
+import { answerAsOutcome } from "../../ticket/answer/standing-answer.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import { numberOf } from "../../ticket/thread/messages.ts";
 import type { Step, Task } from "../../ticket/turn/step.ts";
@@ -14,9 +15,11 @@ import { workText } from "./work-hints.ts";
 export function stepText(ticket: Ticket, { next, afterwards }: Step, slash: string): string {
   const doubts = ticket.status === "draft_ready" ? doubtsAbout(ticket) : [];
   const checks = doubts.map((doubt) => `Check first: ${cautionText(doubt)}`);
-  const [first, then] = [next, afterwards].map((task) => task && taskText(ticket, task, slash));
+  // Until an answer is sent, it is too early to speak of closing.
+  const later = next.task === "send" && afterwards?.task === "close" ? undefined : afterwards;
+  const [first, then] = [next, later].map((task) => task && taskText(ticket, task, slash));
   // An agent follows these hints, and a reply is not its job. So once work has begun, the reply is only mentioned.
-  const isAtWork = afterwards?.task === "work" && afterwards.work.work !== "begin";
+  const isAtWork = afterwards?.task === "work" && !["begin", "reproduce"].includes(afterwards.work.work);
   const mention = next.task === "reply" && isAtWork && `Message ${next.message} waits for a person's reply. Meanwhile:`;
   return listed([...checks, mention || first, then], " ");
 }
@@ -28,7 +31,7 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
   const goOn = `\`threadcase move ${id} ${hold?.from}\``;
   switch (task.task) {
     case "reply":
-      return `Message ${task.message} waits for our reply: ${draft}. If it needs none, a person runs \`threadcase dismiss ${id}\`, or \`threadcase close ${id} answered\`.`;
+      return `Message ${task.message} waits for our reply: ${draft}, or from sources \`threadcase answer ${id} --text TEXT --source PATH --quote TEXT\`. If it needs none, a person runs \`threadcase dismiss ${id}\`, or \`threadcase close ${id} answered\`.`;
     case "reply_after_close":
       return `The client wrote again after the close (message ${task.message}). A person replies (${draft}), or runs \`threadcase reopen ${id}\` or \`threadcase dismiss ${id}\`.`;
     case "send":
@@ -53,6 +56,8 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
       return `A reply or a pull request may or may not have gone out. An operator settles it in \`${slash} status ${id}\`.`;
     case "answer_agent":
       return `The agent has a question. Operator: \`threadcase work ${id} --queue ANSWER\`.`;
+    case "decide":
+      return `The agent could not tell. Operator: decide, and reply with ${send}; or give it the decision with \`threadcase work ${id} --queue DECISION\`.`;
     case "take_over":
       return `The agent did not finish. An operator hands it over again with \`threadcase work ${id} --queue\`, or takes it over.`;
     case "cite_owner":
@@ -103,7 +108,7 @@ function closing(ticket: Ticket): string {
   const { id } = ticket;
   const verification = currentVerification(ticket);
   if (verification === undefined)
-    return `The client has the owner's decision. If nothing is left to do, a person runs \`threadcase close ${id} answered\`.`;
+    return `The client has ${answerAsOutcome(ticket) ? "their answer" : "the owner's decision"}. If nothing is left to do, a person runs \`threadcase close ${id} answered\`.`;
   return verification.clientWord === null
     ? `Operator: when the client confirms, \`threadcase client-said ${id} --message NUMBER\`; then \`threadcase close ${id}\`.`
     : `Operator: \`threadcase close ${id}\`.`;

@@ -12,7 +12,7 @@ const welcome = status.textContent;
 
 const tabs = { home: "Threadcase Home", github: "GitHub stand-in" } as const;
 /** The channel of the thread that the scripted agent can solve. */
-const firstChannel = "support-tokokita";
+const firstChannel = "help-acme";
 
 /** A tab takes the place of the channel's messages. */
 type Place = { channel?: string; thread?: string; tab?: keyof typeof tabs | undefined };

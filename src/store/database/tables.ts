@@ -74,6 +74,7 @@ export const readings = table<Reading>("readings", ["ticket"], {
   solvedIn: "plain",
   given: "json",
   quotes: "json",
+  searchWords: "json",
 });
 
 export const claims = table<Claim>("claims", ["ticket", "id"], {

@@ -83,6 +83,10 @@ export function saveTicket(db: Database, before: Ticket | undefined, after: Tick
   putChanged(verifications, (ticket) => ticket.verifications);
   putChanged(reviews, (ticket) => ticket.reviews);
   putChanged(worktrees, (ticket) => ticket.worktrees);
+  for (const { repo } of before?.worktrees ?? []) {
+    if (!after.worktrees.some((each) => each.repo === repo))
+      db.sql("DELETE FROM worktrees WHERE ticket = ? AND repo = ?").run(after.id, repo);
+  }
   putChanged(shifts, (ticket) => ticket.shifts);
   putChanged(drafts, (ticket) => ticket.drafts);
   putChanged(sends, (ticket) => ticket.sends);

@@ -9,6 +9,14 @@ import { findHead } from "./tickets.ts";
 // Rank only the newest matches. SQLite's own ranking visits them all: slow for a common word in 100,000 tickets.
 const matchesRanked = 500;
 
+const asPrefix = (term: string): string => `"${term.replaceAll('"', '""')}"*`;
+
+/** A version is the same with and without its "v". */
+function spellingsOf(term: string): string[] {
+  const [, version] = /^v?(\d+\.\d.*)$/.exec(term) ?? [];
+  return version === undefined ? [term] : [version, `v${version}`];
+}
+
 /**
  * The numbers of the tickets that match every word as a prefix. A ticket that the words name comes first. Of the newest
  * matches, those with more in the title follow.
@@ -20,7 +28,7 @@ export function exactMatches(db: Database, words: string, limit: number): number
     .split(/[\s\p{Cc}]+/u)
     .filter((word) => /[\p{L}\p{N}]/u.test(word));
   if (terms.length === 0) return [];
-  const query = terms.map((term) => `"${term.replaceAll('"', '""')}"*`).join(" ");
+  const query = terms.map((term) => `(${spellingsOf(term).map(asPrefix).join(" OR ")})`).join(" AND ");
   const newest =
     "SELECT rowid FROM search WHERE search MATCH @query ORDER BY rowid DESC LIMIT max(@limit, @matchesRanked)";
   const inTitle = "SELECT count(*) FROM json_each(@terms) WHERE instr(lower(title), value)";

@@ -38,8 +38,9 @@ const nobody: Grant = { to: [], during: [] };
 
 /** Who may do what, and when. Every door asks here, and `threadcase policy` prints it. */
 export const grants = {
-  "ticket.read": { to: [...workers, "verifier"], during: always },
+  "ticket.read": { to: [...workers, "verifier", "reader"], during: always },
   "ticket.write": { to: workers, during: always },
+  "reply.write": { to: [...workers, "reader"], during: always },
   "ticket.review": { to: [...workers, "verifier"], during: always },
   "thread.import": { to: workers, during: always, anyTicket: true },
   "thread.read": { to: ["operator", "system"], during: always },
@@ -48,7 +49,7 @@ export const grants = {
   "repo.push": nobody,
   "code.reproduce": { to: workers, during: open },
   "code.edit": { to: workers, during: ["implementing", "verifying", "draft_ready"] },
-  "agent.start": { to: workers, through: "cli", during: open, anyTicket: true },
+  "agent.start": { to: workers, through: "cli", during: always, anyTicket: true },
   "agent.queue": { to: ["operator"], during: open },
   "tracker.prepare": { to: workers, during: always },
   "tracker.read": { to: ["operator", "system"], during: always },
@@ -95,7 +96,7 @@ export function authorise(actor: Actor, action: Action, target?: Target): void {
       gaps: [{ code: status === "closed" ? "reopen_first" : "leading_hypothesis", about: "" }],
     });
   // One agent holds a ticket at a time. People are never locked out.
-  if (actor.role !== "agent" && actor.role !== "verifier") return;
+  if (!["agent", "verifier", "reader"].includes(actor.role)) return;
   const holder = target.holder();
   if (actor.ticket === undefined) {
     if (holder !== undefined) fail({ code: "ticket_held", ticket });

@@ -156,16 +156,19 @@ function gapsInEvidence(claim: Claim, evidence: Evidence): Gap[] {
   ];
 }
 
-/** Extra rules by kind: a decision needs an owner's confirmation, and commits alone cannot confirm a hypothesis. */
+/** A commit or a page of the docs says what the product does, and not what happened to this client. */
+export const canShowCause = ({ kind }: Evidence): boolean => kind !== "commit" && kind !== "source";
+
+/** Extra rules by kind: a decision needs an owner's confirmation, and what was only read confirms no hypothesis. */
 function gapsForKind({ id, kind }: Claim, stance: Link["stance"], evidence: readonly Evidence[]): Gap[] {
-  const onlyCommits = evidence.length > 0 && evidence.every((each) => each.kind === "commit");
+  const isOnlyRead = evidence.length > 0 && !evidence.some(canShowCause);
   return [
     ...gapIf(
       kind === "decision" && !evidence.some((each) => each.kind === "owner_confirmation"),
       "owner_confirmation",
       id,
     ),
-    ...gapIf(kind === "hypothesis" && stance === "confirms" && onlyCommits, "more_than_commit", id),
+    ...gapIf(kind === "hypothesis" && stance === "confirms" && isOnlyRead, "more_than_commit", id),
   ];
 }
 

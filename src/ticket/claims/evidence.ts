@@ -35,7 +35,7 @@ export function addEvidence(ticket: Ticket, fields: NewEvidence, stamp: Stamp): 
   const result = origin.type === "run" ? resultOf(origin) : undefined;
   const evidence: Evidence = {
     id: `E${ticket.evidence.length + 1}`,
-    basis: origin.type === "run" || origin.type === "commit" ? "observed" : "attested",
+    basis: ["run", "commit", "source"].includes(origin.type) ? "observed" : "attested",
     state: result === "inconclusive" ? "inconclusive" : "valid",
     environment: null,
     artifact: null,
@@ -110,4 +110,9 @@ export function addWorktree(ticket: Ticket, worktree: Worktree, isFresh = false)
 export const noteSetUp = (ticket: Ticket, { repo, branch }: Worktree, setUp: boolean): Change => ({
   ticket: { ...ticket, worktrees: ticket.worktrees.map((each) => (each.repo === repo ? { ...each, setUp } : each)) },
   events: [{ type: "worktree.set_up", subject: branch, result: setUp ? "ok" : "failed" }],
+});
+
+export const dropWorktree = (ticket: Ticket, { repo, branch }: Worktree): Change => ({
+  ticket: { ...ticket, worktrees: ticket.worktrees.filter((each) => each.repo !== repo) },
+  events: [{ type: "worktree.removed", subject: branch, result: "unchanged" }],
 });

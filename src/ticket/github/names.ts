@@ -1,7 +1,7 @@
 // The people and channels that a ticket knows by name, for text that leaves Slack.
 
 import { rewriteProse } from "../erasure.ts";
-import { honorific } from "../search/reuse.ts";
+import { honorific } from "../search/names.ts";
 import { literally } from "../text.ts";
 import { unknownId } from "../thread/identity.ts";
 import type { Ticket } from "../types/ticket.ts";

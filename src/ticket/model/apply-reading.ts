@@ -18,12 +18,13 @@ const chosenParts = ["problem", "errors", "environment", "tried"] as const;
 
 /** A model's answer about a thread, in the right shape and not yet checked. */
 export type ProposedReading = ProposedLabels &
-  Pick<Reading, "title" | "purpose" | "given"> &
+  Pick<Reading, "title" | "purpose" | "given" | "searchWords"> &
   Readonly<Record<(typeof chosenParts)[number], readonly Cited[]>> &
   Readonly<{ solved: Cited | null }>;
 
 const longestTitle = 80;
 const mostInPart = 8;
+const mostSearchWords = 8;
 
 /** Keeps what the thread bears out. It makes no fact, and touches no status, evidence or draft. */
 export function applyReading(
@@ -64,8 +65,12 @@ function checked(ticket: Ticket, entries: readonly Entry[], proposed: ProposedRe
     solvedIn: solved !== undefined && solved.side !== "us" ? solved.ts : null,
     given: [...new Set(proposed.given)],
     quotes,
+    searchWords: { en: fewWords(proposed.searchWords.en), id: fewWords(proposed.searchWords.id) },
   };
 }
+
+const fewWords = (words: readonly string[]): string[] =>
+  words.slice(0, mostSearchWords).map((each) => shorten(oneLine(each), 40));
 
 /** A title is no quotation, but at least half of its words come from the thread, and so does every link, number and date. */
 function fittingTitle(proposed: string, { claims }: Ticket, entries: readonly Entry[]): string | null {

@@ -39,17 +39,15 @@ const linksIn = (text: string): string[] =>
 
 const asNumber = (digits: string): string =>
   digits
-    .replace(/[.,](?=\d{3}(?!\d))/g, "")
+    .replace(/[.,_](?=\d{3}(?!\d))/g, "")
     .replace(/[,:]/g, ".")
     .replace(/^0+(?=\d)/, "");
 
 /** The numbers of a list's items say nothing. */
 const numbersIn = (text: string): string[] =>
-  (
-    standard(text)
-      .replace(/^\s*\d{1,2}[.)] /gm, "")
-      .match(/\p{Nd}+(?:[.,:]\p{Nd}+)*/gu) ?? []
-  ).map(asNumber);
+  standard(text)
+    .replace(/^\s*\d{1,2}[.)] /gm, "")
+    .match(/\p{Nd}+(?:[.,:_]\p{Nd}+)*/gu) ?? [];
 
 /** "Version 1.6.2" also backs "1.6". */
 const withShorter = (number: string): string[] => [number, number.split(".").slice(0, 2).join(".")];
@@ -64,13 +62,24 @@ function datesIn(text: string): string[] {
   ];
 }
 
+/** The numbers and versions of `text` that `sources` do not hold, as `text` spells them. */
+export function unsourcedNumbers(text: string, sources: string): string[] {
+  const found = numbersIn(text);
+  const known = new Set(found.length === 0 ? [] : numbersIn(sources).map(asNumber).flatMap(withShorter));
+  return found.filter((each) => !known.has(asNumber(each)));
+}
+
+export function hasUnsourcedDate(text: string, sources: string): boolean {
+  const found = datesIn(text);
+  const known = new Set(found.length === 0 ? [] : datesIn(sources));
+  return found.some((each) => !known.has(each));
+}
+
 /** The first kind of thing that `text` holds and `sources` do not. */
 export function unsourcedIn(text: string, sources: string): Unsourced | undefined {
-  const adds = (found: readonly string[], known: readonly string[]): boolean =>
-    found.some((each) => !known.includes(each));
   // A site may be named without its page, but no page may be added to a site.
   const links = linksIn(sources).flatMap((each) => [each, each.split("/")[0] ?? ""]);
-  if (adds(linksIn(text), links)) return "link";
-  if (adds(datesIn(text), datesIn(sources))) return "date";
-  return adds(numbersIn(text), numbersIn(sources).flatMap(withShorter)) ? "number" : undefined;
+  if (linksIn(text).some((each) => !links.includes(each))) return "link";
+  if (hasUnsourcedDate(text, sources)) return "date";
+  return unsourcedNumbers(text, sources).length > 0 ? "number" : undefined;
 }

@@ -64,3 +64,6 @@ export function lastFailures({ evidence }: Ticket): RunEvidence[] {
     .filter((run) => run.kind !== "log" && !onOldCode(run) && (shows(run, false) || isPass(run)));
   return [...new Map(conclusive.map((run) => [commandOf(run), run])).values()].filter((run) => shows(run, false));
 }
+
+export const hasRunIn = ({ evidence }: Ticket, repo: string): boolean =>
+  evidence.some(({ origin }) => origin.type === "run" && origin.repo === repo && origin.place !== "repository");

@@ -1,6 +1,6 @@
 import { fail } from "../../errors.ts";
 import { type Change, chain, patch, type Stamp, signed, unchanged } from "../change.ts";
-import { relabel, supersede, support } from "../claims/claims.ts";
+import { canShowCause, relabel, supersede, support } from "../claims/claims.ts";
 import { addEvidence, citing } from "../claims/evidence.ts";
 import { claimOf, evidenceOf, newest, ordinal } from "../lookup.ts";
 import { claimsFix } from "../reply/wording/assertions.ts";
@@ -127,10 +127,10 @@ export function findingGaps(ticket: Ticket, finding: Finding, final = false): Ga
 
 export const canBeCause = ({ kind }: Claim): boolean => !["symptom", "expected", "repro", "question"].includes(kind);
 
-/** Another label does not get a cause past the rule that a commit alone confirms none. */
+/** Another label does not get a cause past the rule that a commit or a source alone confirms none. */
 function isCause(ticket: Ticket, claim: Claim | undefined): boolean {
   if (claim?.state !== "confirmed" || !canBeCause(claim)) return false;
-  return support(ticket, claim).some((link) => evidenceOf(ticket, link.evidence).kind !== "commit");
+  return support(ticket, claim).some((link) => canShowCause(evidenceOf(ticket, link.evidence)));
 }
 
 /** All that keeps a finding from being recorded, each once. After a rejection or a reopening, saying the same thing again is not enough. */

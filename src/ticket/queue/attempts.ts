@@ -1,20 +1,31 @@
 import { type Change, type Stamp, unchanged } from "../change.ts";
 import type { Job, Stop } from "../types/agent-work.ts";
 import { priorities, type Ticket, type TicketHead } from "../types/ticket.ts";
-import { isRunning, moveJob } from "./job.ts";
+import { isRunning, moveJob, stopJob } from "./job.ts";
+import { wantsLook } from "./look.ts";
 
-/** The queued tickets that may start now: the highest priority first, and among equals the one that has waited longest. */
+/** The queued tickets that may start now: those that a person handed over before any look, the highest priority first, and among equals the one that has waited longest. */
 export function inLine<Head extends TicketHead>(tickets: readonly Head[], now: string): Head[] {
+  const isLook = ({ job }: Head): number => (job?.look ? 1 : 0);
   const askedAt = ({ job }: Head): number => Date.parse(job?.askedAt ?? now);
   return tickets
-    .filter(({ job, status }) => job?.state === "queued" && status !== "closed" && (job.notBefore ?? now) <= now)
-    .sort((a, b) => priorities.indexOf(b.priority) - priorities.indexOf(a.priority) || askedAt(a) - askedAt(b));
+    .filter(
+      ({ job, status }) =>
+        job?.state === "queued" && (status !== "closed" || job.look) && (job.notBefore ?? now) <= now,
+    )
+    .sort(
+      (a, b) =>
+        isLook(a) - isLook(b) ||
+        priorities.indexOf(b.priority) - priorities.indexOf(a.priority) ||
+        askedAt(a) - askedAt(b),
+    );
 }
 
 /** Does nothing unless the job is still queued: it may have been stopped since it was chosen. */
 export function beginAttempt(ticket: Ticket, stamp: Stamp): Change {
   const { job } = ticket;
   if (job?.state !== "queued") return unchanged(ticket);
+  if (job.look && !wantsLook(ticket)) return stopJob(ticket, "overtaken", stamp);
   const attempt = job.attempt + 1;
   const working = { ...job, state: "working", attempt, notBefore: null, stop: null, note: "" } as const;
   return moveJob(ticket, working, stamp, { result: `attempt:${attempt}` });
@@ -29,17 +40,18 @@ export function endAttempt(ticket: Ticket, ending: Ending, policy: RetryPolicy, 
   if (job === null || !isRunning(job) || job.attempt !== ending.attempt) return unchanged(ticket);
   const stop = job.state === "stopping" && ending.stop !== "draft_ready" ? "stopped" : ending.stop;
   const next = { ...job, stop, note: ending.note, ...sequelOf(job, stop, policy, stamp) };
-  return moveJob(ticket, { ...next, untold: next.state !== "queued" }, stamp, { result: stop });
+  return moveJob(ticket, { ...next, untold: next.state !== "queued" && stop !== "overtaken" }, stamp, { result: stop });
 }
 
 function sequelOf(
-  { retries }: Job,
+  { retries, look }: Job,
   stop: Stop,
   policy: RetryPolicy,
   { time }: Stamp,
 ): Pick<Job, "state"> & Partial<Job> {
   const after = (seconds: number): string => new Date(Date.parse(time) + seconds * 1000).toISOString();
-  if (stop === "blocked" || stop === "needs_owner_decision") return { state: "waiting" };
+  // A look waits for nothing, since the next message brings another.
+  if (stop === "blocked" || stop === "needs_owner_decision") return { state: look ? "ended" : "waiting" };
   // A restart and a spent day are not the job's fault, so neither uses up a retry.
   if (stop === "restarted") return { state: "queued" };
   // `serve` holds the queue until tomorrow. The wait is for one that read a larger budget before the policy was edited.

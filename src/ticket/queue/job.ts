@@ -5,12 +5,14 @@ import { addClaim } from "../claims/claims.ts";
 import { endWait, waitsOnClient } from "../turn/waiting.ts";
 import type { Job, Stop } from "../types/agent-work.ts";
 import type { Ticket, TicketHead } from "../types/ticket.ts";
-import { enter } from "../workflow/status.ts";
+import { unblock } from "../workflow/status.ts";
 
 export const isRunning = (job: Job | null): boolean => job?.state === "working" || job?.state === "stopping";
 
-/** The agent has the ticket, or is about to, so nobody else need act on it. */
-export const isWithAgent = (job: Job | null): boolean => job?.state === "queued" || isRunning(job);
+export const isQueuedOrRunning = (job: Job | null): boolean => job?.state === "queued" || isRunning(job);
+
+/** A person has handed the ticket to the agent, so nobody else need act on it. A look takes it from nobody. */
+export const isWithAgent = (job: Job | null): boolean => isQueuedOrRunning(job) && !job?.look;
 
 /** The agent is blocked on something that is not the client's to give. */
 export const asksOperator = (ticket: TicketHead): boolean =>
@@ -20,12 +22,12 @@ export const asksOperator = (ticket: TicketHead): boolean =>
 export const currentJob = ({ job, status }: TicketHead): Job | null =>
   job?.state === "ended" && job.status !== status ? null : job;
 
-const goodEndings: readonly (Stop | null)[] = ["draft_ready", "person_review", "closed", "stopped"];
+const goodEndings: readonly (Stop | null)[] = ["draft_ready", "drafted", "person_review", "closed", "stopped"];
 
 /** The agent did not finish, and nobody has taken the ticket further. */
 export function hasFailed(ticket: TicketHead): boolean {
   const job = currentJob(ticket);
-  return job?.state === "ended" && !goodEndings.includes(job.stop);
+  return job?.state === "ended" && !job.look && !goodEndings.includes(job.stop);
 }
 
 /** Every change of a job's state goes through here, so that each is logged. */
@@ -41,17 +43,18 @@ export function moveJob(
   };
 }
 
-export type Request = Readonly<{ repo: string; instruction: string | undefined; seen: number }>;
+export type Request = Readonly<{ repo: string | null; instruction: string | undefined; seen: number }>;
 
 /**
  * Hands the ticket to the agent. A job that has not ended keeps its earlier instructions. If it is blocked on a
- * question, the new instruction is the answer.
+ * question, the new instruction is the answer. A look that is under way gives way.
  */
 export function queueJob(ticket: Ticket, { repo, instruction, seen }: Request, stamp: Stamp): Change {
   const { id, job, hold } = ticket;
-  if (isRunning(job)) fail({ code: "job_running", ticket: id });
+  if (isRunning(job) && !job?.look) fail({ code: "job_running", ticket: id });
+  const isLooksHold = hold?.asked?.actor.startsWith("reader:") === true;
   const answer =
-    job?.state === "waiting" &&
+    (job?.state === "waiting" || isLooksHold) &&
     hold?.status === "blocked" &&
     instruction &&
     `${instruction} (in answer to: ${hold.missing})`;
@@ -63,12 +66,12 @@ export function queueJob(ticket: Ticket, { repo, instruction, seen }: Request, s
   return chain(
     ticket,
     endWait,
-    (next) => (answer ? answerAgent(next, answer, stamp) : unchanged(next)),
+    (next) => (answer ? answerAgent(next, answer, stamp) : isLooksHold ? unblock(next) : unchanged(next)),
     (next) => moveJob(next, queued, stamp, { result: answer ? "answered" : "asked", detail: instruction }),
   );
 }
 
-const freshStart = ({ time }: Stamp) =>
+export const freshStart = ({ time }: Stamp) =>
   ({ state: "queued", askedAt: time, retries: 0, notBefore: null, stop: null, note: "", untold: false }) as const;
 
 /** The answer goes into the ledger too, where it outlasts the job. */
@@ -76,9 +79,6 @@ function answerAgent(ticket: Ticket, text: string, stamp: Stamp): Change {
   const source = { via: "dm", ts: null, from: stamp.actor.id } as const;
   return chain(ticket, (next) => addClaim(next, { kind: "note", hedged: false, text, source }, stamp), unblock);
 }
-
-const unblock = (ticket: Ticket): Change =>
-  ticket.hold?.status === "blocked" ? enter({ ...ticket, hold: null }, ticket.hold.from) : unchanged(ticket);
 
 /** What the agent waited for has come: the client wrote, the owner decided, or a person lifted the block. */
 export const isAnswered = ({ job, hold, status }: TicketHead): boolean =>
@@ -94,7 +94,7 @@ export function resumeJob(ticket: Ticket, stamp: Stamp): Change {
 }
 
 /** A job that has no process ends at once. One that has ends when its process has gone. */
-export function stopJob(ticket: Ticket, stop: "stopped" | "closed", stamp: Stamp): Change {
+export function stopJob(ticket: Ticket, stop: "stopped" | "closed" | "overtaken", stamp: Stamp): Change {
   const { job } = ticket;
   if (job === null || job.state === "ended") fail({ code: "no_job", ticket: ticket.id });
   if (job.state === "stopping") return unchanged(ticket);

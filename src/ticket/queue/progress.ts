@@ -20,6 +20,7 @@ export const stepTypes = [
   "review.accepted",
   "review.rejected",
   "hold.recorded",
+  "answer.recorded",
 ] as const satisfies readonly EventType[];
 
 export type RecordedStep = Pick<LoggedEvent, "subject" | "time"> & Readonly<{ type: (typeof stepTypes)[number] }>;

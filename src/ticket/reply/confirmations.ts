@@ -8,7 +8,7 @@ import { undoClose } from "../workflow/undo.ts";
 import { hasOpenPlace } from "./answer-place.ts";
 import { currentDraft, latestRevision, markStale, writeDraft } from "./drafts.ts";
 import { moveSend, ownSend } from "./sends.ts";
-import { overclaimsIn } from "./standing.ts";
+import { overclaimsOf } from "./standing.ts";
 
 export function checkMaySend({ id, live, sends }: Ticket): void {
   if (!live) fail({ code: "not_live", ticket: id });
@@ -45,7 +45,7 @@ function warningsFor(ticket: Ticket, draft: Draft): SendWarning[] {
       ticket.messages.some((message) => message.own && !message.deleted && lettersOf(message.text) === lettersOf(text)),
   };
   const warnings = (Object.keys(applies) as (keyof typeof applies)[]).filter((warning) => applies[warning]);
-  return [...warnings, ...overclaimsIn(ticket, text)];
+  return [...warnings, ...overclaimsOf(ticket, draft, text)];
 }
 
 /** Records exactly what the dialog is about to show: to whom, which revision, which target, which warnings. */

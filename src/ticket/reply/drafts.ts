@@ -1,5 +1,6 @@
 import { fail } from "../../errors.ts";
 import { actorName, isPerson } from "../access/permissions.ts";
+import { sourcingOf, standingSources } from "../answer/standing-answer.ts";
 import { type Change, type NewEvent, patch, type Stamp, unchanged } from "../change.ts";
 import { replyBasis } from "../model/reply-basis.ts";
 import { backingOf, currentVerification, reportable } from "../proof/current-verification.ts";
@@ -13,7 +14,10 @@ import { assertionsIn } from "./wording/assertions.ts";
 export const maxDraftLength = 3000;
 
 export type Wording = Pick<Draft, "kind" | "language"> &
-  Pick<Revision, "text" | "origin" | "backing" | "gist" | "asks" | "wish" | "reusedFrom" | "basis" | "told">;
+  Pick<
+    Revision,
+    "text" | "origin" | "backing" | "gist" | "asks" | "wish" | "reusedFrom" | "outdated" | "basis" | "told" | "sourcing"
+  >;
 
 export const latestRevision = ({ revisions }: Draft): Revision => revisions.at(-1) ?? revisions[0];
 
@@ -40,9 +44,12 @@ export function writeDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Chan
   const { text, origin, wish } = worded;
   // Written text may be Markdown, so whoever takes it in measures it.
   if (origin === "template") checkedMarkup(text, withLinks);
-  const overclaims = origin === "template" ? [] : overclaimsIn(ticket, text);
-  if (overclaims[0] !== undefined && stamp.actor.role !== "operator") fail({ code: overclaims[0], ticket: ticket.id });
   const current = currentDraft(ticket);
+  // A person's edit keeps the sources, and its new sentences show as having none. An agent's must be checked again.
+  const isEdit = origin === "written" && stamp.actor.role === "operator" && worded.reusedFrom === undefined;
+  const sourcing = worded.sourcing ?? (isEdit && current ? sourcingOf(current) : undefined);
+  const overclaims = origin === "template" ? [] : overclaimsIn(ticket, text, standingSources(ticket, sourcing));
+  if (overclaims[0] !== undefined && stamp.actor.role !== "operator") fail({ code: overclaims[0], ticket: ticket.id });
   // A report needs a verification. The one exception is an operator editing an existing report that went stale.
   const early = kind === "report" && reportable(ticket) === undefined;
   demand(ticket, gapIf(early && (current?.kind !== kind || stamp.actor.role !== "operator"), "verification"));
@@ -51,6 +58,7 @@ export function writeDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Chan
     current.kind === kind &&
     latestRevision(current).text === text &&
     latestRevision(current).wish === wish &&
+    worded.sourcing === undefined &&
     origin !== "model"
   )
     return unchanged(ticket);
@@ -59,12 +67,16 @@ export function writeDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Chan
   const verification = origin === "template" ? undefined : currentVerification(ticket);
   const restsOnIt =
     verification && (kind === "report" || assertionsIn(text, ["fixed", "released", "confirmed"]).length > 0);
-  const backing = [...new Set([...wording.backing, ...(restsOnIt ? backingOf(verification) : [])])];
+  const backing = [
+    ...new Set([...wording.backing, ...(sourcing?.sources ?? []), ...(restsOnIt ? backingOf(verification) : [])]),
+  ];
   const revision = {
     ...worded,
     // An edit keeps some of a reused answer, so it still names the ticket. Only a template starts afresh.
     reusedFrom:
-      worded.reusedFrom ?? (origin === "template" ? undefined : current && latestRevision(current).reusedFrom),
+      worded.reusedFrom ??
+      (origin === "template" || worded.sourcing ? undefined : current && latestRevision(current).reusedFrom),
+    ...(sourcing && { sourcing }),
     backing,
     threadVersion: ticket.threadVersion,
     author: actorName(stamp.actor),
@@ -98,8 +110,12 @@ export function refreshDraft(ticket: Ticket, wording: Wording, stamp: Stamp): Ch
   const current = currentDraft(ticket);
   if (current === undefined) return writeDraft(ticket, wording, stamp);
   const isStale = current.state === "stale";
+  // An answer that was written after the proof is about something else, and goes out first.
+  const isLater = (sourcingOf(current)?.time ?? "") > (currentVerification(ticket)?.time ?? "");
   const outgrown =
-    wording.kind === "report" ? current.kind !== "report" || isStale : wording.gist === "decision" && isStale;
+    wording.kind === "report"
+      ? (current.kind !== "report" && !isLater) || isStale
+      : wording.gist === "decision" && isStale;
   const keep = isInFlight(ticket, current) || (outranksTemplate(ticket, current) && !outgrown);
   return keep ? unchanged(ticket) : writeDraft(ticket, wording, stamp);
 }
@@ -110,11 +126,13 @@ export const keepWording = (ticket: Ticket, { id }: Draft): Change => ({
   events: [],
 });
 
-/** What someone wrote, where a template has since taken its place. It is shown beside that template, so that it is not lost. */
+/** What someone wrote, where a template or an agent's answer has since taken its place. It is shown beside that, so that it is not lost. */
 export function displacedText({ drafts }: Ticket, draft: Draft): string | undefined {
   const unsent = drafts.slice(drafts.findLastIndex(({ state }) => state === "sent" || state === "discarded") + 1);
-  const written = unsent.flatMap(({ revisions }) => revisions).findLast(isDeliberate);
+  const revisions = unsent.flatMap((each) => each.revisions);
   const latest = latestRevision(draft);
+  if (latest.sourcing && !isPerson(latest.author)) return revisions.findLast(isPersons)?.text;
+  const written = revisions.findLast(isDeliberate);
   const isAutomatic =
     latest.gist === "decision" || (draft.kind === "report" && written !== undefined && isPerson(written.author));
   return isAutomatic && !isDeliberate(latest) ? written?.text : undefined;
@@ -122,6 +140,9 @@ export function displacedText({ drafts }: Ticket, draft: Draft): string | undefi
 
 /** Someone typed it, or told a model what to say. */
 export const isDeliberate = ({ origin, told }: Revision): boolean => origin === "written" || told !== undefined;
+
+export const isPersons = (revision: Revision): boolean =>
+  isDeliberate(revision) && (isPerson(revision.author) || revision.told !== undefined);
 
 /** What a model wrote unasked lasts only as long as the ticket that it was written from. */
 function outranksTemplate(ticket: Ticket, draft: Draft): boolean {
@@ -132,13 +153,14 @@ function outranksTemplate(ticket: Ticket, draft: Draft): boolean {
   );
 }
 
-/** Marks drafts that rely on any of these ids as stale. A report that was already sent is flagged for correction. */
+/** Marks drafts that rely on any of these ids as stale. A report or an answer that was already sent is flagged for correction. */
 export function invalidateDrafts(ticket: Ticket, invalidated: readonly string[]): Change {
   const events: NewEvent[] = [];
   const drafts = ticket.drafts.map((draft): Draft => {
     const lost = latestRevision(draft).backing.filter((id) => invalidated.includes(id));
     const out = draft.state === "sent" || isInFlight(ticket, draft);
-    const correct = out && !draft.needsCorrection && latestRevision(draft).backing.some((id) => id.startsWith("V"));
+    const isBacked = sourcingOf(draft) !== undefined || latestRevision(draft).backing.some((id) => id.startsWith("V"));
+    const correct = out && !draft.needsCorrection && isBacked;
     if (lost.length === 0 || (draft.state !== "open" && !correct)) return draft;
     const evidence = lost.filter((id) => id.startsWith("E"));
     events.push({ type: correct ? "draft.needs_correction" : "draft.stale", subject: draft.id, evidence });

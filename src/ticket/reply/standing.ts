@@ -1,3 +1,5 @@
+import { sourcingOf, standingSources } from "../answer/standing-answer.ts";
+import { withoutSourcedReleases } from "../answer/versions.ts";
 import { isRetracted } from "../claims/evidence.ts";
 import { evidenceOf } from "../lookup.ts";
 import { currentVerification, isProven } from "../proof/current-verification.ts";
@@ -5,6 +7,7 @@ import { isClientsReply } from "../proof/verification.ts";
 import { compareTs } from "../thread/identity.ts";
 import { theirMessages, timeOf, unanswered, writtenIn } from "../turn/unanswered.ts";
 import type { Overclaim } from "../types/permits.ts";
+import type { Source } from "../types/sources.ts";
 import type { Draft, Ticket } from "../types/ticket.ts";
 import { type Assertion, assertions, assertionsIn } from "./wording/assertions.ts";
 
@@ -55,8 +58,8 @@ const overclaimOf: Record<Assertion, Overclaim> = {
   promised: "undecided_promise",
 };
 
-/** What the text tells the client that the ticket does not back. */
-export function overclaimsIn(ticket: Ticket, text: string): Overclaim[] {
+/** What the text tells the client that neither the ticket nor its `sources` back. */
+export function overclaimsIn(ticket: Ticket, text: string, sources: readonly Source[] = []): Overclaim[] {
   const standing = standingOf(ticket);
   // These two endings are themselves the finding that some version already holds the change.
   const isInAVersion = currentVerification(ticket)?.outcome === "already_fixed" || Boolean(ticket.closure?.version);
@@ -67,8 +70,16 @@ export function overclaimsIn(ticket: Ticket, text: string): Overclaim[] {
     promised: !standing.awaitsOwner,
   };
   const unbacked = assertions.filter((assertion) => !isBacked[assertion]);
-  return assertionsIn(text, unbacked).map((assertion) => overclaimOf[assertion]);
+  const rest = withoutSourcedReleases(text, sources);
+  const asserted = assertionsIn(text, unbacked).filter(
+    (each) => rest === text || each === "confirmed" || each === "promised" || assertionsIn(rest, [each]).length > 0,
+  );
+  return asserted.map((assertion) => overclaimOf[assertion]);
 }
+
+/** The same, for a draft's text or an edit of it. */
+export const overclaimsOf = (ticket: Ticket, draft: Draft | undefined, text: string): Overclaim[] =>
+  overclaimsIn(ticket, text, standingSources(ticket, draft && sourcingOf(draft)));
 
 /** `authors` are actors, the latest last. A template has one only where it holds their explanation or remedy. */
 export type Authorship = Readonly<{

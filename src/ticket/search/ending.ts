@@ -1,17 +1,20 @@
+import { outcomeOf, sentAnswer } from "../answer/standing-answer.ts";
 import { claimOf } from "../lookup.ts";
 import { awaitsReview, currentVerification, isProven } from "../proof/current-verification.ts";
+import { latestRevision } from "../reply/drafts.ts";
 import { oneLine, shorten } from "../text.ts";
 import { isActive } from "../thread/messages.ts";
 import { sidesOf } from "../thread/sides.ts";
 import type { Side } from "../types/thread.ts";
 import type { Claim, Closure, Ticket } from "../types/ticket.ts";
+import { withoutGreeting } from "./names.ts";
 
 /** A cause or a remedy. It is `recorded` in the ledger, or else quoted from what one side wrote in the thread. */
 export type Statement = Readonly<{ text: string; proven: boolean; source: "recorded" | Side }>;
 
 /** How a ticket ended, or how far it has come. */
 export type Ending = Readonly<{
-  /** Its closure, else its verified outcome. Null while nothing has ended it. */
+  /** Its closure, else its outcome. Null while nothing has ended it. */
   as: Closure["as"] | null;
   /** The ledger shows that the problem is gone. */
   proven: boolean;
@@ -19,6 +22,8 @@ export type Ending = Readonly<{
   version: string | null;
   cause: Statement | null;
   remedy: Statement | null;
+  /** The answer that was sent with sources. It proves neither a cause nor a remedy. */
+  answer?: string | undefined;
   /** The reason given on closing. */
   note: string | null;
 }>;
@@ -57,6 +62,7 @@ function lastProposal(ticket: Ticket): Statement | undefined {
 export function endingOf(ticket: Ticket): Ending {
   const { closure, claims } = ticket;
   const verification = currentVerification(ticket);
+  const answer = sentAnswer(ticket);
   const claim = verification?.cause
     ? claimOf(ticket, verification.cause)
     : claims.findLast(({ kind, state }) => kind === "hypothesis" && state === "confirmed");
@@ -69,11 +75,15 @@ export function endingOf(ticket: Ticket): Ending {
     !awaitsReview(ticket, verification) &&
     (verification.after !== null || verification.clientWord !== null);
   return {
-    as: closure?.as ?? verification?.outcome ?? null,
+    as: closure?.as ?? outcomeOf(ticket) ?? null,
     proven: isProven(ticket),
     version: verification?.release?.version ?? closure?.version ?? null,
     cause: fact ?? recorded(closure?.cause, false) ?? null,
-    remedy: (verification === undefined ? lastProposal(ticket) : recorded(verification.remedy, remedyWorks)) ?? null,
+    remedy:
+      (verification === undefined && answer === undefined
+        ? lastProposal(ticket)
+        : recorded(verification?.remedy, remedyWorks)) ?? null,
+    answer: answer && fitted(withoutGreeting(latestRevision(answer).text)),
     note: closure?.reason ? fitted(closure.reason) : null,
   };
 }

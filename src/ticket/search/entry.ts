@@ -1,15 +1,17 @@
+import { sentAnswer } from "../answer/standing-answer.ts";
 import { languageOf } from "../language.ts";
 import { type Brief, briefOf } from "../reading/brief.ts";
 import { reportOf } from "../reading/report.ts";
 import { isSlackChannel, parsePermalink, parseTrackerId } from "../thread/identity.ts";
 import type { Language, Ticket } from "../types/ticket.ts";
+import { languages } from "../types/ticket.ts";
 import { signatureOf } from "./signature.ts";
 import { termsOf, withPartsOfNames } from "./terms.ts";
 
 /** A ticket as the index holds it. Each field is terms with spaces between them. */
 export type IndexEntry = Readonly<{
   title: string;
-  /** What the brief says goes wrong. */
+  /** What the brief says goes wrong, and a model's other words for it. */
   problem: string;
   /** The signature of each error, one to a line. */
   errors: string;
@@ -28,18 +30,22 @@ const [mostCharacters, mostTerms] = [300_000, 5000];
 export const threadTexts = ({ messages }: Ticket): string[] =>
   messages.flatMap(({ author, text, files }) => [author, text, ...files.map(({ name }) => name)]);
 
-/** What was recorded beside the thread: claims, causes, remedies, closing reasons, ids and the channel's name. */
-export const ledgerTexts = ({ claims, verifications, closure, trackers, channel, channelInfo }: Ticket): string[] =>
-  [
+/** What was recorded beside the thread: claims, causes, remedies, the answer, search words, ids and the channel's name. */
+export function ledgerTexts(ticket: Ticket): string[] {
+  const { claims, verifications, closure, trackers, channel, channelInfo, reading } = ticket;
+  return [
     ...claims.filter(({ source }) => source.via !== "thread").map(({ text }) => text),
     ...verifications
       .filter(({ voided }) => voided === null)
       .flatMap(({ explanation, remedy, release }) => [explanation, remedy, release?.version]),
     ...[closure?.as, closure?.cause, closure?.reason, closure?.version],
+    sentAnswer(ticket)?.revisions.at(-1)?.text,
+    ...Object.values(reading.searchWords).map((words) => words.join(", ")),
     ...trackers,
     channelInfo.name,
     isSlackChannel(channel) && channel,
   ].flatMap((text) => text || []);
+}
 
 /** Indonesian threads quote English errors and code, so their words are stemmed both ways. */
 function allTerms(texts: readonly string[], language: Language): string {
@@ -61,8 +67,10 @@ function problemText(ticket: Ticket, { problem, errors }: Brief): string {
 
 function briefFieldsOf(ticket: Ticket): Pick<IndexEntry, "problem" | "errors"> {
   const brief = briefOf(ticket);
+  // The search words come first, since only the first terms of a long problem are compared.
+  const retold = languages.flatMap((language) => termsOf(ticket.reading.searchWords[language].join("\n"), language));
   return {
-    problem: termsOf(problemText(ticket, brief), ticket.language).join(" "),
+    problem: [...new Set([...retold, ...termsOf(problemText(ticket, brief), ticket.language)])].join(" "),
     errors: brief.errors.map(({ text }) => signatureOf(text).join(" ")).join("\n"),
   };
 }

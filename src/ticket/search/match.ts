@@ -15,4 +15,5 @@ export type Similar = Match & Readonly<{ reason: Reason }>;
 export type SimilarTickets = Readonly<{ tickets: readonly Similar[]; complete: boolean }>;
 
 /** Whether a draft could reuse anything from it. */
-export const hasAnswer = ({ ending }: Match): boolean => ending !== null && answerIn(ending) !== undefined;
+export const hasAnswer = ({ ending }: Match): boolean =>
+  ending !== null && (ending.answer ?? answerIn(ending)) !== undefined;

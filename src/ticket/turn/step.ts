@@ -1,5 +1,6 @@
 // The one answer to "what now?". The inbox, the card, the command line and case.md only put it into words.
 
+import { undecided } from "../answer/standing-answer.ts";
 import { answersFromOwners, isApprovalRequest, newAnswer, ownersLatest } from "../claims/owner-decisions.ts";
 import { awaitingPullRequest } from "../github/submitting.ts";
 import { newest } from "../lookup.ts";
@@ -37,6 +38,7 @@ type PlainTask =
   // Take note of news, or decide.
   | "settle"
   | "answer_agent"
+  | "decide"
   | "take_over"
   | "act_on_answer"
   | "review"
@@ -82,7 +84,7 @@ const tasks: Record<Reason, (ticket: Ticket) => Task> = {
   edit: replying,
   deleted_message: replying,
   correction: (ticket) => ({ task: nextMove(ticket).move === "report" ? "report" : "correct" }),
-  agent_question: (ticket) => (asksOperator(ticket) ? { task: "answer_agent" } : ownTask(ticket)),
+  agent_question: (ticket) => (asksOperator(ticket) && !undecided(ticket) ? { task: "answer_agent" } : ownTask(ticket)),
   agent_failed: always("take_over"),
   owner_answered: afterOwnersAnswer,
   unsent_question: always("ask"),
@@ -146,6 +148,7 @@ function waiting(ticket: Ticket): Task {
 /** What an open ticket needs when nothing has come up. */
 function ownTask(ticket: Ticket): Task {
   const { hold } = ticket;
+  if (undecided(ticket)) return { task: "decide" };
   if (hold !== null)
     return hold.status === "blocked" ? { task: "unblock" } : { task: "await_owner", owner: hold.owner };
   const work = workOn(ticket);

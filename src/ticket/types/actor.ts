@@ -1,4 +1,5 @@
-export const roles = ["operator", "owner", "agent", "verifier", "system", "stranger"] as const;
+/** A `reader` is an agent that takes an unasked look. It can draft a reply, and can change nothing else. */
+export const roles = ["operator", "owner", "agent", "verifier", "reader", "system", "stranger"] as const;
 
 export const doors = ["slack", "cli", "mcp"] as const;
 

@@ -15,7 +15,10 @@ export type Job = Readonly<{
   askedAt: string;
   /** The version of the thread that the operator had seen when they handed it over. */
   threadVersion: number;
-  repo: string;
+  /** The repository to start in, where somebody chose one. */
+  repo: string | null;
+  /** Nobody handed it over: the policy asked for a first look, which is read-only and leaves the ticket with a person. */
+  look?: true;
   instructions: readonly string[];
   /** Counts every start on this ticket, so that a process from an earlier start can tell that it is not wanted. */
   attempt: number;
@@ -34,6 +37,7 @@ export const restingStatuses = ["draft_ready", "blocked", "needs_owner_decision"
 
 export type Stop =
   | (typeof restingStatuses)[number]
+  | "drafted"
   | "person_review"
   | "time_limit"
   | "failed_verifications"
@@ -51,6 +55,7 @@ export type Stop =
   | "ticket_budget"
   | "day_budget"
   | "stopped"
+  | "overtaken"
   | "restarted"
   | "not_started";
 
@@ -71,7 +76,7 @@ export type Handover = Readonly<{
 /** One agent's turn at a ticket, as started by `work`. */
 export type Shift = Readonly<{
   id: string;
-  role: "agent" | "verifier";
+  role: "agent" | "verifier" | "reader";
   command: string;
   /** False if it ran without the wall. */
   isolated: boolean;

@@ -1,6 +1,7 @@
 /** What can happen, by what it happens to. Scripts filter on these names, so none may change or go. */
 type Happenings = {
   action: "refused";
+  answer: "recorded";
   approval: "requested";
   artifacts: "pruned";
   claim:

@@ -1,9 +1,10 @@
 // What is known about a ticket beyond its thread: evidence, and the judgements that rest on it.
+import type { Source } from "./sources.ts";
 
 /** Who did something, as `role:id`, and when. */
 export type Signature = Readonly<{ actor: string; time: string }>;
 
-export const evidenceKinds = ["log", "reproduction", "commit", "test", "owner_confirmation"] as const;
+export const evidenceKinds = ["log", "reproduction", "commit", "test", "source", "owner_confirmation"] as const;
 export type EvidenceKind = (typeof evidenceKinds)[number];
 
 /** Hashes of a repository's files as one command sees them, less what runs themselves wrote. */
@@ -67,6 +68,7 @@ type Asked = Readonly<{ question?: string }>;
 export type Origin =
   | RunRecord
   | DeviceCheck
+  | Source
   | Readonly<{ type: "commit"; repo: string; sha: string }>
   | Readonly<{ type: "file"; name: string }>
   | (Asked & Readonly<{ type: "message"; ts: string; fingerprint: string }>)
@@ -76,7 +78,7 @@ export type Evidence = Signature &
   Readonly<{
     id: string;
     kind: EvidenceKind;
-    /** `observed` only where Threadcase itself ran the command or resolved the commit. */
+    /** `observed` only where Threadcase itself ran the command, resolved the commit or found the quotation. */
     basis: "observed" | "attested";
     state: "valid" | "inconclusive" | "withdrawn";
     /** One line. Raw output is in the artifact. */

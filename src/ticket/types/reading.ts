@@ -35,6 +35,8 @@ export type Reading = Readonly<{
   given: readonly Detail[];
   /** The brief: at most 1,500 characters in all, and within a part the most telling first. */
   quotes: readonly BriefQuote[];
+  /** Other words for the problem, in each language, by which it is found again. Only a model gives any. */
+  searchWords: Readonly<{ en: readonly string[]; id: readonly string[] }>;
 }>;
 
 /** The reading of a thread that nobody has read yet. */
@@ -47,4 +49,5 @@ export const noReading: Reading = {
   solvedIn: null,
   given: [],
   quotes: [],
+  searchWords: { en: [], id: [] },
 };

@@ -14,6 +14,7 @@ import type {
 } from "./ledger.ts";
 import type { Send, Submission } from "./permits.ts";
 import type { Detail, Reading } from "./reading.ts";
+import type { Sourcing } from "./sources.ts";
 import type { Stage, Status } from "./status.ts";
 import type { Channel, Message, Side, ThreadAddress } from "./thread.ts";
 
@@ -75,9 +76,13 @@ export type Revision = Readonly<{
   wish?: DraftKind | "holding" | undefined;
   /** The ticket whose answer the text offers. */
   reusedFrom?: string | undefined;
+  /** That answer points to a version which this client has already, so that part of it was left out. */
+  outdated?: boolean | undefined;
   /** Of a model's: the `replyBasis` that it was written from, and what a person told it to say, if anything. */
   basis?: string | undefined;
   told?: string | undefined;
+  /** Of a reply that `answer` checked, and of a person's edits to it. */
+  sourcing?: Sourcing | undefined;
   threadVersion: number;
   author: string;
   time: string;

@@ -1,3 +1,4 @@
+import { standingAnswer } from "../answer/standing-answer.ts";
 import { claimOf, evidenceOf } from "../lookup.ts";
 import { awaitsReview, currentVerification } from "../proof/current-verification.ts";
 import { isCheck } from "../proof/runs.ts";
@@ -24,6 +25,7 @@ export function diagnosisGaps(ticket: Ticket, diagnosis: Diagnosis | null): Gap[
 
 /** An outcome with no code change needs no worktree. Nor does a check on a device: its code may have changed anywhere. */
 function needsNoWorktree(ticket: Ticket): boolean {
+  if (standingAnswer(ticket)) return true;
   const { outcome = "fixed", after = null } = currentVerification(ticket) ?? {};
   return outcome !== "fixed" || (after !== null && isCheck(evidenceOf(ticket, after)));
 }
@@ -32,7 +34,8 @@ const gates: Record<Stage, (ticket: Ticket) => Gap[]> = {
   captured: () => [],
   triaging: () => [],
   // A ticket that was answered at once needs no plan for answering it.
-  investigating: (ticket) => gapIf(ticket.nextStep === null && ticket.verifications.length === 0, "next_step"),
+  investigating: (ticket) =>
+    gapIf(ticket.nextStep === null && ticket.verifications.length === 0 && !standingAnswer(ticket), "next_step"),
   ready_to_change: (ticket) => diagnosisGaps(ticket, ticket.diagnosis),
   implementing: (ticket) => gapIf(ticket.worktrees.length === 0, "worktree"),
   verifying: (ticket) =>
@@ -43,7 +46,7 @@ const gates: Record<Stage, (ticket: Ticket) => Gap[]> = {
   draft_ready(ticket) {
     const verification = currentVerification(ticket);
     return verification === undefined
-      ? [gap("verification")]
+      ? gapIf(!standingAnswer(ticket), "verification")
       : gapIf(awaitsReview(ticket, verification), "person_review", verification.id);
   },
 };

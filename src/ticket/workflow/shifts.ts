@@ -4,7 +4,7 @@ import { type Handover, type Milestone, restingStatuses, type Shift, type Stop }
 import type { Ticket } from "../types/ticket.ts";
 
 /** The agent did all that it could. */
-export const isFinished = (stop: Stop): boolean => [...restingStatuses, "person_review"].includes(stop);
+export const isFinished = (stop: Stop): boolean => [...restingStatuses, "person_review", "drafted"].includes(stop);
 
 const progressOf = ({ status, messages, claims, evidence }: Ticket, { time }: Stamp): Milestone => ({
   time,

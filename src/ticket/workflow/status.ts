@@ -1,3 +1,4 @@
+import { answerAsOutcome } from "../answer/standing-answer.ts";
 import { type Change, chain, type NewEvent, type Stamp, signed, unchanged } from "../change.ts";
 import { awaitedIn } from "../lookup.ts";
 import { backingOf, currentVerification } from "../proof/current-verification.ts";
@@ -53,9 +54,15 @@ export function advance(ticket: Ticket, limit: Stage): Change {
   return from === undefined || rank(to) <= rank(from) ? unchanged(ticket) : enterStages(ticket, from, to);
 }
 
-/** Advances after a diagnosis or a new worktree. A ticket that is already verified can go on to `draft_ready`. */
+/** Advances after a diagnosis or a new worktree. A verified ticket can go on to `draft_ready`, and an answered one leaves it. */
 export const advanceWork = (ticket: Ticket): Change =>
-  advance(ticket, currentVerification(ticket) ? "draft_ready" : "implementing");
+  currentVerification(ticket)
+    ? advance(ticket, "draft_ready")
+    : chain(
+        ticket,
+        (next) => (answerAsOutcome(next) ? fallBack(next, "implementing", []) : unchanged(next)),
+        (next) => advance(next, "implementing"),
+      );
 
 /** Moves to `target` if every gate on the way is met, and throws otherwise. A gate cannot be overridden. */
 export function move(ticket: Ticket, target: Stage, reason?: string): Change {
@@ -101,6 +108,9 @@ export function putOnHold(ticket: Ticket, reason: HoldReason, stamp: Stamp): Cha
     (held) => enter(held, reason.status),
   );
 }
+
+export const unblock = (ticket: Ticket): Change =>
+  ticket.hold?.status === "blocked" ? enter({ ...ticket, hold: null }, ticket.hold.from) : unchanged(ticket);
 
 export function planNext(ticket: Ticket, nextStep: string): Change {
   demand(ticket, openGaps(ticket));

@@ -1,3 +1,4 @@
+import { answerAsOutcome } from "../answer/standing-answer.ts";
 import { ordinal } from "../lookup.ts";
 import { failureBefore, latestPass } from "../proof/before-and-after.ts";
 import { currentVerification } from "../proof/current-verification.ts";
@@ -22,6 +23,7 @@ export type Work =
 /** For a ticket that is neither closed nor on hold. Undefined once the work is done. */
 export function workOn(ticket: Ticket): Work | undefined {
   const { status } = ticket;
+  if (answerAsOutcome(ticket)) return undefined;
   const verification = currentVerification(ticket);
   if (verification !== undefined) {
     const [gap] = gapsTo(ticket, "draft_ready");
@@ -35,7 +37,7 @@ export function workOn(ticket: Ticket): Work | undefined {
   if (isCheck(pass) && failureBefore(ticket, pass) !== undefined && !isSpent(ticket, pass))
     return { work: "verify", pass: pass.id };
   if (status === "ready_to_change") return { work: "start" };
-  const latest = ticket.evidence.findLast(({ state }) => state === "valid")?.id;
+  const latest = ticket.evidence.findLast(({ state, kind }) => state === "valid" && kind !== "source")?.id;
   if (latest !== undefined || status === "investigating") return { work: "conclude", latest };
   return { work: ticket.worktrees.length > 0 ? "reproduce" : "begin" };
 }

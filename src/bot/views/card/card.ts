@@ -1,3 +1,4 @@
+import { openLines } from "../../../render/answer/view.ts";
 import { unsettledSubmission } from "../../../render/github/status.ts";
 import { doubtsAbout } from "../../../render/reply/cautions.ts";
 import { provenance } from "../../../render/reply/provenance.ts";
@@ -5,6 +6,7 @@ import type { Ui } from "../../../render/slack/en.ts";
 import { timeSince } from "../../../render/slack/times.ts";
 import { listed } from "../../../render/words.ts";
 import type { PrivateMessage } from "../../../slack-api/replies/message.ts";
+import { outcomeOf, sourcingOf, standingSources, undecided } from "../../../ticket/answer/standing-answer.ts";
 import { newAnswer } from "../../../ticket/claims/owner-decisions.ts";
 import type { Clock } from "../../../ticket/clock.ts";
 import { pullRequestsOf } from "../../../ticket/github/following.ts";
@@ -22,6 +24,7 @@ import { trayIcons } from "../inbox.ts";
 import { answerBlocks } from "../owner-answers.ts";
 import { modelBlocks } from "../reply/model.ts";
 import { sendOutcome } from "../reply/send-outcome.ts";
+import { openBlocks } from "../reply/sources.ts";
 import { cardControls } from "./controls.ts";
 import { findingLines } from "./findings.ts";
 import { jobWithNote, type Queue } from "./job.ts";
@@ -33,7 +36,7 @@ import { pullLine, submissionLine } from "./pull-requests.ts";
 /** A ticket stays in `draft_ready` until it is closed, long after its report has gone out, so that status has other words. */
 export function statusText(ui: Ui, { closure, status }: Pick<TicketHead, "closure" | "status">): string {
   if (closure !== null) return `${ui.status.closed}: ${ui.ending[closure.as]}`;
-  return status === "draft_ready" ? ui.proof.verified : ui.status[status];
+  return status === "draft_ready" ? ui.proof.concluded : ui.status[status];
 }
 
 /** One screen, with each thing once. The page behind "Everything else" has the rest. */
@@ -65,7 +68,8 @@ export function ticketCard(ui: Ui, ticket: Ticket, options: CardOptions): Privat
 
 function standingLine(ui: Ui, ticket: Ticket, { note, step, clock, related, similar }: CardOptions): string {
   const { tray, reason, since } = step;
-  const { outcome, release } = currentVerification(ticket) ?? {};
+  const { release } = currentVerification(ticket) ?? {};
+  const outcome = outcomeOf(ticket);
   const [alike] = similar.filter(({ id }) => !related.some((other) => other.id === id));
   return listed(
     [
@@ -73,6 +77,7 @@ function standingLine(ui: Ui, ticket: Ticket, { note, step, clock, related, simi
       tray && reason && `${trayIcons[tray]} *${ui.reason[reason]}*, ${timeSince(ui, since, clock)}`,
       !["captured", "draft_ready"].includes(ticket.status) && statusText(ui, ticket),
       release ? ui.card.released(words(release.version, 40)) : outcome === "fixed" && ui.card.notReleased,
+      outcome === "answered" && ticket.closure === null && ui.ending.answered,
       ticket.priority !== "normal" && ui.priority[ticket.priority],
       ticket.promised && ui.card.promised(ticket.promised),
       ticket.trackers.at(-1),
@@ -98,8 +103,8 @@ function workBlocks(ui: Ui, ticket: Ticket, { job }: Queue, clock: Clock): Block
   const send = attempts(ticket).at(-1);
   const unsettled = unsettledSubmission(ticket);
   const isOdd = send !== undefined && (send.state !== "sent" || send.reason === "outside_thread");
-  // Once the agent has proved its work, the proof says more than that it has finished.
-  const isTold = job?.state === "ended" && job.stop === "draft_ready";
+  // Once the agent has an answer or a proof, that says more than that it has finished.
+  const isTold = job?.state === "ended" && (job.stop === "draft_ready" || job.stop === "overtaken");
   return sections([
     job === null || isTold ? "" : jobWithNote(ui, job, clock),
     ...pullRequestsOf(ticket)
@@ -115,7 +120,8 @@ function nextBlocks(ui: Ui, ticket: Ticket, { text, afterwards, showsDraft }: Ne
   const { hold } = ticket;
   const draft = showsDraft ? ticket.drafts.find(({ state }) => state === "open") : undefined;
   const reply = draft && latestRevision(draft).text;
-  const detail = hold === null ? pendingCheck(ticket) : awaitedIn(hold);
+  const open = undecided(ticket);
+  const detail = hold === null ? pendingCheck(ticket) : open === undefined && awaitedIn(hold);
   const question = detail && !reply?.includes(detail) && `>${words(detail, 400)}`;
   const lines = [
     `*${ui.nextStep.heading}:* ${text}`,
@@ -124,9 +130,20 @@ function nextBlocks(ui: Ui, ticket: Ticket, { text, afterwards, showsDraft }: Ne
     // The question stands under the task that it belongs to.
     afterwards && listed([`*${ui.nextStep.afterwards}:* ${afterwards}`, question], "\n"),
   ];
+  const cited = standingSources(ticket, draft && sourcingOf(draft)).length;
   const isWritten = draft !== undefined && latestRevision(draft).origin !== "template";
   return [
     section(listed(lines, "\n")),
-    ...(isWritten ? [footnote(words(provenance(ticket, draft, ui.provenance), 1000))] : []),
+    ...openBlocks(openLines(open, ui.sources)),
+    ...(isWritten
+      ? [
+          footnote(
+            words(
+              listed([provenance(ticket, draft, ui.provenance), cited > 0 && `${ui.sources.cited(cited)}.`], " "),
+              1000,
+            ),
+          ),
+        ]
+      : []),
   ];
 }

@@ -11,8 +11,7 @@ import type { JobProgress } from "../../../ticket/queue/progress.ts";
 import type { TicketHead } from "../../../ticket/types/ticket.ts";
 import { actions, type Block, button, type Control, primary, section, words } from "../blocks.ts";
 
-/** `repositories` is how many the agent might start in. It is undefined if the policy names no agent. */
-export type Queue = Readonly<{ job: JobProgress | null; repositories: number | undefined }>;
+export type Queue = Readonly<{ job: JobProgress | null; hasAgent: boolean }>;
 
 export const jobLine = (ui: Ui, job: JobProgress, clock: Clock): string => `:robot_face: ${jobText(ui, job, clock)}`;
 
@@ -30,10 +29,10 @@ function jobBlock(ui: Ui, { id }: TicketHead, job: JobProgress, clock: Clock): B
 export const answerControl = (ui: Ui, { id }: TicketHead): Control => [ui.queue.answerAgent, "form", id, "handOver"];
 
 /** It takes one click, unless there is something to ask first. */
-export function handOverControl(ui: Ui, ticket: TicketHead, { repositories }: Queue): Control | undefined {
+export function handOverControl(ui: Ui, ticket: TicketHead, { hasAgent }: Queue): Control | undefined {
   const { id, job, status } = ticket;
-  if (repositories === undefined || status === "closed" || isWithAgent(job) || asksOperator(ticket)) return undefined;
-  const mustAsk = status === "draft_ready" || job?.state === "waiting" || repositories > 1;
+  if (!hasAgent || status === "closed" || isWithAgent(job) || asksOperator(ticket)) return undefined;
+  const mustAsk = status === "draft_ready" || job?.state === "waiting";
   return mustAsk ? [ui.queue.handOver, "form", id, "handOver"] : [ui.queue.handOver, "work", id];
 }
 

@@ -6,7 +6,8 @@ import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import { reviewStateOf } from "../../../ticket/github/following.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
-import { isWithAgent } from "../../../ticket/queue/job.ts";
+import { asksOperator, isWithAgent } from "../../../ticket/queue/job.ts";
+import { latestRevision, readyDraft } from "../../../ticket/reply/drafts.ts";
 import { unknownSend } from "../../../ticket/reply/sends.ts";
 import type { Task } from "../../../ticket/turn/step.ts";
 import { unanswered } from "../../../ticket/turn/unanswered.ts";
@@ -57,7 +58,7 @@ export function nextOnCard(situation: Situation): Next {
     text: draft ? listed([isOvertaken(ticket) && `:warning: ${ui.caution.overtaken("")}`, text, how], " ") : text,
     afterwards: behind?.text,
     primary,
-    showsDraft: draft === "quoted" && behind?.draft !== "hidden" && primary?.[1] === "draft",
+    showsDraft: draft === "quoted" && behind?.draft !== "hidden" && (primary?.[1] === "draft" || next.task === "reply"),
     others: [
       isWaitedFor && looksSolved(situation),
       behind?.primary,
@@ -86,8 +87,10 @@ function wordingOf(situation: Situation, task: Task): Wording {
   const [onGitHub] = pullRequestControls(ui, ticket, policy);
 
   switch (task.task) {
-    case "reply":
-      return sending(say.reply);
+    case "reply": {
+      const handOver = isNewToAgent(ticket) && handOverControl(ui, ticket, queue);
+      return handOver ? { ...sending(say.handOver, reply), primary: handOver } : sending(say.reply);
+    }
     case "reply_after_close":
       return sending(say.cameBack, dismissal(ticket, ui.step.dismiss), [ui.card.reopen, "reopen", id]);
     case "send":
@@ -116,6 +119,16 @@ function wordingOf(situation: Situation, task: Task): Wording {
     }
     case "answer_agent":
       return { text: ui.queue.yourTurn, primary: answerControl(ui, ticket), others: [[ui.queue.stop, "stop", id]] };
+    case "decide": {
+      // The form takes the decision, or hands the ticket over with none.
+      const toAgent: Offer = queue.hasAgent && [
+        asksOperator(ticket) ? ui.queue.answerAgent : ui.queue.handOver,
+        "form",
+        id,
+        "handOver",
+      ];
+      return sending(say.decide, toAgent, resume);
+    }
     case "take_over":
       return {
         text: say.agentFailed,
@@ -172,6 +185,13 @@ function wordingOf(situation: Situation, task: Task): Wording {
         ? { text: say.atTerminal(id), primary: finish }
         : { text: say.investigate, primary: handOverControl(ui, ticket, queue) ?? finish };
   }
+}
+
+/** No work stands behind the waiting messages, and nobody has written a reply to them. */
+function isNewToAgent(ticket: Ticket): boolean {
+  const draft = readyDraft(ticket);
+  const isDrafted = draft !== undefined && latestRevision(draft).threadVersion === ticket.threadVersion;
+  return !isDrafted && currentVerification(ticket) === undefined && ticket.hold?.status !== "needs_owner_decision";
 }
 
 const dismissal = ({ id, threadVersion }: Ticket, label: string): Control => [label, "dismiss", id, threadVersion];

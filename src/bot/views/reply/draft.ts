@@ -1,5 +1,6 @@
 import { fail } from "../../../errors.ts";
 import { fromMrkdwn } from "../../../intake/messages/mrkdwn.ts";
+import { answerView } from "../../../render/answer/view.ts";
 import { draftCautions } from "../../../render/reply/preview.ts";
 import { provenance } from "../../../render/reply/provenance.ts";
 import type { Ui } from "../../../render/slack/en.ts";
@@ -32,6 +33,7 @@ import {
 import { latestMessages, type News, newsBlocks, roomInMessage } from "../news.ts";
 import { answerBlocks } from "../owner-answers.ts";
 import { modelBlocks, sayButtons } from "./model.ts";
+import { answerViewBlocks } from "./sources.ts";
 
 /** The place that this text leaves for a person's answer, if it does. */
 export const placeIn = (text: string): string | undefined =>
@@ -70,10 +72,19 @@ export function previewBlocks(ui: Ui, text: string): Block[] {
   // An edit is kept when its dialog is closed, even one that is too long to send.
   if (posted.length > maxDraftLength)
     return [...literals(text), warning(ui.problem({ code: "draft_too_long", length: posted.length }))];
+  return [...sections([posted]), ...linkBlocks(ui, posted)];
+}
+
+function linkBlocks(ui: Ui, posted: string): Block[] {
   const links = labelledLinks(posted).map(({ label, address }) => unescapeSlack(`${label} → ${address}`));
   // Plain text, so that no mark in a label can restyle or hide an address.
-  const addresses = links.length === 0 ? [] : literals([ui.draft.links, ...new Set(links)].join("\n"));
-  return [...sections([posted]), ...addresses];
+  return links.length === 0 ? [] : literals([ui.draft.links, ...new Set(links)].join("\n"));
+}
+
+/** An answer with its sources, or undefined for any other draft. `text` may be an edit that is not saved yet. */
+export function sourcedBlocks(ui: Ui, ticket: Ticket, draft: Draft, text: string): Block[] | undefined {
+  const view = answerView(ticket, draft, ui.sources, text);
+  return view && [...answerViewBlocks(ui, view), ...linkBlocks(ui, asPosted(text))];
 }
 
 /** Discarding and replying name the draft, so that an old card cannot act on a newer one. */
@@ -107,6 +118,7 @@ export function draftCard(
   { canPost, warnings, news, model, clock }: Shown,
 ): PrivateMessage {
   const { id } = ticket;
+  const { text } = latestRevision(draft);
   const say = ui.draft;
   const way = ticket.live ? say.howToSend(id) : ui.problem({ code: "not_live", ticket: id });
   return {
@@ -118,7 +130,7 @@ export function draftCard(
       ...newsBlocks(ui, ticket, clock, news),
       ...modelBlocks(ui, ticket, model),
       footnote(listed([`*${say.heading}*`, say.kind[draft.kind], say.notSent], " · ")),
-      ...previewBlocks(ui, latestRevision(draft).text),
+      ...(sourcedBlocks(ui, ticket, draft, text) ?? previewBlocks(ui, text)),
       ...judgementBlocks(ui, ticket, draft),
       footnote(canPost ? way : say.draftOnly),
       actions(

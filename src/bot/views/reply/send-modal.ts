@@ -11,7 +11,7 @@ import { type Overclaim, type Send, type Sequel, sequels } from "../../../ticket
 import type { Ticket } from "../../../ticket/types/ticket.ts";
 import { type Block, footnote, linked, modal, option, plain, section, warning, watched, words } from "../blocks.ts";
 import { fitsIn, latestMessages, type News, roomInDialog } from "../news.ts";
-import { judgementBlocks, needBlocks, placeIn, previewBlocks } from "./draft.ts";
+import { judgementBlocks, needBlocks, placeIn, previewBlocks, sourcedBlocks } from "./draft.ts";
 
 export const confirmationId = "confirm_send";
 export const replyField = "reply";
@@ -42,6 +42,7 @@ export function confirmationModal(
   const overclaims = again?.overclaims ?? [];
   const sequel = again?.sequel ?? usualSequel(ticket, draft);
   const place = placeIn(text);
+  const sourced = sourcedBlocks(ui, ticket, draft, text);
   // Markdown can be longer than the box holds, and still short enough once it is converted.
   const fitsBox = text.length <= maxDraftLength;
   const channel = `#${words(ticket.channelInfo.name ?? send.channel, 100)}`;
@@ -58,6 +59,7 @@ export function confirmationModal(
   const blocks: Block[] = [
     ...(again ? [warning([...overclaims.map((each) => ui.caution[each](draft.id)), say.confirmAgain].join(" "))] : []),
     ...needBlocks(ui, ticket, clock, news.messages),
+    ...(sourced ?? []),
     section(target.join("\n")),
     ...[...aboutTarget, ...(ticket.complete ? [] : [ui.card.incomplete])].map(warning),
     ...judgementBlocks(ui, ticket, draft),
@@ -69,7 +71,7 @@ export function confirmationModal(
     ),
     // A button here would replace the dialog, and with it whatever was typed.
     ...(fitsIn(roomInDialog, news) ? [] : [footnote(ui.news.readRest(ticket.id))]),
-    ...(fitsBox && asPosted(text) === text ? [] : [footnote(say.arrivesAs), ...previewBlocks(ui, text)]),
+    ...(sourced || (fitsBox && asPosted(text) === text) ? [] : [footnote(say.arrivesAs), ...previewBlocks(ui, text)]),
     {
       type: "input",
       block_id: sequelField,

@@ -4,6 +4,8 @@ export const progressInEnglish = (command: string) => ({
     heading: "Next",
     afterwards: "Then",
     reply: "Reply.",
+    handOver: "Hand it to the agent, which looks for the answer. Or reply yourself.",
+    decide: "The agent could not tell, so a person must decide.",
     cameBack: "This was written after the close. Reply, or say that there is nothing to answer.",
     wentOn: "The conversation went on after the close. Take the ticket up again, or leave it closed.",
     send: "Send the reply.",
@@ -74,7 +76,7 @@ export const progressInEnglish = (command: string) => ({
     },
   },
   proof: {
-    verified: "Verified",
+    concluded: "Concluded",
     heading: ":test_tube: *Outcome*",
     checks: ":iphone: *Checks by hand*",
     cause: "Cause",

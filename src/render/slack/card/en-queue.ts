@@ -18,6 +18,7 @@ const steps: Record<RecordedStep["type"], string> = {
   "review.accepted": "passed a review",
   "review.rejected": "failed a review",
   "hold.recorded": "asked a question",
+  "answer.recorded": "drafted the reply",
 };
 
 const heldBy: Record<NonNullable<JobProgress["heldBy"]>, string> = {
@@ -52,7 +53,7 @@ export const queueInEnglish = (command: string) => ({
     stop: "Stop",
     instruction: "Instruction for the agent",
     answer: "Your answer",
-    repository: "Repository",
+    firstLook: "First look, read-only.",
     atRest: (ticket: string) => `News from the agent on ${ticket}.`,
     help: `\`${command} work T-1\` hands it to the agent, with any words after it as an instruction. \`${command} stop T-1\` stops that`,
   },

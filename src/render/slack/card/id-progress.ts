@@ -5,6 +5,8 @@ export const progressInIndonesian = (command: string): ProgressWords => ({
     heading: "Berikutnya",
     afterwards: "Setelah itu",
     reply: "Balas.",
+    handOver: "Serahkan ke agen, yang akan mencari jawabannya. Atau balas sendiri.",
+    decide: "Agen tidak bisa memastikan, jadi harus diputuskan orang.",
     cameBack: "Ini ditulis setelah tiketnya ditutup. Balas, atau nyatakan tidak perlu dibalas.",
     wentOn: "Percakapannya berlanjut setelah tiket ditutup. Kerjakan lagi, atau biarkan tertutup.",
     send: "Kirim balasannya.",
@@ -76,7 +78,7 @@ export const progressInIndonesian = (command: string): ProgressWords => ({
     },
   },
   proof: {
-    verified: "Terverifikasi",
+    concluded: "Sudah ada hasil",
     heading: ":test_tube: *Hasil*",
     checks: ":iphone: *Cek manual*",
     cause: "Penyebab",

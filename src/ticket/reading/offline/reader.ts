@@ -26,6 +26,8 @@ export function offlineReading(ticket: Ticket): Reading {
     title: titleOf(ticket),
     purpose: hasSymptom || errors.length > 0 ? "problem" : null,
     solvedIn: null,
+    // A later message seldom changes what the problem is, so these last until a model gives others.
+    searchWords: ticket.reading.searchWords,
     given: givenIn(ticket, environment),
     quotes: fitted({
       errors,
