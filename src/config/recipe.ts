@@ -37,7 +37,7 @@ const fields = {
         Object.fromEntries(
           Object.entries(docs ?? {}).map(([folder, url]) => [
             normalize(`./${folder}/`).replace(/^\.\/$/, ""),
-            url.replace(/\/?$/, "/"),
+            url.includes("*") ? url : url.replace(/\/?$/, "/*"),
           ]),
         ),
     ),

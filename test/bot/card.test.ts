@@ -55,7 +55,7 @@ test("notes, evidence, details, a split, a cause and a release, all from the car
   await w.form("Details", { priority: "high", promised: "2100-01-01", tracker: "ENG-1" });
   await w.form([rest, "Split off a problem"], { title: "Broken receipt", messages: w.messages[2] });
   await w.form(["Finish", "Cause found"], { cause: "A low limit", seen: "It is 10", untested: "iOS\nweb" });
-  expect(await w.form([rest, "Mark released"], { version: "4.2.1" })).toMatch(/Verified.*released in 4\.2\.1.*High/);
+  expect(await w.form([rest, "Mark released"], { version: "4.2.1" })).toMatch(/Concluded.*released in 4\.2\.1.*High/);
   expect(w.ticket("ENG-1")).toMatchObject({
     evidence: [{ artifact: expect.any(String) }, { summary: "It is 10" }],
     verifications: [{ untested: ["iOS", "web"] }],
@@ -105,7 +105,7 @@ test("a draft can change language, be copied, be discarded, or be given by hand"
 
 test("links and formatting arrive as they were previewed", async () => {
   const w = await captured();
-  await callers(w.app).agent("draft", {
+  await callers(w.app).person("draft", {
     text: "*Note*: see https://help.example/a?b=1&c=2. <https://x.example|Not a label>",
   });
   await w.command("draft");

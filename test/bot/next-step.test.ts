@@ -20,7 +20,7 @@ test("the inbox, the card, the hint and case.md name the same next step", async 
 
   expect(await step()).toEqual({
     reason: "message",
-    button: "Reply",
+    button: "Hand to the agent",
     next: expect.stringContaining("Message 1 waits"),
   });
 

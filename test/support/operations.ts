@@ -55,7 +55,10 @@ export function callers(app) {
         return { ...answer.json, text: wholeText(answer) };
       } catch (error) {
         if (error.problem === undefined) throw error;
-        return { refused: error.problem.gaps?.map(({ code }) => code) ?? error.problem.code };
+        return {
+          refused: error.problem.gaps?.map(({ code }) => code) ?? error.problem.code,
+          ...(error.problem.faults && { faults: error.problem.faults }),
+        };
       }
     };
   return { agent: as(actors.agent), person: as(actors.person), colleague: as(actors.colleague) };

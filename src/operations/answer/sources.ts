@@ -63,7 +63,7 @@ function inFiles(files: readonly (Place & { text: string | null })[], asked: Ask
     if (text === null || found === undefined) continue;
     const { repo, commit, docs } = shelf;
     const headings = /\.(?:mdx?|markdown)$/i.test(path) ? headingsAbove(text, found.lines[0]) : [];
-    return { type: "source", of: "file", repo, commit, path, ...found, headings, url: publicAddress(docs, path) };
+    return { type: "source", of: "file", repo, commit, path, ...found, headings, url: publicAddress(docs, path, text) };
   }
   const texts = files.flatMap(({ text }) => text ?? []);
   return texts.length === 0 ? { code: "unreadable_source", about: asked.source } : notFound(asked, texts);

@@ -86,7 +86,9 @@ async function publicWords({ settings }: Context, { ticket, earlier, shelves }: 
   const git = gitWith(settings.childEnvironment);
   const doubted = foreignNames(text, earlier, ticket, "").filter((word) => !isAuthorsName(earlier, word));
   const found = shelves.map(async ({ repo, commit, docs }) => [
-    ...doubted.filter((word) => Object.values(docs).some((address) => `${word}/`.startsWith(address))),
+    ...doubted.filter((word) =>
+      Object.values(docs).some((address) => `${word}/`.startsWith(address.replace(/\*.*/, ""))),
+    ),
     ...(await wordsUnder(git, repo, commit, Object.keys(docs), doubted)),
   ]);
   return (await Promise.all(found)).flat().join("\n");

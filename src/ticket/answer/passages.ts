@@ -46,8 +46,8 @@ const linesIn = (text: string): number => text.split("\n").length - 1;
 /** A quotation that starts or ends inside a word takes in the rest of it, so that "300" cannot be cited as "30". */
 function wholeWords(text: string, start: number, end: number): [number, number] {
   const before = /\w/.test(text.charAt(start)) ? /\w*$/.exec(text.slice(Math.max(0, start - 40), start)) : null;
-  const after = /\w/.test(text.charAt(end - 1)) ? /^\w*(?:(?<=\d)(?:[.,]\d+)*)?/.exec(text.slice(end, end + 40)) : null;
-  return [start - (before?.[0].length ?? 0), end + (after?.[0].length ?? 0)];
+  const after = /^\w+(?:(?<=\d)[.,]\d+)*/.exec(text.slice(end - 1, end + 40));
+  return [start - (before?.[0].length ?? 0), end + (after === null ? 0 : after[0].length - 1)];
 }
 
 // In wrapped prose, a line that starts with a small letter goes on from the one before it.

@@ -5,23 +5,31 @@ import { oneLine } from "../text.ts";
 import type { FileSource, Source } from "../types/sources.ts";
 import { codeLinesIn } from "./specifics.ts";
 
-/** By folder: the address at which its files are published. */
+/** By folder: the address at which its files are published, with a `*` where the page's name goes. */
 export type Docs = Readonly<Record<string, string>>;
 
 const pageExtension = /\.(?:mdx?|markdown|rst|adoc)$/i;
 
 export const isPage = (path: string): boolean => pageExtension.test(path);
 
+/** A page whose front matter gives it another address, or keeps it back, is not where its path says. */
+const isElsewhere = (text: string): boolean =>
+  /^(?:slug|id|url|permalink): *\S|^draft: *true|^published: *false/m.test(
+    /^---\r?\n[\s\S]*?\n---/.exec(text)?.[0] ?? "",
+  );
+
 /** `docs/setup/sso.md` is at `…/docs/setup/sso`, and an index is at its folder. The closest folder decides. */
-export function publicAddress(docs: Docs, path: string): string | null {
-  const [folder] = Object.keys(docs)
-    .filter((each) => path.startsWith(each))
-    .sort((a, b) => b.length - a.length);
-  if (folder === undefined) return null;
+export function publicAddress(docs: Docs, path: string, text: string): string | null {
+  const [folder = "", address] =
+    Object.entries(docs)
+      .filter(([each]) => path.startsWith(each))
+      .sort(([a], [b]) => b.length - a.length)[0] ?? [];
+  if (address === undefined || isElsewhere(text)) return null;
   const file = path.slice(folder.length);
-  const page = isPage(file) ? file.replace(pageExtension, "").replace(/(?<=^|\/)(?:index|readme)$/i, "") : file;
+  const index = address.endsWith("*") ? "" : "index";
+  const page = isPage(file) ? file.replace(pageExtension, "").replace(/(?<=^|\/)(?:index|readme)$/i, index) : file;
   const encoded = page.split("/").map((part) => encodeURIComponent(part).replaceAll("(", "%28").replaceAll(")", "%29"));
-  return `${docs[folder]}${encoded.join("/")}`;
+  return address.replace(isPage(file) ? "*" : /\*.*/, () => encoded.join("/"));
 }
 
 /** The reply, ending in the address of each public page that it cites and does not link to already. */

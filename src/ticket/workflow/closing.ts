@@ -21,11 +21,10 @@ export function close(ticket: Ticket, ending: Ending, stamp: Stamp): Change {
   const outcome = currentVerification(ticket)?.outcome;
   const { as = outcome ?? refuse(ticket, [gap("closure")]), reason = null } = ending;
   if (!isQuick(as)) {
-    demand(ticket, [
-      ...workGaps(ticket),
-      ...gapsTo(ticket, "draft_ready"),
-      ...gapIf(outcome !== undefined && outcome !== as, "verification"),
-    ]);
+    const gaps = gapsTo(ticket, "draft_ready");
+    // An answer opens that gate too, and proves nothing.
+    const isOther = outcome !== as && !gaps.some(({ code }) => code === "verification");
+    demand(ticket, [...workGaps(ticket), ...gaps, ...gapIf(isOther, "verification")]);
   }
   const solution = as === "solved_in_thread" ? solutionOf(ticket, ending) : undefined;
   return closed(ticket, { as, reason, ...solution, ...signed(stamp) });

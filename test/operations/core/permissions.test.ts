@@ -10,7 +10,8 @@ import { actors, implementing, oneTicket, openDoor, report } from "../../support
 
 // The table once more, written out by hand. `*` is any door.
 const expected = {
-  "ticket.read": "operator* agent* verifier*",
+  "ticket.read": "operator* agent* verifier* reader*",
+  "reply.write": "operator* agent* reader*",
   "ticket.write": "operator* agent*",
   "ticket.review": "operator* agent* verifier*",
   "thread.import": "operator* agent*",

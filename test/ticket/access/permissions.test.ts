@@ -17,7 +17,7 @@ const words = (text) => text.match(/\S+/g) ?? [];
 const sorted = (list) => list.toSorted();
 
 const reviewing = "ticket.read ticket.review repo.run";
-const working = `${reviewing} ticket.write thread.import repo.work code.reproduce code.edit
+const working = `${reviewing} ticket.write reply.write thread.import repo.work code.reproduce code.edit
   tracker.prepare approval.request text.redact data.keep`;
 const operating = `${working} thread.read evidence.vouch ticket.close ticket.erase agent.queue tracker.read tracker.submit`;
 
@@ -27,6 +27,7 @@ const may = {
   owner: { slack: "decision.answer" },
   agent: { any: working, cli: "agent.start" },
   verifier: { any: reviewing },
+  reader: { any: "ticket.read reply.write" },
   system: { any: "thread.read tracker.read data.keep" },
   stranger: {},
 };
@@ -42,8 +43,7 @@ test.each(Object.keys(may))("the %s may do this and no more", (role) => {
 test.each(statuses)("what must wait while a ticket is %s", (status) => {
   const waiting = words("repo.push tracker.write production.change");
   if (!["implementing", "verifying", "draft_ready"].includes(status)) waiting.push("code.edit");
-  if (status === "closed")
-    waiting.push(...words("repo.work repo.run code.reproduce agent.start agent.queue approval.request"));
+  if (status === "closed") waiting.push(...words("repo.work repo.run code.reproduce agent.queue approval.request"));
   expect(sorted(actions.filter((action) => !isTimeFor(action, status)))).toEqual(sorted(waiting));
 });
 
