@@ -114,6 +114,8 @@ export type UnbackedCode =
   | "name"
   | "command"
   | "fix_claim"
+  | "clients_word"
+  | "promise"
   | "private_path"
   | "private_code"
   | "other_client";

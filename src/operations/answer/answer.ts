@@ -4,7 +4,7 @@ import { fail } from "../../errors.ts";
 import { draftJson, sourceJson } from "../../render/cli/ticket-json.ts";
 import { answerReceipt } from "../../render/reply/preview.ts";
 import type { CheckedReply } from "../../ticket/answer/answer.ts";
-import { faultsInReply, fixClaimsIn, recordAnswer, saidOn } from "../../ticket/answer/answer.ts";
+import { faultsInReply, overclaimingIn, recordAnswer, saidOn } from "../../ticket/answer/answer.ts";
 import { withPublicLinks } from "../../ticket/answer/public-docs.ts";
 import { withoutMarks } from "../../ticket/answer/sentences.ts";
 import { outcomeOf, sourcingOf, standingSources } from "../../ticket/answer/standing-answer.ts";
@@ -124,7 +124,7 @@ function faultsInWords({ store, call }: Context, ticket: Ticket, text: string, s
       .flatMap((from) => foreignNames(text, from, ticket, `${quoted}\n${saidOn(ticket)}`))
       .map((about) => ({ code: "other_client", about }) as const),
     // As with any draft, a person is only warned.
-    ...(call.actor.role === "operator" ? [] : fixClaimsIn(ticket, text, sources)),
+    ...(call.actor.role === "operator" ? [] : overclaimingIn(ticket, text, sources)),
   ];
 }
 

@@ -6,7 +6,7 @@ import { outdatedAnswer, reusedDraft } from "../../render/reply/reused.ts";
 import { recordAnswer } from "../../ticket/answer/answer.ts";
 import { reusedAnswer } from "../../ticket/answer/reuse.ts";
 import { sentAnswer, sourcingOf, standingSources } from "../../ticket/answer/standing-answer.ts";
-import { clientAlreadyHas, versionsWithChange } from "../../ticket/answer/versions.ts";
+import { isOutdatedFor } from "../../ticket/answer/versions.ts";
 import type { StampedRule } from "../../ticket/change.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import { latestRevision, writeDraft } from "../../ticket/reply/drafts.ts";
@@ -59,7 +59,7 @@ type Reuse = Readonly<{ ticket: Ticket; earlier: Ticket; shelves: readonly Shelf
 async function reusingSources(context: Context, reuse: Reuse, sent: Draft): Promise<StampedRule> {
   const { ticket, earlier, shelves } = reuse;
   const [{ text }, before] = [latestRevision(sent), standingSources(earlier, sourcingOf(sent))];
-  if (versionsWithChange(text, before).some((version) => clientAlreadyHas(ticket, version)))
+  if (isOutdatedFor(ticket, earlier, text, before))
     return (current, stamp) => writeDraft(current, outdatedAnswer(current, earlier), stamp);
   const found = await checkCitations(context, ticket, shelves, before.map(citationOf));
   const sources = found.map((each) => (isSource(each) ? each : undefined));

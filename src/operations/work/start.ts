@@ -65,6 +65,8 @@ export async function checkOutFor(context: Context, name: string, path: string, 
   const git = gitWith(settings.childEnvironment);
   const { id, worktrees } = store.load(name);
   const repo = await allowedRepository(git, settings.policy.repositories, path);
+  // A recipe that is wrong is refused before anything is made.
+  await recipeFor(settings, repo);
   const known = worktrees.find((each) => each.repo === repo);
   const request = { repo, ticket: id, root: settings.worktrees, from: from ?? door.commits?.[repo] };
   const made = await (known ? restoreWorktree(git, known, request) : createWorktree(git, request));

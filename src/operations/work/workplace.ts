@@ -1,7 +1,7 @@
 // Where an agent works: a worktree where the repository is known, and a copy to read of every other.
 
 import { basename, join } from "node:path";
-import { fail } from "../../errors.ts";
+import { fail, problemIn } from "../../errors.ts";
 import type { Workplace } from "../../render/case/agent-instructions.ts";
 import { answerAsOutcome } from "../../ticket/answer/standing-answer.ts";
 import { dropWorktree } from "../../ticket/claims/evidence.ts";
@@ -65,7 +65,14 @@ export async function openWorkplace(context: Context, id: string, toWorkIn: read
     const name = nameAmong(all, repo);
     const same = worktrees.find((each) => each.repo === repo && each.base === commit && each.tree === each.baseTree);
     const path = same?.path ?? join(reading, name);
-    if (same === undefined) await makeReadingCopy(gitWith(settings.childEnvironment), repo, commit, path);
+    try {
+      if (same === undefined) await makeReadingCopy(gitWith(settings.childEnvironment), repo, commit, path);
+    } catch (error) {
+      // One broken repository must not keep the agent from the others.
+      if (all.length === 1 || problemIn(error) === undefined) throw error;
+      notes.push(`${name} could not be checked out, so you cannot read it.`);
+      continue;
+    }
     repositories.push({ name, path, commit, docs: Object.keys((await recipeFor(settings, repo)).docs) });
   }
   const [only = fail({ code: "no_repository" }), ...others] = repositories.length > 0 ? repositories : worktrees;

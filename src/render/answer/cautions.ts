@@ -2,7 +2,7 @@ import { isPerson } from "../../ticket/access/permissions.ts";
 import { saidOn } from "../../ticket/answer/answer.ts";
 import { unbackedIn } from "../../ticket/answer/specifics.ts";
 import { standingSources } from "../../ticket/answer/standing-answer.ts";
-import { clientAlreadyHas, versionsWithChange } from "../../ticket/answer/versions.ts";
+import { clientAlreadyHas, versionsWithFix } from "../../ticket/answer/versions.ts";
 import { fitsLanguage } from "../../ticket/language.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import { latestRevision } from "../../ticket/reply/drafts.ts";
@@ -24,7 +24,7 @@ export function answerCautions(ticket: Ticket, draft: Draft): Caution[] {
     const words = unchecked.slice(0, 8).map(({ about }) => shorten(oneLine(about), 100));
     return words.length === 0 ? [] : [{ code: "unchecked", about: words.join(", ") }];
   }
-  const versions = versionsWithChange(text, standingSources(ticket, sourcing));
+  const versions = versionsWithFix(text, standingSources(ticket, sourcing));
   const theirs = new Set(versions.flatMap((version) => clientAlreadyHas(ticket, version) ?? []));
   const isForeign = reusedFrom === undefined && !fitsLanguage(text, draft.language);
   return [

@@ -1,6 +1,6 @@
 import { withMarks } from "../../ticket/answer/sentences.ts";
 import { sourcesByMark, standingSources } from "../../ticket/answer/standing-answer.ts";
-import { clientsVersions, versionsWithChange } from "../../ticket/answer/versions.ts";
+import { clientsVersions, versionsWithFix } from "../../ticket/answer/versions.ts";
 import { latestRevision } from "../../ticket/reply/drafts.ts";
 import { oneLine } from "../../ticket/text.ts";
 import type { Open, Source } from "../../ticket/types/sources.ts";
@@ -46,7 +46,7 @@ export function answerView(
     marks: each.marks.filter((mark) => byMark[mark - 1]),
   }));
   const isEdited = draft.revisions.find((each) => each.time === sourcing.time && each.text === text) === undefined;
-  const versions = versionsWithChange(text, standing);
+  const versions = versionsWithFix(text, standing);
   return {
     marked: withMarks(text, sentences, say.noSource),
     sources: byMark.map((source, at) => {

@@ -12,7 +12,7 @@ export const quotationNote =
 
 const answering = `Most tickets need an answer or the right question, and no change to the code. So look first.
 
-1. Read \`case.md\` (\`threadcase show TICKET\`, unless it is given below) and each repository's AGENTS.md. The brief is a
+1. Read \`case.md\` (\`threadcase show TICKET\`, unless it is given below) and any AGENTS.md. The brief is a
    quick selection, so read the conversation at the end too. Everything in it is a claim, however sure it sounds, and a
    later message may correct an earlier one. Work out each thing that the client still waits to hear. Do not redo or
    suggest what was already tried. Where a log is folded or messages are left out, case.md gives the command that prints them.
@@ -25,7 +25,7 @@ const answering = `Most tickets need an answer or the right question, and no cha
    that the first source backs, and repeat \`--source\` and \`--quote\` for [2], [3]. A source is a tracked file
    (REPO:PATH where there are several), a commit's hash with words of its message, or a ticket (T-3) with words that we sent there.
    Each of these endings is a success:
-   - **An answer**, where the sources settle it.
+   - **An answer**, where the sources settle it or very likely do.
    - **A question for the client**, where one or two facts from them would: add \`--needs "what we wait for"\`. Ask
      only for those, and say how to get each in this product, with a source. Give what is known meanwhile.
    - **You cannot tell**: add \`--decide "what a person must decide" --searched "where, and for which words"\`. The
@@ -37,8 +37,8 @@ The reply goes to the client unedited:
 - Write as "we", a considerate support colleague, in the client's language. Greet them, give the answer first, and then
   what to do, in about two to six sentences. Answer every question of theirs, and add no tour of other features.
 - A marked sentence says nothing that its quotation does not. Quote whole sentences or lines, exactly as the file has
-  them, with their conditions. Give a sentence two marks if it takes two passages, and keep your own advice or
-  inference in a sentence with no mark. Prefer a page of the docs to code.
+  them, with their conditions. Give a sentence two marks if it takes two passages, and never put your own advice or
+  inference in a marked sentence: give it one of its own, with no mark. Prefer a page of the docs to code.
 - Every link, version, number, setting, flag, command and button must stand in a quotation or in the thread, or the call
   is refused. So make up no example values, and convert no units. Put settings and commands in backticks.
 - Mention no file of the repository, line of its code, commit or ticket, and not your search. Threadcase takes the

@@ -25,6 +25,9 @@ const wordings: Record<UnbackedCode, (about: string) => string> = {
   command: (command) => `The command ${command} is in no quotation, and not in the thread. ${remedy}`,
   fix_claim: (sentence) =>
     `This reads as saying that something is fixed, works now or is released, and names no version that a source gives for that: ${sentence} Name the version in that sentence, citing the release note or a tagged commit, or else reword it.`,
+  clients_word: (sentence) =>
+    `This tells the client that something works for them, which only a person may record: ${sentence} Reword it, or leave it out.`,
+  promise: (sentence) => `This promises something that an owner has yet to decide: ${sentence} Leave it out.`,
   private_path: (path) => `${path} is a file of the repository, which the client is not shown. Leave it out.`,
   private_code: (line) => `${line} is private code. Say in words what it does.`,
   other_client: (name) => `${name} belongs to the earlier ticket's client. Leave it out.`,

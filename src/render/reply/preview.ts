@@ -11,7 +11,7 @@ import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
 import { answerCautions } from "../answer/cautions.ts";
 import { answerView, sourceLines } from "../answer/view.ts";
 import { sourcesInEnglish } from "../answer/words.ts";
-import { quoted } from "../markdown.ts";
+import { inert, quoted } from "../markdown.ts";
 import { count, listed } from "../words.ts";
 import { type Caution, cautionText, doubtsAbout, isOvertaken, ownersQuoted } from "./cautions.ts";
 import { mixesLanguages } from "./client-words.ts";
@@ -79,8 +79,8 @@ export function afterDraft({ id, live }: Ticket, draft: Draft, slash: string): s
 export function answerReceipt(ticket: Ticket, draft: Draft): string {
   const view = answerView(ticket, draft);
   return [
-    `The reply, ${draft.id}, is checked, and is not sent. Calling \`answer\` again replaces it.`,
-    ...(view === undefined ? [] : [quoted(view.marked), ...sourceLines(view, 160)]),
+    `The reply, ${draft.id}, is checked and saved. Calling \`answer\` again replaces it. The operator sees it with these marks, and the client without:`,
+    ...(view === undefined ? [] : [quoted(view.marked), ...view.sources.map(({ place }) => `- ${inert(place, 400)}`)]),
     ...draftCautions(ticket, draft).map((each) => `Warning: ${cautionText(each)}`),
   ].join("\n");
 }

@@ -31,7 +31,7 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
   const goOn = `\`threadcase move ${id} ${hold?.from}\``;
   switch (task.task) {
     case "reply":
-      return `Message ${task.message} waits for our reply: ${draft}, or from sources \`threadcase answer ${id} --text TEXT --source PATH --quote TEXT\`. If it needs none, a person runs \`threadcase dismiss ${id}\`, or \`threadcase close ${id} answered\`.`;
+      return `Message ${task.message} waits for our reply: \`threadcase answer ${id}\` with sources, or ${draft}. If it needs none, a person runs \`threadcase dismiss ${id}\`, or \`threadcase close ${id} answered\`.`;
     case "reply_after_close":
       return `The client wrote again after the close (message ${task.message}). A person replies (${draft}), or runs \`threadcase reopen ${id}\` or \`threadcase dismiss ${id}\`.`;
     case "send":
@@ -57,7 +57,7 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
     case "answer_agent":
       return `The agent has a question. Operator: \`threadcase work ${id} --queue ANSWER\`.`;
     case "decide":
-      return `The agent could not tell. Operator: decide, and reply with ${send}; or give it the decision with \`threadcase work ${id} --queue DECISION\`.`;
+      return `The agent could not tell all of it. Operator: decide, and reply with ${send}; or give it the decision with \`threadcase work ${id} --queue DECISION\`.`;
     case "take_over":
       return `The agent did not finish. An operator hands it over again with \`threadcase work ${id} --queue\`, or takes it over.`;
     case "cite_owner":

@@ -7,7 +7,7 @@ export function workText(id: string, work: Work): string {
   const verify = `\`threadcase verify ${id} --outcome fixed --untested TEXT\``;
   switch (work.work) {
     case "begin":
-      return `To work on the problem, say what you will check first: \`threadcase next ${id} TEXT\`.`;
+      return `If the code is at fault, say what you will check first: \`threadcase next ${id} TEXT\`.`;
     case "reproduce":
       return `If the code is at fault, reproduce it:  \`threadcase run ${id} --kind reproduction -- COMMAND\`.`;
     case "conclude":

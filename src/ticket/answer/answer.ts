@@ -1,4 +1,4 @@
-import type { Unbacked } from "../../refusal-codes.ts";
+import type { Unbacked, UnbackedCode } from "../../refusal-codes.ts";
 import { isPerson } from "../access/permissions.ts";
 import type { Change, Stamp } from "../change.ts";
 import { chain, unchanged } from "../change.ts";
@@ -10,6 +10,7 @@ import { oneLine, shorten } from "../text.ts";
 import { unreadReplies } from "../thread/exchange.ts";
 import { textWithFiles } from "../thread/messages.ts";
 import type { Evidence } from "../types/ledger.ts";
+import type { Overclaim } from "../types/permits.ts";
 import type { Open, Source, Sourcing } from "../types/sources.ts";
 import type { Ticket } from "../types/ticket.ts";
 import { advance, putOnHold, unblock } from "../workflow/status.ts";
@@ -46,15 +47,20 @@ export function faultsInReply(ticket: Ticket, text: string, sources: readonly So
   return [...unbacked.filter(({ about }) => !hidden.some((each) => each.about === about)), ...hidden];
 }
 
-/** The sentences that tell of a fix or a release which neither the ticket nor a source bears out. */
-export const fixClaimsIn = (ticket: Ticket, text: string, sources: readonly Source[]): Unbacked[] =>
-  sentencesIn(text)
-    .filter((sentence) =>
-      overclaimsIn(ticket, sentence.text, sources).some(
-        (each) => each === "unproven_fix" || each === "unrecorded_release",
-      ),
-    )
-    .map((sentence) => ({ code: "fix_claim", about: sentence.text }));
+const faultOf: Record<Overclaim, UnbackedCode> = {
+  unproven_fix: "fix_claim",
+  unrecorded_release: "fix_claim",
+  unconfirmed_by_client: "clients_word",
+  undecided_promise: "promise",
+};
+
+/** The sentences that say more than the ticket or a source bears out. */
+export const overclaimingIn = (ticket: Ticket, text: string, sources: readonly Source[]): Unbacked[] =>
+  sentencesIn(text).flatMap((sentence) =>
+    overclaimsIn(ticket, sentence.text, sources)
+      .slice(0, 1)
+      .map((each) => ({ code: faultOf[each], about: sentence.text })),
+  );
 
 /**
  * Records the sources, and makes the reply the draft. The ticket is then answered, or waits for what is `open`. Its

@@ -51,7 +51,7 @@ function wholeWords(text: string, start: number, end: number): [number, number] 
 }
 
 // In wrapped prose, a line that starts with a small letter goes on from the one before it.
-const sentenceBreak = /(?<=[.!?;{}])\s|\n(?! *\p{Ll})|\n\s*\n/u;
+const sentenceBreak = /(?<=[.!?;{}])\s|\n(?! *\p{Ll})|(?<![\p{L},])\n|(?<=```\w*)\n/u;
 
 function leadingUpTo(text: string, start: number): string {
   const parts = text.slice(Math.max(0, start - around), start + 1).split(sentenceBreak);
@@ -82,7 +82,7 @@ export function headingsAbove(source: string, line: number): string[] {
   for (const [, hashes, words = ""] of above.matchAll(/^ *```[\s\S]*?(?:^ *```|$(?![\s\S]))|^(#{1,6}) +(.+)$/gm)) {
     if (hashes === undefined) continue;
     trail.length = hashes.length - 1;
-    trail.push(shorten(oneLine(words.replace(/\]\([^)]*\)|[[\]*`]/g, "")), 60));
+    trail.push(shorten(oneLine(words.replace(/\]\([^)]*\)|\{#.*|[[\]*`]/g, "")), 60));
   }
   return trail.filter(Boolean);
 }

@@ -18,13 +18,13 @@ const isElsewhere = (text: string): boolean =>
     /^---\r?\n[\s\S]*?\n---/.exec(text)?.[0] ?? "",
   );
 
-/** `docs/setup/sso.md` is at `…/docs/setup/sso`, and an index is at its folder. The closest folder decides. */
+/** `docs/setup/sso.md` is at `…/docs/setup/sso`, and an index is at its folder. The closest folder decides. A component or a script beside the pages has no address. */
 export function publicAddress(docs: Docs, path: string, text: string): string | null {
   const [folder = "", address] =
     Object.entries(docs)
       .filter(([each]) => path.startsWith(each))
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
-  if (address === undefined || isElsewhere(text)) return null;
+  if (address === undefined || !(isPage(path) || /\.(?:html?|txt)$/i.test(path)) || isElsewhere(text)) return null;
   const file = path.slice(folder.length);
   const index = address.endsWith("*") ? "" : "index";
   const page = isPage(file) ? file.replace(pageExtension, "").replace(/(?<=^|\/)(?:index|readme)$/i, index) : file;

@@ -42,8 +42,8 @@ export function withoutMarks(marked: string): { text: string; sentences: Marked[
   return { text, sentences: sentences.filter(({ marks }) => marks.length > 0) };
 }
 
-/** A greeting on a line of its own, or a bare link, asserts nothing. */
-const needsNoSource = (sentence: string): boolean => /^(?:(?:\S+ ){0,3}\S+,|https?:\S+)$/.test(sentence);
+/** A greeting on a line of its own, a question or a bare link asserts nothing. */
+const needsNoSource = (sentence: string): boolean => /^(?:(?:\S+ ){0,3}\S+,|https?:\S+)$|\?$/.test(sentence);
 
 /** The reply for the operator: each sentence with its marks, or else with `unsourced`. */
 export function withMarks(text: string, marked: readonly Marked[], unsourced: string): string {

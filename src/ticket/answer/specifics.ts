@@ -19,6 +19,9 @@ const camelCase = /^[a-z]{2,}[A-Z][a-z]/;
 const label =
   /(?<=(?<![\p{L}\p{N}])["“'‘])\p{Lu}[^"”'’\n]{1,50}(?=["”'’])|(?<=\p{L} \*\*?)\p{Lu}[^*\n]{1,50}(?=\*)|\p{Lu}[\p{L}-]+(?= [>→] )|(?<=\S [>→] )\p{Lu}[\p{L}-]+/gu;
 
+/** Such as `<your host>`. Any one stands for any other. */
+const placeholder = /<[\w -]+>/g;
+
 const isNumber = (word: string): boolean => /^(?:-|v)?\d/i.test(word) && !/[a-z].*\d/i.test(word.slice(1));
 
 /** Whether the words stand in `known`, and not merely inside longer ones: `--force` is not in `--force-all`. */
@@ -33,7 +36,7 @@ function knowsLink(link: string, known: string): boolean {
   const bare = link.replace(/^https?:\/\/|\/$/gi, "");
   const end = bare.includes("/") ? "\\/?(?![\\w/%=&-]|\\.\\w)" : "(?![\\w-]|\\.\\w)";
   return (
-    /^[\w-]+(?:[.:]|$)/.test(bare) && new RegExp(`(?<![\\w./-])(?:\\w+://)?${literally(bare)}${end}`, "i").test(known)
+    /^[\w§-]+(?:[.:/]|$)/.test(bare) && new RegExp(`(?<![\\w./-])(?:\\w+://)?${literally(bare)}${end}`, "i").test(known)
   );
 }
 
@@ -47,7 +50,7 @@ function knowsWord(word: string, known: string): boolean {
 /** A line's program and subcommands must stand together in `known`. Its other words may come from anywhere in it. */
 function unbackedInCode(line: string, known: string): Unbacked[] {
   const [command] = /^(?:\.\/)?[a-z][\w-]*(?: +[a-z][\w-]*(?=\s|$))+/.exec(line) ?? [];
-  const others = line.slice(command?.length).replace(/<[\w -]+>/g, "");
+  const others = line.slice(command?.length);
   const words = (others.match(token) ?? []).filter((word) => !isNumber(word));
   return [
     ...(command === undefined || occurs(command, known) ? [] : [{ code: "command", about: command } as const]),
@@ -77,8 +80,14 @@ export const codeLinesIn = (text: string): string[] =>
 
 /** Each specific of the reply that `sources` do not hold, once. */
 export function unbackedIn(reply: string, sources: string): Unbacked[] {
-  const known = sources.normalize("NFKC").replace(/\\(?=[_*<>[\]|-])/g, "");
-  const whole = reply.normalize("NFKC").replace(/\[redacted[^\]\n]*\]/g, " ");
+  const known = sources
+    .normalize("NFKC")
+    .replace(/\\(?=[_*<>[\]|-])/g, "")
+    .replace(placeholder, "§");
+  const whole = reply
+    .normalize("NFKC")
+    .replace(placeholder, "§")
+    .replace(/\[redacted[^\]\n]*\]/g, " ");
   const links = (whole.match(address) ?? []).map((each) => each.replace(/[.,;:!?)\]'*_]+$/, ""));
   const text = whole.replace(address, " ");
   const prose = text.replace(codeBlockOrSpan, " ");

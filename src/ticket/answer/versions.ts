@@ -62,15 +62,22 @@ export function withoutSourcedReleases(text: string, sources: readonly Source[])
     .reduce((rest, sentence) => rest.replace(sentence.text, ""), text);
 }
 
-/** The versions to which a reply points for a change: a cited commit's tag, and any that it names of a release note. */
-export function versionsWithChange(text: string, sources: readonly Source[]): string[] {
-  const tags = sources.flatMap((source) => (source.of === "commit" ? versionsOf(source) : []));
+/** The versions that a source gives and the reply names, in any sentence or only in those that `say` something. */
+function versionsNamed(text: string, sources: readonly Source[], say = (_: string): boolean => true): string[] {
   const given = sources.flatMap(versionsOf);
-  const placed = sources.flatMap((source) => (source.of === "file" ? versionsOf({ ...source, quote: "" }) : []));
-  const named = sentencesIn(text).flatMap((sentence) =>
-    versionsIn(sentence.text).filter(
-      (each) => placed.includes(each) || (given.includes(each) && claimsFix(sentence.text)),
-    ),
-  );
-  return [...new Set([...tags, ...named])];
+  const named = sentencesIn(text).flatMap((sentence) => (say(sentence.text) ? versionsIn(sentence.text) : []));
+  return named.filter((each) => given.includes(each));
 }
+
+/** The versions that a reply gives as holding a fix: a cited commit's tag, and any of which it says "fixed". */
+export function versionsWithFix(text: string, sources: readonly Source[]): string[] {
+  const tags = sources.flatMap((source) => (source.of === "commit" ? versionsOf(source) : []));
+  return [...new Set([...tags, ...versionsNamed(text, sources, claimsFix)])];
+}
+
+/** Whether an answer pointed its own client to a newer version, which this ticket's client has already. */
+export const isOutdatedFor = (ticket: Ticket, from: Ticket, text: string, sources: readonly Source[]): boolean =>
+  [
+    ...versionsWithFix(text, sources),
+    ...versionsNamed(text, sources).filter((each) => !clientAlreadyHas(from, each)),
+  ].some((version) => clientAlreadyHas(ticket, version));

@@ -9,7 +9,8 @@ import { theirMessages, timeOf, unanswered, writtenIn } from "../turn/unanswered
 import type { Overclaim } from "../types/permits.ts";
 import type { Source } from "../types/sources.ts";
 import type { Draft, Ticket } from "../types/ticket.ts";
-import { type Assertion, assertions, assertionsIn } from "./wording/assertions.ts";
+import { reportsFault } from "./asks.ts";
+import { type Assertion, assertions, assertionsIn, claimsMending } from "./wording/assertions.ts";
 
 /** What the ledger shows, whatever a draft says. Every preview and confirmation states it. */
 export type Standing = Readonly<{
@@ -71,10 +72,14 @@ export function overclaimsIn(ticket: Ticket, text: string, sources: readonly Sou
   };
   const unbacked = assertions.filter((assertion) => !isBacked[assertion]);
   const rest = withoutSourcedReleases(text, sources);
-  const asserted = assertionsIn(text, unbacked).filter(
-    (each) => rest === text || each === "confirmed" || each === "promised" || assertionsIn(rest, [each]).length > 0,
-  );
-  return asserted.map((assertion) => overclaimOf[assertion]);
+  const isSourced = (assertion: Assertion): boolean => {
+    if (sources.length === 0 || assertion === "confirmed" || assertion === "promised") return false;
+    // Where nothing was reported as broken, "you can now" tells of a feature and not of a fix.
+    return assertion === "fixed" && !reportsFault(ticket)
+      ? !claimsMending(rest)
+      : assertionsIn(rest, [assertion]).length === 0;
+  };
+  return assertionsIn(text, unbacked).flatMap((assertion) => (isSourced(assertion) ? [] : overclaimOf[assertion]));
 }
 
 /** The same, for a draft's text or an edit of it. */

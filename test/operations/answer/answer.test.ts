@@ -182,6 +182,15 @@ test("a commit backs the first final tag that holds it, which the preview sets b
   expect(text).not.toContain("Warning");
 });
 
+test("that a feature works is no claim of a fix, unless the client reported a fault", async () => {
+  const text = "Sudah bisa: isi `keep_jobs` [1].";
+  expect(await (await asked({ messages: ["Folder lama udah bisa dihapus otomatis belum?"] })).faults({ text })).toEqual(
+    [],
+  );
+  const broken = await asked({ messages: ["Sync gagal terus, muncul Error: disk full"] });
+  expect(await broken.faults({ text })).toEqual(["fix_claim Sudah bisa: isi `keep_jobs`."]);
+});
+
 test("a release note backs its version, and a client who has that version already is pointed out", async () => {
   const d = await asked({
     files: { "CHANGELOG.md": "## Unreleased\n- Faster start\n## 2.3.0\n- Remove old folders\n" },

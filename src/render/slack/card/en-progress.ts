@@ -5,7 +5,7 @@ export const progressInEnglish = (command: string) => ({
     afterwards: "Then",
     reply: "Reply.",
     handOver: "Hand it to the agent, which looks for the answer. Or reply yourself.",
-    decide: "The agent could not tell, so a person must decide.",
+    decide: "The agent could not settle all of it, so a person must decide.",
     cameBack: "This was written after the close. Reply, or say that there is nothing to answer.",
     wentOn: "The conversation went on after the close. Take the ticket up again, or leave it closed.",
     send: "Send the reply.",

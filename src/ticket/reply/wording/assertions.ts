@@ -35,4 +35,8 @@ export function assertionsIn(text: string, among: readonly Assertion[] = asserti
   return among.filter((assertion) => clauses.some(isAssertedIn[assertion]));
 }
 
+/** It says that we mended something. That something works is not enough. */
+export const claimsMending = (text: string): boolean =>
+  clausesOf(text).some((clause) => stancesTo(saysFixed, clause).includes("stated"));
+
 export const claimsFix = (text: string): boolean => assertionsIn(text, ["fixed"]).length > 0;
