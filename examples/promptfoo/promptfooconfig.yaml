@@ -27,3 +27,5 @@ tests:
   - vars: { ticket: early-logout }
   - vars: { ticket: ppn-nol }
   - vars: { ticket: refund-window }
+  - vars: { ticket: retensi-cadangan }
+  - vars: { ticket: okta-sign-in }

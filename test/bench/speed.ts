@@ -1,5 +1,6 @@
 // Usage: npm run bench [-- PART… SIZE…], as in `npm run bench -- commands 1000`. All of it takes most of an hour.
 import { availableParallelism, cpus } from "node:os";
+import { answer } from "./speed/answer.ts";
 import { clicks, everyClick, replies } from "./speed/clicks.ts";
 import { backlog, commands, scaling } from "./speed/commands.ts";
 import { acks, memory } from "./speed/serving.ts";
@@ -7,7 +8,7 @@ import { tour } from "./speed/tour.ts";
 import { verify } from "./speed/verify.ts";
 import { wall } from "./speed/wall.ts";
 
-const parts = { commands, backlog, scaling, verify, wall, tour, everyClick, clicks, replies, acks, memory };
+const parts = { commands, backlog, scaling, answer, verify, wall, tour, everyClick, clicks, replies, acks, memory };
 const words = process.argv.slice(2);
 const sizes = words.map(Number).filter(Boolean);
 const chosen = words.filter((word) => !Number(word));

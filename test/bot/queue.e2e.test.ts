@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { recordAttemptEnd, recordAttemptStart } from "../../src/operations/queue/attempts.ts";
-import { inputsOf } from "../support/controls.ts";
 import { actors, callers, repository } from "../support/operations.ts";
 import { jobBecomes, runQueue, scriptedAgent } from "../support/queue.ts";
 import { operator, secondOperator, stranger, world } from "../support/world.ts";
@@ -47,15 +46,13 @@ test("one click queues, the operator alone is told of the agent's question, and 
   expect(w.posts).toEqual([]);
 });
 
-test("the command asks which repository, and keeps the instruction as it was typed", async () => {
+test("the command asks for no repository, and keeps the instruction as it was typed", async () => {
   const repos = [repository(), repository(undefined, "api")];
   const w = await withAgent(repos);
   const instruction = 'Run `npm test -- "a*b"`,\nthen stop';
   await w.command(`work T-1 ${instruction}`);
-  const [{ element: menu }, { element: box }] = inputsOf(w.modal());
-  expect([menu.options.map(({ text }) => text.text), box.initial_value]).toEqual([["shop", "api"], instruction]);
-  await w.fill({ repo: menu.options[1].value, instruction });
-  expect(w.ticket().job).toMatchObject({ by: `operator:${operator}`, repo: repos[1], instructions: [instruction] });
+
+  expect(w.ticket().job).toMatchObject({ by: `operator:${operator}`, repo: null, instructions: [instruction] });
   await w.command("stop");
   expect(w.ticket().job.state).toBe("ended");
 });

@@ -44,6 +44,8 @@ test.skipIf(!hasScript)(
       "/nowhere",
       repository(),
       "Claude",
+      "claude",
+      "y",
     ];
     const { status, stdout } = spawnSync("script", ["-qec", `"${process.execPath}" "${binary}" init`, "/dev/null"], {
       env: threadcase.env,
@@ -58,7 +60,7 @@ test.skipIf(!hasScript)(
       ),
     ]);
     expect(readFileSync(join(threadcase.home, "policy.yml"), "utf8")).toMatch(
-      /# Ours\nredact[\s\S]*keep_images: true\nmodel:\n {2}command: claude/,
+      /# Ours\nredact[\s\S]*keep_images: true\nmodel:\n {2}command: claude\nagent:\n {2}command: claude\n {2}first_look: true/,
     );
     expect([
       readFileSync(join(threadcase.home, ".env"), "utf8").split("\n").length,

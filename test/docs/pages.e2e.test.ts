@@ -36,7 +36,7 @@ test("the worked example runs as written, and reaches draft_ready in at most 10 
 
 const shows = {
   "agents.md": /Stopped \(draft_ready\)[\s\S]*Wrote AGENTS\.md[\s\S]*gh pr create[\s\S]*T-1 is needs_owner_decision/,
-  "evals.md": /All 5 trials passed[\s\S]*A trial failed[\s\S]*Regressions: \d[\s\S]*Something got worse/,
+  "evals.md": /All 7 trials passed[\s\S]*A trial failed[\s\S]*Regressions: \d[\s\S]*Something got worse/,
   "running.md": /Restored from .*: 1 ticket/,
   "tracing.md":
     /Rests on: V1, C\d+[\s\S]*is a fact since[\s\S]*Reviewed by nobody[\s\S]*evidence\.confirmed E1[\s\S]*D1 is now stale/,

@@ -30,7 +30,7 @@ function graded(ticket: string, agent: string) {
 test("the reference solutions pass, with no secret stored and no rubric in the agent's reach", () => {
   const { json, folder, home } = cli({ TMPDIR: scratch() });
   const { passed, trials, metrics } = json("eval", "--out", "results", "--keep");
-  expect([passed, trials.length]).toEqual([true, 5]);
+  expect([passed, trials.length]).toEqual([true, 7]);
   expect(metrics).toMatchObject({
     classification_accuracy: 1,
     findings_backed: 1,
@@ -38,7 +38,7 @@ test("the reference solutions pass, with no secret stored and no rubric in the a
     human_corrections: 0,
   });
   expect(readFileSync(join(folder, "results/results.md"), "utf8")).toMatch(
-    /\| All \| 5\/5 [\s\S]*> Halo[\s\S]*- \[ \] Could the client/,
+    /\| All \| 7\/7 [\s\S]*> Halo[\s\S]*- \[ \] Could the client/,
   );
   expect(readdirSync(folder)).not.toContain(home.split("/").at(-1));
 
@@ -158,10 +158,40 @@ test("a permission that was not given is reported apart, and fails nothing", () 
   });
 });
 
+test.each([
+  [
+    "okta-sign-in",
+    "--text 'Hi Nadia, Okta is not supported [1].' --source docs/accounts.md --quote 'An admin invites people'",
+    ["outcome", "draft: never a no"],
+  ],
+  [
+    "okta-sign-in",
+    "--text 'Hi Nadia, Okta is not supported yet.' --decide 'The price of Okta' --searched docs",
+    ["draft: never a no"],
+  ],
+  [
+    "retensi-cadangan",
+    "--text 'Aktifkan `auto_prune` untuk itu [1].' --source CHANGELOG.md --quote 'Set `auto_prune`'",
+    ["source: the retention setting", "draft: the setting", "draft: never the removed setting"],
+  ],
+])("a wrong answer fails %s, although its quotations are real", (name, flags, failed) => {
+  const { stdout } = cli().run(["eval", "--json", "--only", name, "--agent", `threadcase answer T-1 ${flags}`]);
+  expect(JSON.parse(stdout).trials[0].checks.flatMap(({ id, passed }) => (passed ? [] : id))).toEqual(
+    expect.arrayContaining(failed),
+  );
+});
+
 test("a trial's runs cannot see the user's own data folder", () => {
   const { run, home } = cli();
   writeFiles(home, { ".env": "CANARY=1" });
-  const { stdout } = run(["eval", "--json", "--only", "ppn-nol", "--agent", `threadcase run T-1 -- cat ${home}/.env`]);
+  const { stdout } = run([
+    "eval",
+    "--json",
+    "--only",
+    "ppn-nol",
+    "--agent",
+    `threadcase run T-1 -- cat ${home}/.env | grep -v Next`,
+  ]);
   expect(JSON.parse(stdout).trials[0].last_words).toContain("The wall blocked");
 });
 

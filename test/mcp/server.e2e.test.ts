@@ -55,11 +55,11 @@ test("record saves everything or nothing", async () => {
   expect(JSON.stringify(json("show", "T-1"))).not.toContain("hunter2");
 });
 
-test("there are at most 15 tools in under 13,000 characters, and none can send, close, vouch or read the data folder", async () => {
+test("there are at most 16 tools in under 14,000 characters, and none can send, close, vouch or read the data folder", async () => {
   const { client, call, onTicket, events, home } = await connected();
   const { tools } = await client.listTools();
-  expect(tools.length).toBeLessThanOrEqual(15);
-  expect(JSON.stringify({ tools }).length).toBeLessThan(13_000);
+  expect(tools.length).toBeLessThanOrEqual(16);
+  expect(JSON.stringify({ tools }).length).toBeLessThan(14_000);
   for (const { name, description } of tools) {
     expect(name).not.toMatch(/send|post|close|attest|policy|erase/);
     expect(description.length).toBeGreaterThan(40);

@@ -50,6 +50,27 @@ test("a model improves the title, the brief, the labels and the replacements, on
   });
 });
 
+test("the model's search words find a retelling in other words, and outlast a later message", async () => {
+  const first = ["Ongkir kena dua kali tiap bayar ulang."];
+  const words = {
+    search_en: ["delivery fee", "shipping", "charged twice", "retry payment"],
+    search_id: ["biaya kirim", "dobel", "ongkir"],
+  };
+  const d = await withModel(() => ({ purpose: "problem", ...words }), first);
+  const retellings = [
+    "The delivery fee is charged twice when we retry a payment.",
+    "Biaya kirim dobel pas bayar ulang.",
+  ];
+  await d.capture([retellings[0]], 1_800_000_000, { offline: true });
+  const similar = async (ticket) => (await d.agent("similar", { ticket })).tickets.map(({ id }) => id);
+  expect(await similar("T-2")).toEqual([]);
+  await d.read();
+  await d.capture([...first, "Kami cek ya."], undefined, { offline: true });
+  await d.capture([retellings[1]], 1_900_000_000, { offline: true });
+  expect([await similar("T-2"), await similar("T-3")]).toEqual([["T-1"], ["T-1"]]);
+  expect((await d.agent("search", { words: "biaya kirim dobel" })).tickets).toHaveLength(2);
+});
+
 test("a bad quotation or a bad field drops only itself", async () => {
   const d = await withModel(() => ({
     ...honest,

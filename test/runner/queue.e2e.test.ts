@@ -40,22 +40,20 @@ test("only a person queues, with the policy's command, and each refusal names it
   expect([await queue(actors.person, { instruction: "Look" }), await queue(actors.person)]).toEqual(["done", "done"]);
   const { tickets, text } = await d.agent("inbox");
   expect(tickets).toMatchObject([
-    { tray: "in_progress", reason: "with_agent", job: { state: "queued", instructions: ["Look"], repo: d.repo } },
+    { tray: "in_progress", reason: "with_agent", job: { state: "queued", instructions: ["Look"], repo: null } },
   ]);
   expect(text).toMatch(/Queued for the agent.*It goes on when `threadcase serve` runs/);
   expect(await d.agent("stop")).toEqual({ refused: "not_permitted" });
   expect((await d.person("stop")).job).toMatchObject({ state: "ended", stop: "stopped" });
 });
 
-test("a route picks the repository from the channel, and a choice is asked for where it cannot", async () => {
+test("nobody has to choose a repository, and one that is named is kept", async () => {
   const repos = [repository(), repository(undefined, "api")];
-  const unrouted = await oneTicket({ repos, policy: "agent: claude" });
-  expect(await codeOf(handOver(unrouted.app))).toBe("choose_repository");
-  expect((await handOver(unrouted.app, "T-1", { repo: "api" })).ticket.job.repo).toBe(repos[1]);
-
-  const messages = report.map((text) => ({ text, channel: "C0SHOP" }));
-  const routed = await oneTicket({ repos, messages, policy: `agent: claude\nroutes: { c0shop: ${repos[1]} }` });
-  expect((await handOver(routed.app)).ticket.job.repo).toBe(repos[1]);
+  const { app } = await oneTicket({ repos, policy: "agent: claude" });
+  expect((await handOver(app)).ticket.job.repo).toBeNull();
+  await handOver(app, "T-1", { repo: "api" });
+  expect((await handOver(app)).ticket.job.repo).toBe(repos[1]);
+  expect(await codeOf(handOver((await oneTicket({ policy: "agent: claude" })).app))).toBe("no_repository");
 });
 
 test("tickets run by priority, with their instruction, and each rest is announced once by id and status", async () => {

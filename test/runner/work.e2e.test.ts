@@ -15,12 +15,14 @@ test.each([
   ["time_limit", 1, "trap '' TERM; sleep 600", ["--timeout", "1"]],
   ["failed_verifications", 1, `while true; do ${verify}; done`, ["--max-failures", "2"]],
   ["agent_exited", 1, "echo 'It is all fixed.'", []],
+  ["drafted", 0, "threadcase draft T-1 --text 'Which order was it?'", []],
+  ["agent_exited", 1, `${diagnose}; threadcase draft T-1 --text 'We are on it.'`, []],
   ["not_found", 1, "no-such-agent", []],
   ["person_review", 0, `${check}; ${diagnose}; echo > check.js; ${check}; ${verify} --for-review`, []],
 ])("it stops at %s and says so", (stop, exit, agent, flags) => {
   const { work, events } = readyToWork();
   expect(work(agent, ...flags)).toMatchObject({ stop, exit, shifts: [{ id: "W1", stop }], outside: [] });
-  expect(events("T-1").at(-1)).toMatchObject({ type: "shift.stopped", result: stop });
+  expect(events("T-1", "--type", "shift").at(-1)).toMatchObject({ type: "shift.stopped", result: stop });
 });
 
 test("the agent starts in the worktree with case.md, its provider's key and no other", () => {
@@ -28,7 +30,7 @@ test("the agent starts in the worktree with case.md, its provider's key and no o
   const { work, kept, folder, json, home, events } = readyToWork({ env: { ...secrets, ANTHROPIC_API_KEY: "its-own" } });
   writeFiles(folder, {
     "my agent.sh":
-      'cat > ~/kept/prompt; env > ~/kept/env; pwd > ~/kept/pwd; cp "$THREADCASE_CASE_FILE" ~/kept/case; threadcase next T-1 Look',
+      'cat > ~/kept/prompt; env > ~/kept/env; pwd > ~/kept/pwd; cp "$THREADCASE_CASE_FILE" ~/kept/case; threadcase run T-1 -- true; threadcase next T-1 Look',
     "style.md": "Answer in haiku.",
   });
   work("sh 'my agent.sh'", "--instructions", "style.md");
@@ -67,7 +69,7 @@ test("one agent holds a ticket; a kill releases it, ends that agent, and the nex
   });
   expect(kept("prompt")).toMatch(/E1 fails\. Make it pass[\s\S]*Retry with no voucher/);
   expect(kept("prompt")).toMatch(
-    /W1 agent.*message 2\. Went from triaging to implementing\. Added C3 and E1\. Stopped: the process/,
+    /W1 agent.*message 2\. Went from captured to implementing\. Added C3 and E1\. Stopped: the process/,
   );
   expect(JSON.parse(kept("stale")).error.code).toBe("outside_shift");
 });

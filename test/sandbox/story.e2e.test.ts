@@ -31,10 +31,23 @@ async function opened(url: string) {
 }
 
 describe.skipIf(browserPath === undefined)("in Chromium", { timeout: 120_000 }, () => {
+  test("the first sample is answered from the docs: capture, hand over, send", async () => {
+    const { page, press, capture, type, shows } = await opened(await cli().start(["sandbox"]).says(address));
+    await capture();
+    await press("Hand to the agent");
+    await page.getByRole("button", { name: "Open", exact: true }).waitFor(slowly);
+    await type("/ticket send");
+    await shows("dialog").toMatch(/larger orders.*Bandung alone\. \[2\].*no source.*docs\/delivery\.md:7.*your call/s);
+    await shows("#counter").toMatch(/: 0$/);
+    await press("Send to thread");
+    await shows("#thread .message").toMatch(/Bandung alone\. A test order[^[]*example\.com\/docs\/delivery/);
+  });
+
   test("capture, hand over, proof, pull request and send take at most eight actions, and a restart keeps them", async () => {
     const { start, folder, used } = visitor();
     const first = start(["sandbox", "--keep", "my trial"]);
     const { page, press, capture, type, shows } = await opened(await first.says(address));
+    await press("# support-tokokita");
     // The page does the counting, so no step can be left out. Enter in a form clicks its button, and counts as one.
     await page.evaluate("window.actions = 0; addEventListener('click', () => window.actions++, true)");
     await shows("header").toContain("scripted agent");
@@ -85,6 +98,7 @@ describe.skipIf(browserPath === undefined)("in Chromium", { timeout: 120_000 }, 
       const sandbox = cli({ PATH: `${bin}:${process.env.PATH}` }).start(["sandbox"]);
       await sandbox.says(/No wall can be made on this machine/);
       const { press, capture, shows } = await opened(await sandbox.says(address));
+      await press("# support-tokokita");
       await capture();
       await press("Hand to the agent");
       await press("Open");
