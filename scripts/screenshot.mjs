@@ -30,27 +30,22 @@ try {
 
   await page.goto(/http:\S+/.exec(announcement)[0]);
   await page.locator("#channel").getByRole("button", { name: "Capture as ticket" }).first().click();
-  await frame("Capture a thread, and hand it to the agent. Here that is a script", button("Hand to the agent"));
+  await frame("Capture a question, and hand it to the agent. Here that is a script", button("Hand to the agent"));
   await button("Hand to the agent").click();
   await button("Open").click();
   await frame(
-    "The proof: a test that failed before the fix, and passes after it",
-    page.locator("#channel").getByText("Not tested:"),
+    "It has looked in the docs, and drafted the answer",
+    page.locator("#channel").getByText("quotations checked"),
   );
-  await button("Preview pull request").click();
-  await frame("Nothing goes to GitHub until you confirm", button("Open pull request"));
-  await button("Open pull request").click();
-  await page.locator("dialog").getByText("Opened draft pull request").waitFor();
-  await button("Close").click();
-  await button("GitHub stand-in").click();
-  await frame("The draft pull request, in a stand-in for GitHub", button("Mark ready and merge"));
-  await button("# support-tokokita").click();
   await page.getByLabel("Command or message").fill("/ticket send");
   await page.keyboard.press("Enter");
-  await frame("The reply is private until you send it", button("Send to thread"));
+  await frame(
+    "Threadcase has checked each quotation. Whether it fits is your call",
+    page.locator("dialog").getByText("no source"),
+  );
   await button("Send to thread").click();
   await page.locator("dialog").waitFor({ state: "hidden" });
-  await frame("One reply is all that the client sees", page.locator("#thread").getByText("belum dirilis"));
+  await frame("One reply is all that the client sees", page.locator("#thread").getByText("Bandung alone"));
   writeFileSync("docs/sandbox.gif", Buffer.from(await encode({ ...size, frames, maxColors: 96 })));
 } finally {
   await browser.close();

@@ -36,6 +36,7 @@ test("the worked example runs as written, and reaches draft_ready in at most 10 
 
 const shows = {
   "agents.md": /Stopped \(draft_ready\)[\s\S]*Wrote AGENTS\.md[\s\S]*gh pr create[\s\S]*T-1 is needs_owner_decision/,
+  "answers.md": /docs\/delivery\.md:7[\s\S]*T-2 is draft_ready[\s\S]*It is refused/,
   "evals.md": /All 7 trials passed[\s\S]*A trial failed[\s\S]*Regressions: \d[\s\S]*Something got worse/,
   "running.md": /Restored from .*: 1 ticket/,
   "tracing.md":

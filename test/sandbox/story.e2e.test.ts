@@ -37,7 +37,7 @@ describe.skipIf(browserPath === undefined)("in Chromium", { timeout: 120_000 }, 
     await press("Hand to the agent");
     await page.getByRole("button", { name: "Open", exact: true }).waitFor(slowly);
     await type("/ticket send");
-    await shows("dialog").toMatch(/larger orders.*Bandung alone\. \[2\].*no source.*docs\/delivery\.md:7.*your call/s);
+    await shows("dialog").toMatch(/larger orders.*Bandung alone \[2\]\..*no source.*docs\/delivery\.md:7.*your call/s);
     await shows("#counter").toMatch(/: 0$/);
     await press("Send to thread");
     await shows("#thread .message").toMatch(/Bandung alone\. A test order[^[]*example\.com\/docs\/delivery/);

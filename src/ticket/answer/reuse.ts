@@ -29,7 +29,7 @@ export function reusedAnswer(
     marks: marks.flatMap((mark) => (today[mark - 1] ? today.slice(0, mark).filter(Boolean).length : [])),
   }));
   const ownWords = sent.split("\n").filter((line) => !publicLinks(before).includes(line));
-  const marked = withMarks(ownWords.join("\n").trimEnd(), renumbered, "");
+  const marked = withMarks(ownWords.join("\n").trimEnd(), renumbered);
   const body = withoutGreeting(marked);
   const cited = [
     product,

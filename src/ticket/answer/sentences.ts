@@ -46,12 +46,15 @@ export function withoutMarks(marked: string): { text: string; sentences: Marked[
 const needsNoSource = (sentence: string): boolean => /^(?:(?:\S+ ){0,3}\S+,|https?:\S+)$|\?$/.test(sentence);
 
 /** The reply for the operator: each sentence with its marks, or else with `unsourced`. */
-export function withMarks(text: string, marked: readonly Marked[], unsourced: string): string {
+export function withMarks(text: string, marked: readonly Marked[], unsourced?: string): string {
   const pieces = sentencesIn(text).map(({ text: sentence, end }, at, all) => {
     const marks = marked.find((each) => oneLine(each.text) === oneLine(sentence))?.marks ?? [];
-    const label = marks.map((number) => `[${number}]`).join("") || (!needsNoSource(sentence) && unsourced);
-    const space = sentence.endsWith("```") ? "\n" : " ";
-    return text.slice(all[at - 1]?.end ?? 0, end) + (label ? space + label : "");
+    const piece = text.slice(all[at - 1]?.end ?? 0, end);
+    const labels = marks.length > 0 ? marks : unsourced === undefined || needsNoSource(sentence) ? [] : [unsourced];
+    if (labels.length === 0) return piece;
+    // Before the full stop, a mark cannot be taken for the next sentence's.
+    const mark = (sentence.endsWith("```") ? "\n" : " ") + labels.map((label) => `[${label}]`).join("");
+    return piece.replace(/[.!?:]*\s*$/, (ending) => mark + ending);
   });
   return pieces.join("");
 }

@@ -23,7 +23,7 @@ test("the preview and the dialog show the question, the marks and the quotations
   const w = await asked();
   await w.agent("answer", reply);
   const whole =
-    /Is there a setting.*to 20\. \[1\] That should be plenty\. ⚠ no source.*\[1\] sync · docs\/sync\/settings\.md:5.*finished job folders.*Whether it fits is your call/;
+    /Is there a setting.*to 20 \[1\]\. That should be plenty \[⚠ no source\]\..*\[1\] sync · docs\/sync\/settings\.md:5.*finished job folders.*Whether it fits is your call/;
   await w.command("status");
   expect(w.told()).toMatch(/Answered.*1 quotation checked/);
   expect(w.told()).not.toMatch(/Verified|Cause|Outcome/);
@@ -47,7 +47,7 @@ test("an answer that was edited in the dialog is reused from the card, with its 
   await w.command("similar T-2");
   await w.click("Use T-1's answer");
   expect(w.told()).toMatch(
-    /Set `keep_jobs`\. \[1\] Ask us if in doubt\. ⚠ no source.*settings\.md:5.*reuses the answer of T-1/,
+    /Set `keep_jobs` \[1\]\. Ask us if in doubt \[⚠ no source\]\..*settings\.md:5.*reuses the answer of T-1/,
   );
 });
 

@@ -31,7 +31,7 @@ test("one call cites a file, finds its lines, and leaves the ticket answered", a
 
   const { text } = await d.agent("draft");
   expect(text).toMatch(
-    /Is there a setting.*to 20\. \[1\] Until then none are removed\. \[2\]\[3\] That should be plenty\. ⚠ no source/s,
+    /Is there a setting.*to 20 \[1\]\. Until then none are removed \[2\]\[3\]\. That should be plenty \[⚠ no source\]\./s,
   );
   expect(text).toMatch(/\[1\] sync · docs\/sync\/settings\.md:5 at \w{7} · Settings › Jobs\n.*how many finished/);
   expect(text).toContain("Whether they fit is your call");
@@ -260,7 +260,7 @@ test("a person's edit keeps the sources, and what they changed shows as having n
   const d = await asked();
   await d.agent("answer", reply);
   const { text } = await d.person("draft", { text: "Yes: set `keep_jobs` to 20. Then restart it on port 81." });
-  expect(text).toMatch(/to 20\. \[1\] Then restart it on port 81\. ⚠ no source.*A person has edited it since/s);
+  expect(text).toMatch(/to 20 \[1\]\. Then restart it on port 81 \[⚠ no source\]\..*A person has edited it since/s);
   expect(d.ticket().status).toBe("draft_ready");
   expect((await d.agent("answer", reply)).status).toBe("draft_ready");
   expect((await d.person("draft")).text).toMatch(/set aside:\n> .*port 81/);

@@ -31,7 +31,7 @@ test("a reused answer keeps its sources, its link and a button's name, and greet
   const { draft, sources, text } = await d.reuse();
   expect(draft.text).toBe("Hi Tomas,\n\nSet `keep_jobs`, or press Tidy Up.\n\nhttps://example.com/docs/sync/settings");
   expect(sources).toMatchObject([{ commit: moved, lines: [3, 3] }, { lines: [1, 1] }]);
-  expect(text).toMatch(/Tidy Up\. \[1\]\[2\].*reuses the answer of T-1/s);
+  expect(text).toMatch(/Tidy Up \[1\]\[2\]\..*reuses the answer of T-1/s);
   expect(d.ticket("T-2").status).toBe("draft_ready");
 });
 
@@ -54,7 +54,7 @@ test("reuse says which quotation has changed, and the ticket is not answered on 
   commit(d.repo, { "docs/sync/settings.md": "`retain` replaces the old setting.\n" }, "Rename it");
   const { text, sources } = await d.reuse();
   expect(text).toMatch(
-    /Set `keep_jobs`\. ⚠ no source Or set `SYNC_TRACE=1`\. \[1\].*has changed.*docs\/sync\/settings\.md:5/s,
+    /Set `keep_jobs` \[⚠ no source\]\. Or set `SYNC_TRACE=1` \[1\]\..*has changed.*docs\/sync\/settings\.md:5/s,
   );
   expect([sources.length, d.ticket("T-2").status]).toEqual([1, "captured"]);
 });

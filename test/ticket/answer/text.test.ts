@@ -45,20 +45,20 @@ test.each([
 });
 
 test.each([
-  ["Yes [1]. No.", "Yes. No.", "Yes. [1] No. ?"],
-  ["Yes.[2][1] Also this. [1, 3]", "Yes. Also this.", "Yes. [2][1] Also this. [1][3]"],
+  ["Yes [1]. No.", "Yes. No.", "Yes [1]. No [?]."],
+  ["Yes.[2][1] Also this. [1, 3]", "Yes. Also this.", "Yes [2][1]. Also this [1][3]."],
   [
     "Hi Maya,\n\nUse `argv[1]` [2], e.g. Here.",
     "Hi Maya,\n\nUse `argv[1]`, e.g. Here.",
-    "Hi Maya,\n\nUse `argv[1]`, e.g. Here. [2]",
+    "Hi Maya,\n\nUse `argv[1]`, e.g. Here [2].",
   ],
-  ["1. Open it [1]\n2. Save it", "1. Open it\n2. Save it", "1. Open it [1]\n2. Save it ?"],
-  ["Run [1]:\n```\na. B[2]\n```\nDone.", "Run:\n```\na. B[2]\n```\nDone.", "Run:\n```\na. B[2]\n```\n[1]\nDone. ?"],
+  ["1. Open it [1]\n2. Save it", "1. Open it\n2. Save it", "1. Open it [1]\n2. Save it [?]"],
+  ["Run [1]:\n```\na. B[2]\n```\nDone.", "Run:\n```\na. B[2]\n```\nDone.", "Run:\n```\na. B[2]\n```\n[1]\nDone [?]."],
   ["Run:\n```\na\n```\n[1]", "Run:\n```\na\n```", "Run:\n```\na\n```\n[1]"],
   [
     "See [1](https://a.example).\nhttps://a.example",
     "See [1](https://a.example).\nhttps://a.example",
-    "See [1](https://a.example). ?\nhttps://a.example",
+    "See [1](https://a.example) [?].\nhttps://a.example",
   ],
 ])("marks leave the reply, and come back for the operator: %j", (written, sent, shown) => {
   const { text, sentences } = withoutMarks(written);
