@@ -47,13 +47,19 @@ function knowsWord(word: string, known: string): boolean {
   return occurs(word, known, /^\p{L}?[\p{Ll}\d]*$/u.test(word) ? "i" : "");
 }
 
+/** Options may stand between its words in `known`, so `backup -r repo prune` backs `backup prune`. */
+function knowsCommand(command: string, known: string): boolean {
+  const words = command.split(/ +/).map(literally);
+  return new RegExp(`(?<!\\w)${words.join("(?: +-\\S+(?: +[^\\s-]\\S*)?){0,6}\\s+")}(?!\\w|-\\w)`).test(known);
+}
+
 /** A line's program and subcommands must stand together in `known`. Its other words may come from anywhere in it. */
 function unbackedInCode(line: string, known: string): Unbacked[] {
   const [command] = /^(?:\.\/)?[a-z][\w-]*(?: +[a-z][\w-]*(?=\s|$))+/.exec(line) ?? [];
   const others = line.slice(command?.length);
   const words = (others.match(token) ?? []).filter((word) => !isNumber(word));
   return [
-    ...(command === undefined || occurs(command, known) ? [] : [{ code: "command", about: command } as const]),
+    ...(command === undefined || knowsCommand(command, known) ? [] : [{ code: "command", about: command } as const]),
     ...words.filter((word) => !knowsWord(word, known)).map((about) => ({ code: "name", about }) as const),
   ];
 }

@@ -11,10 +11,10 @@ export const versionsIn = (text: string): string[] => [
   ...new Set(text.match(/(?<![\d.])(?!\d\d?\.\d\d?\.20\d\d)\d+\.\d+(?:\.\d+)?(?!\.?\d)/g)),
 ];
 
-/** A release note often has its version only in its heading or its file's name, and a commit only in its tag. */
+/** A release note often has its version only in its heading or its path, and a commit only in its tag. */
 export function versionsOf(source: Source): string[] {
   if (source.of === "commit") return versionsIn(source.tag ?? "");
-  const placed = source.of === "file" ? [...source.headings, source.path.split("/").at(-1)] : [];
+  const placed = source.of === "file" ? [...source.headings, source.path] : [];
   return versionsIn([source.quote, ...placed].join("\n"));
 }
 

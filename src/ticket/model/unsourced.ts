@@ -11,7 +11,7 @@ const months =
   june|juni|jun; july|juli|jul; august|agustus|aug|agu; september|sept?; october|oktober|o[ck]t; november|nov; december|desember|de[cs]`);
 
 const days =
-  rows(`monday|senin; tuesday|selasa; wednesday|rabu; thursday|kamis; friday|jum'?at; saturday|sabtu; sunday|hari minggu;
+  rows(`mondays?|senin; tuesdays?|selasa; wednesdays?|rabu; thursdays?|kamis; fridays?|jum'?at; saturdays?|sabtu; sundays?|hari minggu;
   today|tonight|this (?:morning|afternoon|evening)|end of (?:the )?day|(?:hari|pagi|siang|sore|malam) ini|nanti (?:siang|sore|malam);
   tomorrow|besok|bsk; lusa; this week|(?:minggu|pekan) ini; next week|(?:minggu|pekan) depan; next month|bulan depan;
   weekend|akhir pekan; end of (?:the |this )?month|akhir bulan`);

@@ -7,7 +7,7 @@ import { unbackedIn } from "../../../src/ticket/answer/specifics.ts";
 
 const known = `Set \`keep_jobs\` or SYNC\\_TRACE=1 in /etc/sync/agent.yml. Run syncd jobs clean --older-than 7d --force-all.
 See [the guide](https://example.com/docs/setup). Version v2.4.1 allows 15,000 rows and 30_000 ms. Open Settings > Team and
-press "Tidy Up". http://<YOUR_HOST>:19120/iceberg/ flags.Bool("dry-run") maxRetries support@example.com S3`;
+press "Tidy Up". http://<YOUR_HOST>:19120/iceberg/ syncd -r /srv/repo --quiet prune on Fridays flags.Bool("dry-run") maxRetries support@example.com S3`;
 
 test.each([
   "Set `keep_jobs` in `/etc/sync/agent.yml`, or SYNC_TRACE=1.",
@@ -15,6 +15,7 @@ test.each([
   "```sh\n$ syncd jobs clean --force-all\n```",
   "Isi keep_jobs-nya di versi 2.4.1 atau v2.4, sampai 15.000 baris dan 30000 ms.",
   "Use `http://<host>:19120/iceberg/`.",
+  "Run `syncd prune` each Friday.",
   "See https://example.com/docs/setup, or [our site](https://example.com).",
   "Open **Settings > Team** and press “Tidy Up”. Write to support@example.com about S3.",
   "1. First this, e.g. on macOS and/or GitHub.\n2. It's a follow-up: we won't, *not yet*.\n**Note:** `syncd jobs clean <your folder>`",
