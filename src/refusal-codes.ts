@@ -106,6 +106,7 @@ export type UnbackedCode =
   | "commit_not_merged"
   | "commit_reverted"
   | "private_reply"
+  | "outdated_reply"
   | "mark"
   // The reply's own words.
   | "link"

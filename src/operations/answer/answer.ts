@@ -92,7 +92,9 @@ async function checked(context: Context, ticket: Ticket, asked: z.output<typeof 
   const sources = found.filter(isSource);
   // An e-mail address may stay, since it too must stand in a source.
   const redact = await context.redactor({ keepContacts: true });
-  const { text, sentences } = withoutMarks(redact(tidyReply(asked.text)));
+  const reply = withoutMarks(redact(tidyReply(asked.text)));
+  const { text, sentences } = reply;
+  const byMark = found.map((each) => (isSource(each) ? each : undefined));
   const open = openIn(asked);
   const strayMarks = [...new Set(sentences.flatMap(({ marks }) => marks))].filter((mark) => !found[mark - 1]);
   const faults: Unbacked[] = [
@@ -100,14 +102,16 @@ async function checked(context: Context, ticket: Ticket, asked: z.output<typeof 
     ...found.flatMap((each, at) => (isSource(each) ? [] : { ...each, about: `[${at + 1}] ${each.about}` })),
     ...strayMarks.map((mark) => ({ code: "mark", about: `[${mark}]` }) as const),
     ...faultsInWords(context, ticket, text, sources),
+    // As with any draft, a person is only warned.
+    ...(context.call.actor.role === "operator" ? [] : overclaimingIn(ticket, reply, byMark)),
   ];
   if (faults.length > 0) fail({ code: "unbacked", ticket: ticket.id, faults });
-  const linked = withPublicLinks(text, sources);
+  const linked = withPublicLinks(reply, sources);
   checkedMarkup(linked, asPosted);
   return { text: linked, sentences, sources, open, changed: [] };
 }
 
-function faultsInWords({ store, call }: Context, ticket: Ticket, text: string, sources: readonly Source[]): Unbacked[] {
+function faultsInWords({ store }: Context, ticket: Ticket, text: string, sources: readonly Source[]): Unbacked[] {
   const logs = (): string =>
     ticket.messages
       .flatMap(({ files, deleted }) => (deleted ? [] : files))
@@ -123,8 +127,6 @@ function faultsInWords({ store, call }: Context, ticket: Ticket, text: string, s
     ...others
       .flatMap((from) => foreignNames(text, from, ticket, `${quoted}\n${saidOn(ticket)}`))
       .map((about) => ({ code: "other_client", about }) as const),
-    // As with any draft, a person is only warned.
-    ...(call.actor.role === "operator" ? [] : overclaimingIn(ticket, text, sources)),
   ];
 }
 

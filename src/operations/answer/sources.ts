@@ -1,8 +1,10 @@
 // Looks each quotation up in the file, the commit or the earlier reply that it is said to come from.
 
 import type { Unbacked } from "../../errors.ts";
-import { findPassage, headingsAbove, nearestLine } from "../../ticket/answer/passages.ts";
-import { publicAddress } from "../../ticket/answer/public-docs.ts";
+import { headingsAbove } from "../../ticket/answer/headings.ts";
+import { findPassage, nearestLine } from "../../ticket/answer/passages.ts";
+import { isProse, publicAddress } from "../../ticket/answer/public-docs.ts";
+import { sourcesBehind } from "../../ticket/answer/standing-answer.ts";
 import { rewriteSource } from "../../ticket/erasure.ts";
 import { isFromPrivate, repliesOn } from "../../ticket/search/reuse.ts";
 import type { Source } from "../../ticket/types/sources.ts";
@@ -15,7 +17,17 @@ import type { Place, Shelf } from "./shelves.ts";
 import { placesNamed } from "./shelves.ts";
 
 /** `source` is `[REPO:]PATH`, `[REPO:]COMMIT` or a ticket's id. `isStored` marks a quotation that was checked before. */
-export type Citation = Readonly<{ source: string; quote: string; isStored?: boolean }>;
+type Citation = Readonly<{ source: string; quote: string; isStored?: boolean }>;
+
+/** A stored source, to be looked up again. */
+export function citationOf(source: Source): Citation {
+  const stored = { quote: source.quote, isStored: true };
+  if (source.of === "reply") return { ...stored, source: source.ticket };
+  return {
+    ...stored,
+    source: `${source.repo}:${source.of === "file" ? `${source.path}:${source.lines[0]}` : source.commit}`,
+  };
+}
 
 export const isSource = (found: Source | Unbacked): found is Source => "type" in found;
 
@@ -46,7 +58,7 @@ export async function checkCitations(
       return text === undefined ? [] : { ...place, text };
     });
     if (files.length > 0) return inFiles(files, each);
-    return /^T-\d+$/i.test(each.source) ? inReplies(context, ticket, each) : inCommits(context, each);
+    return /^T-\d+$/i.test(each.source) ? inReplies(context, ticket, shelves, each) : inCommits(context, each);
   });
   return (await Promise.all(found)).map((each) =>
     isSource(each)
@@ -62,7 +74,7 @@ function inFiles(files: readonly (Place & { text: string | null })[], asked: Ask
     const found = text === null ? undefined : findPassage(text, asked.quote, asked);
     if (text === null || found === undefined) continue;
     const { repo, commit, docs } = shelf;
-    const headings = /\.(?:mdx?|markdown)$/i.test(path) ? headingsAbove(text, found.lines[0]) : [];
+    const headings = isProse(path) ? headingsAbove(text, found.lines[0]) : [];
     return { type: "source", of: "file", repo, commit, path, ...found, headings, url: publicAddress(docs, path, text) };
   }
   const texts = files.flatMap(({ text }) => text ?? []);
@@ -91,7 +103,12 @@ async function inCommits({ settings }: Context, asked: Asked): Promise<Source | 
   return { code: "unknown_source", about };
 }
 
-async function inReplies(context: Context, ticket: Ticket, asked: Asked): Promise<Source | Unbacked> {
+async function inReplies(
+  context: Context,
+  ticket: Ticket,
+  shelves: readonly Shelf[],
+  asked: Asked,
+): Promise<Source | Unbacked> {
   const { store, call } = context;
   const head = store.find(asked.source);
   const [visible] = await visibleAmong(context, head === undefined || head.id === ticket.id ? [] : [head]);
@@ -101,5 +118,13 @@ async function inReplies(context: Context, ticket: Ticket, asked: Asked): Promis
     return { code: "private_reply", about: earlier.id };
   const replies = repliesOn(earlier);
   const { quote } = replies.map((reply) => findPassage(reply, asked.quote, asked)).find(Boolean) ?? {};
-  return quote === undefined ? notFound(asked, replies) : { type: "source", of: "reply", ticket: earlier.id, quote };
+  if (quote === undefined) return notFound(asked, replies);
+  // A reply is only as good as what it rested on.
+  const beneath = sourcesBehind(earlier, quote).filter(
+    (each) => each.of !== "reply" && shelves.some(({ repo }) => repo === each.repo),
+  );
+  const isCurrent = (await checkCitations(context, ticket, shelves, beneath.map(citationOf))).every(isSource);
+  return isCurrent
+    ? { type: "source", of: "reply", ticket: earlier.id, quote }
+    : { code: "outdated_reply", about: earlier.id };
 }

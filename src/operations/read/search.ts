@@ -42,9 +42,9 @@ export const search = defineOperation({
       complete,
     };
   },
-  answer: (found) => ({
+  answer: (found, { call }) => ({
     json: { ...found, tickets: found.tickets.map(matchJson), near: found.near.map(matchJson) } satisfies SearchJson,
-    text: searchText(found),
+    text: searchText(found, call.actor.ticket),
   }),
 });
 

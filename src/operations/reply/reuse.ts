@@ -13,14 +13,12 @@ import { latestRevision, writeDraft } from "../../ticket/reply/drafts.ts";
 import { endingOf } from "../../ticket/search/ending.ts";
 import { foreignNames, isAuthorsName } from "../../ticket/search/names.ts";
 import { answerIn, isFromPrivate, needsPerson } from "../../ticket/search/reuse.ts";
-import type { Source } from "../../ticket/types/sources.ts";
 import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { wordsUnder } from "../../worktree/reading/history.ts";
 import type { Shelf } from "../answer/shelves.ts";
 import { shelvesOf } from "../answer/shelves.ts";
-import type { Citation } from "../answer/sources.ts";
-import { checkCitations, isSource } from "../answer/sources.ts";
+import { checkCitations, citationOf, isSource } from "../answer/sources.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson } from "../core/operation.ts";
 import { visibleTicket } from "../core/visibility.ts";
@@ -69,15 +67,6 @@ async function reusingSources(context: Context, reuse: Reuse, sent: Draft): Prom
     const hello = phrasebooks[sent.language].hello(addresseeOf(current));
     const reply = reusedAnswer(current, earlier, sent, { sources, product, hello });
     return recordAnswer(current, { ...reply, open: null, changed, reusedFrom: earlier.id }, stamp);
-  };
-}
-
-function citationOf(source: Source): Citation {
-  const stored = { quote: source.quote, isStored: true };
-  if (source.of === "reply") return { ...stored, source: source.ticket };
-  return {
-    ...stored,
-    source: `${source.repo}:${source.of === "file" ? `${source.path}:${source.lines[0]}` : source.commit}`,
   };
 }
 

@@ -24,6 +24,8 @@ export function placeOf(source: Source, say = sourcesInEnglish): string {
 export type AnswerView = Readonly<{
   /** The reply, with a mark after every sentence. */
   marked: string;
+  /** It never cited anything, as a plain question does not, so it has no marks. */
+  isUnsourced: boolean;
   sources: readonly Readonly<{ place: string; words: string }>[];
   /** What the agent left open, each with its label. */
   open: readonly (readonly [label: string, words: string])[];
@@ -47,19 +49,25 @@ export function answerView(
   }));
   const isEdited = draft.revisions.find((each) => each.time === sourcing.time && each.text === text) === undefined;
   const versions = versionsWithFix(text, standing);
+  const isUnsourced = byMark.length === 0 && sourcing.changed.length === 0;
   return {
-    marked: withMarks(text, sentences, say.noSource),
+    marked: isUnsourced ? text : withMarks(text, sentences, say.noSource),
+    isUnsourced,
     sources: byMark.map((source, at) => {
       if (source === undefined) return { place: `[${at + 1}] ${say.withdrawn}`, words: "" };
       const section = source.of === "file" && source.headings.slice(-3).join(" › ");
       const words = source.of === "file" ? source.passage : oneLine(source.quote);
-      return { place: listed([`[${at + 1}] ${placeOf(source, say)}`, section], " · "), words };
+      const isUnlinked = source.of === "file" && source.url === null;
+      return {
+        place: listed([`[${at + 1}] ${placeOf(source, say)}`, section, isUnlinked && say.unlinked], " · "),
+        words,
+      };
     }),
     open: openLines(sourcing.open, say),
     notes: listed(
       [
         versions.length > 0 && say.versions(versions.join(", "), clientsVersions(ticket).slice(0, 4).join(", ")),
-        say.checked(standing.length),
+        isUnsourced ? say.unsourced : standing.length > 0 && say.checked(standing.length),
         isEdited && say.edited,
       ],
       " ",

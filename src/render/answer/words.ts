@@ -4,12 +4,12 @@ import { count } from "../words.ts";
 export const sourcesInEnglish = {
   noSource: "⚠ no source",
   reply: "The reply, with marks that the client does not get:",
+  unsourced: "It cites no source. Its links, numbers and settings were checked against the thread.",
   checked: (number: number) =>
-    number === 0
-      ? "It cites no source. Its links, numbers and settings were checked against the thread."
-      : `Threadcase checked ${number === 1 ? "the quotation against its source. Whether it fits" : "each quotation against its source. Whether they fit"} is your call.`,
+    `Threadcase checked ${number === 1 ? "the quotation against its source. Whether it fits" : "each quotation against its source. Whether they fit"} is your call.`,
   edited: "A person has edited it since, and their words were not checked.",
   withdrawn: "withdrawn",
+  unlinked: "no public page",
   at: (commit: string) => `at ${commit}`,
   commit: (commit: string) => `commit ${commit}`,
   firstIn: (tag: string) => `first in ${tag}`,
@@ -27,12 +27,11 @@ export type SourceWords = typeof sourcesInEnglish;
 export const sourcesInIndonesian: SourceWords = {
   noSource: "⚠ tanpa sumber",
   reply: "Balasannya, dengan tanda yang tidak diterima klien:",
-  checked: (number) =>
-    number === 0
-      ? "Tidak ada sumber yang dikutip. Tautan, angka, dan pengaturannya sudah dicocokkan dengan utas."
-      : "Threadcase sudah mencocokkan tiap kutipan dengan sumbernya. Tepat atau tidaknya, Anda yang menilai.",
+  unsourced: "Tidak ada sumber yang dikutip. Tautan, angka, dan pengaturannya sudah dicocokkan dengan utas.",
+  checked: () => "Threadcase sudah mencocokkan tiap kutipan dengan sumbernya. Tepat atau tidaknya, Anda yang menilai.",
   edited: "Setelah itu diedit orang, dan editannya tidak diperiksa.",
   withdrawn: "ditarik",
+  unlinked: "tanpa halaman publik",
   at: (commit) => `pada ${commit}`,
   commit: (commit) => `commit ${commit}`,
   firstIn: (tag) => `pertama kali ada di ${tag}`,

@@ -39,7 +39,8 @@ The reply goes to the client unedited, so reread it as they would before you cal
   do, and any warning that they need, once each. Answer every question of theirs. Leave out whatever they did not ask
   and do not need, token thanks, and remarks on what you can see or on how it has worked for them.
 - Use your own plain words, and one idea to a short sentence. Do not mirror a commit's title, a comment or the manual.
-  Give a command in full and in backticks, code in a block, and alternatives as a list.
+  Give a command in full and in backticks, code in a block, and alternatives as a list. A block's mark goes on the
+  sentence that leads into it.
 - Advise a step that deletes or cannot be undone only where the cause is certain and nothing harmless would do.
 - Every fact in a marked sentence must be in its quotations. Quote whole sentences or lines, exactly as the file has
   them, with their conditions. Give a sentence two marks if it takes two passages. Your own advice or inference gets a
@@ -47,9 +48,9 @@ The reply goes to the client unedited, so reread it as they would before you cal
 - Every link, version, number, setting, flag, command and button must stand in a quotation or in the thread, or the call
   is refused. So quote the example that you adapt, write <a placeholder> for a value of theirs, and convert no units.
 - Mention no file of the repository, line of its code, commit or ticket. Threadcase takes the marks out, and adds the
-  links of public pages itself.
+  links of the public pages that they cite.
 - A source shows how the product works, and not what happened to this client: offer a cause as likely, never as found.
-  Say "fixed" only in a sentence that names the version, citing the release note or the commit, whose first tag
+  Say "fixed" only in a sentence that names the version, and has the mark of the release note or the commit, whose first tag
   (\`git tag --contains\`) Threadcase checks. If the client has that version already, it is not their answer.`;
 
 const fixing = `**A fault in the code** is the fourth ending. Prove a fix:

@@ -37,9 +37,11 @@ function matchList<Found extends Match>(
 
 export type Found = Readonly<{ tickets: readonly Hit[]; more: boolean; near: readonly Hit[]; complete: boolean }>;
 
-export function searchText({ tickets, more, near, complete }: Found): string {
-  const list = (hits: readonly Hit[]): string =>
-    matchList(hits, ({ snippet, title }) => (snippet === "" || snippet === title ? "" : `> ${snippet}`), 120);
+/** `own` is the ticket that the searching agent works on, which it could take for an earlier one. */
+export function searchText({ tickets, more, near, complete }: Found, own?: string): string {
+  const details = ({ id, snippet, title }: Hit): string =>
+    id === own ? "This is your own ticket." : snippet === "" || snippet === title ? "" : `> ${snippet}`;
+  const list = (hits: readonly Hit[]): string => matchList(hits, details, 120);
   return listed(
     [
       tickets.length === 0 ? "No ticket holds all of these words." : list(tickets),

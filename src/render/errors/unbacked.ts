@@ -16,6 +16,8 @@ const wordings: Record<UnbackedCode, (about: string) => string> = {
   commit_not_merged: (source) => `${source} is on neither the default branch nor a tag.`,
   commit_reverted: (source) => `${source} was reverted later.`,
   private_reply: (source) => `${source} is in another private channel, so only a person may carry its words over.`,
+  outdated_reply: (source) =>
+    `${source} was answered from a passage that has changed since. Cite the repository as it is today.`,
   mark: (mark) => `${mark} has no source. Give a --source and a --quote for each mark, in order.`,
   link: (link) =>
     `The link ${link} is in no quotation, and not in the thread. Leave it out: Threadcase adds those of public pages.`,
@@ -24,7 +26,7 @@ const wordings: Record<UnbackedCode, (about: string) => string> = {
   name: (name) => `The setting or name ${name} is in no quotation, and not in the thread. ${remedy}`,
   command: (command) => `The command ${command} is in no quotation, and not in the thread. ${remedy}`,
   fix_claim: (sentence) =>
-    `This reads as saying that something is fixed, works now or is released, and names no version that a source gives for that: ${sentence} Name the version in that sentence, citing the release note or a tagged commit, or else reword it.`,
+    `This reads as saying that something is fixed, works now or is released, and names no version that its own sources give for that: ${sentence} Name the version in that sentence, with the mark of the release note or a tagged commit, or else reword it. Of a commit in no tag, say that a change is merged and in no release yet.`,
   clients_word: (sentence) =>
     `This tells the client that something works for them, which only a person may record: ${sentence} Reword it, or leave it out.`,
   promise: (sentence) => `This promises something that an owner has yet to decide: ${sentence} Leave it out.`,

@@ -15,7 +15,8 @@ export const reasonWords: Record<Reason, string> = {
 export function endingText({ status, ending }: Match): string {
   if (!ending?.as) return status;
   const { as, proven, version } = ending;
-  const ended = status === "closed" ? `closed as ${as}` : as === "answered" ? as : `verified as ${as}`;
+  const answered = ending.answer === undefined ? "an answer is drafted, and not sent" : "answered";
+  const ended = status === "closed" ? `closed as ${as}` : as === "answered" ? answered : `verified as ${as}`;
   return listed([
     ended,
     proven ? "proven" : as === "solved_in_thread" && "not proven",

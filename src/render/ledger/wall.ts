@@ -13,7 +13,7 @@ export function blockedText(blocked: Blocked): string {
   const line = policyLine(blocked);
   const way =
     line === null
-      ? "No policy line allows that. Work in the ticket's worktree or under $TMPDIR. `start` checks out submodules itself, and commits are made outside `run`"
+      ? "No policy line allows that. Write only in the ticket's worktree, if it has one, or under $TMPDIR. `start` checks out submodules itself, and commits are made outside `run`"
       : `A person can allow it under \`run.${blocked.setting}\` in policy.yml: ${code(line, 600)}`;
   return `The wall blocked ${blocked.names.map((name) => code(name, 200)).join(", ")}. ${way}`;
 }

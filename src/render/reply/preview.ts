@@ -79,8 +79,11 @@ export function afterDraft({ id, live }: Ticket, draft: Draft, slash: string): s
 export function answerReceipt(ticket: Ticket, draft: Draft): string {
   const view = answerView(ticket, draft);
   return [
-    `The reply, ${draft.id}, is checked and saved. Calling \`answer\` again replaces it. The operator sees it with these marks, and the client without:`,
-    ...(view === undefined ? [] : [quoted(view.marked), ...view.sources.map(({ place }) => `- ${inert(place, 400)}`)]),
+    `The reply, ${draft.id}, is checked and saved. Calling \`answer\` again replaces it.`,
+    ...(view && !view.isUnsourced
+      ? ["The operator sees it with these marks, and the client without:", quoted(view.marked)]
+      : []),
+    ...(view?.sources ?? []).map(({ place }) => `- ${inert(place, 400)}`),
     ...draftCautions(ticket, draft).map((each) => `Warning: ${cautionText(each)}`),
   ].join("\n");
 }
@@ -91,11 +94,11 @@ type Shown = Readonly<{ asShown(text: string): string; untranslated: boolean }>;
 export function draftPreview(ticket: Ticket, draft: Draft, { asShown, untranslated }: Shown): string {
   const { text, backing } = latestRevision(draft);
   const view = answerView(ticket, draft);
-  const marked = view && [sourcesInEnglish.reply, asShown(view.marked), "", ...sourceLines(view, 1300), view.notes];
   const displaced = displacedText(ticket, draft);
   const heading = `${ticket.id} ${draft.id}, revision ${draft.revisions.length} (${draft.kind}, ${draft.language}). Not sent.`;
   const notes = [
-    ...(marked ?? []),
+    ...(view && !view.isUnsourced ? [sourcesInEnglish.reply, asShown(view.marked), ""] : []),
+    ...(view ? [...sourceLines(view, 1300), view.notes] : []),
     provenance(ticket, draft),
     ...(untranslated
       ? ["Written wording is kept, and is not translated. `--rebuild` replaces it with the template in this language."]

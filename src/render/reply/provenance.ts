@@ -1,6 +1,7 @@
 import { isModel, isPerson } from "../../ticket/access/permissions.ts";
 import { sourcingOf } from "../../ticket/answer/standing-answer.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
+import { reportsFault } from "../../ticket/reply/asks.ts";
 import { authorshipOf, standingOf } from "../../ticket/reply/standing.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
@@ -64,10 +65,10 @@ export function provenance(ticket: Ticket, draft: Draft, say = provenanceInEngli
   // An answer may tell of a release that a source gives, and the ticket has none of its own to set against that.
   const isAnswer = sourcingOf(draft) !== undefined && currentVerification(ticket) === undefined;
   const facts = listed([
-    isProven ? say.proven : say.unproven,
+    isProven ? say.proven : (!isAnswer || reportsFault(ticket)) && say.unproven,
     !isAnswer && (release === null ? say.unreleased : say.released(oneLine(release))),
     !isAnswer && (clientConfirmed ? say.confirmed : say.unconfirmed),
     awaitsOwner && say.undecided,
   ]);
-  return `${isTemplate ? built : say.written(names)} ${say.ledger(facts)}`;
+  return listed([isTemplate ? built : say.written(names), facts && say.ledger(facts)], " ");
 }

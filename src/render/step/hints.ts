@@ -31,7 +31,7 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
   const goOn = `\`threadcase move ${id} ${hold?.from}\``;
   switch (task.task) {
     case "reply":
-      return `Message ${task.message} waits for our reply: \`threadcase answer ${id}\` with sources, or ${draft}. If it needs none, a person runs \`threadcase dismiss ${id}\`, or \`threadcase close ${id} answered\`.`;
+      return `Message ${task.message} waits for our reply: \`threadcase answer ${id}\` to answer, ask or hold, or ${draft}. If it needs none, a person runs \`threadcase dismiss ${id}\`, or \`threadcase close ${id} answered\`.`;
     case "reply_after_close":
       return `The client wrote again after the close (message ${task.message}). A person replies (${draft}), or runs \`threadcase reopen ${id}\` or \`threadcase dismiss ${id}\`.`;
     case "send":

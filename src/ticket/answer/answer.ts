@@ -15,10 +15,11 @@ import type { Open, Source, Sourcing } from "../types/sources.ts";
 import type { Ticket } from "../types/ticket.ts";
 import { advance, putOnHold, unblock } from "../workflow/status.ts";
 import { privateIn, publicLinks } from "./public-docs.ts";
-import { sentencesIn } from "./sentences.ts";
+import type { MarkedText } from "./sentences.ts";
+import { marksOf, sentencesIn } from "./sentences.ts";
 import { unbackedIn } from "./specifics.ts";
 import { standingAnswer } from "./standing-answer.ts";
-import { versionsOf } from "./versions.ts";
+import { releasesOf } from "./versions.ts";
 
 /** A reply whose sources have been found. `text` is what the client gets. */
 export type CheckedReply = Pick<Sourcing, "sentences" | "open" | "changed"> &
@@ -37,7 +38,12 @@ export const saidOn = (ticket: Ticket): string =>
   ].join("\n");
 
 /** What a source backs: its quotation, and what Threadcase derives from its place. */
-export const backedBy = (source: Source): string[] => [source.quote, ...versionsOf(source), ...publicLinks([source])];
+export const backedBy = (source: Source): string[] => [
+  source.quote,
+  ...(source.of === "file" ? source.headings : []),
+  ...releasesOf(source),
+  ...publicLinks([source]),
+];
 
 /** All in a reply's own words that nothing backs, or that a client must not see. `more` also counts as said. */
 export function faultsInReply(ticket: Ticket, text: string, sources: readonly Source[], more: string): Unbacked[] {
@@ -54,13 +60,23 @@ const faultOf: Record<Overclaim, UnbackedCode> = {
   undecided_promise: "promise",
 };
 
-/** The sentences that say more than the ticket or a source bears out. */
-export const overclaimingIn = (ticket: Ticket, text: string, sources: readonly Source[]): Unbacked[] =>
-  sentencesIn(text).flatMap((sentence) =>
-    overclaimsIn(ticket, sentence.text, sources)
-      .slice(0, 1)
-      .map((each) => ({ code: faultOf[each], about: sentence.text })),
-  );
+/** The sentences that say more than the ticket, or the sources that they themselves cite, bear out. */
+export const overclaimingIn = (
+  ticket: Ticket,
+  reply: MarkedText,
+  byMark: readonly (Source | undefined)[],
+): Unbacked[] =>
+  sentencesIn(reply.text).flatMap(({ text }) => {
+    // A reply with no mark at all rests on its sources as a whole.
+    const cited =
+      reply.sentences.length === 0 ? byMark : marksOf(text, reply.sentences).map((mark) => byMark[mark - 1]);
+    const [first] = overclaimsIn(
+      ticket,
+      text,
+      cited.filter((source) => source !== undefined),
+    );
+    return first === undefined ? [] : { code: faultOf[first], about: text };
+  });
 
 /**
  * Records the sources, and makes the reply the draft. The ticket is then answered, or waits for what is `open`. Its

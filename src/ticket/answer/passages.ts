@@ -74,15 +74,3 @@ export function nearestLine(source: string, quote: string): string | undefined {
   }
   return best.number === 0 ? undefined : `${best.number}: ${shorten(oneLine(best.text), 400)}`;
 }
-
-/** The Markdown headings above a line, or on it, the outermost first. */
-export function headingsAbove(source: string, line: number): string[] {
-  const above = source.split("\n", line).join("\n");
-  const trail: string[] = [];
-  for (const [, hashes, words = ""] of above.matchAll(/^ *```[\s\S]*?(?:^ *```|$(?![\s\S]))|^(#{1,6}) +(.+)$/gm)) {
-    if (hashes === undefined) continue;
-    trail.length = hashes.length - 1;
-    trail.push(shorten(oneLine(words.replace(/\]\([^)]*\)|\{#.*|[[\]*`]/g, "")), 60));
-  }
-  return trail.filter(Boolean);
-}

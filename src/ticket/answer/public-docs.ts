@@ -3,6 +3,7 @@
 import type { Unbacked } from "../../refusal-codes.ts";
 import { oneLine } from "../text.ts";
 import type { FileSource, Source } from "../types/sources.ts";
+import type { MarkedText } from "./sentences.ts";
 import { codeLinesIn } from "./specifics.ts";
 
 /** By folder: the address at which its files are published, with a `*` where the page's name goes. */
@@ -11,6 +12,9 @@ export type Docs = Readonly<Record<string, string>>;
 const pageExtension = /\.(?:mdx?|markdown|rst|adoc)$/i;
 
 export const isPage = (path: string): boolean => pageExtension.test(path);
+
+/** A page, or a plain file such as NEWS. */
+export const isProse = (path: string): boolean => isPage(path) || /(?:^|\/)[A-Z_]+$|\.txt$/.test(path);
 
 /** A page whose front matter gives it another address, or keeps it back, is not where its path says. */
 const isElsewhere = (text: string): boolean =>
@@ -32,10 +36,12 @@ export function publicAddress(docs: Docs, path: string, text: string): string | 
   return address.replace(isPage(file) ? "*" : /\*.*/, () => encoded.join("/"));
 }
 
-/** The reply, ending in the address of each public page that it cites and does not link to already. */
-export function withPublicLinks(text: string, sources: readonly Source[]): string {
+/** The reply, ending in the address of each public page that a mark cites, unless it links there already. */
+export function withPublicLinks({ text, sentences }: MarkedText, sources: readonly Source[]): string {
+  const marks = sentences.flatMap((sentence) => sentence.marks);
+  const cited = marks.length === 0 ? sources : sources.filter((_, at) => marks.includes(at + 1));
   const linked = new Set(text.match(/https?:[^\s<>)]*[^\s<>).,;:!?]/g)?.map((each) => each.replace(/\/$/, "")));
-  const links = new Set(publicLinks(sources).filter((url) => !linked.has(url.replace(/\/$/, ""))));
+  const links = new Set(publicLinks(cited).filter((url) => !linked.has(url.replace(/\/$/, ""))));
   return links.size === 0 ? text : `${text}\n\n${[...links].join("\n")}`;
 }
 
@@ -44,13 +50,13 @@ export const publicLinks = (sources: readonly Source[]): string[] =>
 
 /** Prose and sample settings are written to be repeated. Any other file is taken for code. */
 const isForReading = (path: string): boolean =>
-  isPage(path) ||
-  /(?:^|\/)[A-Z_]+$|\.(?:txt|html?|ya?ml|toml|json|ini|conf|cfg|properties|env|example|sample)$/.test(path);
+  isProse(path) || /\.(?:html?|ya?ml|toml|json|ini|conf|cfg|properties|env|example|sample)$/.test(path);
 
 const isCode = (source: Source): source is FileSource =>
   source.of === "file" && source.url === null && !isForReading(source.path);
 
-const isStatement = (line: string): boolean => line.length >= 12 && /\s/.test(line) && /[;{}=]|\w\(|\):$/.test(line);
+const isStatement = (line: string): boolean =>
+  line.length >= 12 && /\s/.test(line) && /[;{}=]|\w\(|\):$| [*/+%?<>&|-]+ /.test(line);
 
 /** The paths and lines of private code in a reply. What the thread or a page says too is not private. */
 export function privateIn(reply: string, sources: readonly Source[], thread: string): Unbacked[] {

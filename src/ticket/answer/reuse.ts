@@ -42,8 +42,6 @@ export function reusedAnswer(
   const notTheirs = unbacked(clients);
   const theirs = unbacked(`${cited}\n${saidOn(ticket)}`).filter((each) => !notTheirs.includes(each));
   const cleared = leavingOut(body, [...theirs, ...foreignNames(body, from, ticket, cited)], ticket.language);
-  const { text, sentences } = withoutMarks(
-    body === marked ? cleared : `${hello}${/^\s/.test(body) ? "" : " "}${cleared}`,
-  );
-  return { text: withPublicLinks(text, sources), sentences, sources };
+  const reply = withoutMarks(body === marked ? cleared : `${hello}${/^\s/.test(body) ? "" : " "}${cleared}`);
+  return { ...reply, text: withPublicLinks(reply, sources), sources };
 }

@@ -25,8 +25,11 @@ export function sentencesIn(text: string): Sentence[] {
 
 const mark = /(?:(?<=\S) *|(?<=\S)\s+(?=\[[\d, ]+\]$))\[\^?(\d{1,2}(?: ?, ?\d{1,2})*)\](?!\()/gm;
 
-/** The reply as the client gets it, and the sentences that had a mark. In code, `[1]` is an index and stays. */
-export function withoutMarks(marked: string): { text: string; sentences: Marked[] } {
+/** The reply as the client gets it, and the sentences that had a mark. */
+export type MarkedText = Readonly<{ text: string; sentences: readonly Marked[] }>;
+
+/** In code, `[1]` is an index and stays. */
+export function withoutMarks(marked: string): MarkedText {
   let [text, done] = ["", 0];
   const found: { at: number; numbers: number[] }[] = [];
   for (const { index, 0: whole, 1: numbers = "" } of outsideCode(marked).matchAll(mark)) {
@@ -42,13 +45,16 @@ export function withoutMarks(marked: string): { text: string; sentences: Marked[
   return { text, sentences: sentences.filter(({ marks }) => marks.length > 0) };
 }
 
+export const marksOf = (sentence: string, marked: readonly Marked[]): readonly number[] =>
+  marked.find(({ text }) => oneLine(text) === oneLine(sentence))?.marks ?? [];
+
 /** A greeting on a line of its own, a question or a bare link asserts nothing. */
 const needsNoSource = (sentence: string): boolean => /^(?:(?:\S+ ){0,3}\S+,|https?:\S+)$|\?$/.test(sentence);
 
 /** The reply for the operator: each sentence with its marks, or else with `unsourced`. */
 export function withMarks(text: string, marked: readonly Marked[], unsourced?: string): string {
   const pieces = sentencesIn(text).map(({ text: sentence, end }, at, all) => {
-    const marks = marked.find((each) => oneLine(each.text) === oneLine(sentence))?.marks ?? [];
+    const marks = marksOf(sentence, marked);
     const piece = text.slice(all[at - 1]?.end ?? 0, end);
     const labels = marks.length > 0 ? marks : unsourced === undefined || needsNoSource(sentence) ? [] : [unsourced];
     if (labels.length === 0) return piece;

@@ -43,8 +43,11 @@ function knowsLink(link: string, known: string): boolean {
 function knowsWord(word: string, known: string): boolean {
   // Code declares the flag `--dry-run` as "dry-run".
   if (word.startsWith("--") && new RegExp(`["']${literally(word.slice(2))}["']`).test(known)) return true;
-  // `KEEP_JOBS` is another setting than `keep_jobs`, but an ordinary word may open a sentence.
-  return occurs(word, known, /^\p{L}?[\p{Ll}\d]*$/u.test(word) ? "i" : "");
+  // Settings nest `pool.min` as `pool: { min: … }`.
+  const keys = /^\w+(?:\.\w+)+$/.test(word) ? word.split(".").map((key) => `\\b${key}["']?\\s*[:=]`) : [];
+  if (keys.length > 0 && new RegExp(keys.join("[^}]{0,300}?")).test(known)) return true;
+  // `KEEP_JOBS` is another setting than `keep_jobs`, but an ordinary word may open a sentence, and a header has no case.
+  return occurs(word, known, /^\p{L}[\p{Ll}\d]*(?:-\p{L}[\p{L}\d]+)*$/u.test(word) ? "i" : "");
 }
 
 /** Options may stand between its words in `known`, so `backup -r repo prune` backs `backup prune`. */
@@ -67,8 +70,8 @@ function unbackedInCode(line: string, known: string): Unbacked[] {
 function unbackedInProse(prose: string, known: string): Unbacked[] {
   const keys = prose.match(/\b[A-Za-z][\w.-]*(?==\S)/g) ?? [];
   const names = (prose.match(token) ?? [])
-    // Indonesian hangs "-nya" on any word, and "and/or" is two words.
-    .map((word) => word.replace(/-nya$/, ""))
+    // Indonesian hangs "-nya" on any word, and "Node.js" is no file.
+    .map((word) => word.replace(/-nya$/, "").replace(/(?<=^[A-Z][a-z]+)\.js$/, ""))
     .filter((word) => !isNumber(word) && (codeLike.test(word) || camelCase.test(word)));
   const labels = (prose.match(label) ?? []).map((each) => each.replace(/[.,:!?]$/, ""));
   return [

@@ -6,6 +6,7 @@ import { theirMessages, writtenIn } from "../turn/unanswered.ts";
 import type { Outcome } from "../types/ledger.ts";
 import type { Open, Source, Sourcing } from "../types/sources.ts";
 import type { Draft, Ticket } from "../types/ticket.ts";
+import { findPassage } from "./passages.ts";
 
 export const sourcingOf = ({ revisions }: Draft): Sourcing | undefined => revisions.at(-1)?.sourcing;
 
@@ -49,6 +50,12 @@ export const sentAnswer = (ticket: Ticket): Draft | undefined =>
     const sourcing = sourcingOf(draft);
     return draft.state === "sent" && sourcing !== undefined && sourcing.sources.length > 0 && isWhole(ticket, sourcing);
   });
+
+/** The sources of the answers on this ticket that went out with these words. */
+export const sourcesBehind = (ticket: Ticket, words: string): Source[] =>
+  ticket.drafts
+    .filter(({ state, revisions }) => state === "sent" && findPassage(revisions.at(-1)?.text ?? "", words))
+    .flatMap((draft) => standingSources(ticket, sourcingOf(draft)));
 
 /** What an agent could not tell, while the ticket waits for a person to decide it. */
 export function undecided({ hold, drafts }: Ticket): Extract<Open, { on: "operator" }> | undefined {

@@ -11,11 +11,17 @@ export const versionsIn = (text: string): string[] => [
   ...new Set(text.match(/(?<![\d.])(?!\d\d?\.\d\d?\.20\d\d)\d+\.\d+(?:\.\d+)?(?!\.?\d)/g)),
 ];
 
-/** A release note often has its version only in its heading or its path, and a commit only in its tag. */
-export function versionsOf(source: Source): string[] {
+/**
+ * The versions in which a source puts a change. A commit's is its tag, and a note's is in its nearest heading or its
+ * path. Where there is one, another in the quotation is of something else, such as a dependency.
+ */
+export function releasesOf(source: Source): string[] {
   if (source.of === "commit") return versionsIn(source.tag ?? "");
-  const placed = source.of === "file" ? [...source.headings, source.path] : [];
-  return versionsIn([source.quote, ...placed].join("\n"));
+  const places = source.of === "file" ? [source.path, ...source.headings] : [];
+  const placed = places.map(versionsIn).findLast((versions) => versions.length > 0);
+  const quoted = versionsIn(source.quote);
+  if (placed === undefined) return quoted;
+  return [...placed, ...quoted.filter((each) => placed.some((series) => each.startsWith(`${series}.`)))];
 }
 
 /** The latest first. Whether each is of our product or of something else, only a reader can tell. */
@@ -55,7 +61,7 @@ export function clientAlreadyHas(ticket: Ticket, version: string): string | unde
 
 /** The reply less each sentence that names a version which a source gives. Such a sentence may speak of a fix or a release. */
 export function withoutSourcedReleases(text: string, sources: readonly Source[]): string {
-  const given = sources.flatMap(versionsOf);
+  const given = sources.flatMap(releasesOf);
   const isBacked = (version: string): boolean => given.some((each) => each === version || each === `${version}.0`);
   return sentencesIn(text)
     .filter((sentence) => versionsIn(sentence.text).some(isBacked))
@@ -64,14 +70,14 @@ export function withoutSourcedReleases(text: string, sources: readonly Source[])
 
 /** The versions that a source gives and the reply names, in any sentence or only in those that `say` something. */
 function versionsNamed(text: string, sources: readonly Source[], say = (_: string): boolean => true): string[] {
-  const given = sources.flatMap(versionsOf);
+  const given = sources.flatMap(releasesOf);
   const named = sentencesIn(text).flatMap((sentence) => (say(sentence.text) ? versionsIn(sentence.text) : []));
   return named.filter((each) => given.includes(each));
 }
 
 /** The versions that a reply gives as holding a fix: a cited commit's tag, and any of which it says "fixed". */
 export function versionsWithFix(text: string, sources: readonly Source[]): string[] {
-  const tags = sources.flatMap((source) => (source.of === "commit" ? versionsOf(source) : []));
+  const tags = sources.flatMap((source) => (source.of === "commit" ? releasesOf(source) : []));
   return [...new Set([...tags, ...versionsNamed(text, sources, claimsFix)])];
 }
 

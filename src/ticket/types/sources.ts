@@ -11,7 +11,7 @@ export type FileSource = Readonly<{
   quote: string;
   /** The quotation with the rest of its sentence, so that a "not" cannot be cut away. */
   passage: string;
-  /** The Markdown headings above it, the outermost first. */
+  /** The headings above it, the outermost first. */
   headings: readonly string[];
   /** Its public address, where the recipe's `docs` gives one. */
   url: string | null;

@@ -142,6 +142,11 @@ test("the client gets no path and no line of private code, and no link to a page
   expect(await d.faults({ ...code, text: "It checks `keepJobs === undefined` [1]." })).toEqual([
     "private_code keepJobs === undefined",
   ]);
+  commit(d.repo, { "src/price.ts": "const price = order.total * table.markup;\n" }, "Price it");
+  const price = { source: ["src/price.ts"], quote: ["const price = order.total * table.markup;"] };
+  expect(await d.faults({ ...price, text: "It is `order.total * table.markup` [1]." })).toEqual([
+    "private_code order.total * table.markup",
+  ]);
   const { draft } = await d.agent("answer", {
     text: "Set `SYNC_TRACE=1` [1].",
     source: ["notes/internal.md"],
@@ -172,6 +177,7 @@ test("a commit backs the first final tag that holds it, which the preview sets b
   expect(await d.faults(citing(fix, "It was fixed in 2.4.1 [1]."))).toEqual(["fix_claim It was fixed in 2.4.1."]);
   expect(await d.faults(citing(fix, "It was fixed in 2.10.0 [1]."))).toContain("number 2.10.0");
   expect(await d.faults(citing(untagged, "We have fixed this [1]."))).toEqual(["fix_claim We have fixed this."]);
+  expect(await d.faults(citing(untagged, "A change for this is merged, and in no release yet [1]."))).toEqual([]);
   expect(await d.faults(citing(reverted, "Try this [1]."))).toEqual([`commit_reverted [1] ${reverted.slice(0, 8)}`]);
   expect(await d.faults({ text: "We have fixed this, and it works now [1]." })).toHaveLength(1);
 
@@ -200,6 +206,29 @@ test("a release note backs its version, and a client who has that version alread
   expect((await d.agent("answer", note("Remove old folders"))).text).toContain(
     "The client named 2.4.1, so they may have",
   );
+});
+
+test("a fix is in the version of the sentence's own source, and not in one that the note merely mentions", async () => {
+  const log =
+    "2.6.0 (2026-03-09)\n==================\n\n- Update tarn to 2.5.1\n\n2.5.0\n=====\n\n- Remove old folders\n";
+  const d = await asked({ files: { "CHANGES.rst": log } });
+  const faults = (text) =>
+    d.faults({ text, source: ["CHANGES.rst", "CHANGES.rst"], quote: ["Update tarn to 2.5.1", "Remove old folders"] });
+  expect(await faults("It was fixed in 2.6.0 [2]. We updated tarn [1].")).toEqual(["fix_claim It was fixed in 2.6.0."]);
+  expect(await faults("It was fixed in 2.5.1 [1].")).toEqual(["fix_claim It was fixed in 2.5.1."]);
+  expect(await faults("It was fixed in 2.6.0 of 2026-03-09, with tarn 2.5.1 [1].")).toEqual([]);
+  expect((await d.agent("draft")).text).toContain("The change is in 2.6.0. ");
+});
+
+test("only a page that a mark cites is linked, and the operator sees which source has no public page", async () => {
+  const d = await asked();
+  const { draft } = await d.agent("answer", {
+    text: "Set `SYNC_TRACE=1` [2], and then `keep_jobs`.",
+    source: ["docs/sync/settings.md", "notes/internal.md"],
+    quote: [keepJobs, "SYNC_TRACE=1"],
+  });
+  expect(draft.text).not.toContain("https:");
+  expect((await d.agent("draft")).text).toMatch(/Jobs\n.*\n.*internal\.md:1 at \w{7} · no public page/);
 });
 
 test("an answer proves no cause and no fix, in any view or by any other way", async () => {
@@ -300,6 +329,8 @@ test("an agent that cannot tell leaves a holding reply, its search, and the deci
   const shown = await d.person("show");
   expect(shown).toMatchObject({ status: "blocked", tray: "needs_you", reason: "agent_question", outcome: null });
   expect(shown.text).toMatch(/could not tell.*Is Okta planned.*SSO and SAML/s);
+  const { text } = await d.person("draft");
+  expect([text.match(/We will check/g).length, /no source\]|On record/.test(text)]).toEqual([1, false]);
 });
 
 test("an answer leaves a proof, a person's hold and a close as they are", async () => {

@@ -57,6 +57,22 @@ test("reuse says which quotation has changed, and the ticket is not answered on 
     /Set `keep_jobs` \[⚠ no source\]\. Or set `SYNC_TRACE=1` \[1\]\..*has changed.*docs\/sync\/settings\.md:5/s,
   );
   expect([sources.length, d.ticket("T-2").status]).toEqual([1, "captured"]);
+  expect((await d.person("draft", { ticket: "T-2", text: "Please set `keep_jobs`." })).text).toContain("has changed");
+});
+
+test("a sent reply is no source once the passage behind it has changed", async () => {
+  const d = await answeredBefore(reply);
+  commit(d.repo, { "docs/sync/settings.md": "`retain` replaces the old setting.\n" }, "Rename it");
+  const citing = { ticket: "T-2", text: "Yes [1].", source: ["T-1"], quote: ["set `keep_jobs`"] };
+  expect(await d.faults(citing)).toEqual(["outdated_reply [1] T-1"]);
+  expect((await d.reuse()).text).not.toContain("checked");
+});
+
+test("an answer that has not gone out is not shown as sent", async () => {
+  const d = await asked();
+  await d.agent("answer", reply);
+  await d.capture([question], 1_800_000_000);
+  expect((await d.agent("similar", { ticket: "T-2" })).text).toContain("an answer is drafted, and not sent");
 });
 
 test.each([

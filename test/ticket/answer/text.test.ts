@@ -1,13 +1,15 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { findPassage, headingsAbove } from "../../../src/ticket/answer/passages.ts";
+import { headingsAbove } from "../../../src/ticket/answer/headings.ts";
+import { findPassage } from "../../../src/ticket/answer/passages.ts";
 import { publicAddress } from "../../../src/ticket/answer/public-docs.ts";
 import { withMarks, withoutMarks } from "../../../src/ticket/answer/sentences.ts";
 import { unbackedIn } from "../../../src/ticket/answer/specifics.ts";
 
 const known = `Set \`keep_jobs\` or SYNC\\_TRACE=1 in /etc/sync/agent.yml. Run syncd jobs clean --older-than 7d --force-all.
 See [the guide](https://example.com/docs/setup). Version v2.4.1 allows 15,000 rows and 30_000 ms. Open Settings > Team and
-press "Tidy Up". http://<YOUR_HOST>:19120/iceberg/ syncd -r /srv/repo --quiet prune on Fridays flags.Bool("dry-run") maxRetries support@example.com S3`;
+press "Tidy Up". http://<YOUR_HOST>:19120/iceberg/ syncd -r /srv/repo --quiet prune on Fridays flags.Bool("dry-run") maxRetries support@example.com S3
+pool: { max: 7, min: 0 } X-Request-Id`;
 
 test.each([
   "Set `keep_jobs` in `/etc/sync/agent.yml`, or SYNC_TRACE=1.",
@@ -16,6 +18,7 @@ test.each([
   "Isi keep_jobs-nya di versi 2.4.1 atau v2.4, sampai 15.000 baris dan 30000 ms.",
   "Use `http://<host>:19120/iceberg/`.",
   "Run `syncd prune` each Friday.",
+  "In Node.js, set `pool.min` and send `x-request-id`.",
   "See https://example.com/docs/setup, or [our site](https://example.com).",
   "Open **Settings > Team** and press “Tidy Up”. Write to support@example.com about S3.",
   "1. First this, e.g. on macOS and/or GitHub.\n2. It's a follow-up: we won't, *not yet*.\n**Note:** `syncd jobs clean <your folder>`",
@@ -26,6 +29,7 @@ test.each([
 test.each([
   ["Set `keep_job` or KEEP_JOBS, or maxRetry.", ["keep_job", "KEEP_JOBS", "maxRetry"]],
   ["Pass --force or -x, or `--dry`.", ["--dry", "--force", "-x"]],
+  ["Set `min.pool` or `jobs.clean` in app.js.", ["min.pool", "jobs.clean", "app.js"]],
   ["Run `syncd clean jobs`.", ["syncd clean jobs"]],
   ["```\nsyncd jobs clean --purge\nretention: forever\n```", ["--purge", "retention", "forever"]],
   ["Edit /etc/sync/main.yml or sync.toml, and set cleanup=on.", ["cleanup", "/etc/sync/main.yml", "sync.toml"]],
@@ -105,6 +109,19 @@ test("only a stored quotation may have a redacted part", () => {
 test("the headings above a line leave out earlier sections and comments in code", () => {
   const text = "# Log\n## [0.7.0](x)\n### Added\n## 0.6.0\n```\n# comment\n```\n### Fixed\nHere";
   expect(headingsAbove(text, 9)).toEqual(["Log", "0.6.0", "Fixed"]);
+});
+
+test("a heading may stand above a rule, and the front matter holds none", () => {
+  const text = "---\na: 1\n---\n=====\n Log\n=====\n\n2.1\n===\nNew\n---\n- a\n\n2.0\n===\n- b\n".replaceAll(
+    "\n",
+    "\r\n",
+  );
+  expect([2, 12, 14, 16].map((line) => headingsAbove(text, line))).toEqual([
+    [],
+    ["Log", "2.1", "New"],
+    ["Log", "2.0"],
+    ["Log", "2.0"],
+  ]);
 });
 
 test.each([

@@ -94,7 +94,7 @@ export function confirmationModal(
             place && ui.need.fillPlace(place),
             !fitsBox && say.tooLongToEdit,
             say.hint,
-            !isProven(ticket) && say.unprovenHint,
+            !sourced && !isProven(ticket) && say.unprovenHint,
           ],
           " ",
         ),

@@ -1,5 +1,3 @@
-// A message has room for about this much of all its quotations together.
-
 import type { AnswerView } from "../../../render/answer/view.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
@@ -9,17 +7,18 @@ import { oneLine, shorten } from "../../../ticket/text.ts";
 import type { Block } from "../blocks.ts";
 import { footnote, literals, sections, words } from "../blocks.ts";
 
+/** A message has room for about this much of all its quotations together. */
 const roomForQuotations = 5000;
 
 export const openBlocks = (open: AnswerView["open"]): Block[] =>
   sections(open.map(([label, text]) => `*${label}:* ${words(text, 700)}`));
 
 /** The reply with its marks, each quotation with its place, and what was checked. */
-export function answerViewBlocks(ui: Ui, { marked, sources, open, notes }: AnswerView): Block[] {
+export function answerViewBlocks(ui: Ui, { marked, isUnsourced, sources, open, notes }: AnswerView): Block[] {
   const posted = asPosted(marked);
   const length = Math.min(1500, Math.floor(roomForQuotations / sources.length));
   return [
-    footnote(ui.sources.reply),
+    ...(isUnsourced ? [] : [footnote(ui.sources.reply)]),
     ...(posted.length > maxDraftLength ? literals(marked) : sections([posted])),
     // Plain text, so that a quotation shows as its file has it and can pass for nothing else.
     ...literals(
