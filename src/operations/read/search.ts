@@ -31,7 +31,9 @@ export const search = defineOperation({
     const { tickets, more } = await listing(context, shown, (count) => index.exact(words, count));
     // Near matches would only lengthen a list that is already cut short.
     const found = more ? { tickets: [], terms: [] } : index.near(words);
-    const others = found.tickets.filter(({ id }) => !tickets.some((exact) => exact.id === id));
+    const others = found.tickets.filter(
+      ({ id }) => id !== context.call.actor.ticket && !tickets.some((exact) => exact.id === id),
+    );
     const near = await visibleAmong(context, others, Math.min(shown, mostNear));
     const typed = searchWords(words).slice(0, 30);
     const telling = [...typed.filter((word) => near.length > 0 && termsOf(word, "en").length > 0), ...found.terms];

@@ -17,7 +17,7 @@ import { advance, putOnHold, unblock } from "../workflow/status.ts";
 import { privateIn, publicLinks } from "./public-docs.ts";
 import type { MarkedText } from "./sentences.ts";
 import { marksOf, sentencesIn } from "./sentences.ts";
-import { unbackedIn } from "./specifics.ts";
+import { durationsIn, unbackedIn } from "./specifics.ts";
 import { standingAnswer } from "./standing-answer.ts";
 import { releasesOf } from "./versions.ts";
 
@@ -49,7 +49,7 @@ export const backedBy = (source: Source): string[] => [
 export function faultsInReply(ticket: Ticket, text: string, sources: readonly Source[], more: string): Unbacked[] {
   const said = `${saidOn(ticket)}\n${more}`;
   const hidden = privateIn(text, sources, said);
-  const unbacked = unbackedIn(text, [said, ...sources.flatMap(backedBy)].join("\n"));
+  const unbacked = unbackedIn(text, [said, ...durationsIn(saidOn(ticket)), ...sources.flatMap(backedBy)].join("\n"));
   return [...unbacked.filter(({ about }) => !hidden.some((each) => each.about === about)), ...hidden];
 }
 

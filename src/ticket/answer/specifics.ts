@@ -20,7 +20,10 @@ const label =
   /(?<=(?<![\p{L}\p{N}])["“'‘])\p{Lu}[^"”'’\n]{1,50}(?=["”'’])|(?<=\p{L} \*\*?)\p{Lu}[^*\n]{1,50}(?=\*)|\p{Lu}[\p{L}-]+(?= [>→] )|(?<=\S [>→] )\p{Lu}[\p{L}-]+/gu;
 
 /** Such as `<your host>`. Any one stands for any other. */
-const placeholder = /<[\w -]+>/g;
+const placeholder = /<[\w-]+(?: [\w ./'-]*)?>/g;
+
+/** What shells and languages put around a setting. None of it is the product's. */
+const syntax = /^(?:export|unset|sudo|await|[Tt]rue|[Ff]alse|null|None)$/;
 
 const isNumber = (word: string): boolean => /^(?:-|v)?\d/i.test(word) && !/[a-z].*\d/i.test(word.slice(1));
 
@@ -58,8 +61,9 @@ function knowsCommand(command: string, known: string): boolean {
 
 /** A line's program and subcommands must stand together in `known`. Its other words may come from anywhere in it. */
 function unbackedInCode(line: string, known: string): Unbacked[] {
-  const [command] = /^(?:\.\/)?[a-z][\w-]*(?: +[a-z][\w-]*(?=\s|$))+/.exec(line) ?? [];
-  const others = line.slice(command?.length);
+  const own = line.replace(token, (word) => (syntax.test(word) ? "" : word)).trimStart();
+  const [command] = /^(?:\.\/)?[a-z][\w-]*(?: +[a-z][\w-]*(?=\s|$))+/.exec(own) ?? [];
+  const others = own.slice(command?.length);
   const words = (others.match(token) ?? []).filter((word) => !isNumber(word));
   return [
     ...(command === undefined || knowsCommand(command, known) ? [] : [{ code: "command", about: command } as const]),
@@ -86,6 +90,16 @@ export const codeLinesIn = (text: string): string[] =>
     .flatMap((code) => code.replace(/^```(?:[\w+-]*\n)?|^`|`+$/g, "").split("\n"))
     .map((line) => line.replace(/^\s*(?:\$ )?/, "").trimEnd())
     .filter(Boolean);
+
+const secondsIn = { minute: 60, menit: 60, hour: 3600, jam: 3600, day: 86_400, hari: 86_400 };
+const duration = new RegExp(`(?<![\\d.,])(\\d{1,4}) ?(${Object.keys(secondsIn).join("|")})s?\\b`, "g");
+
+/** Each length of time in the text, in seconds and in milliseconds, as a setting would take it. */
+export const durationsIn = (text: string): number[] =>
+  [...text.matchAll(duration)].flatMap(([, amount, unit]) => {
+    const seconds = Number(amount) * secondsIn[unit as keyof typeof secondsIn];
+    return [seconds, seconds * 1000];
+  });
 
 /** Each specific of the reply that `sources` do not hold, once. */
 export function unbackedIn(reply: string, sources: string): Unbacked[] {

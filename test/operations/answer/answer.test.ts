@@ -58,6 +58,11 @@ test("a refusal names every fault at once, and saves nothing", async () => {
   expect(d.events().at(-1)).toMatchObject({ type: "action.refused", result: "unbacked" });
 });
 
+test("a length of time that the client gave may be put in seconds", async () => {
+  const d = await asked({ messages: ["Bisa simpan folder 30 menit?"] });
+  expect(await d.faults({ text: "Isi `keep_jobs` dengan 1800 atau 1800000, bukan 180 [1]." })).toEqual(["number 180"]);
+});
+
 test("only the default branch is a source: no file that was written, changed, or committed elsewhere", async () => {
   const d = await asked();
   const outside = writeFiles(scratch(), { "a.md": "It is free." });
