@@ -79,11 +79,8 @@ export function afterDraft({ id, live }: Ticket, draft: Draft, slash: string): s
 export function answerReceipt(ticket: Ticket, draft: Draft): string {
   const view = answerView(ticket, draft);
   return [
-    `The reply, ${draft.id}, is checked and saved. Calling \`answer\` again replaces it.`,
-    ...(view && !view.isUnsourced
-      ? ["The operator sees it with these marks, and the client without:", quoted(view.marked)]
-      : []),
-    ...(view?.sources ?? []).map(({ place }) => `- ${inert(place, 400)}`),
+    `The reply, ${draft.id}, is checked and saved. Calling \`answer\` again replaces it. The operator sees it as below, and the client without any marks:`,
+    ...(view === undefined ? [] : [quoted(view.marked), ...view.sources.map(({ place }) => `- ${inert(place, 400)}`)]),
     ...draftCautions(ticket, draft).map((each) => `Warning: ${cautionText(each)}`),
   ].join("\n");
 }

@@ -53,9 +53,14 @@ function knowsWord(word: string, known: string): boolean {
   return occurs(word, known, /^\p{L}[\p{Ll}\d]*(?:-\p{L}[\p{L}\d]+)*$/u.test(word) ? "i" : "");
 }
 
-/** Options may stand between its words in `known`, so `backup -r repo prune` backs `backup prune`. */
+/**
+ * Options may stand between its words in `known`, so `backup -r repo prune` backs `backup prune`. After the subcommand,
+ * a known word may fill a placeholder, as in `backup prune NAME`.
+ */
 function knowsCommand(command: string, known: string): boolean {
-  const words = command.split(/ +/).map(literally);
+  const words = command
+    .split(/ +/)
+    .map((word, at) => (at > 1 && occurs(word, known) ? `(?:${literally(word)}|§|[A-Z_]{2,})` : literally(word)));
   return new RegExp(`(?<!\\w)${words.join("(?: +-\\S+(?: +[^\\s-]\\S*)?){0,6}\\s+")}(?!\\w|-\\w)`).test(known);
 }
 

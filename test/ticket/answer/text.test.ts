@@ -9,7 +9,7 @@ import { unbackedIn } from "../../../src/ticket/answer/specifics.ts";
 const known = `Set \`keep_jobs\` or SYNC\\_TRACE=1 in /etc/sync/agent.yml. Run syncd jobs clean --older-than 7d --force-all.
 See [the guide](https://example.com/docs/setup). Version v2.4.1 allows 15,000 rows and 30_000 ms. Open Settings > Team and
 press "Tidy Up". http://<YOUR_HOST>:19120/iceberg/ syncd -r /srv/repo --quiet prune on Fridays flags.Bool("dry-run") maxRetries support@example.com S3
-pool: { max: 7, min: 0 } X-Request-Id`;
+pool: { max: 7, min: 0 } X-Request-Id syncd pin NAME`;
 
 test.each([
   "Set `keep_jobs` in `/etc/sync/agent.yml`, or SYNC_TRACE=1.",
@@ -17,7 +17,7 @@ test.each([
   "```sh\n$ syncd jobs clean --force-all\n```",
   "Isi keep_jobs-nya di versi 2.4.1 atau v2.4, sampai 15.000 baris dan 30000 ms.",
   "Use `http://<host>:19120/iceberg/`.",
-  "Run `syncd prune` each Friday.",
+  "Run `syncd prune` each Friday, and `syncd pin iceberg`.",
   "Run `unset SYNC_TRACE` and `sudo syncd prune`, with `maxRetries: false` and `pool: <your pg.Pool>`.",
   "In Node.js, set `pool.min` and send `x-request-id`.",
   "See https://example.com/docs/setup, or [our site](https://example.com).",
@@ -32,7 +32,7 @@ test.each([
   ["Pass --force or -x, or `--dry`.", ["--dry", "--force", "-x"]],
   ["Set `min.pool` or `jobs.clean` in app.js.", ["min.pool", "jobs.clean", "app.js"]],
   ["Run `sudo syncd wipe` with `export SYNC_ALL=true`.", ["syncd wipe", "SYNC_ALL"]],
-  ["Run `syncd clean jobs`.", ["syncd clean jobs"]],
+  ["Run `syncd clean jobs` or `syncd pin everything`.", ["syncd clean jobs", "syncd pin everything"]],
   ["```\nsyncd jobs clean --purge\nretention: forever\n```", ["--purge", "retention", "forever"]],
   ["Edit /etc/sync/main.yml or sync.toml, and set cleanup=on.", ["cleanup", "/etc/sync/main.yml", "sync.toml"]],
   [

@@ -95,9 +95,10 @@ function isScrambled(whole: string): boolean {
   );
 }
 
-/** A property, a long type or a constant: `config.stripe.apiKey`, `ERR_TOKEN_EXPIRED_401`. */
+/** A property, a long type or a constant: `config.stripe.apiKey`, `headers["x-api-key"]`, `ERR_TOKEN_EXPIRED_401`. */
 function isIdentifier(value: string): boolean {
   if (/^[a-z_]\w*(?:\??\.#?[A-Za-z_]+\d?)+$/i.test(value) && isRemark(value, false)) return true;
+  if (/^[a-z_.]+\[(["'])[a-z_-]+\1\]$/i.test(value)) return true;
   if (/^[a-z_]+(?:\.[a-z_]+){2,}$|^(?:[A-Z]{1,4}[a-z]*\d{0,2}){1,2}(?:[A-Z][a-z]{2,}){3,}$/.test(value))
     return !isRandom(value);
   return /^[A-Z]{2,}(?:_[A-Z]+)+(?:_V?\d{1,3})?$/.test(value);
