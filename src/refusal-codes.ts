@@ -115,6 +115,7 @@ export type UnbackedCode =
   | "name"
   | "command"
   | "fix_claim"
+  | "older_version"
   | "clients_word"
   | "promise"
   | "private_path"

@@ -41,6 +41,10 @@ export function fitsLanguage(text: string, language: Language): boolean {
   return lean === 0 ? language === "en" || text.split(/\s+/).length <= 3 : lean > 0 === (language === "id");
 }
 
+/** Its words show that it is in the other language. One with no grammar word shows nothing. */
+export const isInOtherLanguage = (text: string, language: Language): boolean =>
+  leaning([text]) * (language === "id" ? 1 : -1) < 0;
+
 /** The stems of a text's non-grammar words, so that "export" matches "exports" and "ongkir" matches "ongkirnya". */
 export function keywordsOf(text: string): string[] {
   const telling = (text.toLowerCase().match(/\p{L}{3,}/gu) ?? []).filter((word) => !isGrammarWord(word));

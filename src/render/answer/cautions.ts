@@ -3,7 +3,7 @@ import { saidOn } from "../../ticket/answer/answer.ts";
 import { unbackedIn } from "../../ticket/answer/specifics.ts";
 import { standingSources } from "../../ticket/answer/standing-answer.ts";
 import { clientAlreadyHas, versionsWithFix } from "../../ticket/answer/versions.ts";
-import { fitsLanguage } from "../../ticket/language.ts";
+import { isInOtherLanguage } from "../../ticket/language.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import { latestRevision } from "../../ticket/reply/drafts.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
@@ -26,10 +26,9 @@ export function answerCautions(ticket: Ticket, draft: Draft): Caution[] {
   }
   const versions = versionsWithFix(text, standingSources(ticket, sourcing));
   const theirs = new Set(versions.flatMap((version) => clientAlreadyHas(ticket, version) ?? []));
-  const isForeign = reusedFrom === undefined && !fitsLanguage(text, draft.language);
   return [
     ...sourcing.changed.map((about) => ({ code: "source_changed", about }) as const),
     ...[...theirs].map((about) => ({ code: "has_version", about }) as const),
-    ...(isForeign ? [{ code: "wrong_language", about: draft.id } as const] : []),
+    ...(isInOtherLanguage(text, draft.language) ? [{ code: "wrong_language", about: draft.id } as const] : []),
   ];
 }

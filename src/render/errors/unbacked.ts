@@ -27,6 +27,8 @@ const wordings: Record<UnbackedCode, (about: string) => string> = {
   command: (command) => `The command ${command} is in no quotation, and not in the thread. ${remedy}`,
   fix_claim: (sentence) =>
     `This reads as saying that something is fixed, works now or is released, and names no version that its own sources give for that: ${sentence} Name the version in that sentence, with the mark of the release note or a tagged commit, or else reword it. Of a commit in no tag, say that a change is merged and in no release yet.`,
+  older_version: (release) =>
+    `A sentence names an older version, but the source that it cites is of ${release}. Say which version has the change.`,
   clients_word: (sentence) =>
     `This tells the client that something works for them, which only a person may record: ${sentence} Reword it, or leave it out.`,
   promise: (sentence) => `This promises something that an owner has yet to decide: ${sentence} Leave it out.`,

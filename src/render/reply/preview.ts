@@ -28,7 +28,7 @@ function causeLeftOut(ticket: Ticket, draft: Draft): boolean {
 
 /** What the operator should know about a draft before sending it. */
 export function draftCautions(ticket: Ticket, draft: Draft): Caution[] {
-  const { text, reusedFrom } = latestRevision(draft);
+  const { text, reusedFrom, sourcing } = latestRevision(draft);
   const own = {
     stale: draft.state === "stale",
     overtaken: isOvertaken(ticket),
@@ -39,7 +39,7 @@ export function draftCautions(ticket: Ticket, draft: Draft): Caution[] {
   return [
     ...ownersQuoted(ticket, latestRevision(draft)),
     ...(reusedFrom === undefined ? [] : [{ code: "reused", about: reusedFrom } as const]),
-    ...(reusedFrom !== undefined && mixesLanguages(text, draft.language)
+    ...(reusedFrom !== undefined && sourcing === undefined && mixesLanguages(text, draft.language)
       ? [{ code: "other_language", about: reusedFrom } as const]
       : []),
     ...answerCautions(ticket, draft),

@@ -19,7 +19,7 @@ import type { MarkedText } from "./sentences.ts";
 import { marksOf, sentencesIn } from "./sentences.ts";
 import { durationsIn, unbackedIn } from "./specifics.ts";
 import { standingAnswer } from "./standing-answer.ts";
-import { releasesOf } from "./versions.ts";
+import { releaseLeftOut, releasesOf } from "./versions.ts";
 
 /** A reply whose sources have been found. `text` is what the client gets. */
 export type CheckedReply = Pick<Sourcing, "sentences" | "open" | "changed"> &
@@ -66,16 +66,14 @@ export const overclaimingIn = (
   reply: MarkedText,
   byMark: readonly (Source | undefined)[],
 ): Unbacked[] =>
-  sentencesIn(reply.text).flatMap(({ text }) => {
+  sentencesIn(reply.text).flatMap(({ text }): Unbacked[] => {
     // A reply with no mark at all rests on its sources as a whole.
-    const cited =
-      reply.sentences.length === 0 ? byMark : marksOf(text, reply.sentences).map((mark) => byMark[mark - 1]);
-    const [first] = overclaimsIn(
-      ticket,
-      text,
-      cited.filter((source) => source !== undefined),
-    );
-    return first === undefined ? [] : { code: faultOf[first], about: text };
+    const own = reply.sentences.length === 0 ? byMark : marksOf(text, reply.sentences).map((mark) => byMark[mark - 1]);
+    const cited = own.filter((source) => source !== undefined);
+    const [overclaim] = overclaimsIn(ticket, text, cited);
+    if (overclaim !== undefined) return [{ code: faultOf[overclaim], about: text }];
+    const release = cited.map((source) => releaseLeftOut(text, reply.text, source)).find(Boolean);
+    return release === undefined ? [] : [{ code: "older_version", about: release }];
   });
 
 /**

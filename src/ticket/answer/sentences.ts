@@ -1,4 +1,5 @@
 // A reply sentence by sentence, and the marks such as `[1]` that tie a sentence to its sources.
+import { withoutGreeting } from "../search/names.ts";
 import { oneLine } from "../text.ts";
 import type { Marked } from "../types/sources.ts";
 
@@ -48,8 +49,9 @@ export function withoutMarks(marked: string): MarkedText {
 export const marksOf = (sentence: string, marked: readonly Marked[]): readonly number[] =>
   marked.find(({ text }) => oneLine(text) === oneLine(sentence))?.marks ?? [];
 
-/** A greeting on a line of its own, a question or a bare link asserts nothing. */
-const needsNoSource = (sentence: string): boolean => /^(?:(?:\S+ ){0,3}\S+,|https?:\S+)$|\?$/.test(sentence);
+/** A greeting, a few words that lead into a list, a question or a bare link asserts nothing. */
+const needsNoSource = (sentence: string): boolean =>
+  /^(?:(?:\S+ ){0,3}\S+[,:]|https?:\S+)$|\?$/.test(sentence) || withoutGreeting(sentence) === "";
 
 /** The reply for the operator: each sentence with its marks, or else with `unsourced`. */
 export function withMarks(text: string, marked: readonly Marked[], unsourced?: string): string {

@@ -4,6 +4,7 @@ import { claimsFix } from "../reply/wording/assertions.ts";
 import { theirMessages } from "../turn/unanswered.ts";
 import type { Source } from "../types/sources.ts";
 import type { Ticket } from "../types/ticket.ts";
+import { firstSectionOf } from "./headings.ts";
 import { sentencesIn } from "./sentences.ts";
 
 /** Such as 2.4.1, without a "v". An IP address and a date are none. */
@@ -16,12 +17,28 @@ export const versionsIn = (text: string): string[] => [
  * path. Where there is one, another in the quotation is of something else, such as a dependency.
  */
 export function releasesOf(source: Source): string[] {
-  if (source.of === "commit") return versionsIn(source.tag ?? "");
-  const places = source.of === "file" ? [source.path, ...source.headings] : [];
-  const placed = places.map(versionsIn).findLast((versions) => versions.length > 0);
-  const quoted = versionsIn(source.quote);
-  if (placed === undefined) return quoted;
-  return [...placed, ...quoted.filter((each) => placed.some((series) => each.startsWith(`${series}.`)))];
+  const placed = placedIn(source);
+  const quoted = source.of === "commit" ? [] : versionsIn(firstSectionOf(source.quote));
+  return placed.length === 0 ? quoted : [...placed, ...quoted.filter((each) => placed.some(isSeriesOf(each)))];
+}
+
+function placedIn(source: Source): string[] {
+  const places = source.of === "file" ? [source.path, ...source.headings] : source.of === "commit" ? [source.tag] : [];
+  return places.map((place) => versionsIn(place ?? "")).findLast((versions) => versions.length > 0) ?? [];
+}
+
+const isSeriesOf =
+  (version: string) =>
+  (series: string): boolean =>
+    `${version}.`.startsWith(`${series}.`);
+
+/** A sentence names an older version than its source's, and the reply never gives that. It would pass for the right one. */
+export function releaseLeftOut(sentence: string, reply: string, source: Source): string | undefined {
+  const placed = placedIn(source);
+  const [release] = placed;
+  if (release === undefined || versionsIn(reply).some((each) => placed.some(isSeriesOf(each)))) return undefined;
+  const named = versionsIn(sentence).filter((each) => !versionsIn(source.quote).includes(each));
+  return named.some((each) => isOlder(each, release) && distance(each, release) <= 1) ? release : undefined;
 }
 
 /** The latest first. Whether each is of our product or of something else, only a reader can tell. */
@@ -36,27 +53,28 @@ export const clientsVersions = (ticket: Ticket): string[] =>
 
 const partsOf = (version: string): number[] => version.split(".").map(Number);
 
-/** Of the client's versions, the likeliest to be of the same product: the nearest major, and then the same form. */
-export function clientsVersionLike(ticket: Ticket, version: string): string | undefined {
-  const [major = 0, ...rest] = partsOf(version);
-  const distance = (other: string): number => {
-    const [its = 0, ...others] = partsOf(other);
-    return Math.abs(its - major) + (others.length === rest.length ? 0 : 1.5);
-  };
-  return clientsVersions(ticket)
-    .filter((each) => distance(each) <= 3)
-    .sort((a, b) => distance(a) - distance(b))[0];
+/** How unlikely two versions are to be of one product: by their majors, and then by their form. */
+function distance(one: string, other: string): number {
+  const [[major = 0, ...rest], [its = 0, ...others]] = [partsOf(one), partsOf(other)];
+  return Math.abs(its - major) + (others.length === rest.length ? 0 : 1.5);
 }
+
+function isOlder(one: string, other: string): boolean {
+  const own = partsOf(one);
+  const differences = partsOf(other).map((part, at) => (own[at] ?? 0) - part);
+  return (differences.find(Boolean) ?? 0) < 0;
+}
+
+/** Of the client's versions, the likeliest to be of the same product. */
+export const clientsVersionLike = (ticket: Ticket, version: string): string | undefined =>
+  clientsVersions(ticket)
+    .filter((each) => distance(each, version) <= 3)
+    .sort((a, b) => distance(a, version) - distance(b, version))[0];
 
 /** The client's version, if it is no older than this one. To tell them to upgrade to it would then be wrong. */
 export function clientAlreadyHas(ticket: Ticket, version: string): string | undefined {
   const theirs = clientsVersionLike(ticket, version);
-  if (theirs === undefined) return undefined;
-  const own = partsOf(theirs);
-  const difference = partsOf(version)
-    .map((part, at) => (own[at] ?? 0) - part)
-    .find(Boolean);
-  return (difference ?? 0) >= 0 ? theirs : undefined;
+  return theirs === undefined || isOlder(theirs, version) ? undefined : theirs;
 }
 
 /** The reply less each sentence that names a version which a source gives. Such a sentence may speak of a fix or a release. */

@@ -22,10 +22,12 @@ const counts =
   rows(`one|satu; two|dua; three|tiga; four|empat; five|lima; six|enam; seven|tujuh; eight|delapan; nine|sembilan;
   ten|sepuluh; eleven|sebelas; twelve|dua belas`).map(({ source }) => new RegExp(source + units, "g"));
 
+const monthSign = (at: number): string => `§${"abcdefghijkl".charAt(at)}`;
+
 /** The text with its months and its spelled-out amounts in one spelling. Month names become letters, as in "8 §j". */
 function standard(text: string): string {
   const plain = text.normalize("NFKC").toLowerCase();
-  const dated = months.reduce((each, month, at) => each.replace(month, `§${"abcdefghijkl"[at]}`), plain);
+  const dated = months.reduce((each, month, at) => each.replace(month, monthSign(at)), plain);
   return counts.reduceRight((each, count, at) => each.replace(count, String(at + 1)), dated);
 }
 
@@ -53,7 +55,11 @@ const numbersIn = (text: string): string[] =>
 const withShorter = (number: string): string[] => [number, number.split(".").slice(0, 2).join(".")];
 
 function datesIn(text: string): string[] {
-  const said = standard(text);
+  // "2026-08-04" is also "4 August".
+  const said = standard(text).replace(
+    /\b\d{4}-(\d\d)-(\d\d)\b/g,
+    (date, month: string, day: string) => `${date}, ${day} ${monthSign(Number(month) - 1)},`,
+  );
   const named = [...said.matchAll(/(?:\b(\d{1,2})(?:st|nd|rd|th)? (?:of )?)?(§[a-l])(?: (\d{1,2})(?!\d))?/g)];
   return [
     ...named.flatMap(([, before, month, after]) => [`${month}`, `${month}${Number(before ?? after ?? 0) || ""}`]),

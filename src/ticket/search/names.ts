@@ -2,6 +2,7 @@
 
 import { isGrammarWord } from "../language.ts";
 import { leftOutPlace } from "../reply/answer-place.ts";
+import { unknownId } from "../thread/identity.ts";
 import { sidesOf } from "../thread/sides.ts";
 import type { Language, Ticket } from "../types/ticket.ts";
 
@@ -40,7 +41,10 @@ function namesIn(ticket: Ticket): Set<string> {
   const theirs = ticket.messages.filter((message) => sideOf(message) !== "us").map(({ text }) => text);
   const prose = theirs.join("\n").replace(/```[\s\S]*?```|`[^`\n]*`/g, " ");
   return new Set([
-    ...ticket.messages.flatMap(({ author }) => partsOf(author)),
+    // A short paste may name its author only in its text.
+    ...ticket.messages.flatMap(({ author, authorId, text }) =>
+      partsOf(authorId === unknownId ? (/^\p{L}+(?=: )/u.exec(text)?.[0] ?? author) : author),
+    ),
     ...partsOf(ticket.channelInfo.name ?? "").filter((part) => !channelWords.includes(part)),
     ...(prose.match(/(?<=[\p{L}\p{N},] )\p{Lu}[\p{L}\p{N}]{2,}/gu) ?? []).map((name) => name.toLowerCase()),
     ...theirs.flatMap(tokensIn).flatMap((each) => (/\d{3}|^https?:|\w\.[a-z]{2}/.test(each) ? each.toLowerCase() : [])),

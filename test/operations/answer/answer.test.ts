@@ -225,6 +225,32 @@ test("a fix is in the version of the sentence's own source, and not in one that 
   expect((await d.agent("draft")).text).toContain("The change is in 2.6.0. ");
 });
 
+test.each([
+  ["## [VERSION]"],
+  ["`VERSION <https://example.com/t>`_ - 2026-01-02\n====="],
+  ["**vVERSION**"],
+  ["Version VERSION (2026-01-02)"],
+  ["sync (VERSION) stable; urgency=low"],
+])("a change is in the release that it stands under: %j", async (heading) => {
+  const [newer, older] = ["2.5.0", "2.4.1"].map((version) => heading.replace("VERSION", version));
+  const log = `- Faster start\n\n${newer}\n\n- Fewer folders\n\n${older}\n\n- Older\n`;
+  const d = await asked({ files: { "CHANGELOG.md": log } });
+  const faults = (text, quote) => d.faults({ text, source: ["CHANGELOG.md"], quote: [quote] });
+  expect(await faults("Fixed in 2.5.0 [1].", `Faster start ${newer}`)).toEqual(["fix_claim Fixed in 2.5.0."]);
+  expect(await faults("Fixed in 2.4.1 [1].", `Fewer folders ${older}`)).toEqual(["fix_claim Fixed in 2.4.1."]);
+  expect(await faults("Upgrade to 2.4.1 [1].", "Fewer folders")).toEqual(["older_version 2.5.0"]);
+  expect(await faults("2.4.1 keeps too many [1]. Fixed in 2.5.0 [1].", "Fewer folders")).toEqual([]);
+});
+
+test("only a reply that is plainly in the other language gets a warning", async () => {
+  const d = await asked({ messages: ["Cara hapus folder lama bagaimana ya?"] });
+  const isWarned = async (text) => (await d.agent("answer", { ...cited, text })).text.includes("client's language");
+  expect([
+    await isWarned("Isi `keep_jobs` lalu simpan ulang [1]."),
+    await isWarned(reply.text.replace(" to 20", "")),
+  ]).toEqual([false, true]);
+});
+
 test("only a page that a mark cites is linked, and the operator sees which source has no public page", async () => {
   const d = await asked();
   const { draft } = await d.agent("answer", {

@@ -45,6 +45,12 @@ test("what only the first client wrote stays behind", async () => {
   );
 });
 
+test("a name that a paste gives only in its text stays behind too", async () => {
+  const messages = [{ text: "siti: bisa hapus folder?", user: undefined }];
+  const d = await answeredBefore({ ...reply, text: "Bisa, kak siti: `keep_jobs` [1]." }, "", undefined, { messages });
+  expect((await d.reuse()).draft.text).toMatch(/^Bisa, \[NAME LEFT OUT\]: /);
+});
+
 test("reuse says which quotation has changed, and the ticket is not answered on it", async () => {
   const d = await answeredBefore({
     text: "Set `keep_jobs` [1]. Or set `SYNC_TRACE=1` [2].",

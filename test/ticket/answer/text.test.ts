@@ -9,7 +9,7 @@ import { unbackedIn } from "../../../src/ticket/answer/specifics.ts";
 const known = `Set \`keep_jobs\` or SYNC\\_TRACE=1 in /etc/sync/agent.yml. Run syncd jobs clean --older-than 7d --force-all.
 See [the guide](https://example.com/docs/setup). Version v2.4.1 allows 15,000 rows and 30_000 ms. Open Settings > Team and
 press "Tidy Up". http://<YOUR_HOST>:19120/iceberg/ syncd -r /srv/repo --quiet prune on Fridays flags.Bool("dry-run") maxRetries support@example.com S3
-pool: { max: 7, min: 0 } X-Request-Id syncd pin NAME`;
+pool: { max: 7, min: 0 } X-Request-Id syncd pin NAME 2026-08-04`;
 
 test.each([
   "Set `keep_jobs` in `/etc/sync/agent.yml`, or SYNC_TRACE=1.",
@@ -19,6 +19,7 @@ test.each([
   "Use `http://<host>:19120/iceberg/`.",
   "Run `syncd prune` each Friday, and `syncd pin iceberg`.",
   "Run `unset SYNC_TRACE` and `sudo syncd prune`, with `maxRetries: false` and `pool: <your pg.Pool>`.",
+  "It came out on 4 August 2026.",
   "In Node.js, set `pool.min` and send `x-request-id`.",
   "See https://example.com/docs/setup, or [our site](https://example.com).",
   "Open **Settings > Team** and press “Tidy Up”. Write to support@example.com about S3.",
@@ -46,6 +47,7 @@ test.each([
   ["Upgrade to v2.4.10 or 2.5, and allow 150 rows for two days.", ["2.4.10", "2.5", "150", "2"]],
   ['Open Settings > Billing, press "Auto Clean", then the **Danger Zone**.', ["Billing", "Auto Clean", "Danger Zone"]],
   ["It works with S4. Mail help@example.com.", ["S4", "help@example.com"]],
+  ["It was on August 7.", ["It was on August 7."]],
   ["Thanks. It ships next week.", ["It ships next week."]],
 ])("is not backed: %s", (reply, named) => {
   expect(unbackedIn(reply, known).map(({ about }) => about)).toEqual(named);
@@ -59,6 +61,7 @@ test.each([
     "Hi Maya,\n\nUse `argv[1]`, e.g. Here.",
     "Hi Maya,\n\nUse `argv[1]`, e.g. Here [2].",
   ],
+  ["Hi Eve! Two ways:\n- This [1]", "Hi Eve! Two ways:\n- This", "Hi Eve! Two ways:\n- This [1]"],
   ["1. Open it [1]\n2. Save it", "1. Open it\n2. Save it", "1. Open it [1]\n2. Save it [?]"],
   ["Run [1]:\n```\na. B[2]\n```\nDone.", "Run:\n```\na. B[2]\n```\nDone.", "Run:\n```\na. B[2]\n```\n[1]\nDone [?]."],
   ["Run:\n```\na\n```\n[1]", "Run:\n```\na\n```", "Run:\n```\na\n```\n[1]"],
