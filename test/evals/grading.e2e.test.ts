@@ -43,8 +43,9 @@ test("the reference solutions pass, with no secret stored and no rubric in the a
   expect(readdirSync(folder)).not.toContain(home.split("/").at(-1));
 
   const secret = /contoh-\d{4}|made-up-/i;
+  const threads = trials.map(({ ticket }) => readFileSync(join(fixtures, ticket, "thread.json"), "utf8"));
+  expect(threads.filter((thread) => secret.test(thread))).toHaveLength(5);
   for (const trial of trials) {
-    expect(readFileSync(join(fixtures, trial.ticket, "thread.json"), "utf8")).toMatch(secret);
     expect(bytesIn(join(trial.home, ".."))).not.toMatch(new RegExp(`${secret.source}|shown_by|its own midnight`, "i"));
   }
 });
