@@ -106,7 +106,8 @@ async function checked(context: Context, ticket: Ticket, asked: z.output<typeof 
     ...(context.call.actor.role === "operator" ? [] : overclaimingIn(ticket, reply, byMark)),
   ];
   if (faults.length > 0) fail({ code: "unbacked", ticket: ticket.id, faults });
-  const linked = withPublicLinks(reply, sources);
+  // A question cites a page only for a command's sake, and leaves the client nothing to read there.
+  const linked = open?.on === "client" ? text : withPublicLinks(reply, sources);
   checkedMarkup(linked, asPosted);
   return { text: linked, sentences, sources, open, changed: [] };
 }

@@ -19,8 +19,8 @@ const answering = `Most tickets need an answer or the right question, and no cha
 2. Search the repositories with your own tools: the docs, the changelog, the code for an error's text or a real default,
    and \`git log --grep\` for a past fix. Try other words, and English. Read around what you find: is it about the
    client's version, platform and case? Where the docs and the code differ, the code decides.
-3. If the repositories do not settle it, look for an earlier ticket: \`threadcase search WORDS\`, in other words than the
-   client's, in English or Indonesian. Name one about the same thing with \`--related T-3\`.
+3. If the repositories do not settle it, look for an earlier ticket: \`threadcase search WORDS\`, a few at a time,
+   in other words than the client's, in English or Indonesian. Name one about the same thing with \`--related T-3\`.
 4. Reply with one call: \`threadcase answer TICKET --text REPLY --source PATH --quote WORDS\`. Put [1] after each sentence
    that the first source backs, and repeat \`--source\` and \`--quote\` for [2], [3]. A source is a tracked file (REPO:PATH
    where there are several), a commit's hash with words of its message, or a ticket (T-3) with words that we sent there.
@@ -47,8 +47,8 @@ The reply goes to the client unedited, so reread it as they would before you cal
   them, with their conditions. Give a sentence two marks if it takes two passages. Your own advice or inference gets a
   sentence of its own, with no mark, which is expected. Prefer a page of the docs to code.
 - Every link, version, number, setting, flag, command and button must stand in a quotation or in the thread, or the call
-  is refused. So quote the example that you adapt, write <a placeholder> for a value of theirs, and convert no units,
-  except a length of time that they gave into seconds or milliseconds.
+  is refused. So quote the example that you adapt, write <a placeholder> for a value that the thread lacks, and convert no
+  units, except a length of time that they gave into seconds or milliseconds.
 - Mention no file of the repository, line of its code, commit or ticket. Threadcase takes the marks out, and adds the
   links of the public pages that they cite.
 - A source shows how the product works, and not what happened to this client: offer a cause as likely, never as found.

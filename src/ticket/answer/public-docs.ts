@@ -22,7 +22,10 @@ const isElsewhere = (text: string): boolean =>
     /^---\r?\n[\s\S]*?\n---/.exec(text)?.[0] ?? "",
   );
 
-/** `docs/setup/sso.md` is at `…/docs/setup/sso`, and an index is at its folder. The closest folder decides. A component or a script beside the pages has no address. */
+/**
+ * `docs/setup/sso.md` is at `…/docs/setup/sso`, and an index is at its folder. The closest folder decides. A component
+ * or a script beside the pages has no address.
+ */
 export function publicAddress(docs: Docs, path: string, text: string): string | null {
   const [folder = "", address] =
     Object.entries(docs)
@@ -30,10 +33,11 @@ export function publicAddress(docs: Docs, path: string, text: string): string | 
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
   if (address === undefined || !(isPage(path) || /\.(?:html?|txt)$/i.test(path)) || isElsewhere(text)) return null;
   const file = path.slice(folder.length);
-  const index = address.endsWith("*") ? "" : "index";
-  const page = isPage(file) ? file.replace(pageExtension, "").replace(/(?<=^|\/)(?:index|readme)$/i, index) : file;
+  const index = /\*\/?$/.test(address) ? "" : "index";
+  const page = isPage(file) ? file.replace(pageExtension, "").replace(/(?<=^|\/)(?:_?index|readme)$/i, index) : file;
   const encoded = page.split("/").map((part) => encodeURIComponent(part).replaceAll("(", "%28").replaceAll(")", "%29"));
-  return address.replace(isPage(file) ? "*" : /\*.*/, () => encoded.join("/"));
+  const isWhole = !isPage(file) || encoded.at(-1) === "";
+  return address.replace(isWhole ? /\*.*/ : "*", () => encoded.join("/"));
 }
 
 /** The reply, ending in the address of each public page that a mark cites, unless it links there already. */

@@ -24,7 +24,7 @@ export function sentencesIn(text: string): Sentence[] {
   });
 }
 
-const mark = /(?:(?<=\S) *|(?<=\S)\s+(?=\[[\d, ]+\]$))\[\^?(\d{1,2}(?: ?, ?\d{1,2})*)\](?!\()/gm;
+const mark = /(?:(?<=\S) *|(?<=\S)\s+(?=(?:\[[\d, ]+\] *)+$))\[\^?(\d{1,2}(?: ?, ?\d{1,2})*)\](?!\()/gm;
 
 /** The reply as the client gets it, and the sentences that had a mark. */
 export type MarkedText = Readonly<{ text: string; sentences: readonly Marked[] }>;

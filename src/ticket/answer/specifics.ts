@@ -34,9 +34,10 @@ function occurs(words: string, known: string, flags = ""): boolean {
   return new RegExp(before + literally(words).replace(/\s+/g, "\\s+") + after, flags).test(known);
 }
 
-/** A site may be named without its page, but no page or anchor may be added to a link. */
+/** A site may be named without its page, but no page or anchor may be added to a link. Placeholders alone name none. */
 function knowsLink(link: string, known: string): boolean {
   const bare = link.replace(/^https?:\/\/|\/$/gi, "");
+  if (/^[§:@]+$/.test(bare)) return true;
   const end = bare.includes("/") ? "\\/?(?![\\w/%=&-]|\\.\\w)" : "(?![\\w-]|\\.\\w)";
   return (
     /^[\w§-]+(?:[.:/]|$)/.test(bare) && new RegExp(`(?<![\\w./-])(?:\\w+://)?${literally(bare)}${end}`, "i").test(known)
@@ -132,5 +133,5 @@ export function unbackedIn(reply: string, sources: string): Unbacked[] {
 }
 
 const distinct = (faults: readonly Unbacked[]): Unbacked[] => [
-  ...new Map(faults.map((each) => [each.about, each])).values(),
+  ...new Map(faults.map(({ code, about }) => [about, { code, about: about.replaceAll("§", "<…>") }])).values(),
 ];

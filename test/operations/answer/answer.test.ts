@@ -334,13 +334,8 @@ test("an agent's draft without sources names what nothing has checked", async ()
 
 test("a question for the client keeps its commands, and waits for them", async () => {
   const d = await asked();
-  const text = "Could you set `SYNC_TRACE=1` [1] and send us the log?";
-  const asking = await d.agent("answer", {
-    text,
-    source: ["notes/internal.md"],
-    quote: ["SYNC_TRACE=1"],
-    needs: "the log",
-  });
+  const text = "Could you set `keep_jobs` [1] and send us the log?";
+  const asking = await d.agent("answer", { ...cited, text, needs: "the log" });
   expect(asking).toMatchObject({ status: "blocked", outcome: null, draft: { kind: "question" } });
   expect(await d.person("show")).toMatchObject({ reason: "unsent_question", hold: { waits_on: "client" } });
   expect((await d.person("draft")).draft.text).toBe(text.replace(" [1]", ""));

@@ -16,7 +16,7 @@ test.each([
   "Run `syncd jobs clean --older-than 7d` with `--dry-run`.",
   "```sh\n$ syncd jobs clean --force-all\n```",
   "Isi keep_jobs-nya di versi 2.4.1 atau v2.4, sampai 15.000 baris dan 30000 ms.",
-  "Use `http://<host>:19120/iceberg/`.",
+  "Use `http://<host>:19120/iceberg/`, or `http://<proxy host>:<port>`.",
   "Run `syncd prune` each Friday, and `syncd pin iceberg`.",
   "Run `unset SYNC_TRACE` and `sudo syncd prune`, with `maxRetries: false` and `pool: <your pg.Pool>`.",
   "It came out on 4 August 2026.",
@@ -47,6 +47,7 @@ test.each([
   ["Upgrade to v2.4.10 or 2.5, and allow 150 rows for two days.", ["2.4.10", "2.5", "150", "2"]],
   ['Open Settings > Billing, press "Auto Clean", then the **Danger Zone**.', ["Billing", "Auto Clean", "Danger Zone"]],
   ["It works with S4. Mail help@example.com.", ["S4", "help@example.com"]],
+  ["Open `http://<host>/admin`.", ["http://<…>/admin"]],
   ["It was on August 7.", ["It was on August 7."]],
   ["Thanks. It ships next week.", ["It ships next week."]],
 ])("is not backed: %s", (reply, named) => {
@@ -64,6 +65,7 @@ test.each([
   ["Hi Eve! Two ways:\n- This [1]", "Hi Eve! Two ways:\n- This", "Hi Eve! Two ways:\n- This [1]"],
   ["1. Open it [1]\n2. Save it", "1. Open it\n2. Save it", "1. Open it [1]\n2. Save it [?]"],
   ["Run [1]:\n```\na. B[2]\n```\nDone.", "Run:\n```\na. B[2]\n```\nDone.", "Run:\n```\na. B[2]\n```\n[1]\nDone [?]."],
+  ["Run:\n```\na\n```\n[1] [2][3]\nDone [4].", "Run:\n```\na\n```\nDone.", "Run:\n```\na\n```\n[1][2][3]\nDone [4]."],
   ["Run:\n```\na\n```\n[1]", "Run:\n```\na\n```", "Run:\n```\na\n```\n[1]"],
   [
     "See [1](https://a.example).\nhttps://a.example",
@@ -135,11 +137,18 @@ test.each([
   ["docs/my page (old).md", "", "https://a.example/docs/my%20page%20%28old%29"],
   ["docs/api/use.rst", "", "https://b.example/use.html"],
   ["docs/api/index.rst", "", "https://b.example/index.html"],
+  ["site/run.md", "", "https://c.example/run/"],
+  ["site/deploy/index.md", "", "https://c.example/deploy/"],
+  ["site/_index.md", "", "https://c.example/"],
   ["docs/intro.md", "---\nslug: /\n---\n", null],
   ["docs/next.md", "---\r\ndraft: true\r\n---\r\n", null],
   ["docs-internal/a.md", "", null],
   ["docs/shared/Table.jsx", "", null],
 ])("the public address of %s", (path, text, address) => {
-  const docs = { "docs/": "https://a.example/docs/*", "docs/api/": "https://b.example/*.html" };
+  const docs = {
+    "docs/": "https://a.example/docs/*",
+    "docs/api/": "https://b.example/*.html",
+    "site/": "https://c.example/*/",
+  };
   expect(publicAddress(docs, path, text)).toBe(address);
 });
