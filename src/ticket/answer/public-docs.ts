@@ -33,6 +33,8 @@ export function publicAddress(docs: Docs, path: string, text: string): string | 
       .sort(([a], [b]) => b.length - a.length)[0] ?? [];
   if (address === undefined || !(isPage(path) || /\.(?:html?|txt)$/i.test(path)) || isElsewhere(text)) return null;
   const file = path.slice(folder.length);
+  // Site builders keep what is only included in other pages under an underscore.
+  if (/(?:^|\/)_(?!index\.)/.test(file)) return null;
   const index = /\*\/?$/.test(address) ? "" : "index";
   const page = isPage(file) ? file.replace(pageExtension, "").replace(/(?<=^|\/)(?:_?index|readme)$/i, index) : file;
   const encoded = page.split("/").map((part) => encodeURIComponent(part).replaceAll("(", "%28").replaceAll(")", "%29"));

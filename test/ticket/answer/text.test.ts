@@ -140,6 +140,7 @@ test.each([
   ["site/run.md", "", "https://c.example/run/"],
   ["site/deploy/index.md", "", "https://c.example/deploy/"],
   ["site/_index.md", "", "https://c.example/"],
+  ["docs/_parts/note.mdx", "", null],
   ["docs/intro.md", "---\nslug: /\n---\n", null],
   ["docs/next.md", "---\r\ndraft: true\r\n---\r\n", null],
   ["docs-internal/a.md", "", null],
