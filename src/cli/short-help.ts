@@ -7,7 +7,6 @@ const ordinaryDay = [
   ["capture LINK", "Turn a Slack thread, an export or a paste into tickets"],
   ["show T-1", "Read a ticket"],
   ["work T-1", "Hand it to a coding agent"],
-
   ["draft T-1", "Draft the reply, to send from Slack"],
   ["submit T-1 pr", "Open a verified fix as a pull request"],
   ["close T-1", "Close it"],

@@ -13,6 +13,7 @@ import { agentBrief, verifierBrief } from "../render/case/agent-instructions.ts"
 import { caseFile } from "../render/case/case-file.ts";
 import { describeProblem } from "../render/errors/problems.ts";
 import { treesOf } from "../ticket/claims/evidence.ts";
+import { hasChangedCode } from "../ticket/lookup.ts";
 import { currentVerification } from "../ticket/proof/current-verification.ts";
 import type { Stop } from "../ticket/types/agent-work.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
@@ -193,7 +194,7 @@ class Supervisor {
         if (!leftAtRest) return fault;
         if (wasAnswered(moves())) return "answered";
         // A reply is a result, unless a fix was left half done behind it.
-        const isFixing = ticket.diagnosis !== null || ticket.worktrees.some(({ tree, baseTree }) => tree !== baseTree);
+        const isFixing = ticket.diagnosis !== null || hasChangedCode(ticket);
         return draftOfShift(ticket) && !isFixing ? "drafted" : "agent_exited";
       },
     });

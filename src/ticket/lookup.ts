@@ -13,6 +13,9 @@ export const claimOf = (ticket: Ticket, id: string): Claim => byId(ticket, ticke
 export const evidenceOf = (ticket: Ticket, id: string): Evidence => byId(ticket, ticket.evidence, id);
 export const verificationOf = (ticket: Ticket, id: string): Verification => byId(ticket, ticket.verifications, id);
 
+export const hasChangedCode = ({ worktrees }: Ticket): boolean =>
+  worktrees.some(({ tree, baseTree }) => tree !== baseTree);
+
 /** Finds a message by its number in the thread, its ts or its link. */
 export function messageOf(ticket: Ticket, name: string): Message {
   const ts = parsePermalink(name)?.ts ?? name;

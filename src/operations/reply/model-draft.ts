@@ -5,7 +5,7 @@ import { type Material, replyQuestion } from "../../model/reply-question.ts";
 import { composeDraft, promiseIn } from "../../render/reply/compose.ts";
 import { channelQuestions } from "../../render/reply/questions.ts";
 import { asPosted } from "../../slack-api/markdown/as-posted.ts";
-import { clientAlreadyHas, versionsIn } from "../../ticket/answer/versions.ts";
+import { namesVersionTheyHave } from "../../ticket/answer/versions.ts";
 import { chain, type Rule } from "../../ticket/change.ts";
 import type { DraftFailure } from "../../ticket/model/failure.ts";
 import { hasMovedOn, isLedgersNews, objectionTo, writeModelDraft } from "../../ticket/model/reply.ts";
@@ -87,7 +87,7 @@ async function earlierAnswer(context: Context, ticket: Ticket): Promise<Material
     );
     if (cause === undefined && remedy === undefined) continue;
     const from = context.store.load(id);
-    const isOutdated = versionsIn(`${ending?.version} ${remedy?.text}`).some((each) => clientAlreadyHas(ticket, each));
+    const isOutdated = namesVersionTheyHave(ticket, `${ending?.version} ${remedy?.text}`);
     if (needsPerson({ cause, remedy, version: null }, from, ticket)) continue;
     return {
       id,

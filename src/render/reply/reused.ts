@@ -1,4 +1,4 @@
-import { clientAlreadyHas, versionsIn } from "../../ticket/answer/versions.ts";
+import { namesVersionTheyHave } from "../../ticket/answer/versions.ts";
 import type { Wording } from "../../ticket/reply/drafts.ts";
 import { withoutNames } from "../../ticket/search/names.ts";
 import type { Answer } from "../../ticket/search/reuse.ts";
@@ -33,11 +33,10 @@ const sentences = {
 /** A reply that offers another ticket's answer. It counts as written, so that no template takes its place. */
 export function reusedDraft(ticket: Ticket, from: Ticket, answer: Answer, product: string): Wording {
   const { cause } = answer;
-  const theyHave = (text: string): boolean => versionsIn(text).some((version) => clientAlreadyHas(ticket, version));
   // A client who has that change already is not told to get it, nor what to do while waiting for it.
-  const isOutdated = theyHave(answer.version ?? "");
+  const isOutdated = namesVersionTheyHave(ticket, answer.version ?? "");
   const version = isOutdated ? null : answer.version;
-  const remedy = isOutdated || theyHave(answer.remedy?.text ?? "") ? undefined : answer.remedy;
+  const remedy = isOutdated || namesVersionTheyHave(ticket, answer.remedy?.text ?? "") ? undefined : answer.remedy;
   const { language } = ticket;
   const [say, usual] = [sentences[language], phrasebooks[language]];
   const words = (text: string): string => clause(withoutNames(text, from, ticket, product));

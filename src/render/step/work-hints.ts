@@ -9,7 +9,7 @@ export function workText(id: string, work: Work): string {
     case "begin":
       return `If the code is at fault, say what you will check first: \`threadcase next ${id} TEXT\`.`;
     case "reproduce":
-      return `If the code is at fault, reproduce it:  \`threadcase run ${id} --kind reproduction -- COMMAND\`.`;
+      return `If the code is at fault, reproduce it: \`threadcase run ${id} --kind reproduction -- COMMAND\`.`;
     case "conclude":
       return concluding(id, work.latest);
     case "start":

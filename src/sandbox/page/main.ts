@@ -11,7 +11,7 @@ const status = find("#connection");
 const welcome = status.textContent;
 
 const tabs = { home: "Threadcase Home", github: "GitHub stand-in" } as const;
-/** The channel of the thread that the scripted agent can solve. */
+/** The channel of the question that the scripted agent can answer. */
 const firstChannel = "help-acme";
 
 /** A tab takes the place of the channel's messages. */

@@ -47,9 +47,10 @@ export const backedBy = (source: Source): string[] => [
 
 /** All in a reply's own words that nothing backs, or that a client must not see. `more` also counts as said. */
 export function faultsInReply(ticket: Ticket, text: string, sources: readonly Source[], more: string): Unbacked[] {
-  const said = `${saidOn(ticket)}\n${more}`;
+  const thread = saidOn(ticket);
+  const said = `${thread}\n${more}`;
   const hidden = privateIn(text, sources, said);
-  const unbacked = unbackedIn(text, [said, ...durationsIn(saidOn(ticket)), ...sources.flatMap(backedBy)].join("\n"));
+  const unbacked = unbackedIn(text, [said, ...durationsIn(thread), ...sources.flatMap(backedBy)].join("\n"));
   return [...unbacked.filter(({ about }) => !hidden.some((each) => each.about === about)), ...hidden];
 }
 

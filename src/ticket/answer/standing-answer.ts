@@ -1,6 +1,6 @@
 // An answer is a draft with sources. It is no verification, so nothing that speaks of proof can take it for one.
 
-import { evidenceOf } from "../lookup.ts";
+import { evidenceOf, hasChangedCode } from "../lookup.ts";
 import { currentVerification } from "../proof/current-verification.ts";
 import { theirMessages, writtenIn } from "../turn/unanswered.ts";
 import type { Outcome } from "../types/ledger.ts";
@@ -28,11 +28,11 @@ export const wroteSince = (ticket: Ticket, { threadVersion }: Sourcing): boolean
 
 /** The draft that answers the ticket, sent or not, until the client writes again or the work takes another turn. */
 export function standingAnswer(ticket: Ticket): Draft | undefined {
-  const { drafts, diagnosis, worktrees, verifications } = ticket;
+  const { drafts, diagnosis, verifications } = ticket;
   const draft = drafts.findLast((each) => (each.state === "open" || each.state === "sent") && sourcingOf(each));
   const sourcing = draft && sourcingOf(draft);
   if (sourcing === undefined || !isWhole(ticket, sourcing) || wroteSince(ticket, sourcing)) return undefined;
-  const isBeingFixed = diagnosis !== null && worktrees.some(({ tree, baseTree }) => tree !== baseTree);
+  const isBeingFixed = diagnosis !== null && hasChangedCode(ticket);
   const isOutranked = verifications.some(({ voided, time }) => voided === null || time > sourcing.time);
   return isBeingFixed || isOutranked ? undefined : draft;
 }

@@ -8,7 +8,7 @@ import { firstSectionOf } from "./headings.ts";
 import { sentencesIn } from "./sentences.ts";
 
 /** Such as 2.4.1, without a "v". An IP address and a date are none. */
-export const versionsIn = (text: string): string[] => [
+const versionsIn = (text: string): string[] => [
   ...new Set(text.match(/(?<![\d.])(?!\d\d?\.\d\d?\.20\d\d)\d+\.\d+(?:\.\d+)?(?!\.?\d)/g)),
 ];
 
@@ -66,7 +66,7 @@ function isOlder(one: string, other: string): boolean {
 }
 
 /** Of the client's versions, the likeliest to be of the same product. */
-export const clientsVersionLike = (ticket: Ticket, version: string): string | undefined =>
+const clientsVersionLike = (ticket: Ticket, version: string): string | undefined =>
   clientsVersions(ticket)
     .filter((each) => distance(each, version) <= 3)
     .sort((a, b) => distance(a, version) - distance(b, version))[0];
@@ -76,6 +76,9 @@ export function clientAlreadyHas(ticket: Ticket, version: string): string | unde
   const theirs = clientsVersionLike(ticket, version);
   return theirs === undefined || isOlder(theirs, version) ? undefined : theirs;
 }
+
+export const namesVersionTheyHave = (ticket: Ticket, text: string): boolean =>
+  versionsIn(text).some((version) => clientAlreadyHas(ticket, version));
 
 /** The reply less each sentence that names a version which a source gives. Such a sentence may speak of a fix or a release. */
 export function withoutSourcedReleases(text: string, sources: readonly Source[]): string {

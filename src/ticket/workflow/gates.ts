@@ -1,5 +1,5 @@
 import { standingAnswer } from "../answer/standing-answer.ts";
-import { claimOf, evidenceOf } from "../lookup.ts";
+import { claimOf, evidenceOf, hasChangedCode } from "../lookup.ts";
 import { awaitsReview, currentVerification } from "../proof/current-verification.ts";
 import { isCheck } from "../proof/runs.ts";
 import { isActive } from "../thread/messages.ts";
@@ -38,11 +38,7 @@ const gates: Record<Stage, (ticket: Ticket) => Gap[]> = {
     gapIf(ticket.nextStep === null && ticket.verifications.length === 0 && !standingAnswer(ticket), "next_step"),
   ready_to_change: (ticket) => diagnosisGaps(ticket, ticket.diagnosis),
   implementing: (ticket) => gapIf(ticket.worktrees.length === 0, "worktree"),
-  verifying: (ticket) =>
-    gapIf(
-      !needsNoWorktree(ticket) && ticket.worktrees.every(({ tree, baseTree }) => tree === baseTree),
-      "changed_tree",
-    ),
+  verifying: (ticket) => gapIf(!needsNoWorktree(ticket) && !hasChangedCode(ticket), "changed_tree"),
   draft_ready(ticket) {
     const verification = currentVerification(ticket);
     return verification === undefined

@@ -1,5 +1,5 @@
 import { answerAsOutcome } from "../answer/standing-answer.ts";
-import { ordinal } from "../lookup.ts";
+import { hasChangedCode, ordinal } from "../lookup.ts";
 import { failureBefore, latestPass } from "../proof/before-and-after.ts";
 import { currentVerification } from "../proof/current-verification.ts";
 import { isCheck, isFailure, isOutdated, isRun, lastFailures } from "../proof/runs.ts";
@@ -46,7 +46,7 @@ function proving(ticket: Ticket): Work {
   const lost = ticket.verifications.at(-1);
   const pass = latestPass(ticket);
   const failure = lastFailures(ticket).findLast(isFailure);
-  const hasChange = ticket.worktrees.some(({ tree, baseTree }) => tree !== baseTree);
+  const hasChange = hasChangedCode(ticket);
   // `verify` itself runs a test again where files have changed since, and that is all that a later edit needs.
   if (failure !== undefined && !isOutdated(ticket, failure)) return { work: "make_pass", failure: failure.id };
   const outdated = failure ?? (isRun(pass) && isOutdated(ticket, pass) ? pass : undefined);
