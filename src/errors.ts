@@ -70,6 +70,7 @@ type QueueProblem =
   | { code: "no_repository" }
   | { code: "over_budget"; ticket: string }
   | { code: "job_running"; ticket: string }
+  | { code: "agents_question_changed"; ticket: string }
   | { code: "no_job"; ticket: string }
   | { code: "instruction_needed"; ticket: string };
 
@@ -78,6 +79,8 @@ export type GitHubProblem =
   | { code: "no_github_repository"; repo: string | undefined }
   | { code: "github_refused"; target: string; status: number; said: string }
   | { code: "github_unreachable" }
+  | { code: "github_limited"; seconds: number }
+  | { code: "base_moved"; ticket: string }
   | { code: "secret_in_diff"; places: readonly string[] }
   | { code: "agent_at_work"; ticket: string }
   | { code: "already_submitted"; ticket: string; url: string }
@@ -160,7 +163,6 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   not_on_ticket: 2,
   tracker_taken: 2,
   not_confirmed: 3,
-  question_changed: 3,
   ticket_erased: 3,
   removal_unfinished: 1,
   repo_not_allowed: 3,
@@ -182,6 +184,10 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   no_github_repository: 2,
   github_refused: 1,
   github_unreachable: 1,
+  github_limited: 1,
+  base_moved: 3,
+  agents_question_changed: 3,
+  question_changed: 3,
   secret_in_diff: 3,
   agent_at_work: 3,
   already_submitted: 3,

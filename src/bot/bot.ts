@@ -13,13 +13,14 @@ import type { Connection } from "../slack-api/connection.ts";
 import { type Identity, SlackReader } from "../slack-api/reader.ts";
 import { ShownMenus } from "../slack-api/replies/menus.ts";
 import { GuardedBolt } from "./bolt.ts";
-import { Dialogs } from "./dialogs.ts";
 import { type ForQueue, forQueue } from "./for-queue.ts";
 import { ModelWork } from "./handlers/model-work.ts";
 import { followUntilStopped } from "./handlers/pull-request.ts";
 import { reconcileAll } from "./handlers/unknown-sends.ts";
 import { healthListener, serveHealth } from "./health.ts";
 import { listen } from "./listeners.ts";
+import { Dialogs } from "./memory/dialogs.ts";
+import { LiveCards } from "./memory/live-cards.ts";
 import { Poller } from "./poller.ts";
 import { learnLocales, type Services, system } from "./request.ts";
 
@@ -45,6 +46,7 @@ export async function startBot(app: App, connection: Connection, transport: Tran
     slack,
     menus: new ShownMenus(),
     dialogs: new Dialogs(),
+    cards: new LiveCards(),
     modelWork,
     stopping: stopping.signal,
   };
@@ -60,6 +62,11 @@ export async function startBot(app: App, connection: Connection, transport: Tran
   const background = [
     reconcileAll(services, inDoubt),
     pruneDaily(services, stopping.signal),
+    services.cards.redrawUntilStopped(
+      (ticket) => app.store.head(ticket),
+      (error) => connection.log.warn(loggable(error), "could not redraw a card"),
+      stopping.signal,
+    ),
     app.store.search
       .catchUp(() => undefined, stopping.signal)
       .catch((error: unknown) => connection.log.warn(loggable(error), "could not index older tickets")),

@@ -2,7 +2,6 @@
 
 import type * as z from "zod";
 import type { GuardedBolt } from "./bolt.ts";
-import { subjectIn } from "./dialogs.ts";
 import { addressIn, formId } from "./forms/form-view.ts";
 import { keepClosedForm, submitForm } from "./forms/open-and-save.ts";
 import { citeMessage } from "./handlers/cite.ts";
@@ -12,6 +11,8 @@ import { publishHome } from "./handlers/inbox.ts";
 import { cancelPullRequest, submitPullRequest } from "./handlers/pull-request.ts";
 import { closeSend, submitSend } from "./handlers/send.ts";
 import { captureThread } from "./handlers/tickets.ts";
+import { subjectIn } from "./memory/dialogs.ts";
+import { Deliveries } from "./memory/repeated-deliveries.ts";
 import {
   commandPayload,
   controlPayload,
@@ -23,7 +24,6 @@ import {
   typingPayload,
   viewPayload,
 } from "./payloads.ts";
-import { Deliveries } from "./repeated-deliveries.ts";
 import { answering, learnLocales, type Request, requestFor, type Services } from "./request.ts";
 import { ThreadEvents } from "./thread-events.ts";
 import { controlPrefix, modal, notice, watchedBox } from "./views/blocks.ts";

@@ -15,8 +15,9 @@ import type { Actor } from "../ticket/types/actor.ts";
 import type { Language } from "../ticket/types/ticket.ts";
 import type { Gap } from "../ticket/workflow/gaps.ts";
 import { channelAccess, isHiddenFrom } from "./channel-access.ts";
-import { type Dialog, type Dialogs, subjectIn } from "./dialogs.ts";
 import type { ModelWork } from "./handlers/model-work.ts";
+import { type Dialog, type Dialogs, subjectIn } from "./memory/dialogs.ts";
+import type { LiveCards } from "./memory/live-cards.ts";
 import type { Incoming, Submitted } from "./payloads.ts";
 import { modal, notice } from "./views/blocks.ts";
 
@@ -26,6 +27,7 @@ export type Services = Readonly<{
   slack: SlackReader;
   menus: ShownMenus;
   dialogs: Dialogs;
+  cards: LiveCards;
   modelWork: ModelWork;
   /** Aborts when the bot is told to stop. */
   stopping: AbortSignal;

@@ -21,7 +21,10 @@ const fields = {
         "should be a path inside the repository",
       ),
   ),
+  build: command.nullish(),
+  reset: command.nullish(),
   test: command.nullish(),
+  check: command.nullish(),
   services: oneOrMore(
     z.strictObject({ run: command, ready: command.optional(), timeout: z.number().positive().max(3600).default(60) }),
   ),

@@ -8,8 +8,8 @@ import type { Evidence, Worktree } from "../ticket/types/ledger.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import { type Git, gitWith } from "../worktree/git.ts";
 import { changedCode } from "../worktree/outside.ts";
+import { hasTestName } from "../worktree/proof/test-files.ts";
 import { executeServed } from "../worktree/runs/served.ts";
-import { hasTestName } from "../worktree/runs/test-files.ts";
 import { changedFiles } from "../worktree/worktrees.ts";
 import type { Fixture } from "./fixtures/fixture.ts";
 

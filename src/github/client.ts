@@ -1,5 +1,5 @@
 import { Octokit } from "@octokit/core";
-import { EnvHttpProxyAgent } from "undici";
+import { EnvHttpProxyAgent, fetch as fetchPlainly } from "undici";
 import * as z from "zod";
 import { type Allows, guardedFetch } from "./guard.ts";
 
@@ -14,11 +14,30 @@ export type Connection = Readonly<{
 }>;
 
 /** `status` is null if no answer came. `data` is GitHub's JSON, and `message` its explanation of a refusal. */
-export type Reply = Readonly<{ status: number | null; data: unknown; message: string }>;
+export type Reply = Readonly<{
+  status: number | null;
+  data: unknown;
+  message: string;
+  /** Where a redirect leads, and how many seconds a rate limit lasts. */
+  location?: string | undefined;
+  limitedFor?: number | undefined;
+}>;
+
+export const text = z.string().catch("");
+
+/** GitHub has two kinds of limit, and for the second may give no time. It then asks for a minute. */
+function limitIn(status: number, headers: Readonly<Record<string, unknown>>, message: string): number | undefined {
+  if (status !== 429 && status !== 403) return undefined;
+  if (headers["retry-after"] !== undefined) return Number(headers["retry-after"]) || 60;
+  const untilReset = Math.ceil(Number(headers["x-ratelimit-reset"]) - Date.now() / 1000);
+  if (headers["x-ratelimit-remaining"] === "0") return untilReset > 0 ? untilReset : 60;
+  return status === 429 || /rate limit/i.test(message) ? 60 : undefined;
+}
 
 const refusal = z.object({
   response: z.object({
     status: z.number(),
+    headers: z.record(z.string(), z.unknown()).catch({}),
     data: z
       .object({ message: z.string(), errors: z.array(z.object({ message: z.string().optional() })).catch([]) })
       .catch({ message: "", errors: [] }),
@@ -37,14 +56,35 @@ export async function requestOnce(
   const fetch = guardedFetch({ repositoryUrl, timeoutMs, dispatcher }, allows);
   const octokit = new Octokit({ auth: token, baseUrl: apiUrl, userAgent: "threadcase", request: { fetch, signal } });
   try {
-    const { status, data } = await octokit.request({ method, url: repositoryUrl + path, ...fields });
-    return { status, data, message: "" };
+    const { status, data, headers } = await octokit.request({ method, url: repositoryUrl + path, ...fields });
+    return { status, data, message: "", location: headers.location };
   } catch (error) {
     const { response } = refusal.safeParse(error).data ?? {};
     if (response === undefined) return { status: null, data: undefined, message: "" };
     const { message, errors } = response.data;
     const said = [message, ...errors.map((each) => each.message)].filter(Boolean).join(": ");
-    return { status: response.status, data: undefined, message: said };
+    const { status, headers } = response;
+    return { status, data: undefined, message: said, limitedFor: limitIn(status, headers, said) };
+  } finally {
+    await dispatcher?.destroy();
+  }
+}
+
+const longestLog = 2 ** 18;
+
+/** The end of a log to which GitHub has redirected. The address is signed, so the token does not go there. */
+export async function downloadEnd({ apiUrl, timeoutMs, proxy, signal }: Connection, address: string): Promise<string> {
+  if (!URL.canParse(address) || ![new URL(apiUrl).protocol, "https:"].includes(new URL(address).protocol)) return "";
+  const dispatcher = proxy && new EnvHttpProxyAgent(proxy);
+  const cutOff = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])]);
+  try {
+    const { ok, body } = await fetchPlainly(address, { dispatcher, redirect: "error", signal: cutOff });
+    let end = "";
+    if (ok && body)
+      for await (const piece of body.pipeThrough(new TextDecoderStream())) end = (end + piece).slice(-longestLog);
+    return end;
+  } catch {
+    return "";
   } finally {
     await dispatcher?.destroy();
   }

@@ -4,7 +4,13 @@ import { type Dispatcher, fetch, type RequestInit, Response } from "undici";
 export type Outgoing = Readonly<{ method: string; path: string; body: string }>;
 export type Allows = (request: Outgoing) => boolean;
 
-const readPaths = /^(?:|\/issues|\/pulls|\/pulls\/\d+|\/commits\/[\da-f]+\/(?:check-runs|status))$/;
+const readPaths = new RegExp(
+  `^(?:${[
+    String.raw`|/issues|/pulls|/pulls/\d+(?:/reviews|/comments)?|/issues/\d+/comments`,
+    String.raw`/commits/[\da-f]+/(?:check-runs|status)|/check-runs/\d+/annotations`,
+    String.raw`/actions/runs(?:/\d+/jobs)?|/actions/jobs/\d+/logs`,
+  ].join("|")})$`,
+);
 
 export const reading: Allows = ({ method, path }) => method === "GET" && readPaths.test(path);
 

@@ -2,47 +2,27 @@ import * as z from "zod";
 import { fail, problemIn } from "../errors.ts";
 import { markerOf } from "../ticket/github/submission.ts";
 import type { FailedCheck, Opened, PullProgress, Submission } from "../ticket/types/permits.ts";
-import { type Connection, openedShape, requestOnce } from "./client.ts";
+import { annotations, checkRuns, commitStatuses, endOfLog, jobs, verdictOn, workflowRuns } from "./checks.ts";
+import { type Connection, downloadEnd, openedShape, type Reply, requestOnce, text } from "./client.ts";
 import { reading } from "./guard.ts";
+import { comments, remarksIn, reviews } from "./remarks.ts";
 
 const [pageSize, mostPages] = [100, 30];
 const day = 86_400_000;
 
-const text = z.string().catch("");
 const listed = z.array(openedShape.extend({ body: text, state: z.string(), pull_request: z.unknown().optional() }));
 type Listed = z.output<typeof listed>[number];
 
 const pullRequest = z.object({
   state: z.enum(["open", "closed"]),
   merged: z.boolean(),
+  mergeable: z.boolean().optional().catch(undefined),
   head: z.object({ sha: z.string() }),
 });
 
-type Check = FailedCheck & Readonly<{ result: "pending" | "passing" | "failing" }>;
+const mostAnnotations = 20;
 
-const checkRun = z
-  .object({
-    name: z.string(),
-    conclusion: text,
-    output: z.object({ title: text, summary: text }).catch({ title: "", summary: "" }),
-  })
-  .transform(
-    ({ name, conclusion, output }): Check => ({
-      name,
-      summary: `${output.title} ${output.summary}`.trim(),
-      result: conclusion === "" ? "pending" : /^(?:success|neutral|skipped)$/.test(conclusion) ? "passing" : "failing",
-    }),
-  );
-const commitStatus = z.object({ context: z.string(), state: z.string(), description: text }).transform(
-  ({ context, state, description }): Check => ({
-    name: context,
-    summary: description,
-    result: state === "pending" ? "pending" : state === "success" ? "passing" : "failing",
-  }),
-);
-const checkRuns = z.object({ check_runs: z.array(checkRun) }).transform((page) => page.check_runs);
-// The combined state says "pending" when there are no statuses at all, so only the list is read.
-const commitStatuses = z.object({ statuses: z.array(commitStatus) }).transform((page) => page.statuses);
+const nonEmpty = <Item>(list: Item[] | undefined): Item[] | undefined => (list?.length ? list : undefined);
 
 const asOpened = (found: Listed | undefined): Opened | undefined =>
   found && { number: found.number, url: found.html_url };
@@ -80,24 +60,49 @@ export class GitHubReader {
   }
 
   async progress({ number }: Opened): Promise<PullProgress> {
-    const { state, merged, head } = await this.#get(`/pulls/${number}`, pullRequest);
-    if (state === "closed") return { state: merged ? "merged" : "closed", checks: "none", failed: [] };
-    const [runs, statuses] = await Promise.all([
-      this.#checks(`/commits/${head.sha}/check-runs`, checkRuns),
-      this.#checks(`/commits/${head.sha}/status`, commitStatuses),
+    const { state, merged, mergeable, head } = await this.#get(`/pulls/${number}`, pullRequest);
+    if (state === "closed") return { state: merged ? "merged" : "closed", checks: "none", failed: [], head: head.sha };
+    const [runs, statuses, given, onLines, inConversation] = await Promise.all([
+      // A fine-grained token cannot read check runs, but it can read the runs of GitHub Actions.
+      this.#ifAllowed(`/commits/${head.sha}/check-runs`, checkRuns).then(
+        async (found) =>
+          found ?? nonEmpty(await this.#ifAllowed("/actions/runs", workflowRuns, { head_sha: head.sha })),
+      ),
+      this.#ifAllowed(`/commits/${head.sha}/status`, commitStatuses),
+      this.#ifAllowed(`/pulls/${number}/reviews`, reviews),
+      this.#ifAllowed(`/pulls/${number}/comments`, comments),
+      this.#ifAllowed(`/issues/${number}/comments`, comments),
     ]);
-    const all = [...(runs ?? []), ...(statuses ?? [])];
-    const failed = all.filter(({ result }) => result === "failing").map(({ name, summary }) => ({ name, summary }));
-    if (failed.length > 0) return { state, checks: "failing", failed };
-    if (all.some(({ result }) => result === "pending")) return { state, checks: "pending", failed };
-    return { state, checks: !runs || !statuses ? "unreadable" : all.length > 0 ? "passing" : "none", failed };
+    return {
+      state,
+      ...verdictOn([runs, statuses]),
+      head: head.sha,
+      ...(mergeable !== undefined && { conflict: !mergeable }),
+      remarks: remarksIn(given ?? [], onLines ?? [], inConversation ?? []),
+    };
   }
 
-  /** Undefined if the token may not read this kind of check. A server that has no such kind has none of them. */
-  #checks(path: string, shape: z.ZodType<Check[]>): Promise<Check[] | undefined> {
-    return this.#pages(path, shape, {}).catch((error: unknown) => {
+  /** What a check says beyond its name. Whatever cannot be read is left out. */
+  async detailsOf({ job, workflowRun }: FailedCheck): Promise<Readonly<{ annotations: string[]; log: string[] }>> {
+    const list = <Item>(path: string, shape: z.ZodType<Item[]>): Promise<Item[]> =>
+      this.#get(path, shape, { per_page: pageSize }).catch(() => []);
+    const ofRun = workflowRun === undefined ? [] : await list(`/actions/runs/${workflowRun}/jobs`, jobs);
+    const id = job ?? ofRun.find(({ result }) => result === "failing")?.job;
+    if (id === undefined) return { annotations: [], log: [] };
+    const [notes, { data, location }] = await Promise.all([
+      list(`/check-runs/${id}/annotations`, annotations),
+      this.#request(`/actions/jobs/${id}/logs`),
+    ]);
+    const log = location === undefined ? text.parse(data) : await downloadEnd(this.#connection, location);
+    const failuresFirst = notes.sort((a, b) => Number(b.isFailure) - Number(a.isFailure));
+    return { annotations: failuresFirst.slice(0, mostAnnotations).map((each) => each.text), log: endOfLog(log) };
+  }
+
+  /** Undefined if the token may not read this list. A server that has no such list has nothing on it. */
+  #ifAllowed<Item>(path: string, shape: z.ZodType<Item[]>, query: object = {}): Promise<Item[] | undefined> {
+    return this.#pages(path, shape, query).catch((error: unknown) => {
       const problem = problemIn(error);
-      if (problem?.code !== "github_refused" || /rate limit/i.test(problem.said)) throw error;
+      if (problem?.code !== "github_refused") throw error;
       return problem.status === 404 ? [] : undefined;
     });
   }
@@ -111,13 +116,14 @@ export class GitHubReader {
 
   async #get<Value>(path: string, shape: z.ZodType<Value>, fields: object = {}): Promise<Value> {
     const target = this.#target;
-    const { status, data, message } = await requestOnce(this.#connection, reading, target, {
-      method: "GET",
-      path,
-      fields,
-    });
+    const { status, data, message, limitedFor } = await this.#request(path, fields);
+    if (limitedFor !== undefined) fail({ code: "github_limited", seconds: limitedFor });
     if (status !== null && status >= 300 && status < 500)
       fail({ code: "github_refused", target, status, said: message });
     return shape.safeParse(data).data ?? fail({ code: "github_unreachable" });
+  }
+
+  #request(path: string, fields: object = {}): Promise<Reply> {
+    return requestOnce(this.#connection, reading, this.#target, { method: "GET", path, fields });
   }
 }

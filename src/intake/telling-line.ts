@@ -1,5 +1,6 @@
 import { oneLine, shorten } from "../ticket/text.ts";
-import { failureReports, totalsOf } from "./test-reports.ts";
+import { linesOf } from "./failures/lines.ts";
+import { failureReports, totalsOf } from "./failures/test-reports.ts";
 
 const longestQuote = 200;
 /** How many lines below a message can add to it. Further down in a log, they are about something else. */
@@ -52,24 +53,6 @@ export function tellingLine(output: string, failed: boolean): string {
   const found = failed ? (testFailure(lines) ?? loggedFailure(lines)) : totalsOf(lines);
   const last = lines.findLast((line) => !neverQuoted.test(line)) ?? lines.at(-1) ?? "";
   return shorten(oneLine(found ?? last), longestQuote);
-}
-
-/** The lines that hold words, without their indentation. They are cut short, which bounds the work of each pattern. */
-function linesOf(output: string): string[] {
-  const lines: string[] = [];
-  let inTraceback = false;
-  for (const whole of output.split("\n")) {
-    const line = whole
-      .slice(0, 600)
-      .replace(/^[\s#ℹ]+/, "")
-      .trimEnd();
-    if (!/[\p{L}\p{N}]/u.test(line)) continue;
-    // Python's exception, whatever its name, ends the indented frames. Marking it as pytest does lets one rule find both.
-    const endsTraceback: boolean = inTraceback && /^[\w.]+(?::|$)/.test(whole.slice(0, 600));
-    inTraceback = whole.startsWith("Traceback (most") || (inTraceback && whole.startsWith(" "));
-    lines.push(endsTraceback ? `E   ${line}` : line);
-  }
-  return lines;
 }
 
 /** The message of the first failed test. Only its own report is read, since passing tests log errors too. */

@@ -7,16 +7,16 @@ import { type Answer, answerTo, type Operation, parseInput, performOn } from "..
 import { claimList, review, why } from "../operations/ledger/claims.ts";
 import { evidenceShow } from "../operations/ledger/evidence.ts";
 import { record } from "../operations/ledger/record.ts";
+import { run } from "../operations/proof/runs.ts";
+import { verify } from "../operations/proof/verify.ts";
 import { inbox } from "../operations/read/inbox.ts";
 import { filterFields, list } from "../operations/read/list.ts";
 import { search, similar } from "../operations/read/search.ts";
 import { message, show } from "../operations/read/show.ts";
 import { draft, previewOf } from "../operations/reply/draft.ts";
 import { exportTicket } from "../operations/work/export.ts";
-import { run } from "../operations/work/runs.ts";
 import { start } from "../operations/work/start.ts";
 import { diagnose, move, request } from "../operations/work/status.ts";
-import { verify } from "../operations/work/verify.ts";
 import { quoted } from "../render/markdown.ts";
 
 export type Tool = Readonly<{

@@ -43,5 +43,5 @@ export async function runLimited(
   return newest(shifts).ended?.stop ?? "crashed";
 }
 
-export const faultIn = ({ cutShort, execution, lastWords }: Exit): Stop | undefined =>
-  cutShort ?? stopOfExecution(execution, lastWords);
+export const faultIn = ({ cutShort, execution, isLimited }: Exit): Stop | undefined =>
+  cutShort ?? stopOfExecution(execution, isLimited);

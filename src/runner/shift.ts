@@ -9,7 +9,7 @@ import { blockedText } from "../render/ledger/wall.ts";
 import { actorName } from "../ticket/access/permissions.ts";
 import { newest } from "../ticket/lookup.ts";
 import { oneLine, shorten } from "../ticket/text.ts";
-import type { Shift, Stop, Usage } from "../ticket/types/agent-work.ts";
+import type { Handover, Shift, Stop, Usage } from "../ticket/types/agent-work.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import { actorOfShift, openShift } from "../ticket/workflow/shifts.ts";
 import { gitWith } from "../worktree/git.ts";
@@ -35,7 +35,7 @@ export type Activity = Readonly<{ quietMs: number; usage: Usage | undefined }>;
 /** `cutShort` is the reason that `mustStop` gave, if it gave one. */
 export type Exit = Readonly<{
   execution: Execution;
-  lastWords: string;
+  isLimited: boolean;
   usage: Usage | undefined;
   cutShort: Stop | undefined;
 }>;
@@ -89,12 +89,9 @@ export async function runShift(context: Context, name: string, assignment: Assig
   const { usage } = activity();
   const blocked = execution.blocked && ` [${blockedText(execution.blocked)}]`;
   const lastWords = oneLine(redact(plainOutput(transcript.tail) + (blocked ?? ""))).slice(-400);
-  return handOver(
-    context,
-    name,
-    (after) => assignment.stopOf(after, { execution, lastWords, usage, cutShort }),
-    lastWords,
-  );
+  const { limit } = transcript;
+  const exit = { execution, isLimited: limit !== undefined, usage, cutShort };
+  return handOver(context, name, (after) => assignment.stopOf(after, exit), { lastWords, resetsAt: limit?.resetsAt });
 }
 
 /** Returns a function that looks at the agent. Each look also saves its usage, so that a kill does not lose that. */
@@ -117,7 +114,7 @@ export async function handOver(
   context: Context,
   name: string,
   stopOf: (ticket: Ticket) => Stop,
-  lastWords = "",
+  said: Pick<Handover, "lastWords" | "resetsAt"> = { lastWords: "" },
 ): Promise<Ticket> {
   const { store, settings } = context;
   const ticket = await syncWorktrees(context, name);
@@ -145,7 +142,7 @@ export async function handOver(
     stop: stopOf(ticket),
     outside: firstRedacted(outside),
     early: firstRedacted(early.flat().filter((file) => !reported.includes(file))),
-    lastWords,
+    ...said,
     usage: usage === undefined ? undefined : (JSON.parse(usage) as Usage),
   };
   const ended = await recordShiftEnd(context, name, shift.id, handover);

@@ -28,6 +28,27 @@ export function draftOfShift(ticket: Ticket): Draft | undefined {
   return origin === "written" && author === actorName(actorOfShift(ticket.id, shift, "cli")) ? draft : undefined;
 }
 
+/** The ticket has the same files, outcome and reply as before. */
+export function isUnchanged(before: Ticket, after: Ticket): boolean {
+  const resultOf = (ticket: Ticket): string => {
+    const [draft, { outcome, untested, explanation, remedy } = {}] = [
+      currentDraft(ticket),
+      currentVerification(ticket),
+    ];
+    const changed = ticket.worktrees.flatMap(({ tree, baseTree }) => (tree === baseTree ? [] : tree));
+    return JSON.stringify([
+      ticket.status,
+      changed,
+      outcome,
+      untested,
+      explanation,
+      remedy,
+      draft && latestRevision(draft).text,
+    ]);
+  };
+  return resultOf(before) === resultOf(after);
+}
+
 /** The agent asked, and a person answered before it had left. Of a shift's `restingEvents`, the last is then theirs. */
 export function wasAnswered(events: readonly LoggedEvent[]): boolean {
   const { actor = "", result = "" } = events.at(-1) ?? {};
@@ -36,12 +57,11 @@ export function wasAnswered(events: readonly LoggedEvent[]): boolean {
 
 /** EX_TEMPFAIL in `sysexits.h`, by which a script asks to be tried again later. */
 const tryLater = 75;
-const rateLimit = /rate[ _-]?limit|usage limit|hit your .{0,20}limit|too many requests|overloaded|\b(?:429|529)\b/i;
 
-/** Undefined if the agent simply exited. */
-export function stopOfExecution({ ending, exitCode }: Execution, lastWords: string): Stop | undefined {
+/** Undefined if the agent simply exited. `isLimited` is what its own report says. */
+export function stopOfExecution({ ending, exitCode }: Execution, isLimited: boolean): Stop | undefined {
   if (ending === "timeout") return "time_limit";
   if (ending === "signal") return "interrupted";
   if (exitCode === 126 || exitCode === 127) return "not_found";
-  return exitCode === tryLater || (exitCode !== 0 && rateLimit.test(lastWords)) ? "rate_limited" : undefined;
+  return exitCode === tryLater || isLimited ? "rate_limited" : undefined;
 }

@@ -2,6 +2,7 @@ import { fail, problemIn } from "../errors.ts";
 import type { Context } from "../operations/core/context.ts";
 import { syncWorktrees } from "../operations/core/update-ticket.ts";
 import { repositoryPath, wallRules } from "../operations/work/repositories.ts";
+import { recordInstruction, recordInstructionsDone } from "../operations/work/shifts.ts";
 import {
   fetchRepositories,
   openWorkplace,
@@ -9,12 +10,13 @@ import {
   repositoriesToWorkIn,
 } from "../operations/work/workplace.ts";
 import type { Workplace } from "../render/case/agent-instructions.ts";
-import { agentBrief, verifierBrief } from "../render/case/agent-instructions.ts";
+import { agentBrief, operatorsWords, verifierBrief } from "../render/case/agent-instructions.ts";
 import { caseFile } from "../render/case/case-file.ts";
 import { describeProblem } from "../render/errors/problems.ts";
+import { listed } from "../render/words.ts";
 import { treesOf } from "../ticket/claims/evidence.ts";
 import { hasChangedCode } from "../ticket/lookup.ts";
-import { currentVerification } from "../ticket/proof/current-verification.ts";
+import { currentVerification, hasUnprovenChange } from "../ticket/proof/current-verification.ts";
 import type { Stop } from "../ticket/types/agent-work.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import { isFinished } from "../ticket/workflow/shifts.ts";
@@ -27,7 +29,7 @@ import type { Limits } from "./limits.ts";
 import { faultIn, runLimited } from "./limits.ts";
 import { look } from "./look.ts";
 import { handOver } from "./shift.ts";
-import { draftOfShift, finishedAs, restingAt, restingEvents, wasAnswered } from "./stops.ts";
+import { draftOfShift, finishedAs, isUnchanged, restingAt, restingEvents, wasAnswered } from "./stops.ts";
 
 export type Orders = Readonly<{
   ticket: string;
@@ -36,9 +38,10 @@ export type Orders = Readonly<{
   /** Those of the two commands that the policy names. */
   fromPolicy?: readonly (string | undefined)[];
   repo?: string | undefined;
-  instructions: string | undefined;
-  /** The instructions ask for something that even a verified ticket still needs. */
-  hasNewTask?: boolean;
+  /** The caller's own addition to the prompt. What operators have told the agent is on the ticket. */
+  instructions?: string | undefined;
+  /** One more of those. */
+  instruction?: string | undefined;
   /** If the ticket has come to rest since this moment, the agent has done what it was asked. By default, now. */
   askedAt?: string;
   /** Nobody asked for it: see `look.ts`. */
@@ -76,7 +79,7 @@ export async function superviseHeld(context: Context, orders: Orders): Promise<W
   const firstShift = context.store.load(id).shifts.filter(({ ended }) => ended !== null).length;
   await handOver(context, id, () => "crashed");
   const refreshed = !orders.isThreadFresh && (await refreshThread(context, id));
-  const before = context.store.load(id);
+  const before = await recordInstruction(context, id, orders.instruction);
   const { policy, childEnvironment, worktrees } = context.settings;
   const repo =
     orders.repo &&
@@ -98,7 +101,9 @@ export async function superviseHeld(context: Context, orders: Orders): Promise<W
     await removeReadingCopies(childEnvironment, readingFolder(worktrees, id));
     if (!orders.isLook) await removeUnusedWorktrees(context, id, before.worktrees);
   }
-  return { ticket: context.store.load(id), stop, firstShift, refreshed };
+  const given = orders.isLook ? [] : before.instructions;
+  const ticket = await recordInstructionsDone(context, id, given, stop);
+  return { ticket, stop, firstShift, refreshed };
 }
 
 /**
@@ -155,19 +160,21 @@ class Supervisor {
    * Whether a ticket at rest gets an agent all the same. A blocked one does, because what it was missing may have
    * arrived. One that waits for an owner's decision does not: only the owner can end that wait.
    */
-  #isOwedATurn({ id, status }: Ticket): boolean {
-    const { hasNewTask = false, askedAt = this.#context.call.startedAt.toISOString() } = this.#orders;
+  #isOwedATurn({ id, status, instructions }: Ticket): boolean {
+    const { askedAt = this.#context.call.startedAt.toISOString() } = this.#orders;
+    const hasNewTask = instructions.length > 0;
     const isWanted = status === "blocked" || (hasNewTask && status !== "closed" && status !== "needs_owner_decision");
     return isWanted && this.#context.store.events(id, { types: restingEvents }).every(({ time }) => time <= askedAt);
   }
 
   async #work(): Promise<Stop> {
     const { store } = this.#context;
-    const { ticket: name, agent: command, instructions, grace } = this.#orders;
+    const { ticket: name, agent: command, grace } = this.#orders;
     const workplace = await this.#workplace();
     const shown = await shownToAgent(this.#context, name);
     const file = caseFile(shown.ticket, shown.surroundings);
-    const after = store.lastSeq();
+    const instructions = listed([this.#orders.instructions, operatorsWords(shown.ticket.instructions)], "\n\n");
+    const [before, after] = [store.load(name), store.lastSeq()];
     const moves = () => store.events(name, { types: restingEvents, after });
     let restingSince = Number.POSITIVE_INFINITY;
     return runLimited(this.#context, name, this.#limits, {
@@ -187,6 +194,9 @@ class Supervisor {
         // A ticket that was at rest from the start is no sign that the agent did its work.
         const hasWorked = moves().length > 0 || (fault === undefined && exit.execution.exitCode === 0);
         const rest = hasWorked ? finishedAs(ticket) : undefined;
+        if (rest === "draft_ready" && hasUnprovenChange(ticket))
+          return fault && !isFinished(fault) ? fault : "agent_exited";
+        if (rest === "draft_ready" && before.instructions.length > 0 && isUnchanged(before, ticket)) return "unchanged";
         if (rest !== undefined) return rest;
         if (this.#failedTooOften()) return "failed_verifications";
         // The answer may have come just as the agent's time to finish ran out.

@@ -20,28 +20,50 @@ const modelTokens = z.object({
 const report = z.discriminatedUnion("type", [
   z.object({
     type: z.literal("assistant"),
+    error: z.string().catch(""),
     message: z.object({ id: z.string().catch(""), content: texts, usage: claudeTokens.optional() }),
   }),
   z.object({
     type: z.literal("result"),
     result: z.string().catch(""),
+    is_error: z.boolean().catch(false),
+    errors: z.array(z.string()).catch([]),
+    api_error_status: z.number().catch(0),
     total_cost_usd: z.number().min(0).nullable().catch(null),
     modelUsage: z.record(z.string(), modelTokens).catch({}),
     usage: claudeTokens.optional(),
   }),
-  z.object({ type: z.literal("item.completed"), item: z.object({ text: z.string().optional() }) }),
+  z.object({
+    type: z.literal("rate_limit_event"),
+    rate_limit_info: z
+      .object({ status: z.string(), resetsAt: z.number().min(0).max(1e10).optional().catch(undefined) })
+      .catch({ status: "" }),
+  }),
+  z.object({
+    type: z.literal("item.completed"),
+    item: z.object({ text: z.string().optional(), message: z.string().optional() }),
+  }),
   z.object({ type: z.literal("turn.completed"), usage: z.object({ input_tokens: amount, output_tokens: amount }) }),
   z.object({ type: z.literal("turn.failed"), error: z.object({ message: z.string() }) }),
   z.object({ type: z.literal("error"), message: z.string() }),
   z.object({
     type: z.enum([
-      ...["system", "user", "rate_limit_event", "stream_event", "tool_progress"],
+      ...["system", "user", "stream_event", "tool_progress"],
       ...["thread.started", "turn.started", "item.started", "item.updated"],
     ] as const),
   }),
 ]);
 
 type Tokens = Omit<Usage, "usd">;
+
+/**
+ * Codex gives a failed turn no code, and Claude Code gives none for a subscription that is used up. These are their own
+ * fixed messages, and are looked for only where they report their own failure.
+ */
+const limitMessage =
+  /^You've (?:hit|reached) your .{0,40}limit|^You're out of (?:extra )?usage|^Selected model is at capacity|^We're currently experiencing high demand|^exceeded retry limit, last status: 429|^stream disconnected before completion: Rate limit/i;
+
+const isLimitMessage = (message: string): boolean => limitMessage.test(message.replaceAll("’", "'"));
 
 const longestLine = 2 ** 22;
 const keptCharacters = 20_000;
@@ -54,6 +76,8 @@ export class Transcript {
   tail = "";
   /** Undefined until the agent reports any. */
   usage: Usage | undefined;
+  /** Set while its last report says that a limit has stopped it. */
+  limit: Readonly<{ resetsAt?: string | undefined }> | undefined;
   readonly #echo: (text: string) => void;
   readonly #unfinished = new Map<number, string>();
   readonly #tokens = new Map<string, Tokens>();
@@ -84,6 +108,7 @@ export class Transcript {
 
   #textOf(line: string): string[] {
     const said = reportIn(line);
+    if (said !== undefined) this.#noteLimit(said);
     switch (said?.type) {
       case undefined:
         return [line];
@@ -93,9 +118,9 @@ export class Transcript {
         return said.message.content.flatMap(({ text, name }) => text ?? (name ? `[${name}]` : []));
       case "result":
         this.#total(said);
-        return this.tail.includes(said.result) ? [] : [said.result];
+        return [said.result, ...said.errors].filter((text) => !this.tail.includes(text));
       case "item.completed":
-        return said.item.text === undefined ? [] : [said.item.text];
+        return [said.item.text ?? said.item.message ?? []].flat();
       case "turn.completed":
         this.#count(`turn ${this.#tokens.size}`, {
           inputTokens: said.usage.input_tokens,
@@ -109,6 +134,28 @@ export class Transcript {
       default:
         return [];
     }
+  }
+
+  #noteLimit(said: z.output<typeof report>): void {
+    const isLimited = (now: boolean): void => {
+      this.limit = now ? (this.limit ?? {}) : undefined;
+    };
+    if (said.type === "rate_limit_event") {
+      const { status, resetsAt } = said.rate_limit_info;
+      this.limit =
+        status === "rejected"
+          ? { resetsAt: resetsAt ? new Date(resetsAt * 1000).toISOString() : undefined }
+          : undefined;
+    }
+    if (said.type === "assistant")
+      isLimited(["rate_limit", "overloaded"].includes(said.error) || (said.error !== "" && this.limit !== undefined));
+    if (said.type === "result") {
+      const saysSo = [429, 529].includes(said.api_error_status) || [said.result, ...said.errors].some(isLimitMessage);
+      isLimited(said.is_error && (saysSo || this.limit !== undefined));
+    }
+    if (said.type === "turn.failed") isLimited(isLimitMessage(said.error.message));
+    if (said.type === "error") isLimited(isLimitMessage(said.message));
+    if (said.type === "turn.completed") isLimited(false);
   }
 
   /** Claude Code repeats a message's usage with each of its parts, so a repeat replaces the earlier count. */

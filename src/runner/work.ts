@@ -6,7 +6,6 @@ import { type Answer, defineOperation, perform } from "../operations/core/operat
 import { type Done, doneAnswer } from "../operations/core/update-ticket.ts";
 import { instruction, queueWork } from "../operations/queue/hand-over.ts";
 import { callersRepository } from "../operations/work/repositories.ts";
-import { operatorsWords } from "../render/case/agent-instructions.ts";
 import { shiftJson } from "../render/cli/ticket-json.ts";
 import { reviewText } from "../render/ledger/claims.ts";
 import { overstepLines, stopWords } from "../render/ledger/shifts.ts";
@@ -97,8 +96,8 @@ async function workNow(context: Context, input: WorkInput, file: string | undefi
     verifier: input.verifier ?? fromPolicy(usual?.verifier),
     fromPolicy: [fromPolicy(usual?.command), fromPolicy(usual?.verifier)],
     repo: input.repo ?? callersRepository(context, ticket),
-    instructions: listed([file, input.instruction && operatorsWords([input.instruction])], "\n\n"),
-    hasNewTask: Boolean(input.instruction),
+    instructions: file,
+    instruction: input.instruction,
     timeout: input.timeout ?? usual?.timeoutSeconds ?? 3600,
     grace: input.grace ?? usual?.graceSeconds ?? 15,
     stall: usual?.stallSeconds,

@@ -147,7 +147,16 @@ export type PullRequest = Readonly<{ number: number; title: string; body: string
   sha: string;
   diff: string;
   merged: boolean;
+  /** Without merging. */
+  closed: boolean;
+  reviews: Review[];
+  checks: Check[];
 };
+
+export type Review = Readonly<{ user: string; state: "CHANGES_REQUESTED" | "COMMENTED" | "APPROVED"; body: string }>;
+
+/** One run of the stand-in's only check, on the commit `sha`. */
+export type Check = Readonly<{ sha: string; conclusion: "success" | "failure" | "skipped" }>;
 
 export type Screen = Readonly<{
   user: string;

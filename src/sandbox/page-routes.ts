@@ -2,16 +2,20 @@ import { readFile } from "node:fs/promises";
 import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import * as z from "zod";
-import type { GitHubStandIn } from "./github/stand-in.ts";
+import { conclusion, type GitHubStandIn, review } from "./github/stand-in.ts";
 import { buttonsOf, type Interactions, type Source } from "./interactions.ts";
 import { bot, refuse, type Workspace } from "./workspace.ts";
 
 const inChannel = { user: z.string(), channel: z.string() };
+const onPull = { user: z.string(), number: z.number() };
 const act = z.discriminatedUnion("type", [
   z.object({ type: z.literal("shortcut"), ...inChannel, ts: z.string(), callback: z.string() }),
   z.object({ type: z.literal("edit"), ...inChannel, ts: z.string(), text: z.string() }),
   z.object({ type: z.literal("home"), user: z.string() }),
-  z.object({ type: z.literal("merge"), user: z.string(), number: z.number() }),
+  z.object({ type: z.literal("merge"), ...onPull }),
+  z.object({ type: z.literal("close_pull"), ...onPull }),
+  z.object({ type: z.literal("check"), ...onPull, conclusion }),
+  review.extend({ type: z.literal("review"), ...onPull }),
   z.object({ type: z.literal("say"), ...inChannel, text: z.string().trim().min(1), threadTs: z.string().optional() }),
   z.object({
     type: z.literal("click"),
@@ -44,6 +48,12 @@ export async function perform({ workspace, interactions, github }: Parts, body: 
       return interactions.openHome(done.user);
     case "merge":
       return github.merge(done.number);
+    case "close_pull":
+      return github.close(done.number);
+    case "check":
+      return github.check(done.number, done.conclusion);
+    case "review":
+      return github.review(done.number, { user: done.user, state: done.state, body: done.body });
     case "edit":
       // As in Slack, emptying a message deletes it.
       if (workspace.find(done.channel, done.ts)?.user !== done.user) refuse("cant_update_message");

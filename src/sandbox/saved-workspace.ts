@@ -2,6 +2,7 @@
 
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import * as z from "zod";
+import { conclusion, review } from "./github/stand-in.ts";
 import type { Workspace } from "./workspace.ts";
 
 const saved = z.object({
@@ -39,6 +40,9 @@ const saved = z.object({
         sha: z.string(),
         diff: z.string(),
         merged: z.boolean(),
+        closed: z.boolean().default(false),
+        reviews: z.array(review).default([]),
+        checks: z.array(z.object({ sha: z.string(), conclusion })).default([]),
       }),
     )
     .default([]),

@@ -61,6 +61,8 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
         : proseOfAny(each.origin, rewrite, "argv", "name", "device", "build", "question")),
       ...(each.origin.type === "run" &&
         each.origin.blocked && { blocked: prose(each.origin.blocked, rewrite, "names") }),
+      ...(each.origin.type === "run" &&
+        each.origin.control && { control: prose(each.origin.control, rewrite, "wanted") }),
     },
     withdrawal: each.withdrawal && prose(each.withdrawal, rewrite, "reason"),
     artifact: artifact(each.artifact),
@@ -87,7 +89,7 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
     ...(each.before && { before: { ...each.before, hold: hold(each.before.hold) } }),
   });
   return {
-    ...prose(ticket, rewrite, "title", "nextStep"),
+    ...prose(ticket, rewrite, "title", "nextStep", "instructions"),
     sides: Object.fromEntries(Object.entries(ticket.sides).map(([author, side]) => [rewrite.text(author), side])),
     trackers: ticket.trackers.filter((tracker) => rewrite.text(tracker) === tracker),
     channelInfo: prose(ticket.channelInfo, rewrite, "name"),
@@ -125,8 +127,11 @@ export function rewriteProse(ticket: Ticket, rewrite: Rewrite): Ticket {
     submissions: ticket.submissions.map(({ progress, ...each }) => ({
       ...prose(each, rewrite, "title", "body", "note"),
       progress: progress && {
-        ...progress,
-        failed: progress.failed.map((check) => prose(check, rewrite, "name", "summary")),
+        ...prose(progress, rewrite, "unrun"),
+        failed: progress.failed.map((check) => prose(check, rewrite, "name", "summary", "url")),
+        ...(progress.remarks && {
+          remarks: progress.remarks.map((one) => prose(one, rewrite, "author", "place", "text")),
+        }),
       },
     })),
   };

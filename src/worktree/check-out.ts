@@ -2,15 +2,19 @@ import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { fail, problemIn } from "../errors.ts";
 import type { Worktree } from "../ticket/types/ledger.ts";
+import { isAncestor } from "./branch/base.ts";
+import type { Branch } from "./branch/default-branch.ts";
+import { withoutHooks } from "./branch/remote.ts";
 import { type Git, resolveCommit } from "./git.ts";
 import { fillPlace, isReserved, placeFor } from "./places.ts";
-import { filesAt, hashOf } from "./snapshot.ts";
+import { filesAt, hashOf, takeSnapshot, treeOf } from "./snapshot.ts";
 import { isCheckedOut, tipOf } from "./worktrees.ts";
 
 /** `notes` are what whoever works there should know, such as that a hook failed. `isFresh` says that its files are new. */
 export type CheckedOut = Readonly<{ worktree: Worktree; isFresh: boolean; notes: readonly string[] }>;
 
-type Request = Readonly<{ repo: string; ticket: string; root: string; from: string | undefined }>;
+/** `from` is a ref or a commit. */
+type Request = Readonly<{ repo: string; ticket: string; root: string; from: string }>;
 
 const reasonOf = (error: unknown): string => {
   const problem = problemIn(error);
@@ -19,12 +23,23 @@ const reasonOf = (error: unknown): string => {
 
 /** Creates a branch and a worktree for a ticket. Their names use only the ticket's id, never its text. */
 export async function createWorktree(git: Git, { repo, ticket, root, from }: Request): Promise<CheckedOut> {
-  const { base, notes } = await chooseBase(git, repo, from);
+  const { base, trunk, notes } = await chooseBase(git, repo, from);
   // Another data folder may have made a branch for a ticket with the same id. Add a number instead of reusing it.
   const branch = await firstFree(`ticket/${ticket}`, (name) => resolveCommit(git, repo, `refs/heads/${name}`));
   const path = await firstFree(placeFor(root, ticket, repo), (each) => existsSync(each) && !isReserved(each));
   const baseTree = hashOf(await filesAt(git, repo, base));
-  const worktree = { repo, path, branch, base, baseTree, tree: baseTree, changed: null, written: {}, setUp: false };
+  const worktree = {
+    repo,
+    path,
+    branch,
+    trunk,
+    base,
+    baseTree,
+    tree: baseTree,
+    changed: null,
+    written: {},
+    setUp: false,
+  };
   await git(repo, ["branch", "--no-track", branch, base]);
   try {
     return { worktree, isFresh: true, notes: [...notes, ...(await checkOut(git, worktree))] };
@@ -63,28 +78,40 @@ async function firstFree(name: string, isTaken: (name: string) => unknown): Prom
   }
 }
 
-/** A checkout that nobody has pulled in would hide fixes that are already fetched. Threadcase itself fetches nothing. */
-async function chooseBase(git: Git, repo: string, from?: string): Promise<{ base: string; notes: string[] }> {
-  const name = from ?? "HEAD";
+async function chooseBase(git: Git, repo: string, from: string) {
   const base =
-    (await resolveCommit(git, repo, name)) ??
-    fail({ code: "bad_repository", path: repo, reason: `it has no commit ${name}` });
-  const upstream = await git(repo, ["rev-parse", "--abbrev-ref", `${name}@{upstream}`]).then(
-    (said) => said.trim(),
-    () => undefined,
-  );
-  if (upstream === undefined) return { base, notes: [] };
-  const [ahead, behind] = (await git(repo, ["rev-list", "--count", "--left-right", `${base}...${upstream}`]))
-    .split("\t")
-    .map(Number);
-  if (!behind) return { base, notes: [] };
-  const lag = `${from ?? "The main checkout"} is ${behind} behind ${upstream}`;
-  return from === undefined && ahead === 0
-    ? {
-        base: (await resolveCommit(git, repo, upstream)) ?? base,
-        notes: [`${lag}, so the branch starts from ${upstream}.`],
-      }
-    : { base, notes: [`${lag}, and so is the branch. \`git rebase ${upstream}\` in the worktree catches up.`] };
+    (await resolveCommit(git, repo, from)) ??
+    fail({ code: "bad_repository", path: repo, reason: `it has no commit ${from}` });
+  const ask = async (...args: string[]): Promise<string> => (await git(repo, args).catch(() => "")).trim();
+  const trunk = (await ask("rev-parse", "--verify", "--symbolic-full-name", "--end-of-options", from)) || base;
+  const upstream = await ask("rev-parse", "--abbrev-ref", `${from}@{upstream}`);
+  const behind = upstream === "" ? 0 : Number(await ask("rev-list", "--count", `${base}..${upstream}`));
+  const lag = `${from} is ${behind} behind ${upstream}, and so is the branch. \`git rebase ${upstream}\` in the worktree catches up.`;
+  return { base, trunk, notes: behind > 0 ? [lag] : [] };
+}
+
+/**
+ * Moves a worktree that holds nothing of its own on to the trunk's newest commit, where a fix may be waiting. `merged`
+ * are the trees whose pull requests have been merged.
+ */
+export async function catchUp(git: Git, known: Worktree, to: Branch, merged: readonly string[]): Promise<CheckedOut> {
+  const { path, base, trunk } = known;
+  const stays = { worktree: known, isFresh: false, notes: [] };
+  if ((trunk ?? to.ref) !== to.ref || base === to.commit || !(await isAncestor(git, path, base, to.commit)))
+    return stays;
+  const tree = treeOf(await takeSnapshot(git, path), known);
+  const isUntouched = tree === known.baseTree && (await resolveCommit(git, path, "HEAD")) === base;
+  if (!isUntouched && !merged.includes(tree)) return stays;
+  await git(path, [...withoutHooks, "reset", "--quiet", "--hard", "--no-recurse-submodules", to.commit]);
+  const baseTree = hashOf(await filesAt(git, path, to.commit));
+  return {
+    worktree: { ...known, base: to.commit, baseTree, tree: baseTree, changed: null, setUp: false },
+    isFresh: true,
+    notes: [
+      `It held nothing of its own, so it has moved on to the default branch, at ${to.commit.slice(0, 7)}.`,
+      ...(await fillSubmodules(git, known.repo, path)),
+    ],
+  };
 }
 
 /** Fills the worktree, or leaves nothing of it behind. Returns notes on what went wrong without stopping it. */

@@ -1,25 +1,25 @@
-import { execFile } from "node:child_process";
-import { existsSync, mkdirSync, readdirSync } from "node:fs";
+import { existsSync, lstatSync, mkdirSync, readdirSync } from "node:fs";
 import { mkdtemp } from "node:fs/promises";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import { systemCode } from "../errors.ts";
 import type { Worktree } from "../ticket/types/ledger.ts";
+import { defaultBranchOf } from "./branch/default-branch.ts";
 import { removeFolder } from "./check-out.ts";
 import type { ChildEnvironment, Git } from "./git.ts";
+import { differing, filesAt, hashOf } from "./snapshot.ts";
+import { system } from "./system.ts";
 import { changedFiles, isCheckedOut, tipOf } from "./worktrees.ts";
 
-/** Runs one of the system's own tools, which are several times as fast as Node's on a large tree. */
-export const system = async (env: ChildEnvironment, program: string, ...args: string[]): Promise<string> =>
-  (await promisify(execFile)(program, args, { env })).stdout;
-
 /** Some toolchains, such as Go's, leave folders that cannot be written to, and so cannot be emptied either. */
-export async function removeScratch(env: ChildEnvironment, path: string): Promise<void> {
-  const remove = (): Promise<string> => system(env, "rm", "-rf", path);
+export async function removeScratch(env: ChildEnvironment, ...paths: string[]): Promise<void> {
+  const remove = (): Promise<string> => system(env, "rm", "-rf", ...paths);
   await remove()
-    .catch(() => system(env, "chmod", "-R", "u+rwX", path).then(remove))
+    .catch(() => system(env, "chmod", "-R", "u+rwX", ...paths.filter(isFolder)).then(remove))
     .catch(() => undefined);
 }
+
+/** Not a link to one, which `chmod` would follow. */
+const isFolder = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isDirectory() === true;
 
 /** A folder for one run. Its name holds this process's id, so that `prune` can tell when a crash has left it behind. */
 export function makeScratch(root: string): Promise<string> {
@@ -50,16 +50,30 @@ export const abandonedCopies = (folder: string): string[] =>
   abandonedIn(folder, /^(?:\d{4}-[\dT.-]+Z|restoring\.db|format-\d+\.db)(?:\.(\d+))?\.partial(?:-\w+)?$/);
 
 /** Why removing this worktree could lose work, if it could. Whatever git cannot read counts as uncommitted. */
-export async function workAtRisk(git: Git, worktree: Worktree): Promise<"uncommitted" | "unmerged" | undefined> {
+export async function workAtRisk(
+  git: Git,
+  worktree: Worktree,
+  mergedTrees: readonly string[] = [],
+): Promise<"uncommitted" | "unmerged" | undefined> {
   const { path, branch, base } = worktree;
   try {
     if (!isCheckedOut(worktree) || (await changedFiles(git, worktree, "HEAD")).length > 0) return "uncommitted";
     const others = [`--exclude=${branch}`, "--branches", `--exclude=*/${branch}`, "--remotes", base];
     const own = await git(path, ["rev-list", "--max-count=1", "HEAD", "--not", ...others]);
-    return own === "" ? undefined : "unmerged";
+    return own === "" || (await wasSquashed(git, worktree, mergedTrees)) ? undefined : "unmerged";
   } catch {
     return "uncommitted";
   }
+}
+
+/** A squash merge keeps none of the branch's commits, so its files are compared. */
+async function wasSquashed(git: Git, { repo, path, base }: Worktree, mergedTrees: readonly string[]): Promise<boolean> {
+  const files = await filesAt(git, path, "HEAD");
+  if (mergedTrees.includes(hashOf(files))) return true;
+  const { commit = base } = (await defaultBranchOf(git, repo)) ?? {};
+  const [old, trunk] = await Promise.all([filesAt(git, path, base), filesAt(git, path, commit)]);
+  const changed = differing(files, old);
+  return changed.length > 0 && changed.every((file) => files.get(file) === trunk.get(file));
 }
 
 /** The branch stays. Git needs `--force` for files that runs wrote and for submodules, which `workAtRisk` has checked. */

@@ -40,9 +40,11 @@ export function gitWith(environment: ChildEnvironment, timeoutMs = 0, encoding: 
       .trim()
       .split("\n")
       .filter((line) => !line.startsWith("hint:"));
+    // A remote gives its reason for a refusal before all that.
     const said = lines
-      .slice(-4)
-      .map((line) => line.replace(/^(?:fatal|error): |\.$/g, ""))
+      .filter((line, at) => at >= lines.length - 4 || line.startsWith("remote:"))
+      .map((line) => line.trim().replace(/^remote: *(?:error: )?|^(?:fatal|error): |\.$/g, ""))
+      .filter((line) => /\w/.test(line))
       .join("; ");
     return fail({
       code: "bad_repository",

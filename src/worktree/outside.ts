@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Worktree } from "../ticket/types/ledger.ts";
 import type { Git } from "./git.ts";
-import { hasTestName } from "./runs/test-files.ts";
+import { hasTestName } from "./proof/test-files.ts";
 import { differing, filesAt, hashOf, takeSnapshot } from "./snapshot.ts";
 import { changedFiles } from "./worktrees.ts";
 

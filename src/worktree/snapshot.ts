@@ -10,9 +10,10 @@ export type Files = ReadonlyMap<string, string>;
 
 export type Snapshot = Readonly<{
   files: Files;
-  /**
-   * A hash of the names of the ignored files and folders and of when each last changed. Their content is never read.
-   */
+  /** When each of the files that git does not track yet was last written. */
+  untracked: ReadonlyMap<string, number | undefined>;
+  ignoredPaths: readonly string[];
+  /** A hash of those and of when each last changed. Their content is never read. */
   ignored: string;
 }>;
 
@@ -44,6 +45,8 @@ export async function takeSnapshot(git: Git, folder: string): Promise<Snapshot> 
   ]);
   const entries = index.map(afterTab);
   const files = new Map(entries.map(([[, mode, id], path]) => [path, `${mode} ${id}`]));
+  const timeOf = (path: string): number | undefined => statOf(join(folder, path))?.mtimeMs;
+  const untracked = new Map(changed.filter((path) => !files.has(path)).map((path) => [path, timeOf(path)]));
   // Git does not report an edit to a file that is marked assume-unchanged or skip-worktree.
   const unwatched = entries
     .filter(([[tag], path]) => tag !== "H" && (tag !== "S" || existsSync(join(folder, path))))
@@ -73,7 +76,8 @@ export async function takeSnapshot(git: Git, folder: string): Promise<Snapshot> 
   const ids =
     regular.length === 0 ? [] : (await git(folder, ["hash-object", "--stdin-paths"], quoted.join(""))).split("\n");
   for (const [at, [path, mode]] of regular.entries()) files.set(path, `${mode} ${ids[at]}`);
-  return { files, ignored: hashOf(ignored.map((path) => [path, String(statOf(join(folder, path))?.mtimeMs)])) };
+  const times = ignored.map((path) => [path, String(timeOf(path))] as const);
+  return { files, untracked, ignoredPaths: ignored, ignored: hashOf(times) };
 }
 
 /** Not `git status`, which would go on into whatever repository lies inside this one, and obey its settings. */
@@ -103,41 +107,21 @@ function statOf(path: string): Stats | undefined {
 export const differing = (a: Files, b: Files): string[] =>
   [...new Set([...a.keys(), ...b.keys()])].filter((path) => a.get(path) !== b.get(path));
 
-/**
- * The files as they would be if no recorded command had written to them. A file that somebody has edited since the
- * command wrote it keeps its current content.
- */
-export function withoutRunWrites(
-  files: Files,
-  written: Worktree["written"],
-  only: (path: string) => boolean = () => true,
-): Files {
-  const result = new Map(files);
-  for (const [path, [left, original]] of Object.entries(written)) {
-    if (!only(path) || (files.get(path) ?? null) !== left) continue;
-    if (original === null) result.delete(path);
-    else result.set(path, original);
-  }
-  return result;
+/** The files that a verification is about and a pull request holds: all that git does not ignore, less those left out. */
+export function treeFiles({ files }: Pick<Snapshot, "files">, { written }: Pick<Worktree, "written">): Files {
+  const tree = new Map(files);
+  for (const [path, [left, original]] of Object.entries(written))
+    if (original === null && files.get(path) === left) tree.delete(path);
+  return tree;
 }
-
-/** The files that a verification is about. Those that a command created are left out, but its edits to others count. */
-export const verifiableFiles = ({ files }: Pick<Snapshot, "files">, { written }: Pick<Worktree, "written">): Files =>
-  withoutRunWrites(files, written, (path) => written[path]?.[1] === null);
 
 /** The hash of the tree. A passing test counts only while this stays the same. */
 export const treeOf = (snapshot: Pick<Snapshot, "files">, worktree: Pick<Worktree, "written">): string =>
-  hashOf(verifiableFiles(snapshot, worktree));
+  hashOf(treeFiles(snapshot, worktree));
 
-export function writtenBetween(before: Snapshot, after: Snapshot, earlier: Worktree["written"]): Worktree["written"] {
-  const original = withoutRunWrites(before.files, earlier);
-  return Object.fromEntries(
-    differing(before.files, after.files).map((path) => [
-      path,
-      [after.files.get(path) ?? null, original.get(path) ?? null],
-    ]),
-  );
-}
+/** Keeps these files out of the tree, until someone edits them. */
+export const leavingOut = ({ files }: Snapshot, paths: readonly string[]): Worktree["written"] =>
+  Object.fromEntries(paths.map((path) => [path, [files.get(path) ?? null, null]]));
 
 export const partsOf = (files: Files, isTest: (path: string) => boolean): TreeParts => ({
   code: hashOf([...files].filter(([path]) => !isTest(path))),

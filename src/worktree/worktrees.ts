@@ -2,8 +2,9 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Sighting } from "../ticket/claims/evidence.ts";
 import type { ByRepo, Worktree } from "../ticket/types/ledger.ts";
+import { currentBase } from "./branch/base.ts";
 import { type Git, resolveCommit } from "./git.ts";
-import { differing, filesAt, takeSnapshot, treeOf, withoutRunWrites } from "./snapshot.ts";
+import { differing, filesAt, hashOf, takeSnapshot, treeFiles, treeOf } from "./snapshot.ts";
 
 /** Without its `.git`, git would take the folder for part of whatever repository lies above it. */
 export const isCheckedOut = ({ path }: Pick<Worktree, "path">): boolean => existsSync(join(path, ".git"));
@@ -30,39 +31,42 @@ async function currentTree(git: Git, worktree: Worktree): Promise<string | undef
   return tip && treeOf({ files: await filesAt(git, worktree.repo, tip) }, worktree);
 }
 
-/** The files that differ from `commit`, by default the one it started from, less those that a recorded command wrote. */
+/** The files of its tree that differ from `commit`, by default its base. */
 export async function changedFiles(git: Git, worktree: Worktree, commit = worktree.base): Promise<string[]> {
   if (!isCheckedOut(worktree)) return [];
-  const { path, written } = worktree;
-  const [{ files }, old] = await Promise.all([takeSnapshot(git, path), filesAt(git, path, commit)]);
-  // A file that a command wrote may have been committed since, and is then no change.
-  const edited = new Set(differing(withoutRunWrites(files, written), old));
-  return differing(files, old)
-    .filter((file) => edited.has(file))
+  const [snapshot, old] = await Promise.all([takeSnapshot(git, worktree.path), filesAt(git, worktree.path, commit)]);
+  // A file that is left out may have been committed all the same, and is then no change.
+  const whole = new Set(differing(snapshot.files, old));
+  return differing(treeFiles(snapshot, worktree), old)
+    .filter((file) => whole.has(file))
     .sort();
 }
 
 const changesNamed = 12;
 
-/** What to record of these worktrees, given their hashes and what a run just wrote. Only a new hash is looked into. */
+/** The worktree's change, measured from this base. */
+export async function changeFrom(git: Git, worktree: Worktree, base: string): Promise<Omit<Sighting, "tree">> {
+  const files = await changedFiles(git, worktree, base);
+  const baseTree = base === worktree.base ? worktree.baseTree : hashOf(await filesAt(git, worktree.path, base));
+  return { base, baseTree, changed: { files: files.slice(0, changesNamed), count: files.length } };
+}
+
+/** What to record of these worktrees, given their hashes and what is newly left out. Only a new hash is looked into. */
 export async function sightingsOf(
   git: Git,
   worktrees: readonly Worktree[],
   trees: ByRepo<string>,
-  justWritten: ByRepo<Worktree["written"]> = {},
+  leftOut: ByRepo<Worktree["written"]> = {},
 ): Promise<ByRepo<Sighting>> {
   const sightings: Record<string, Sighting> = {};
   for (const worktree of worktrees) {
     const tree = trees[worktree.repo];
     if (tree === undefined) continue;
-    const written = justWritten[worktree.repo];
+    const written = leftOut[worktree.repo];
     const now = { ...worktree, written: { ...worktree.written, ...written } };
-    const files = tree === worktree.tree ? undefined : await changedFiles(git, now).catch(() => []);
-    sightings[worktree.repo] = {
-      tree,
-      written,
-      changed: files && { files: files.slice(0, changesNamed), count: files.length },
-    };
+    const measure = async () => changeFrom(git, now, await currentBase(git, now));
+    const change = tree === worktree.tree ? {} : await measure().catch(() => ({ changed: { files: [], count: 0 } }));
+    sightings[worktree.repo] = { tree, written, ...change };
   }
   return sightings;
 }

@@ -1,6 +1,6 @@
 import * as z from "zod";
 import { oneLine, printable } from "../../ticket/text.ts";
-import { subjectIn } from "../dialogs.ts";
+import { subjectIn } from "../memory/dialogs.ts";
 import type { Submitted } from "../payloads.ts";
 import { explain, type Request, show } from "../request.ts";
 import { type Block, footnote, literals, modal, notice, plain, warning } from "../views/blocks.ts";

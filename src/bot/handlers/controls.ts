@@ -2,7 +2,8 @@ import * as z from "zod";
 import type { Context } from "../../operations/core/context.ts";
 import { authorised, perform } from "../../operations/core/operation.ts";
 import type { Done } from "../../operations/core/update-ticket.ts";
-import { followTicket, handBackChecks } from "../../operations/github/follow.ts";
+import { followTicket } from "../../operations/github/follow.ts";
+import { handBack } from "../../operations/github/hand-back.ts";
 import { judgeNotOpened } from "../../operations/github/submit.ts";
 import { set } from "../../operations/ledger/organise.ts";
 import { show as showOperation } from "../../operations/read/show.ts";
@@ -109,7 +110,7 @@ const onTicket: Record<Exclude<Verb, "inbox" | "questions" | "answer" | keyof ty
   follow: async (request, ticket) => showChanged(request, await followTicket(request.context, ticket)),
   not_opened: async (request, ticket, id = "") =>
     showChanged(request, await judgeNotOpened(request.context, ticket, id)),
-  fix_checks: changing(handBackChecks),
+  fix_checks: changing(handBack),
 
   draft: (request, ticket) => showDraft(request, ticket),
   rebuild: (request, ticket) => showDraft(request, ticket, { rebuild: true }),

@@ -1,7 +1,7 @@
 // The only way from Slack to GitHub: an operator asks for a preview, and then submits the dialog that shows it.
 
 import { setTimeout as sleep } from "node:timers/promises";
-import { fail } from "../../errors.ts";
+import { fail, problemIn } from "../../errors.ts";
 import { loggable } from "../../log.ts";
 import { followTicket } from "../../operations/github/follow.ts";
 import type { Wish } from "../../operations/github/propose.ts";
@@ -82,6 +82,8 @@ export async function followUntilStopped(
       if (ticket !== undefined) await followTicket(app.context(system, "follow", { cancelled: signal }), ticket);
     } catch (error) {
       connection.log.warn(loggable(error), "could not follow a pull request");
+      const problem = problemIn(error);
+      if (problem?.code === "github_limited") await sleep(problem.seconds * 1000, true, { signal }).catch(() => false);
     }
   }
 }

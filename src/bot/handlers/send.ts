@@ -23,7 +23,7 @@ import { currentDraft, latestRevision } from "../../ticket/reply/drafts.ts";
 import { attempts, sendById } from "../../ticket/reply/sends.ts";
 import { sequels } from "../../ticket/types/permits.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
-import type { Dialog } from "../dialogs.ts";
+import type { Dialog } from "../memory/dialogs.ts";
 import type { Submitted } from "../payloads.ts";
 import { answering, dialogOf, explain, openDialog, type Request } from "../request.ts";
 import { literals, notice, warning } from "../views/blocks.ts";

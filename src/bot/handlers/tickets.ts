@@ -8,6 +8,7 @@ import { jobProgress } from "../../operations/queue/progress.ts";
 import { similarTickets } from "../../operations/read/search.ts";
 import { draft, withDraftUpdated } from "../../operations/reply/draft.ts";
 import type { PrivateMessage } from "../../slack-api/replies/message.ts";
+import type { Replier } from "../../slack-api/replies/replier.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import { hasReplied, unanswered } from "../../ticket/turn/unanswered.ts";
 import type { Language, Ticket } from "../../ticket/types/ticket.ts";
@@ -29,6 +30,7 @@ export const loadTicket = ({ context }: Request, name: string): Promise<Ticket> 
 /** Shows a view that holds the ticket's news, which counts as seen if the view had room for all of it. */
 async function showWithNews(request: Request, ticket: Ticket, view: (news: News) => PrivateMessage): Promise<void> {
   const news = newsFor(request, ticket);
+  request.cards.forget(request.context.call.actor.id, ticket.id);
   await focusOn(request, ticket);
   await show(request, view(news));
   if (fitsIn(roomInMessage, news)) await markSeen(request, ticket);
@@ -86,8 +88,24 @@ async function cardOf(request: Request, stored: Ticket, note: string | undefined
   };
 }
 
-export const showCard = (request: Request, stored: Ticket, note?: string): Promise<void> =>
-  showThenUpdate(request, stored, (ticket) => cardOf(request, ticket, note));
+export async function showCard(request: Request, stored: Ticket, note?: string): Promise<void> {
+  await showThenUpdate(request, stored, (ticket) => cardOf(request, ticket, note));
+  keepCurrent(request, stored, request.reply);
+}
+
+/** Has the card in that message follow the agent's job. */
+function keepCurrent(request: Request, shown: Ticket, message: Replier): void {
+  const { cards, context, ui } = request;
+  cards.watch(context.call.actor.id, shown, async () => {
+    const stored = await loadTicket(request, shown.id);
+    const { ticket, view } = await cardOf(
+      request,
+      stored,
+      stored.job?.state === "ended" ? ui.queue.hasEnded : undefined,
+    );
+    await message.redraw(view(newsFor(request, ticket)));
+  });
+}
 
 /**
  * Shows the offline view at once, and again when the model has had its say. The second showing keeps the same news, and
@@ -125,8 +143,9 @@ export async function showChanged(request: Request, changed: Ticket, note?: stri
   const isRedrawn = origin?.ticket === ticket.id && (await origin.message?.redraw(view(news)));
   if (isRedrawn) await (fitsIn(roomInMessage, news) ? markSeen : focusOn)(request, ticket);
   // Nothing may be awaited after this question, or the dialog could miss its moment to close.
-  if (isRedrawn && reply.canCloseDialog) return;
+  if (isRedrawn && reply.canCloseDialog) return keepCurrent(request, ticket, origin?.message ?? reply);
   await showWithNews(request, ticket, () => view(news));
+  keepCurrent(request, ticket, (isRedrawn && origin?.message) || reply);
   if (origin !== undefined && origin.message === undefined) await publishHome(request);
 }
 

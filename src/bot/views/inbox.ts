@@ -4,7 +4,7 @@ import { timeSince } from "../../render/slack/times.ts";
 import { listed } from "../../render/words.ts";
 import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import type { Clock } from "../../ticket/clock.ts";
-import { isFailing } from "../../ticket/github/following.ts";
+import { needsWork } from "../../ticket/github/following.ts";
 import { longestLine, type ShownRow } from "../../ticket/turn/inbox.ts";
 import { isAboutMessage, type Tray, trays } from "../../ticket/turn/tray.ts";
 import type { TicketHead, TicketSummary } from "../../ticket/types/ticket.ts";
@@ -44,7 +44,7 @@ function inboxRow(ui: Ui, row: ShownRow, clock: Clock): Block {
   const { id, title, reason, since, line, status, priority, promised, channelInfo, progress, pullRequests } = row;
   // Once the agent is done, its pull request is the news.
   const pull =
-    progress === null || progress.state === "ended" ? (pullRequests.find(isFailing) ?? pullRequests[0]) : undefined;
+    progress === null || progress.state === "ended" ? (pullRequests.find(needsWork) ?? pullRequests[0]) : undefined;
   const work = pull ? pullLine(ui, pull, 40) : progress && jobLine(ui, progress, clock);
   const statusNotes = [
     `*${ui.reason[reason]}*`,
@@ -71,6 +71,9 @@ function rowControls(ui: Ui, { id, reason, status, threadVersion }: ShownRow, pa
   const byReason: Partial<Record<ShownRow["reason"], Control[]>> = {
     follow_up: [dismiss(ui.step.keepWaiting)],
     checks_failing: [[ui.github.handBack, "fix_checks", id]],
+    changes_requested: [[ui.github.handBack, "fix_checks", id]],
+    review_comments: [[ui.github.handBack, "fix_checks", id]],
+    pull_request_conflict: [[ui.github.handBack, "fix_checks", id]],
     merged: [[ui.form.released.title, "form", id, "released"]],
     with_agent: [[ui.queue.stop, "stop", id]],
   };

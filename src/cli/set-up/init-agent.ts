@@ -12,6 +12,7 @@ import { listed } from "../../render/words.ts";
 import { readUserFile } from "../../text-file.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { isSamePath } from "../../worktree/paths.ts";
+import { programOnPath } from "../../worktree/wall/toolchains.ts";
 
 // These files are shared with the team, so they name no path of this machine.
 const server = { command: "threadcase", args: ["mcp"] };
@@ -67,20 +68,26 @@ const codexServer = (variables: readonly string[]): string =>
   toToml({ ...server, env_vars: variables, tool_timeout_sec: 1000, default_tools_approval_mode: "approve" }).trim();
 
 /** What cannot be guessed is left as a comment, to be filled in. */
-function proposedRecipe(root: string): string {
-  const { setup, test } = usualRecipe(root) ?? {};
+function proposedRecipe(root: string, { childEnvironment }: Settings): string {
+  const { setup, build, test, check } =
+    usualRecipe(root, (name) => Boolean(programOnPath(childEnvironment, name))) ?? {};
+  const line = (key: string, command: string | undefined): string =>
+    command === undefined ? `# ${key}: COMMAND` : `${key}: ${command}`;
   return [
     "# How Threadcase prepares a ticket's worktree and runs its tests.",
-    setup === undefined ? "# setup: COMMAND" : `setup: ${setup}`,
+    line("setup", setup),
     `${existsSync(join(root, ".env")) ? "" : "# "}copy: [.env]`,
-    test === undefined ? "# test: COMMAND" : `test: ${test}`,
+    line("test", test),
+    line("check", check),
+    line("build", build),
+    line("reset", undefined),
     '# docs: { docs/: "https://example.com/docs/" }',
     '# services: [{ run: node server.js, ready: "curl -fs 127.0.0.1:$PORT/health" }]\n',
   ].join("\n");
 }
 
 /** Each takes the file as it is and returns it as it should be. What a person wrote there stays. */
-const filesFor = (root: string, { policy }: Settings): Record<string, (old: string) => string> => ({
+const filesFor = (root: string, settings: Settings): Record<string, (old: string) => string> => ({
   ".mcp.json": withClaudeServer,
   ".codex/config.toml": (old) =>
     /^\s*(?:\[\s*mcp_servers\.["']?threadcase|["']?threadcase["']?\s*[=.])/m.test(old)
@@ -89,7 +96,7 @@ const filesFor = (root: string, { policy }: Settings): Record<string, (old: stri
           old,
           [
             "[mcp_servers.threadcase]",
-            codexServer([...forwardedVariables, ...toolchainVariables, ...policy.environment]),
+            codexServer([...forwardedVariables, ...toolchainVariables, ...settings.policy.environment]),
           ].join("\n"),
         ),
   "AGENTS.md": (old) =>
@@ -98,7 +105,7 @@ const filesFor = (root: string, { policy }: Settings): Record<string, (old: stri
       : appended(old, `${method}\n\n${places}`),
   // Claude Code reads this file, and follows the import. It may also be a link to AGENTS.md.
   "CLAUDE.md": (old) => (old.includes("AGENTS.md") ? old : appended(old, "@AGENTS.md")),
-  "threadcase.yml": (old) => old || proposedRecipe(root),
+  "threadcase.yml": (old) => old || proposedRecipe(root, settings),
 });
 
 /** Sets a repository up for coding agents. It opens no ticket, so nothing of one can get in. */

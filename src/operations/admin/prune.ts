@@ -3,6 +3,7 @@ import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { count } from "../../render/words.ts";
 import { upgradeCopies } from "../../store/database/migrations.ts";
+import { mergedTrees } from "../../ticket/github/following.ts";
 import {
   abandonedCopies,
   abandonedScratch,
@@ -72,10 +73,11 @@ async function pruneWorktrees({ store, settings, call }: Context, dryRun: boolea
   const git = gitWith(settings.childEnvironment);
   const pruned: Pruned = { worktrees: [], kept: [] };
   for (const id of store.closedWithWorktrees()) {
-    for (const worktree of store.load(id).worktrees.filter(({ path }) => existsSync(path))) {
+    const ticket = store.load(id);
+    for (const worktree of ticket.worktrees.filter(({ path }) => existsSync(path))) {
       const { path, branch } = worktree;
       const reason =
-        (await workAtRisk(git, worktree)) ??
+        (await workAtRisk(git, worktree, mergedTrees(ticket, worktree.repo))) ??
         (dryRun ? undefined : await removeWorktree(git, worktree).catch(() => "locked"));
       if (reason !== undefined) pruned.kept.push({ path, reason });
       else pruned.worktrees.push(path);

@@ -1,10 +1,10 @@
 import { isAbsolute, join, posix, relative } from "node:path";
 import type { Docs } from "../../ticket/answer/public-docs.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
+import { defaultBranchOf } from "../../worktree/branch/default-branch.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { isSamePath, realPath } from "../../worktree/paths.ts";
 import { nameAmong, readingFolder } from "../../worktree/reading/copies.ts";
-import { defaultBranchOf } from "../../worktree/reading/default-branch.ts";
 import type { Context } from "../core/context.ts";
 import { recipeFor, repositoriesOf } from "../work/repositories.ts";
 

@@ -23,8 +23,8 @@ export const catalogue: Readonly<Record<string, readonly Loader[]>> = {
   "Investigate and prove": [
     () => import("../work/status.ts"),
     () => import("../work/start.ts"),
-    () => import("../work/runs.ts"),
-    () => import("../work/verify.ts"),
+    () => import("../proof/runs.ts"),
+    () => import("../proof/verify.ts"),
   ],
   "Reply and finish": [
     () => import("../reply/draft.ts"),

@@ -5,12 +5,15 @@ import type { Settings } from "../../config/settings.ts";
 import { fail, type Problem } from "../../errors.ts";
 import type { Redact, RedactOptions } from "../../intake/secrets/redact.ts";
 import { stepText } from "../../render/step/hints.ts";
+import { unseenText } from "../../render/step/work-hints.ts";
+import { listed } from "../../render/words.ts";
 import type { Call, Store } from "../../store/store.ts";
 import { type Clock, today } from "../../ticket/clock.ts";
 import { type Step, stepOf } from "../../ticket/turn/step.ts";
 import type { Deadlines } from "../../ticket/turn/tray.ts";
 import type { ByRepo } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
+import { writtenDuringShift } from "../../ticket/workflow/shifts.ts";
 import type { Tracer } from "../../tracing/tracer.ts";
 import { homeOf, isInside, isPersonal, realPath } from "../../worktree/paths.ts";
 
@@ -85,6 +88,9 @@ export function deadlinesOf(context: Context): Deadlines {
 export const stepNow = (context: Context, ticket: Ticket): Step =>
   stepOf(ticket, { deadlines: deadlinesOf(context), opensPullRequests: context.settings.policy.submit.includes("pr") });
 
-/** The next step as commands. */
-export const hintFor = (context: Context, ticket: Ticket): string =>
-  stepText(ticket, stepNow(context, ticket), context.settings.policy.command);
+/** The next step as commands. An agent on a shift first hears of what has been written since it began. */
+export function hintFor(context: Context, ticket: Ticket): string {
+  const step = stepText(ticket, stepNow(context, ticket), context.settings.policy.command);
+  const unseen = context.call.actor.ticket === ticket.id ? writtenDuringShift(ticket) : [];
+  return listed([unseenText(ticket, unseen), step], " ");
+}

@@ -1,7 +1,6 @@
 import type { ChangeJson, WorkJson } from "../../render/cli/json-shapes.ts";
 import type { StampedRule } from "../../ticket/change.ts";
 import { noteTrees } from "../../ticket/claims/evidence.ts";
-import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { currentTrees, sightingsOf } from "../../worktree/worktrees.ts";
@@ -14,8 +13,7 @@ import type { Answer } from "./operation.ts";
  */
 export async function syncWorktrees({ store, call, settings }: Context, name: string): Promise<Ticket> {
   const ticket = store.load(name);
-  if (ticket.worktrees.length === 0 || ticket.status === "closed" || currentVerification(ticket)?.release)
-    return ticket;
+  if (ticket.worktrees.length === 0 || ticket.status === "closed") return ticket;
   const git = gitWith(settings.childEnvironment);
   const seen = await sightingsOf(git, ticket.worktrees, await currentTrees(git, ticket.worktrees));
   return noteTrees(ticket, seen).events.length === 0

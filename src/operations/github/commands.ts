@@ -11,7 +11,8 @@ import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer } from "../core/update-ticket.ts";
 import { repositoryPath } from "../work/repositories.ts";
-import { followTicket, handBackChecks } from "./follow.ts";
+import { followTicket } from "./follow.ts";
+import { handBack } from "./hand-back.ts";
 import type { Wish } from "./propose.ts";
 import {
   cancelSubmit,
@@ -86,22 +87,25 @@ export const submit = defineOperation({
 
 export const follow = defineOperation({
   name: "follow",
-  summary: "Ask GitHub now about the ticket's pull requests: checks, merged or closed. A person only",
+  summary: "Ask GitHub now about the ticket's pull requests: checks, reviews, conflicts, a merge. A person only",
   example: "follow T-1",
   action: "tracker.read",
   input: z.strictObject({
     ticket: ticketName,
-    handBack: z.boolean().default(false).describe("queue the ticket for the agent, with what the failing checks say"),
+    handBack: z
+      .boolean()
+      .default(false)
+      .describe("queue the ticket for the agent, with the comments, failing checks or conflict"),
   }),
   positional: ["ticket"],
   // It only reads, and `handBack` goes through the queue's own question.
   asksItself: () => true,
-  async handle(context, { ticket: name, handBack }): Promise<Done> {
-    const queued = handBack ? await handBackChecks(context, name) : undefined;
+  async handle(context, { ticket: name, handBack: isHandedBack }): Promise<Done> {
+    const queued = isHandedBack ? await handBack(context, name) : undefined;
     const ticket = queued?.ticket ?? (await followTicket(context, name));
     return {
       ticket,
-      said: listed([...githubLines(ticket), queued?.said], "\n") || "It has no pull request.",
+      said: listed([...githubLines(ticket, { withRemarks: true }), queued?.said], "\n") || "It has no pull request.",
       fields: { submissions: submissions.attempts(ticket).map(submissionJson) },
     };
   },

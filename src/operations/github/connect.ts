@@ -10,5 +10,9 @@ export async function readerFor({ credentials, door }: Context, target: string):
   return new GitHubReader({ ...settings, signal: door.cancelled }, target);
 }
 
+/** The bot has nobody to type a passphrase, so ssh fails at once where it would ask for one. */
+const withoutPrompt = { SSH_ASKPASS: "false", SSH_ASKPASS_REQUIRE: "force" };
+
 /** Git as the person has set it up to reach `origin`. It never gets Threadcase's token. */
-export const signedInGit = ({ credentials }: Context): Git => gitWith(credentials.signInEnvironment(), longestPushMs);
+export const signedInGit = ({ credentials, call }: Context): Git =>
+  gitWith({ ...(call.actor.door === "slack" && withoutPrompt), ...credentials.signInEnvironment() }, longestPushMs);

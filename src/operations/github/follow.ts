@@ -1,19 +1,15 @@
 // Learns from GitHub what became of an attempt, and where each pull request stands. Nothing here writes to GitHub.
 
-import { fail } from "../../errors.ts";
-import { checksInstruction } from "../../render/github/status.ts";
 import type { Lock } from "../../store/files/locks.ts";
 import { type Change, chain } from "../../ticket/change.ts";
 import { linkTracker } from "../../ticket/details.ts";
-import { isFailing, noteProgress, pullRequestsOf } from "../../ticket/github/following.ts";
-import { trackerIdOf } from "../../ticket/github/submission.ts";
+import { noteProgress, pullRequestsOf } from "../../ticket/github/following.ts";
 import { interruptSubmit, submissions } from "../../ticket/github/submitting.ts";
-import { oneLine, shorten } from "../../ticket/text.ts";
+import { oneLine, printable, shorten } from "../../ticket/text.ts";
+import type { FailedCheck, PullProgress, Remark } from "../../ticket/types/permits.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
-import { authorised, perform } from "../core/operation.ts";
-import type { Done } from "../core/update-ticket.ts";
-import { queueWork } from "../queue/hand-over.ts";
+import { authorised } from "../core/operation.ts";
 import { readerFor } from "./connect.ts";
 
 /** Held for the length of an attempt. If a permit is in `sending` and nobody holds this, its process has died. */
@@ -60,14 +56,7 @@ export const followTicket = (context: Context, name: string): Promise<Ticket> =>
     let ticket = await reconcileSubmissions(context, name);
     for (const pull of pullRequestsOf(ticket).filter(({ progress }) => progress.state !== "merged")) {
       const read = await (await readerFor(context, pull.target)).progress(pull.opened);
-      const clean = async (text: string, length: number): Promise<string> =>
-        shorten(oneLine((await context.redactor())(text)), length);
-      const failed = await Promise.all(
-        read.failed
-          .slice(0, 10)
-          .map(async ({ name, summary }) => ({ name: await clean(name, 80), summary: await clean(summary, 500) })),
-      );
-      const progress = { ...read, failed };
+      const progress = await cleaned(context, read);
       // Most reads find nothing new, and need not wait for the database.
       if (noteProgress(ticket, pull.id, progress).events.length > 0)
         ticket = await store.change(name, call, (current) => noteProgress(current, pull.id, progress));
@@ -75,11 +64,27 @@ export const followTicket = (context: Context, name: string): Promise<Ticket> =>
     return ticket;
   });
 
-/** Queues the ticket for the agent, with what the failing checks say. Its change goes out only after a new preview. */
-export const handBackChecks = (context: Context, name: string): Promise<Done> =>
-  authorised(context, "agent.queue", name, async () => {
-    const ticket = await followTicket(context, name);
-    const pull = pullRequestsOf(ticket).find(isFailing) ?? fail({ code: "no_failing_checks", ticket: ticket.id });
-    const instruction = checksInstruction(trackerIdOf(pull.target, pull.opened), pull.progress.failed);
-    return perform(queueWork, context, { ticket: ticket.id, repo: pull.push.repo, instruction });
+const [mostChecks, mostRemarks, longestRemark] = [10, 200, 4000];
+
+/** Redacted, and cut to what is worth storing. */
+async function cleaned(context: Context, read: PullProgress): Promise<PullProgress> {
+  const { failed, unrun, remarks } = read;
+  if (failed.length + (unrun?.length ?? 0) + (remarks?.length ?? 0) === 0) return read;
+  const redact = await context.redactor();
+  const short = (text: string, length = 80): string => shorten(oneLine(redact(printable(text))), length);
+  const check = (each: FailedCheck): FailedCheck => ({
+    ...each,
+    ...{ name: short(each.name), summary: short(each.summary, 500), url: each.url && short(each.url, 300) },
   });
+  const remark = (each: Remark): Remark => ({
+    ...each,
+    ...{ author: short(each.author), place: short(each.place, 200) },
+    text: shorten(redact(printable(each.text)), longestRemark),
+  });
+  return {
+    ...read,
+    failed: failed.slice(0, mostChecks).map(check),
+    ...(unrun && { unrun: unrun.slice(0, mostChecks).map((name) => short(name)) }),
+    ...(remarks && { remarks: remarks.slice(-mostRemarks).map(remark) }),
+  };
+}

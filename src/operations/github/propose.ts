@@ -1,23 +1,39 @@
-// Works out what would go to GitHub. It runs for the preview and again on confirmation, and writes nothing anywhere.
+// Works out what would go to GitHub. It runs for the preview and again on confirmation, and writes nothing there.
 
-import { basename } from "node:path";
 import { fail } from "../../errors.ts";
 import type { GitHubReader } from "../../github/reader.ts";
-import { changeTitle, issueTitle, trackerBody } from "../../render/cli/tracker.ts";
+import { changeTitle, issueTitle, trackerBody, withTemplate } from "../../render/cli/tracker.ts";
 import type { Preview } from "../../render/github/preview.ts";
+import { chain } from "../../ticket/change.ts";
+import { noteTrees } from "../../ticket/claims/evidence.ts";
+import { pullRequestsOf } from "../../ticket/github/following.ts";
+import { newRemarks } from "../../ticket/github/remarks.ts";
+import { trackerIdOf } from "../../ticket/github/submission.ts";
 import { checkNew, openPullRequest, pullRequestGaps } from "../../ticket/github/submitting.ts";
+import { isRun } from "../../ticket/proof/runs.ts";
+import { voidVerification } from "../../ticket/proof/verification.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import type { SubmissionKind } from "../../ticket/types/permits.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { demand, gap, refuse } from "../../ticket/workflow/gaps.ts";
-import { ancestryOf, type FileDiff, localSubjects, verifiedDiff } from "../../worktree/commit.ts";
+import { isAncestor } from "../../worktree/branch/base.ts";
+import {
+  type FileDiff,
+  forkOf,
+  localSubjects,
+  parentsFor,
+  signOffsOn,
+  templateAt,
+  verifiedDiff,
+} from "../../worktree/branch/commit.ts";
+import { pushAddress } from "../../worktree/branch/remote.ts";
 import { gitWith } from "../../worktree/git.ts";
-import { originOf, pushAddress, remoteTip } from "../../worktree/remote.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
-import { isCheckedOut } from "../../worktree/worktrees.ts";
+import { changeFrom, isCheckedOut } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
-import { recipeFor, routedRepositories, worktreeIn } from "../work/repositories.ts";
+import { routedRepositories, worktreeIn } from "../work/repositories.ts";
 import { readerFor, signedInGit } from "./connect.ts";
+import { baseTipOf, branchFor, targetOf } from "./destination.ts";
 
 /** What a person asked for. `repo` is a repository's path, and `to` is `owner/name`. */
 export type Wish = Readonly<{
@@ -61,18 +77,6 @@ export async function propose(context: Context, ticket: Ticket, wish: Wish): Pro
   };
 }
 
-/** The repository on GitHub, and the owner of `origin`, which differs from the repository's for a fork. */
-async function targetOf(context: Context, repo: string | undefined, to: string | undefined) {
-  const { settings, credentials } = context;
-  const [host, ...path] = (repo && (await originOf(gitWith(settings.childEnvironment), repo)))?.split("/") ?? [];
-  // The same name on GitHub as on another host may be a stranger's repository.
-  const isOnGitHub = path.length === 2 && (host === "github.com" || host === (await credentials.github()).host);
-  const named = to ?? (repo && (await recipeFor(settings, repo)).github);
-  const target =
-    named || (isOnGitHub ? path.join("/") : fail({ code: "no_github_repository", repo: repo && basename(repo) }));
-  return { target, owner: String(isOnGitHub ? path[0] : target.split("/")[0]) };
-}
-
 type Destination = Readonly<{
   github: GitHubReader;
   target: string;
@@ -89,24 +93,30 @@ async function proposePullRequest(
   to: Destination,
 ): Promise<Preview> {
   const { github, target, isPublic } = to;
-  const { repo, branch, tree } = worktree;
+  const { repo, path, tree } = worktree;
   if (!isCheckedOut(worktree)) refuse(ticket, [gap("worktree")]);
   const git = signedInGit(context);
-  const head = `${to.owner}:${branch}`;
   const base =
     to.base ??
     ticket.submissions.findLast((each) => each.state === "sent" && each.push?.repo === repo)?.push?.base ??
     to.defaultBranch;
   const remote = await pushAddress(git, repo);
-  const [baseTip, pushed] = [await remoteTip(git, repo, base), await remoteTip(git, repo, branch)];
+  const baseTip = await baseTipOf(context, { repo, target, base });
   if (baseTip === undefined && base !== to.defaultBranch)
-    fail({ code: "bad_repository", path: repo, reason: `origin has no branch ${base}` });
-  const { fork, parents } = await ancestryOf(git, worktree, baseTip ?? worktree.base, pushed);
+    fail({ code: "bad_repository", path: repo, reason: `${target} has no branch ${base}` });
+  const fork = await forkOf(git, worktree, baseTip ?? worktree.base);
+  await checkBase(context, ticket, worktree, fork);
+  const onOrigin = await branchFor(context, ticket, worktree, fork);
+  const parents = await parentsFor(git, worktree, fork, onOrigin);
+  const { branch, pushed } = onOrigin;
+  const head = `${to.owner}:${branch}`;
   // Our own record comes first, since a list on GitHub may not show a new pull request yet.
   const addsTo = openPullRequest(ticket, repo, target) ?? (await github.openPullRequestOn(head)) ?? null;
 
+  // Against the last push, a merge of the base would show as all that others have done since.
+  const since = addsTo && pushed && parents.length === 1 ? pushed : fork;
   const files =
-    (await verifiedDiff(context.credentials.signInEnvironment(), worktree, addsTo && pushed ? pushed : fork)) ??
+    (await verifiedDiff(context.credentials.signInEnvironment(), worktree, since)) ??
     refuse(ticket, [gap("current_tree")]);
   if (files.length === 0 && addsTo === null) refuse(ticket, [gap("changed_tree")]);
   await checkForSecrets(context, worktree, files);
@@ -115,35 +125,61 @@ async function proposePullRequest(
   const inherited = (await localSubjects(git, worktree, parents)).length - subjects.length;
   const redact = await context.redactor();
   const shown = { isPublic, files: files.map(({ path }) => path), subjects: subjects.map(redact) };
-  const leftOut = Object.entries(worktree.written).filter(([, [left, original]]) => left !== null && original === null);
-  const warnings = [
-    ["public", isPublic && target],
-    ["no_base", baseTip === undefined && base],
-    ["inherited", inherited > 0 && String(inherited)],
-    ["folded", subjects.length > 0 && String(subjects.length)],
-    [
-      "left_out",
-      leftOut
-        .slice(0, 8)
-        .map(([path]) => path)
-        .join(", "),
-    ],
-    [
-      "binary",
-      files
-        .filter(({ isBinary }) => isBinary)
-        .slice(0, 8)
-        .map(({ path }) => path)
-        .join(", "),
-    ],
-  ] as const;
-  const push = { repo, remote, branch, head, base, tree, parents };
+  const body = withTemplate(trackerBody(ticket, shown), addsTo ? "" : await templateAt(git, path, baseTip ?? fork));
+  const earlier = pullRequestsOf(ticket).find(({ push }) => push.repo === repo);
+  const repeats = earlier?.progress.state === "merged" && (await isAncestor(git, path, fork, `${earlier.commit}^`));
+  const warnings = Object.entries({
+    public: isPublic && target,
+    no_base: baseTip === undefined && base,
+    merged_before: repeats && trackerIdOf(earlier.target, earlier.opened),
+    inherited: inherited,
+    folded: subjects.length,
+    remarks: addsTo && earlier && newRemarks(earlier.progress).length,
+    ...filesToMention(ticket, worktree, files),
+  } satisfies Record<Warning["code"], unknown>);
+  const push = { repo, remote, branch, head, base, tree, parents, signOffs: await signOffsOn(git, worktree, fork) };
   return {
-    proposal: { kind: "pr", target, isPublic, body: trackerBody(ticket, shown), push, addsTo },
+    proposal: { kind: "pr", target, isPublic, body, push, addsTo },
     title: changeTitle(ticket, shown),
     files,
-    warnings: warnings.flatMap(([code, about]) => (about ? { code, about } : [])),
+    warnings: warnings.flatMap(([code, about]) =>
+      about ? { code: code as Warning["code"], about: String(about) } : [],
+    ),
   };
+}
+
+type Warning = Preview["warnings"][number];
+
+function filesToMention({ evidence }: Ticket, { written }: Worktree, files: readonly FileDiff[]) {
+  const some = (paths: readonly string[]): string => paths.slice(0, 8).join(", ");
+  const made = new Set(evidence.filter(isRun).flatMap(({ origin }) => origin.made ?? []));
+  const pushed = files.map(({ path }) => path);
+  const leftOut = Object.entries(written).flatMap(([path, [left, original]]) => (left && !original ? path : []));
+  return {
+    left_out: some(leftOut.filter((path) => !pushed.includes(path))),
+    made: some(pushed.filter((path) => made.has(path))),
+    binary: some(files.flatMap(({ path, isBinary }) => (isBinary ? path : []))),
+  };
+}
+
+/**
+ * The control must have been the pull request's own base. If the branch has taken in commits of it that were not known
+ * then, the proof is void. Our own earlier commit is no other's fix.
+ */
+async function checkBase(context: Context, ticket: Ticket, worktree: Worktree, fork: string): Promise<void> {
+  const { repo, path, base, tree } = worktree;
+  const git = gitWith(context.settings.childEnvironment);
+  const isOwn = ticket.submissions.some(({ commit }) => commit === fork);
+  if (fork === base || isOwn || (await isAncestor(git, path, fork, base))) return;
+  const seen = { [repo]: { tree, ...(await changeFrom(git, worktree, fork)) } };
+  await context.store.change(ticket.id, context.call, (current) =>
+    chain(
+      current,
+      (next) => noteTrees(next, seen),
+      (next) => voidVerification(next, "base_moved"),
+    ),
+  );
+  fail({ code: "base_moved", ticket: ticket.id });
 }
 
 async function checkForSecrets(context: Context, { path }: Worktree, files: readonly FileDiff[]): Promise<void> {

@@ -18,8 +18,8 @@ import {
 import { oneLine, shorten } from "../../ticket/text.ts";
 import type { Push, Submission, SubmissionKind } from "../../ticket/types/permits.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
-import { commitVerified } from "../../worktree/commit.ts";
-import { pushBranch } from "../../worktree/remote.ts";
+import { commitVerified } from "../../worktree/branch/commit.ts";
+import { pushBranch } from "../../worktree/branch/remote.ts";
 import { attemptOnce } from "../core/attempt.ts";
 import type { Context } from "../core/context.ts";
 import { authorised } from "../core/operation.ts";
@@ -113,7 +113,7 @@ async function takePermit(context: Context, confirmed: Confirmed): Promise<Ticke
 async function attempt(context: Context, ticket: Ticket, submission: Submission): Promise<SubmitOutcome> {
   const { push, addsTo } = submission;
   const redact = await context.redactor();
-  const noteOf = (said: string): string => shorten(oneLine(redact(said)), 400);
+  const noteOf = (said: string): string => shorten(oneLine(redact(said)), 1000);
   if (push !== null) {
     const failure = await commitAndPush(context, ticket, submission, push);
     if (failure !== undefined) return { state: "failed", reason: "push_failed", note: noteOf(failure) };

@@ -1,14 +1,17 @@
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { jobJson, jobLine } from "../../render/cli/job.ts";
+import { quoted } from "../../render/markdown.ts";
+import { chain, type Rule, type StampedRule, unchanged } from "../../ticket/change.ts";
+import { awaitedIn } from "../../ticket/lookup.ts";
 import { overBudget } from "../../ticket/queue/budget.ts";
-import { queueJob, stopJob } from "../../ticket/queue/job.ts";
+import { questionAsked, queueJob, type Request, stopJob } from "../../ticket/queue/job.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
 import { type Context, clockOf } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
-import { type Answer, defineOperation } from "../core/operation.ts";
+import { type Answer, asPerson, defineOperation } from "../core/operation.ts";
 import { type Done, syncAndUpdate } from "../core/update-ticket.ts";
 import { seenByCaller } from "../reply/seen.ts";
 import { callersRepository, repositoriesOf, repositoryPath } from "../work/repositories.ts";
@@ -37,23 +40,48 @@ export const queueWork = defineOperation({
   summary: "Queue the ticket for the policy's agent. A verified ticket needs an instruction",
   example: 'work T-1 --queue "Start with the retry path"',
   action: "agent.queue",
-  input: z.strictObject({ ticket: ticketName, instruction, repo: z.string().min(1).optional() }),
+  input: z.strictObject({
+    ticket: ticketName,
+    instruction,
+    repo: z.string().min(1).optional(),
+    question: z.string().optional(),
+  }),
   positional: ["ticket", "instruction..."],
-  verbatim: ["repo"],
-  async handle(context, { ticket: name, instruction, repo: named }): Promise<Done> {
-    const { store, settings } = context;
-    const ticket = store.load(name);
-    checkAgentAvailable(context, ticket);
-    if (repositoriesOf(settings.policy, ticket).length === 0) fail({ code: "no_repository" });
-    const git = gitWith(settings.childEnvironment);
-    const earlier = ticket.job?.state === "ended" ? undefined : ticket.job?.repo;
-    const path = named === undefined ? (earlier ?? callersRepository(context, ticket)) : repositoryPath(context, named);
-    const repo = path === undefined ? null : await allowedRepository(git, settings.policy.repositories, path);
-    const request = { repo, instruction: instruction || undefined, seen: seenByCaller(context, name) };
-    return done(context, await syncAndUpdate(context, name, (before, stamp) => queueJob(before, request, stamp)));
+  verbatim: ["repo", "question"],
+  asksItself: () => true,
+  async handle(context, { ticket: name, instruction, repo, question: shown }): Promise<Done> {
+    const head = context.store.head(name);
+    const question = shown ?? questionAsked(head);
+    if (shown === undefined && question !== "" && instruction && head.hold)
+      context.door.echo(`Your words answer the agent's question:\n${quoted(awaitedIn(head.hold))}\n`);
+    await asPerson(context, "agent.queue", `work --queue ${name}`);
+    return handOver(context, name, { repo, instruction: instruction || undefined, question });
   },
   answer,
 });
+
+type Handing = Pick<Request, "instruction" | "question"> & Readonly<{ repo: string | undefined }>;
+
+/** For a person who has been authorised. `then` is recorded together with it. */
+export async function handOver(
+  context: Context,
+  name: string,
+  handing: Handing,
+  then: Rule = unchanged,
+): Promise<Done> {
+  const { store, settings } = context;
+  const ticket = store.load(name);
+  checkAgentAvailable(context, ticket);
+  if (repositoriesOf(settings.policy, ticket).length === 0) fail({ code: "no_repository" });
+  const git = gitWith(settings.childEnvironment);
+  const earlier = ticket.job?.state === "ended" ? undefined : ticket.job?.repo;
+  const named = handing.repo;
+  const path = named === undefined ? (earlier ?? callersRepository(context, ticket)) : repositoryPath(context, named);
+  const repo = path === undefined ? null : await allowedRepository(git, settings.policy.repositories, path);
+  const request = { ...handing, repo, seen: seenByCaller(context, name) };
+  const queue: StampedRule = (before, stamp) => chain(before, (next) => queueJob(next, request, stamp), then);
+  return done(context, await syncAndUpdate(context, name, queue));
+}
 
 export const stop = defineOperation({
   name: "stop",

@@ -23,7 +23,7 @@ import {
   retireDraft,
   writeDraft,
 } from "../../ticket/reply/drafts.ts";
-import { isReplyDue } from "../../ticket/reply/next-move.ts";
+import { isReplyDue, nextMove } from "../../ticket/reply/next-move.ts";
 import { unanswered } from "../../ticket/turn/unanswered.ts";
 import { handled } from "../../ticket/turn/waiting.ts";
 import { type Draft, type DraftKind, draftKinds, languages, type Ticket } from "../../ticket/types/ticket.ts";
@@ -48,11 +48,13 @@ export const previewOf = (
 
 const isWritten = (draft: Draft): boolean => isDeliberate(latestRevision(draft));
 
-/** Keeps the report in step with the ledger, where there is one to make. */
-export const draftReport = (context: Context, ticket: Ticket, stamp: Stamp): Change =>
-  reportable(ticket) === undefined
-    ? unchanged(ticket)
-    : refreshDraft(ticket, composeDraft(ticket, surroundingsOf(context)), stamp);
+/** Updates a draft that waits, and starts one only for news. A report that was sent is not drafted again. */
+export function draftReport(context: Context, ticket: Ticket, stamp: Stamp): Change {
+  const isDue = ["report", "release"].includes(nextMove(ticket).move) || currentDraft(ticket) !== undefined;
+  return isDue && reportable(ticket) !== undefined
+    ? refreshDraft(ticket, composeDraft(ticket, surroundingsOf(context)), stamp)
+    : unchanged(ticket);
+}
 
 /** Puts what a blocked ticket lacks to the client, unless someone has written the reply themselves. */
 export const draftQuestion = (context: Context, ticket: Ticket, stamp: Stamp): Change =>

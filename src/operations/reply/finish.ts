@@ -1,17 +1,18 @@
 import * as z from "zod";
-import { type Change, chain, type Stamp, unchanged } from "../../ticket/change.ts";
+import { cautionText } from "../../render/reply/cautions.ts";
+import { chain, unchanged } from "../../ticket/change.ts";
+import { dismissRemarks, releaseDoubts } from "../../ticket/github/following.ts";
 import { messageOf, newest } from "../../ticket/lookup.ts";
 import { markClientConfirmed, markReleased } from "../../ticket/proof/verification.ts";
-import { currentDraft } from "../../ticket/reply/drafts.ts";
-import { nextMove } from "../../ticket/reply/next-move.ts";
+import { stepOf } from "../../ticket/turn/step.ts";
+import type { Reason } from "../../ticket/turn/tray.ts";
 import { demandSeen } from "../../ticket/turn/unanswered.ts";
 import { dismiss as dismissRule } from "../../ticket/turn/waiting.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { close as closeRule, type Ending, reopen as reopenRule } from "../../ticket/workflow/closing.ts";
 import { undoClose, undoOnClaim } from "../../ticket/workflow/undo.ts";
-import type { Context } from "../core/context.ts";
 import { claimId, messageName, someWords, ticketName } from "../core/inputs.ts";
-import { defineOperation, parseInput } from "../core/operation.ts";
+import { asPerson, defineOperation, parseInput } from "../core/operation.ts";
 import { type Done, doneAnswer, syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
 import { visibleTicket } from "../core/visibility.ts";
 import { claimDone } from "../ledger/claims.ts";
@@ -22,12 +23,6 @@ import { closeImported } from "./close-imported.ts";
 import { draftReport } from "./draft.ts";
 import { confirmAfterReading } from "./seen.ts";
 
-/** Updates a draft that waits, and starts one only for news. A report that was sent is not drafted again. */
-function draftNews(context: Context, ticket: Ticket, stamp: Stamp): Change {
-  const hasNews = ["report", "release"].includes(nextMove(ticket).move);
-  return hasNews || currentDraft(ticket) !== undefined ? draftReport(context, ticket, stamp) : unchanged(ticket);
-}
-
 export const released = defineOperation({
   name: "released",
   summary: "Record that the verified change has reached users. A person only",
@@ -35,15 +30,19 @@ export const released = defineOperation({
   action: "evidence.vouch",
   input: z.strictObject({ ticket: ticketName, version: someWords.max(100).describe("the version that holds it") }),
   positional: ["ticket", "version"],
+  asksItself: () => true,
   async handle(context, { ticket: name, version }): Promise<Done> {
+    for (const doubt of releaseDoubts(context.store.load(name))) context.door.echo(`Warning: ${cautionText(doubt)}\n`);
+    await asPerson(context, "evidence.vouch", `released ${name}`);
     const ticket = await syncAndUpdate(context, name, (current, stamp) =>
       chain(
         current,
         (next) => markReleased(next, version, stamp),
-        (next) => draftNews(context, next, stamp),
+        (next) => draftReport(context, next, stamp),
       ),
     );
-    return { ticket, said: `Released in ${version}.` };
+    const warnings = releaseDoubts(ticket).map((doubt) => `Warning: ${cautionText(doubt)}`);
+    return { ticket, said: [`Released in ${version}.`, ...warnings].join("\n") };
   },
   answer: doneAnswer,
 });
@@ -70,7 +69,7 @@ export const clientSaid = defineOperation({
       chain(
         current,
         (next) => markClientConfirmed(next, message === undefined ? text : messageOf(next, message), stamp),
-        (next) => draftNews(context, next, stamp),
+        (next) => draftReport(context, next, stamp),
       ),
     );
     return { ticket, said: `The client's word is ${newest(ticket.evidence).id}.` };
@@ -163,6 +162,9 @@ const closeCommand = defineOperation({
   answer: (answer) => answer,
 });
 
+const isAboutRemarks = (reason: Reason | null): boolean =>
+  reason === "changes_requested" || reason === "review_comments";
+
 export const dismiss = defineOperation({
   name: "dismiss",
   summary: "Record that there is nothing to answer, on an open or a closed ticket. A person only",
@@ -173,7 +175,13 @@ export const dismiss = defineOperation({
   asksItself: () => true,
   async handle(context, { ticket: name }): Promise<Done> {
     const seen = await confirmAfterReading(context, name, `dismiss ${name}`);
-    const ticket = await syncAndUpdate(context, name, (before, stamp) => dismissRule(before, seen, stamp));
+    const ticket = await syncAndUpdate(context, name, (before, stamp) =>
+      chain(
+        before,
+        (next) => dismissRule(next, seen, stamp),
+        (next) => (isAboutRemarks(stepOf(before).reason) ? dismissRemarks(next) : unchanged(next)),
+      ),
+    );
     return { ticket, said: "Nothing to answer. The next message brings it back to you." };
   },
   answer: doneAnswer,

@@ -7,10 +7,10 @@ import { listed, shellWords } from "../../render/words.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import { submissionKinds } from "../../ticket/types/permits.ts";
 import { gap, refuse } from "../../ticket/workflow/gaps.ts";
-import { localSubjects } from "../../worktree/commit.ts";
+import { localSubjects } from "../../worktree/branch/commit.ts";
+import { originOf } from "../../worktree/branch/remote.ts";
 import { type Git, gitWith } from "../../worktree/git.ts";
 import { isSamePath } from "../../worktree/paths.ts";
-import { originOf } from "../../worktree/remote.ts";
 import { changedFiles, isCheckedOut } from "../../worktree/worktrees.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -62,7 +62,9 @@ export const exportTicket = defineOperation({
     const allowed = settings.policy.repositories.filter((each) => repo === undefined || isSamePath(each, repo));
     const source = worktree?.repo ?? (allowed.length === 1 ? allowed[0] : undefined);
     const given = to ?? (source && (await recipeFor(settings, source)).github) ?? undefined;
-    const target = given?.replace(/^(?=[^/]+\/[^/]+$)/, "github.com/") ?? (source && (await originOf(git, source)));
+    const target =
+      given?.replace(/^(?=[^/]+\/[^/]+$)/, "github.com/") ??
+      (source && (await originOf(settings.childEnvironment, git, source)));
     const subjects = change && isCheckedOut(change) ? await localSubjects(git, change, [change.base]) : [];
     const files = change ? await changedFiles(git, change) : [];
     // Nothing is asked of GitHub here, so the person judges who may read it.

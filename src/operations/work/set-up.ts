@@ -3,11 +3,11 @@
 import { cpSync, existsSync, lstatSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import type { Recipe } from "../../config/recipe.ts";
-import { usualRecipe } from "../../config/usual-recipe.ts";
 import { plainOutput } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
 import { blockedText, withoutWall } from "../../render/ledger/wall.ts";
 import { quoted } from "../../render/markdown.ts";
+import { shellWords } from "../../render/words.ts";
 import { chain } from "../../ticket/change.ts";
 import { noteSetUp, noteTrees } from "../../ticket/claims/evidence.ts";
 import { hasRunIn } from "../../ticket/proof/runs.ts";
@@ -17,26 +17,28 @@ import { gitWith } from "../../worktree/git.ts";
 import { isInside, isSamePath } from "../../worktree/paths.ts";
 import { shellLine } from "../../worktree/runs/command-line.ts";
 import { executeServed } from "../../worktree/runs/served.ts";
-import { takeSnapshot, treeOf, writtenBetween } from "../../worktree/snapshot.ts";
+import { leavingOut, takeSnapshot, treeOf } from "../../worktree/snapshot.ts";
 import { namedFiles } from "../../worktree/wall/named-files.ts";
+import { programOnPath } from "../../worktree/wall/toolchains.ts";
 import { isCheckedOut, sightingsOf } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
 import { recipeFor, repositoriesOf, wallRules } from "./repositories.ts";
 
 type Preparing = Readonly<{ worktree: Worktree; recipe: Recipe; seconds: number }>;
 
-/** Copies and sets up as the recipe says. What that writes is no change to the code, and its run is no evidence. */
+/** Copies and sets up as the recipe says. The files that this creates are no part of the tree, and its run is no evidence. */
 export async function setUp(context: Context, id: string, preparing: Preparing): Promise<string[]> {
   const { worktree, recipe } = preparing;
   if (worktree.setUp) return [];
   const git = gitWith(context.settings.childEnvironment);
   if (recipe.copy.length === 0 && recipe.setup.length === 0)
-    return recipe.test || hasRunIn(context.store.load(id), worktree.repo) ? [] : missingDependencies(worktree);
+    return recipe.test || hasRunIn(context.store.load(id), worktree.repo) ? [] : missingDependencies(context, worktree);
   const before = await takeSnapshot(git, worktree.path);
   const notCopied = copyFiles(worktree, recipe.copy);
   const failure = await runSetUp(context, id, preparing);
   const after = await takeSnapshot(git, worktree.path);
-  const written = { ...worktree.written, ...writtenBetween(before, after, worktree.written) };
+  const isMade = (path: string): boolean => !before.files.has(path) || path in worktree.written;
+  const written = { ...worktree.written, ...leavingOut(after, [...after.untracked.keys()].filter(isMade)) };
   const { repo } = worktree;
   const seen = await sightingsOf(git, [worktree], { [repo]: treeOf(after, { written }) }, { [repo]: written });
   await context.store.change(id, context.call, (ticket) =>
@@ -112,10 +114,11 @@ async function runSetUp(
 }
 
 /** With no recipe, the usual reason why a first run fails is something that git ignores. */
-function missingDependencies({ repo, path }: Worktree): string[] {
+async function missingDependencies({ settings }: Context, { repo, path }: Worktree): Promise<string[]> {
+  const { usualRecipe } = await import("../../config/usual-recipe.ts");
   const usual = ["node_modules", "vendor", ".venv", "venv", "Pods", ".env"];
   const missing = usual.filter((name) => existsSync(join(repo, name)) && !existsSync(join(path, name)));
-  const setup = usualRecipe(path)?.setup;
+  const setup = usualRecipe(path, (name) => Boolean(programOnPath(settings.childEnvironment, name)))?.setup;
   return [
     ...(missing.length > 0
       ? [`The main checkout has ${missing.join(", ")}, which git ignores, and the worktree does not.`]
@@ -123,7 +126,7 @@ function missingDependencies({ repo, path }: Worktree): string[] {
     ...(setup === undefined
       ? []
       : [
-          `Dependencies are not installed. If the tests need any: \`run --kind log -- '${setup}'\`. A recipe does this for you: see \`init --agent\`.`,
+          `Dependencies are not installed. If the tests need any: \`run --kind log -- ${shellWords([setup])}\`. A recipe does this for you: see \`init --agent\`.`,
         ]),
   ];
 }

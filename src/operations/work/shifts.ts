@@ -1,3 +1,5 @@
+import { finishInstructions, instruct } from "../../ticket/queue/job.ts";
+import type { Stop } from "../../ticket/types/agent-work.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { beginShift, endShift } from "../../ticket/workflow/shifts.ts";
 import type { Context } from "../core/context.ts";
@@ -16,3 +18,16 @@ export const recordShiftEnd = (
   id: string,
   handover: Parameters<typeof endShift>[2],
 ): Promise<Ticket> => store.change(name, call, (ticket, stamp) => endShift(ticket, id, handover, stamp));
+
+export const recordInstruction = (
+  { store, call }: Context,
+  name: string,
+  instruction: string | undefined,
+): Promise<Ticket> => store.change(name, call, (ticket) => instruct(ticket, instruction));
+
+export const recordInstructionsDone = (
+  { store, call }: Context,
+  name: string,
+  given: readonly string[],
+  stop: Stop,
+): Promise<Ticket> => store.change(name, call, (ticket) => finishInstructions(ticket, given, stop));

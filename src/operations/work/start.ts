@@ -1,17 +1,20 @@
 import * as z from "zod";
 import { plainOutput } from "../../intake/log-file.ts";
 import { addWorktree } from "../../ticket/claims/evidence.ts";
+import { mergedTrees } from "../../ticket/github/following.ts";
+import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import { advanceWork } from "../../ticket/workflow/status.ts";
-import { type CheckedOut, createWorktree, restoreWorktree } from "../../worktree/check-out.ts";
+import { type CheckedOut, catchUp, createWorktree, restoreWorktree } from "../../worktree/check-out.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
+import { timeout } from "../proof/runs.ts";
 import { obviousRepository, recipeFor, repositoryPath } from "./repositories.ts";
-import { timeout } from "./runs.ts";
 import { setUp } from "./set-up.ts";
+import { fetchTrunk } from "./trunk.ts";
 
 export const start = defineOperation({
   name: "start",
@@ -29,7 +32,7 @@ export const start = defineOperation({
       .string()
       .min(1)
       .optional()
-      .describe("the commit to start from; by default HEAD, or its upstream if that is ahead"),
+      .describe("the commit to start from; by default the default branch, which is fetched first"),
     timeout,
   }),
   positional: ["ticket"],
@@ -48,9 +51,13 @@ export const start = defineOperation({
       ticket,
       worktree: worktree.path,
       said: [
-        `The worktree is ${worktree.path}, on branch ${worktree.branch}.`,
+        `The worktree is ${worktree.path}, on branch ${worktree.branch}, from ${worktree.base.slice(0, 7)}.`,
         ...[...made.notes, ...prepared].map((note) => redact(plainOutput(note))),
         ...(recipe.test ? [`With no command, \`run\` runs \`${redact(recipe.test)}\`.`] : []),
+        ...[recipe.build ?? [], recipe.reset ?? []]
+          .flat()
+          .map((line) => `Every test is preceded by \`${redact(line)}\`.`),
+        ...(recipe.check ? [`\`verify\` also runs \`${redact(recipe.check)}\`.`] : []),
         ...recipe.services.map(({ run }) => `Every run first starts \`${redact(run)}\`, and gets its $PORT.`),
       ].join("\n"),
       fields: { worktree: worktree.path, branch: worktree.branch },
@@ -61,17 +68,19 @@ export const start = defineOperation({
 
 /** Makes the ticket's worktree of an allowed repository, or brings it back, and records it. It is not set up yet. */
 export async function checkOutFor(context: Context, name: string, path: string, from?: string): Promise<CheckedOut> {
-  const { store, settings, door } = context;
+  const { store, settings } = context;
   const git = gitWith(settings.childEnvironment);
-  const { id, worktrees } = store.load(name);
   const repo = await allowedRepository(git, settings.policy.repositories, path);
   // A recipe that is wrong is refused before anything is made.
   await recipeFor(settings, repo);
-  const known = worktrees.find((each) => each.repo === repo);
-  const request = { repo, ticket: id, root: settings.worktrees, from: from ?? door.commits?.[repo] };
-  const made = await (known ? restoreWorktree(git, known, request) : createWorktree(git, request));
-  await store.change(id, context.call, (ticket) => addWorktree(ticket, made.worktree, made.isFresh));
-  return made;
+  const [{ trunk, notes }, ticket] = await Promise.all([fetchTrunk(context, repo), syncWorktrees(context, name)]);
+  const known = ticket.worktrees.find((each) => each.repo === repo);
+  const request = { repo, ticket: ticket.id, root: settings.worktrees, from: from ?? trunk?.ref ?? "HEAD" };
+  const opened = await (known ? restoreWorktree(git, known, request) : createWorktree(git, request));
+  const mayMove = known && !opened.isFresh && trunk && from === undefined && currentVerification(ticket) === undefined;
+  const moved = mayMove ? await catchUp(git, known, trunk, mergedTrees(ticket, repo)) : { ...opened, notes: [] };
+  await store.change(ticket.id, context.call, (current) => addWorktree(current, moved.worktree, moved.isFresh));
+  return { ...moved, notes: [...notes, ...opened.notes, ...moved.notes] };
 }
 
 export const operations = [start];

@@ -1,6 +1,6 @@
 // Where an agent works: a worktree where the repository is known, and a copy to read of every other.
 
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { fail, problemIn } from "../../errors.ts";
 import type { Workplace } from "../../render/case/agent-instructions.ts";
 import { answerAsOutcome } from "../../ticket/answer/standing-answer.ts";
@@ -12,14 +12,12 @@ import { removeIfUnchanged } from "../../worktree/clean-up.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { realPath } from "../../worktree/paths.ts";
 import { makeReadingCopy, nameAmong, readingFolder, removeReadingCopies } from "../../worktree/reading/copies.ts";
-import { defaultBranchOf, fetchDefaultBranch } from "../../worktree/reading/default-branch.ts";
 import type { Context } from "../core/context.ts";
 import { authorised, perform } from "../core/operation.ts";
 import { syncWorktrees } from "../core/update-ticket.ts";
 import { recipeFor, repositoriesOf } from "./repositories.ts";
 import { checkOutFor, start } from "./start.ts";
-
-const longestFetchMs = 20_000;
+import { fetchTrunk } from "./trunk.ts";
 
 /** Fetches the ticket's repositories, and returns the commit of each one's default branch. */
 export async function fetchRepositories(
@@ -27,20 +25,11 @@ export async function fetchRepositories(
   ticket: Ticket,
   named?: string,
 ): Promise<{ commits: ByRepo<string>; notes: string[] }> {
-  const { settings, credentials } = context;
-  const git = gitWith(credentials.signInEnvironment(), longestFetchMs);
-  const repositories = new Set([...repositoriesOf(settings.policy, ticket), named ?? []].flat().map(realPath));
-  const fetched = await Promise.all(
-    [...repositories].map(async (repo) => {
-      const isFresh = await fetchDefaultBranch(git, repo);
-      return { repo, isFresh, commit: (await defaultBranchOf(git, repo))?.commit };
-    }),
-  );
+  const all = new Set([...repositoriesOf(context.settings.policy, ticket), named ?? []].flat().map(realPath));
+  const fetched = await Promise.all([...all].map(async (repo) => ({ repo, ...(await fetchTrunk(context, repo)) })));
   return {
-    commits: Object.fromEntries(fetched.flatMap(({ repo, commit }) => (commit === undefined ? [] : [[repo, commit]]))),
-    notes: fetched.flatMap(({ repo, isFresh }) =>
-      isFresh ? [] : `${basename(repo)} could not be fetched, so it may be out of date.`,
-    ),
+    commits: Object.fromEntries(fetched.flatMap(({ repo, trunk }) => (trunk ? [[repo, trunk.commit]] : []))),
+    notes: fetched.flatMap(({ notes }) => notes),
   };
 }
 

@@ -65,9 +65,11 @@ const fixing = `**A fault in the code** is the fourth ending. Prove a fix:
 3. Confirm or refute claims on that evidence, and add and confirm what you found yourself, even that something works.
    Leave a guess as a guess unless a run decides it.
 4. To change code, first \`diagnose\`: the leading hypothesis, a rival, and the check that tells them apart. Edit only
-   in the ticket's worktree, with your own tools and not through \`run\`. Add a test that fails without the fix, never
-   weaken an existing one, and record the pass: \`verify\` runs it on the old code for you. Commit on the ticket's branch
-   if you can, with a subject that says what changed: it titles the pull request.
+   in the ticket's worktree. Add a test that fails without the fix, never weaken an existing one, and record the pass:
+   \`verify\` runs it on the old code for you, and then the repository's own tests. It must fail there for the client's
+   reason, so test through code that was there before, and not a function that you add. All that git does not ignore
+   goes into the pull request. Commit on the ticket's branch if you can, with a subject that says what changed: it titles
+   the pull request.
 5. \`verify\` the outcome, and list what you did not test. It need not be \`fixed\`: \`configuration\`,
    \`dependency\`, \`workaround\`, \`already_fixed\` and \`not_reproduced\` are good answers. For the first four, give
    \`--cause\` with its \`--evidence\`. Write \`--untested\`, \`--explain\` and \`--remedy\` for the client, in their

@@ -20,11 +20,16 @@ export type InboxView = Readonly<{
 
 const say = conversationInEnglish("threadcase");
 
+const handBack = "`threadcase follow T-1 --hand-back` hands one back to the agent.";
+
 /** The commands for a reason, where the next step is not simply to open the ticket. */
 const advice: Partial<Record<Reason, string>> = {
   message:
     "`threadcase draft T-1` starts a reply. If none is needed: `threadcase dismiss T-1`, or `threadcase close T-1 answered`.",
-  checks_failing: "`threadcase follow T-1 --hand-back` hands one back to the agent.",
+  checks_failing: handBack,
+  changes_requested: handBack,
+  review_comments: handBack,
+  pull_request_conflict: handBack,
   merged: "Once one ships, `threadcase released T-1 VERSION` records that and drafts the reply.",
   with_agent: "`threadcase stop T-1` stops one.",
 };

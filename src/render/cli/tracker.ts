@@ -184,6 +184,9 @@ export function issueTitle(named: Ticket, isPublic: boolean): string {
   return asTitle(mayShow ? ((corrected ? fact : undefined) ?? title) : (fact ?? `A problem reported in ticket ${id}`));
 }
 
-/** The title that was confirmed, and the ticket's id. No other word of the ticket goes into Git. */
-export const commitMessage = ({ id }: Ticket, { title }: Pick<Submission, "title">): string =>
-  `${title}\n\nTicket: ${id}\n`;
+/** The title and the sign-offs that were confirmed, and the ticket's id. No other word of the ticket goes into Git. */
+export const commitMessage = ({ id }: Ticket, { title, push }: Pick<Submission, "title" | "push">): string =>
+  [title, "", `Ticket: ${id}`, ...(push?.signOffs ?? []).map((who) => `Signed-off-by: ${who}`), ""].join("\n");
+
+/** The repository's template follows the proof as it is, for a person to fill in. Threadcase ticks no box. */
+export const withTemplate = (body: string, template: string): string => listed([body, template.trim()], "\n\n---\n\n");

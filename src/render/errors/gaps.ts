@@ -133,13 +133,12 @@ const wordings: Record<GapCode, Wording> = {
   same_command: (t) => ["The same command in the same folder, or the same device, before and after.", run(t)],
   latest_run: (t, e) => [`The test no longer passes: see its latest run, ${e}. Make it pass again.`, run(t)],
   steady_result: (t, e) => [
-    `The same files both failed and passed (see ${e}): the test is flaky, or a run mended it. ` +
-      `Edits that a run made do not count, so make the fix outside \`run\`, and run the test again. ` +
+    `The same files both failed and passed (see ${e}): the test is flaky, or it mended itself. ` +
       `If ${e} ran in a broken set-up, a person can withdraw it.`,
     run(t),
   ],
   changed_code: (t) => [
-    "A change to the code. Tests, their configuration and what runs wrote do not count. " +
+    "A change to the code. Tests, their configuration and what git ignores do not count. " +
       "If the fix really is in one of those, a person must review it.",
     forReview(t),
   ],
@@ -153,14 +152,32 @@ const wordings: Record<GapCode, Wording> = {
   ],
   old_code_failure: (t, e) => [
     `The final tests also pass on the old code (${e}), so they do not show the fix. Strengthen them. ` +
-      `If they read ignored build output, run one command that builds and then tests. If they call a server, it must be ` +
-      `one of the recipe's \`services\`, so that it runs the old code too. Or have a person review it.`,
+      `If they read build output, the recipe needs \`build\`, or run one command that builds and then tests. If they use a ` +
+      `database that is already migrated, it needs \`reset\`. A server that they call must be one of its \`services\`. ` +
+      `Or have a person review it.`,
     forReview(t),
   ],
   sound_control: (t, e) => [
-    `${e} failed on the old code, but also with the change put back, so the code was not the reason: a server may be ` +
-      `down, or the test flaky. Its output shows both. Mend that and verify again, or have a person review it.`,
+    `${e} failed on the old code, but also on a clean copy of the new tree, so the pull request would not pass either. ` +
+      `The test may need something that neither the change nor the recipe's set-up brings, such as an ignored file or a ` +
+      `package installed by hand. Or a server is down, or it is flaky. Mend that and verify again, or have a person review it.`,
     `evidence show ${t} ${e}`,
+  ],
+  reproducing_control: (t, e) => [
+    `${e} failed on the old code only for want of something that the change brings, so it has reproduced nothing. ` +
+      `Test what the client does, through code that was there before, and prove the fix with that test alone. ` +
+      `If the fix is to add what was missing, have a person review it.`,
+    forReview(t),
+  ],
+  prepared_control: (t, e) => [
+    `The recipe's set-up, build or reset failed on the old code (${e}), so no test ran there. If the new tests cannot be ` +
+      `built without the change, test through code that was there before. Or have a person review it.`,
+    `evidence show ${t} ${e}`,
+  ],
+  broken_suite: (t, e) => [
+    `The recipe's test or check does not pass with the change (${e}), in a way that the base does not show. ` +
+      `\`threadcase evidence show ${t} ${e}\` has its output. Mend that, or say why it does not matter, which the operator will see.`,
+    verify(t, ` --set-aside "${e} REASON"`),
   ],
   failing_test: (t, e) => [
     `${e} failed when it last ran. Make it pass, or say why it does not matter, which the operator will see.`,
@@ -176,7 +193,10 @@ const wordings: Record<GapCode, Wording> = {
       `and the remedy is not called working; or have a person review it.`,
     verify(t, " --for-review"),
   ],
-  new_build: (t) => ["Different builds before and after.", `attest ${t} pass TEXT --device DEVICE --build BUILD`],
+  new_build: (t) => [
+    "Different builds before and after. If only the build numbers differ, give both.",
+    `attest ${t} pass TEXT --device DEVICE --build BUILD`,
+  ],
   new_evidence: (t, v) => [
     `New evidence: ${v} was rejected, or the ticket was reopened, after everything cited here.`,
     run(t),

@@ -122,6 +122,8 @@ const wordings: Wordings = {
     "The policy allows no repository for the agent to work in. Add one under `repositories` in policy.yml, and restart Threadcase.",
   over_budget: ({ ticket }) =>
     `${ticket} has used up its budget, so nothing was queued. Raise \`agent.budget.ticket\` in policy.yml, and restart Threadcase.`,
+  agents_question_changed: ({ ticket }) =>
+    `What the agent asks on ${ticket} has changed meanwhile, so your words were not passed on. Look at the ticket, and give them again if they still fit.`,
   job_running: ({ ticket }, { own }) =>
     `The agent is working on ${ticket} already. To give it a new instruction, stop it first with \`${own} stop ${ticket}\`.`,
   no_job: ({ ticket }) => `${ticket} is not in the queue, and no agent from the queue is working on it.`,

@@ -1,4 +1,5 @@
 import type { Proposal, PullProgress, SubmissionKind } from "../../ticket/types/permits.ts";
+import { count } from "../words.ts";
 
 const things: Record<SubmissionKind, string> = { pr: "pull request", issue: "issue" };
 
@@ -17,6 +18,7 @@ export const githubInEnglish = (command: string) => ({
       base: "Base",
       branch: "Branch",
       remote: "Pushed to",
+      signOff: "Signed-off-by",
       title: "Title",
       subject: "Commit subject",
       body: "Body",
@@ -30,9 +32,13 @@ export const githubInEnglish = (command: string) => ({
       no_base: (base: string) =>
         `origin has no branch ${base}, so the push may also carry earlier commits that are not shown here.`,
       inherited: (number: string) =>
-        `The branch began on commits (${number}) that the base does not have on origin. Their changes are in this diff too. Check the base.`,
+        `The branch began on commits (${number}) that the base does not have. Their changes are in this diff too. Check the base.`,
       folded: (number: string) => `The branch's local commits (${number}) become one. They stay in its reflog.`,
-      left_out: (files: string) => `Left out, because a run made them: ${files}`,
+      left_out: (files: string) => `Left out, because the set-up made them or a test writes them each time: ${files}`,
+      made: (files: string) => `Made by a command, and pushed with the rest: ${files}`,
+      remarks: (number: string) => `The pull request has comments (${number}) that the agent was not given.`,
+      merged_before: (pull: string) =>
+        `Pull request ${pull} is merged, and this branch lacks that merge, so its changes are in this diff again. Merge the base, and verify again.`,
       binary: (files: string) => `Binary, so neither shown nor checked for secrets: ${files}`,
     },
     diffCut: (lines: number, ticket: string) =>
@@ -58,8 +64,15 @@ export const githubInEnglish = (command: string) => ({
       pending: "checks are running",
       passing: "checks pass",
       failing: "checks fail",
+      skipped: "checks were skipped, as they often are on a draft",
+      unfinished: "checks were cancelled, or await approval",
       unreadable: "the token may not read its checks",
     } satisfies Record<PullProgress["checks"], string>,
+    changesRequested: "changes requested",
+    awaitsReviewer: "the reviewer who asked for changes has yet to look again",
+    comments: (number: number) => count(number, "comment"),
+    conflict: "conflicts with its base",
+    otherHead: (commit: string) => `at ${commit}, which is NOT the commit that was proven`,
     merged: "Merged is not released. Once it ships, record the version, and the draft to the client follows.",
 
     preview: "Preview pull request",

@@ -17,6 +17,7 @@ export const githubInIndonesian = (command: string): { github: GitHubWords } => 
       base: "Branch tujuan",
       branch: "Branch",
       remote: "Di-push ke",
+      signOff: "Signed-off-by",
       title: "Judul",
       subject: "Subjek commit",
       body: "Isi",
@@ -30,9 +31,14 @@ export const githubInIndonesian = (command: string): { github: GitHubWords } => 
       no_base: (base) =>
         `origin tidak punya branch ${base}, jadi push ini bisa ikut membawa commit lama yang tidak tampil di sini.`,
       inherited: (number) =>
-        `Branch ini berawal dari commit (${number}) yang tidak ada di branch tujuan pada origin. Perubahannya ikut dalam diff ini. Periksa branch tujuannya.`,
+        `Branch ini berawal dari commit (${number}) yang tidak ada di branch tujuan. Perubahannya ikut dalam diff ini. Periksa branch tujuannya.`,
       folded: (number) => `Commit lokal di branch ini (${number}) digabung jadi satu. Semuanya tetap ada di reflog.`,
-      left_out: (files) => `Tidak disertakan, karena dibuat oleh run: ${files}`,
+      left_out: (files) =>
+        `Tidak disertakan, karena dibuat oleh persiapan atau selalu ditulis ulang oleh tes: ${files}`,
+      made: (files) => `Dibuat oleh perintah, dan ikut di-push: ${files}`,
+      remarks: (number) => `Ada komentar (${number}) di pull request yang belum diberikan kepada agen.`,
+      merged_before: (pull) =>
+        `Pull request ${pull} sudah di-merge, dan branch ini belum memuat merge itu, jadi perubahannya muncul lagi di diff ini. Merge base-nya, lalu verifikasi ulang.`,
       binary: (files) => `Berkas biner, jadi tidak ditampilkan dan tidak diperiksa rahasianya: ${files}`,
     },
     diffCut: (lines, ticket) =>
@@ -55,8 +61,15 @@ export const githubInIndonesian = (command: string): { github: GitHubWords } => 
       pending: "check sedang berjalan",
       passing: "check lolos",
       failing: "check gagal",
+      skipped: "check dilewati, seperti yang sering terjadi pada draf",
+      unfinished: "check dibatalkan, atau menunggu persetujuan",
       unreadable: "token tidak boleh membaca check-nya",
     },
+    changesRequested: "ada permintaan perubahan",
+    awaitsReviewer: "peninjau yang meminta perubahan belum melihatnya lagi",
+    comments: (number) => `${number} komentar`,
+    conflict: "konflik dengan base-nya",
+    otherHead: (commit) => `pada ${commit}, yang BUKAN commit yang sudah terbukti`,
     merged: "Sudah di-merge belum berarti dirilis. Setelah rilis, catat versinya, dan draf untuk klien akan menyusul.",
 
     preview: "Pratinjau pull request",

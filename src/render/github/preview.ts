@@ -31,7 +31,14 @@ export const warningLines = (say: GitHubWords, { warnings }: Preview): string[] 
 export function destinationRows({ labels }: GitHubWords, { target, push }: Proposal): (readonly [string, string])[] {
   const repository = [labels.repository, target] as const;
   if (push === null) return [repository];
-  return [repository, [labels.base, push.base], [labels.branch, push.branch], [labels.remote, visible(push.remote)]];
+  const signOffs = (push.signOffs ?? []).map((who) => [labels.signOff, visible(who)] as const);
+  return [
+    repository,
+    [labels.base, push.base],
+    [labels.branch, push.branch],
+    [labels.remote, visible(push.remote)],
+    ...signOffs,
+  ];
 }
 
 /** The diff comes first, so that the destination and the warnings are on the screen when the question is asked. */

@@ -19,6 +19,9 @@ export const githubProblemsInEnglish: Wordings = {
     (status < 400
       ? "It has moved: put its new name in origin, or under `github` in threadcase.yml."
       : "Check its name, and that the token is current and may read it (see docs/github.md)."),
+  github_limited: ({ seconds }) => `GitHub's rate limit is reached. Try again in ${Math.ceil(seconds / 60)} min.`,
+  base_moved: ({ ticket }) =>
+    `The branch of ${ticket} holds later commits of its base than the control had, and one of them may be the real fix. Nothing went to GitHub. Verify again.`,
   github_unreachable: () => "GitHub did not answer. Check the connection and GITHUB_API_URL, and try again.",
   secret_in_diff: ({ places }) =>
     `The diff seems to add a secret, so nothing went to GitHub: ${oneLine(places.join(", "))}. Take it out and verify again. ` +
@@ -32,7 +35,8 @@ export const githubProblemsInEnglish: Wordings = {
     `This preview of ${ticket} has expired, was already used, or is not yours, so it submitted nothing now. Ask for a new one.`,
   preview_outdated: ({ ticket }) =>
     `The files, the proof or the destination of ${ticket} changed after the preview, so nothing went to GitHub. Ask for a new preview.`,
-  no_failing_checks: ({ ticket }) => `No check is failing on a pull request of ${ticket}, so nothing was queued.`,
+  no_failing_checks: ({ ticket }) =>
+    `No pull request of ${ticket} has a failing check, an open comment or a conflict, so nothing was queued.`,
 };
 
 export const githubProblemsInIndonesian: Wordings = {
@@ -42,6 +46,10 @@ export const githubProblemsInIndonesian: Wordings = {
     `Origin ${repo} bukan repositori di GitHub. Tambahkan \`github: owner/name\` di threadcase.yml-nya.`,
   github_refused: ({ target, status, said }) =>
     `GitHub menolak menampilkan ${target} (${answerOf(status, said)}). Periksa namanya, dan pastikan tokennya masih berlaku dan boleh membacanya.`,
+  github_limited: ({ seconds }) =>
+    `Batas permintaan GitHub tercapai. Coba lagi dalam ${Math.ceil(seconds / 60)} menit.`,
+  base_moved: ({ ticket }) =>
+    `Branch ${ticket} memuat commit base yang lebih baru daripada saat dibuktikan, dan salah satunya bisa jadi perbaikan sebenarnya. Tidak ada yang dikirim ke GitHub. Verifikasi ulang.`,
   github_unreachable: () => "GitHub tidak menjawab. Periksa koneksi dan GITHUB_API_URL, lalu coba lagi.",
   secret_in_diff: ({ places }) =>
     `Diff ini tampaknya menambahkan rahasia, jadi tidak ada yang dikirim ke GitHub: ${oneLine(places.join(", "))}. Hapus, lalu verifikasi ulang. ` +
@@ -56,5 +64,5 @@ export const githubProblemsInIndonesian: Wordings = {
   preview_outdated: ({ ticket }) =>
     `Berkas, bukti, atau tujuan ${ticket} berubah setelah pratinjau, jadi tidak ada yang dikirim ke GitHub. Minta pratinjau baru.`,
   no_failing_checks: ({ ticket }) =>
-    `Tidak ada check yang gagal di pull request ${ticket}, jadi tidak ada yang diantrekan.`,
+    `Tidak ada check gagal, komentar terbuka, atau konflik di pull request ${ticket}, jadi tidak ada yang diantrekan.`,
 };

@@ -7,7 +7,7 @@ import { code, inert } from "../markdown.ts";
 import { day, lastPart, listed, shellWords } from "../words.ts";
 import { blockedText } from "./wall.ts";
 
-export const commandLine = ({ argv }: RunRecord): string =>
+export const commandLine = ({ argv }: Pick<RunRecord, "argv">): string =>
   argv.length === 3 && argv[0] === "sh" && argv[1] === "-c" ? (argv[2] ?? "") : shellWords(argv);
 
 const isolations = { none: "not isolated", files: "isolated", files_and_network: "isolated with no network" };
@@ -17,6 +17,7 @@ const endings = {
   spawn_error: "could not start",
   walled_in: "blocked by the wall",
   service_not_ready: "a service did not get ready",
+  not_prepared: "the set-up, build or reset failed",
 };
 
 /** Only a test passes. A reproduction that exits 0 may well show the problem. */
@@ -24,11 +25,20 @@ export function runResult(run: RunRecord, kind: EvidenceKind): string {
   const result = kind !== "test" && resultOf(run) === "passed" ? "ran" : resultOf(run);
   const ending = run.ending === "exit" ? `exit ${run.exitCode}` : endings[run.ending];
   const commit = run.commit.slice(0, 7);
-  const files =
-    run.place === "old_code"
-      ? `the old code (${commit}) with the final tests`
-      : `${commit}${run.uncommitted ? " plus uncommitted changes" : ""}`;
-  return `${result}, ${ending}, on ${files}, ${isolations[run.isolation ?? "none"]}`;
+  const own = `${commit}${run.uncommitted ? " plus uncommitted changes" : ""}`;
+  const files = {
+    worktree: own,
+    repository: own,
+    old_code: `the old code (${commit}) with the final tests`,
+    copy: "a copy of the new tree",
+    base: `the base (${commit})`,
+  }[run.place];
+  const wanted = run.control?.wanted?.map((name) => code(name, 80));
+  return listed([
+    `${result}, ${ending}, on ${files}, ${isolations[run.isolation ?? "none"]}`,
+    wanted && `for want of ${listed(wanted)}`,
+    run.onlyExplored && "having tested nothing",
+  ]);
 }
 
 function originText(ticket: Ticket, { origin, kind }: Evidence): string {

@@ -1,8 +1,23 @@
 import { outcomeOf } from "../../ticket/answer/standing-answer.ts";
 import type { TimeZone } from "../../ticket/clock.ts";
 import { evidenceOf } from "../../ticket/lookup.ts";
-import { awaitsReview, currentVerification } from "../../ticket/proof/current-verification.ts";
-import { controlsOf, isFailure, isOutdated, isRun, lastFailures, type RunEvidence } from "../../ticket/proof/runs.ts";
+import {
+  awaitsReview,
+  currentVerification,
+  hasUnprovenChange,
+  provenTrees,
+} from "../../ticket/proof/current-verification.ts";
+import {
+  controlsOf,
+  failsOnBase,
+  isFailure,
+  isOutdated,
+  isRun,
+  lastFailures,
+  leftSameFiles,
+  type RunEvidence,
+  shows,
+} from "../../ticket/proof/runs.ts";
 import type { Verification } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { githubLines } from "../github/status.ts";
@@ -31,13 +46,20 @@ export function exhibits(ticket: Ticket, verification: Verification): (readonly 
   const { before, after, attempts, clientWord } = verification;
   const control = controlOf(ticket, verification)?.id;
   const failing = after === null ? [] : lastFailures(ticket).slice(-5);
+  const trees = provenTrees(ticket, verification) ?? {};
+  const suite = ticket.evidence
+    .filter(isRun)
+    .filter((run) => run.origin.place === "copy" && shows(run, true) && leftSameFiles(run.origin.left, trees));
+  const roleOf = (run: RunEvidence): string =>
+    failsOnBase(ticket, run) ? "Fails on the base too" : run.withdrawal ? "Set aside" : "STILL FAILING";
   const all = [
     ["Before", before],
     ["Control", control === before ? null : control],
     ["After", after],
+    ...suite.slice(-4).map(({ id }) => ["Also passes", id] as const),
     ...attempts.slice(-5).map((id) => ["Attempt", id] as const),
     ["Client's word", clientWord],
-    ...failing.map(({ id, withdrawal }) => [withdrawal ? "Set aside" : "STILL FAILING", id] as const),
+    ...failing.map((run) => [roleOf(run), run.id] as const),
   ] as const;
   return all.flatMap(([role, id]) => (id ? [[role, id] as const] : []));
 }
@@ -46,6 +68,7 @@ const whyVoid: Readonly<Record<string, string>> = {
   rejected: "a review rejected it",
   reopened: "the ticket was reopened",
   current_tree: "the worktree changed after the pass",
+  base_moved: "the branch now meets its base at a later commit",
   failing_test: "another test failed on the verified files",
   latest_run: "a later run did not pass",
   steady_result: "the same files both failed and passed",
@@ -71,6 +94,7 @@ export function proofLines(ticket: Ticket, zone: TimeZone, gone: readonly string
       ].join(" · "),
     );
   if (isEdited) worktrees.push(`Files have changed since the last run, ${lastRun.id}.`);
+  if (hasUnprovenChange(ticket)) worktrees.push("The later changes are not verified, pushed or released.");
   worktrees.push(...githubLines(ticket));
   const verification = currentVerification(ticket) ?? ticket.verifications.at(-1);
   if (verification === undefined) return worktrees;

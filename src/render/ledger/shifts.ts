@@ -14,6 +14,7 @@ export const stopWords: Record<Stop, string> = {
   time_limit: "the time limit was reached",
   failed_verifications: "too many verifications failed",
   agent_exited: "the agent exited before it had finished",
+  unchanged: "nothing changed, since the agent left the code and the reply as they were",
   interrupted: "it was interrupted",
   crashed: "the process that ran it died",
   not_found: "the shell could not find or start the command. Check that it is installed, and on the PATH",

@@ -2,16 +2,19 @@ import { sourcingOf, wroteSince } from "../../ticket/answer/standing-answer.ts";
 import { support } from "../../ticket/claims/claims.ts";
 import { isRetracted } from "../../ticket/claims/evidence.ts";
 import { answersFromOwners, newAnswer } from "../../ticket/claims/owner-decisions.ts";
+import { releaseDoubts } from "../../ticket/github/following.ts";
 import { claimOf, evidenceOf } from "../../ticket/lookup.ts";
-import { backingOf, currentVerification } from "../../ticket/proof/current-verification.ts";
-import { lastFailures } from "../../ticket/proof/runs.ts";
+import { backingOf, currentVerification, hasUnprovenChange } from "../../ticket/proof/current-verification.ts";
+import { failsOnBase, lastFailures } from "../../ticket/proof/runs.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import { nextMove } from "../../ticket/reply/next-move.ts";
 import { plainWords } from "../../ticket/text.ts";
+import { numberOf } from "../../ticket/thread/messages.ts";
 import { isWritten } from "../../ticket/thread/sides.ts";
 import { timeOf } from "../../ticket/turn/unanswered.ts";
 import type { Overclaim } from "../../ticket/types/permits.ts";
 import type { Revision, Ticket } from "../../ticket/types/ticket.ts";
+import { writtenDuringWork } from "../../ticket/workflow/shifts.ts";
 
 /** Something that a reader should know before relying on a ticket or sending its draft. `about` is an id, or the words that it concerns. */
 export type Caution = Readonly<{
@@ -21,6 +24,12 @@ export type Caution = Readonly<{
     | Overclaim
     | "failing"
     | "set_aside"
+    | "fails_on_base"
+    | "not_merged"
+    | "not_pushed"
+    | "other_head"
+    | "later_change"
+    | "wrote_meanwhile"
     | "retracted"
     | "no_cause"
     | "redacted"
@@ -44,6 +53,14 @@ export const cautionWords: Record<Caution["code"], (about: string) => string> = 
   undecided_promise: () => "It promises something, and the owner has not decided yet.",
   failing: (id) => `${id}, another test, failed when it last ran.`,
   set_aside: (id) => `${id}, another test, failed and was set aside. case.md gives the reason.`,
+  fails_on_base: (id) => `${id}, the repository's own test or check, does not pass. It does not on the base either.`,
+  not_merged: (pull) =>
+    `Pull request ${pull} is not merged, as far as Threadcase has seen, so a release may lack the fix.`,
+  not_pushed: (pull) => `The verified files were never pushed to pull request ${pull}, so a release may lack them.`,
+  other_head: (pull) => `Pull request ${pull} was merged at another commit than the one that was proven.`,
+  later_change: () => "The files have changed since this proof. That change is not verified, pushed or released.",
+  wrote_meanwhile: (number) =>
+    `The client wrote again while the agent worked (message ${number}). It may correct the report, so check that the cause still holds.`,
   retracted: (id) => `${id} cites a message that has since been edited or deleted.`,
   no_cause: () => "It does not say why this happened. Add that in words that the client can read.",
   redacted: () => "Part of it was redacted before it was stored, and would be sent that way.",
@@ -71,12 +88,21 @@ export function doubtsAbout(ticket: Ticket): Caution[] {
   const underCause = cause === null ? [] : support(ticket, claimOf(ticket, cause)).map(({ evidence }) => evidence);
   const cited = new Set([...backingOf(verification).filter((id) => id.startsWith("E")), ...underCause]);
   const failing = after === null ? [] : lastFailures(ticket);
+  const meanwhile = nextMove(ticket).move === "report" ? writtenDuringWork(ticket, verification).at(-1) : undefined;
   return [
-    ...failing.map(({ id, withdrawal }): Caution => ({ code: withdrawal ? "set_aside" : "failing", about: id })),
+    ...(meanwhile ? [{ code: "wrote_meanwhile", about: String(numberOf(ticket, meanwhile.ts)) } as const] : []),
+    ...releaseDoubts(ticket).filter(({ code }) => code === "other_head" || verification.release !== null),
+    ...(hasUnprovenChange(ticket) ? [{ code: "later_change", about: "" } as const] : []),
+    ...failing.map(
+      (run): Caution => ({
+        code: failsOnBase(ticket, run) ? "fails_on_base" : run.withdrawal ? "set_aside" : "failing",
+        about: run.id,
+      }),
+    ),
     ...[...cited]
       .filter((id) => isRetracted(ticket, evidenceOf(ticket, id)))
       .map((id): Caution => ({ code: "retracted", about: id })),
-  ].slice(0, 4);
+  ].slice(0, 6);
 }
 
 /** When the outcome, the release or the decision was recorded of which the next reply would tell. */

@@ -80,6 +80,9 @@ export const gapsInEnglish: Record<GapCode, string> = {
   old_code_failure: "A test that fails on the old code: this one passes there too.",
   sound_control:
     "A sound test: this one failed on the old code, but also with the change, so the code was not the reason.",
+  reproducing_control: "A test that shows the problem: on the old code, this one only lacks what the change brings.",
+  prepared_control: "A run on the old code: the set-up or the build failed there.",
+  broken_suite: "A pass of the repository's own tests and checks, which fail with this change.",
   failing_test:
     "A pass of another test, which last failed. If that does not matter, set it aside with `threadcase withdraw`.",
   second_pass: "A second pass, since a test that failed and then passed may be flaky.",

@@ -24,6 +24,7 @@ export const english = (command: string) => ({
   caution: {
     ...cautionWords,
     failing: () => "Another test failed when it last ran.",
+    fails_on_base: () => "The repository's own tests or checks do not pass. They do not on the base either.",
     set_aside: () => "Another test failed and was set aside. case.md gives the reason.",
     retracted: () => "The proof cites a message that has since been edited or deleted.",
   } as typeof cautionWords,

@@ -52,13 +52,15 @@ const wordings: Partial<Wordings> = {
     `${tracker} sudah tertaut ke tiket lain. Buka dengan \`${command} ${tracker}\`, lalu lepaskan dulu di sana.`,
   ticket_erased: ({ ticket }) =>
     `${ticket} sudah dihapus permanen. Jika utasnya perlu tiket lagi, pilih "Capture as ticket".`,
-  question_changed: () => "Pertanyaan ini sudah berubah atau sudah dijawab. Buka lagi Home Threadcase Anda.",
   no_agent: () =>
     "Kebijakan belum menyebut agen, jadi tidak ada yang diantrekan. Tambahkan `agent: { command: claude }` ke policy.yml, lalu mulai ulang Threadcase.",
   no_repository: () =>
     "Kebijakan belum mengizinkan repositori untuk agen. Tambahkan di bawah `repositories` dalam policy.yml, lalu mulai ulang Threadcase.",
   over_budget: ({ ticket }) =>
     `Anggaran ${ticket} sudah habis, jadi tidak ada yang diantrekan. Naikkan \`agent.budget.ticket\` dalam policy.yml, lalu mulai ulang Threadcase.`,
+  question_changed: () => "Pertanyaan ini sudah berubah atau sudah dijawab. Buka lagi Home Threadcase Anda.",
+  agents_question_changed: ({ ticket }) =>
+    `Pertanyaan agen di ${ticket} sudah berubah, jadi kata-kata Anda tidak diteruskan. Lihat tiketnya, lalu kirim lagi jika masih sesuai.`,
   job_running: ({ ticket }, command) =>
     `Agen sedang mengerjakan ${ticket}. Untuk memberi instruksi baru, hentikan dulu dengan \`${command} stop ${ticket}\`.`,
   no_job: ({ ticket }) => `${ticket} tidak ada di antrean, dan tidak sedang dikerjakan agen dari antrean.`,
@@ -163,6 +165,10 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   old_code_failure: "Tes yang gagal pada kode lama: yang ini lolos juga di sana.",
   sound_control:
     "Tes gagal di kode lama, tetapi juga gagal dengan perubahannya. Jadi bukan kodenya yang menjadi sebab.",
+  reproducing_control:
+    "Tes yang menunjukkan masalahnya: pada kode lama, tes ini gagal hanya karena belum ada yang dibawa perubahan ini.",
+  prepared_control: "Eksekusi pada kode lama: persiapan atau build-nya gagal di sana.",
+  broken_suite: "Tes dan pemeriksaan repositori yang lolos: dengan perubahan ini, ada yang gagal.",
   failing_test:
     "Hasil lolos dari tes lain yang terakhir gagal. Jika itu tidak penting, kesampingkan dengan `threadcase withdraw`.",
   second_pass: "Hasil lolos kedua, karena tes yang gagal lalu lolos bisa saja tidak stabil.",

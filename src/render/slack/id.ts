@@ -24,6 +24,15 @@ export const indonesian = (command: string): Ui => ({
       "Draf ini menyatakan klien sudah mengonfirmasi hasilnya, padahal tiket belum memuatnya.",
     undecided_promise: () => "Draf ini menjanjikan sesuatu, padahal penanggung jawab belum memutuskan.",
     failing: () => "Ada tes lain yang gagal saat terakhir dijalankan.",
+    not_merged: (pull) =>
+      `Pull request ${pull} belum terlihat di-merge, jadi rilisnya mungkin belum memuat perbaikan ini.`,
+    not_pushed: (pull) =>
+      `Berkas yang terverifikasi belum pernah di-push ke pull request ${pull}, jadi rilisnya mungkin belum memuatnya.`,
+    other_head: (pull) => `Pull request ${pull} di-merge pada commit lain, bukan yang sudah terbukti.`,
+    later_change: () => "Berkasnya berubah setelah bukti ini. Perubahan itu belum diverifikasi, di-push, atau dirilis.",
+    wrote_meanwhile: (number) =>
+      `Klien menulis lagi saat agen bekerja (pesan ${number}). Itu bisa meralat laporannya, jadi pastikan penyebabnya masih benar.`,
+    fails_on_base: () => "Tes atau pemeriksaan repositori tidak lolos. Di base-nya pun tidak.",
     set_aside: () => "Ada tes lain yang gagal dan dikesampingkan. Alasannya ada di case.md.",
     retracted: () => "Buktinya mengutip pesan yang kemudian diedit atau dihapus.",
     quotes_owner: () => "Draf ini mengutip owner. Periksa apakah ada catatan internal yang tidak boleh dibaca klien.",

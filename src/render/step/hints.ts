@@ -71,7 +71,7 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
     case "open_pull_request":
       return `Operator: open the pull request with \`threadcase submit ${id} pr\`.`;
     case "see_to_pull_request":
-      return `Operator: see to the pull request. \`threadcase follow ${id} --hand-back\` gives failing checks to the agent, and \`threadcase submit ${id} pr\` pushes a verified change.`;
+      return `Operator: see to the pull request. \`threadcase follow ${id} --hand-back\` gives its comments, failing checks or conflict to the agent, and \`threadcase submit ${id} pr\` pushes a verified change.`;
     case "release":
       return `Operator: once it ships, \`threadcase released ${id} VERSION\`.`;
     case "close":

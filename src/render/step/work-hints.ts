@@ -1,5 +1,9 @@
+import { numberOf } from "../../ticket/thread/messages.ts";
+import type { Message } from "../../ticket/types/thread.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Work } from "../../ticket/workflow/work.ts";
 import { describeGaps } from "../errors/gaps.ts";
+import { inert } from "../markdown.ts";
 
 /** The commands that take the investigation of ticket `id` further. */
 export function workText(id: string, work: Work): string {
@@ -42,3 +46,13 @@ const concluding = (id: string, latest: string | undefined): string =>
     `with no change, \`threadcase verify ${id} --outcome OUTCOME --cause CLAIM --evidence ${latest ?? "E1"} --untested TEXT\`;`,
     `for a product decision, \`threadcase move ${id} needs_owner_decision --reason QUESTION\`.`,
   ].join(" ");
+
+/** For an agent that was given the thread without these messages. */
+export function unseenText(ticket: Ticket, messages: readonly Message[]): string | undefined {
+  const [first, last] = [messages[0], messages.at(-1)];
+  if (first === undefined || last === undefined) return undefined;
+  return (
+    `THE CLIENT HAS WRITTEN SINCE YOU BEGAN, last: "${inert(last.text, 200).replaceAll('"', "'")}". It may correct the report. ` +
+    `Read \`threadcase message ${ticket.id} ${numberOf(ticket, first.ts)}-\`, and check that your cause and your reply still hold.`
+  );
+}

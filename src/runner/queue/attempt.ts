@@ -1,7 +1,6 @@
 import { fail } from "../../errors.ts";
 import type { Context } from "../../operations/core/context.ts";
 import { recordAttemptEnd } from "../../operations/queue/attempts.ts";
-import { operatorsWords } from "../../render/case/agent-instructions.ts";
 import { isFinished } from "../../ticket/workflow/shifts.ts";
 import { holding, superviseHeld, type Worked } from "../supervise.ts";
 
@@ -29,8 +28,6 @@ export function runAttempt(given: Context, name: string, attempt: number): Promi
       fromPolicy: [agent.command, agent.verifier],
       repo: job.repo ?? undefined,
       isLook: job.look === true,
-      instructions: operatorsWords(job.instructions),
-      hasNewTask: job.instructions.length > 0,
       askedAt: job.askedAt,
       timeout: agent.timeoutSeconds,
       grace: agent.graceSeconds,
@@ -39,8 +36,8 @@ export function runAttempt(given: Context, name: string, attempt: number): Promi
     }).finally(() => clearInterval(watch));
 
     const { stop, ticket, firstShift } = worked;
-    const lastWords = ticket.shifts.slice(firstShift).at(-1)?.ended?.lastWords ?? "";
+    const { lastWords = "", resetsAt } = ticket.shifts.slice(firstShift).at(-1)?.ended ?? {};
     const note = isFinished(stop) ? "" : lastWords;
-    return { ...worked, ticket: await recordAttemptEnd(context, id, { attempt, stop, note }) };
+    return { ...worked, ticket: await recordAttemptEnd(context, id, { attempt, stop, note, resetsAt }) };
   });
 }

@@ -134,9 +134,8 @@ function draw({ users, channels, ephemerals, view, home, publicPosts, pullReques
     { className: "home" },
     ...(home?.blocks ?? []).map((block) => drawBlock(block, surface(home?.id))),
   );
-  const merge = (number: number): void => act({ type: "merge", number });
   const { tab } = looking;
-  if (tab) fill(find("#channel"), tab, [["", tab === "home" ? homeBlocks : drawPullRequests(pullRequests, merge)]]);
+  if (tab) fill(find("#channel"), tab, [["", tab === "home" ? homeBlocks : drawPullRequests(pullRequests, act)]]);
   else
     fill(find("#channel"), channel.id, [...roots.map((root) => message(root, opener(root))), ...whispers(undefined)]);
   find("#channel-form").hidden = Boolean(tab);

@@ -39,6 +39,7 @@ export const heads = table<TicketHead>("tickets", ["id"], {
   trackers: "json",
   related: "json",
   job: "json",
+  instructions: "json",
   createdAt: "plain",
   updatedAt: "plain",
 });
@@ -118,6 +119,7 @@ export const verifications = table<Verification>("verifications", ["ticket", "id
   explanation: "plain",
   remedy: "plain",
   forReview: "boolean",
+  continues: "plain",
   voided: "json",
   release: "json",
   clientWord: "plain",
@@ -138,6 +140,7 @@ export const worktrees = table<Worktree>("worktrees", ["ticket", "repo"], {
   repo: "plain",
   path: "plain",
   branch: "plain",
+  trunk: "plain",
   base: "plain",
   baseTree: "plain",
   tree: "plain",

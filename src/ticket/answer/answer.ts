@@ -33,6 +33,7 @@ export const saidOn = (ticket: Ticket): string =>
     ...ticket.claims
       .filter((claim) => isPerson(claim.addedBy) && claim.source.via !== "thread")
       .map(({ text }) => text),
+    ...ticket.instructions,
     ...(ticket.job?.instructions ?? []),
     ticket.promised ?? "",
   ].join("\n");

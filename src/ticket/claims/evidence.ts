@@ -81,15 +81,17 @@ export function withdraw(ticket: Ticket, id: string, reason: string, stamp: Stam
 export const treesOf = ({ worktrees }: Ticket): ByRepo<string> =>
   Object.fromEntries(worktrees.map(({ repo, tree }) => [repo, tree]));
 
-/** What Threadcase saw in a worktree. `written` has only the files that a run has just written. */
-export type Sighting = Pick<Worktree, "tree"> & Partial<Pick<Worktree, "changed" | "written">>;
+/** What Threadcase saw in a worktree. */
+export type Sighting = Pick<Worktree, "tree"> & Partial<Pick<Worktree, "changed" | "written" | "base" | "baseTree">>;
 
 export function noteTrees(ticket: Ticket, sightings: ByRepo<Sighting>): Change {
   const events: NewEvent[] = [];
   const worktrees = ticket.worktrees.map((worktree) => {
-    const { tree = worktree.tree, changed = worktree.changed, written } = sightings[worktree.repo] ?? {};
-    if (tree !== worktree.tree) events.push({ type: "tree.changed", subject: worktree.branch, result: tree });
-    return { ...worktree, tree, changed, written: { ...worktree.written, ...written } };
+    const sighting = sightings[worktree.repo];
+    const seen = { ...worktree, ...sighting, written: { ...worktree.written, ...sighting?.written } };
+    if (seen.tree !== worktree.tree) events.push({ type: "tree.changed", subject: seen.branch, result: seen.tree });
+    if (seen.base !== worktree.base) events.push({ type: "base.moved", subject: seen.branch, result: seen.base });
+    return seen;
   });
   return { ticket: { ...ticket, worktrees }, events };
 }

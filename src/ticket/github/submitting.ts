@@ -1,7 +1,7 @@
 import { fail } from "../../errors.ts";
 import { hasExpired, type Move, newPermit, permitRules } from "../access/permits.ts";
 import { type Change, patch, type Stamp, unchanged } from "../change.ts";
-import { currentVerification } from "../proof/current-verification.ts";
+import { currentVerification, provesCurrentTree } from "../proof/current-verification.ts";
 import { isRunning } from "../queue/job.ts";
 import type { Worktree } from "../types/ledger.ts";
 import type { Opened, Proposal, Submission } from "../types/permits.ts";
@@ -9,12 +9,15 @@ import type { Ticket } from "../types/ticket.ts";
 import { type Gap, gap, gapIf } from "../workflow/gaps.ts";
 import { gapsTo } from "../workflow/gates.ts";
 import { isOpen, pullRequestsOf } from "./following.ts";
+import { afterPush } from "./remarks.ts";
 import { trackerIdOf } from "./submission.ts";
 
 function moveSubmission(ticket: Ticket, submission: Submission, fields: Move<Submission>): Change {
   const { id, kind, target, body, title } = { ...submission, ...fields };
+  const earlier = pullRequestsOf(ticket).find(({ opened }) => opened.url === submission.addsTo?.url);
+  const remarks = earlier === undefined ? [] : afterPush(earlier.progress);
   const progress =
-    fields.state === "sent" && kind === "pr" ? ({ state: "open", checks: "none", failed: [] } as const) : null;
+    fields.state === "sent" && kind === "pr" ? ({ state: "open", checks: "none", failed: [], remarks } as const) : null;
   return {
     ticket: { ...ticket, submissions: patch(ticket.submissions, id, { ...fields, progress }) },
     events: [
@@ -36,7 +39,9 @@ export function pullRequestGaps(ticket: Ticket, worktree: Worktree | undefined):
   if (worktree.tree === worktree.baseTree) return [gap("changed_tree")];
   const verification = currentVerification(ticket);
   if (verification === undefined) return [gap("verification")];
-  return [...gapsTo(ticket, "draft_ready"), ...gapIf(verification.after === null, "passing_after")];
+  const { after } = verification;
+  const onTree = after === null ? [gap("passing_after")] : gapIf(!provesCurrentTree(ticket), "current_tree", after);
+  return [...gapsTo(ticket, "draft_ready"), ...onTree];
 }
 
 /** Whether these files are in a pull request that is open or merged. */

@@ -6,6 +6,7 @@ import type { Ticket } from "../types/ticket.ts";
 import { type Gap, gap, gapIf } from "../workflow/gaps.ts";
 import { controlGaps, relapseOf } from "./before-and-after.ts";
 import {
+  blocks,
   changesCode,
   controlsOf,
   differ,
@@ -18,6 +19,14 @@ import {
   sameTest,
 } from "./runs.ts";
 
+const hasOldCode = (after: RunEvidence): boolean => after.origin.place === "worktree" && changesCode(after);
+
+export const needsControl = (after: Evidence): after is RunEvidence =>
+  isRun(after) && isPass(after) && hasOldCode(after);
+
+export const hasSoundControl = (ticket: Ticket, after: RunEvidence): boolean =>
+  freshControlGaps(ticket, after).length === 0;
+
 export function freshProofGaps(ticket: Ticket, finding: Finding): Gap[] {
   const [before, after] = [finding.before, finding.after].map((id) =>
     id === null ? undefined : evidenceOf(ticket, id),
@@ -25,11 +34,12 @@ export function freshProofGaps(ticket: Ticket, finding: Finding): Gap[] {
   const failedAttempts = finding.attempts.map((id) => evidenceOf(ticket, id)).filter(isFailure);
   const unresolved = [
     ...failedAttempts.map(({ id }) => gap("attempt", id)),
-    ...stillFailing(ticket, finding, after).map(({ id }) => gap("failing_test", id)),
+    ...stillFailing(ticket, finding, after).map(({ id, origin }) =>
+      gap(origin.place === "copy" ? "broken_suite" : "failing_test", id),
+    ),
   ];
   if (!isRun(after) || !isPass(after)) return unresolved;
-  const isControllable = after.origin.place === "worktree" && changesCode(after);
-  if (isControllable) return [...unresolved, ...relapseGaps(ticket, after), ...freshControlGaps(ticket, after)];
+  if (hasOldCode(after)) return [...unresolved, ...relapseGaps(ticket, after), ...freshControlGaps(ticket, after)];
   return [...unresolved, ...(finding.outcome !== "fixed" && isRun(before) ? remedyGaps(ticket, before, after) : [])];
 }
 
@@ -38,7 +48,7 @@ export function freshProofGaps(ticket: Ticket, finding: Finding): Gap[] {
  * They contradict any outcome that calls the problem gone, and a failing reproduction contradicts `not_reproduced`.
  */
 function stillFailing(ticket: Ticket, { outcome }: Finding, after: Evidence | undefined): RunEvidence[] {
-  const failures = lastFailures(ticket).filter(isFailure);
+  const failures = lastFailures(ticket).filter((run) => blocks(ticket, run));
   if (outcome === "not_reproduced") return failures.filter(({ kind }) => kind === "reproduction");
   return after === undefined || outcome === "workaround" ? [] : failures.filter((run) => !sameTest(run, after));
 }
@@ -48,14 +58,17 @@ function relapseGaps(ticket: Ticket, after: RunEvidence): Gap[] {
   return gapIf(relapse !== undefined, "steady_result", relapse?.id);
 }
 
-/** The control must have failed on the old code, and passed in the same surroundings once the change was put back. */
+/** The control must have failed on the old code, for the code's fault, and passed in the same copy of the new tree. */
 function freshControlGaps(ticket: Ticket, after: RunEvidence): Gap[] {
   const contradicted = controlGaps(ticket, after);
-  const failures = controlsOf(ticket, after).filter(isFailure);
-  if (contradicted.length > 0 || failures.some(({ origin }) => origin.control?.passesWithChange)) return contradicted;
-  const last = ticket.evidence.at(-1);
-  const isJustRun = failures.some((run) => run === last && run.origin.control !== undefined);
-  return [isJustRun ? gap("sound_control", last?.id) : gap("old_code_run", after.id)];
+  const controls = controlsOf(ticket, after);
+  if (contradicted.length > 0 || controls.some((run) => isFailure(run) && run.origin.control?.passesWithChange))
+    return contradicted;
+  const last = controls.find((run) => run === ticket.evidence.at(-1));
+  if (last?.origin.ending === "not_prepared") return [gap("prepared_control", last.id)];
+  if (last?.origin.control === undefined || !isFailure(last)) return [gap("old_code_run", after.id)];
+  const { wanted } = last.origin.control;
+  return [wanted ? gap("reproducing_control", last.id) : gap("sound_control", last.id)];
 }
 
 /** With no change in a worktree there is no control. Something other than the tests must then be seen to differ. */

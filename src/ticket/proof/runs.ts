@@ -10,6 +10,8 @@ type Check = Evidence & { readonly origin: DeviceCheck };
 export const isRun = (evidence: Evidence | undefined): evidence is RunEvidence => evidence?.origin.type === "run";
 export const isCheck = (evidence: Evidence | undefined): evidence is Check => evidence?.origin.type === "device";
 export const onOldCode = (evidence: Evidence): boolean => isRun(evidence) && evidence.origin.place === "old_code";
+export const isInCopy = (evidence: Evidence): boolean =>
+  isRun(evidence) && evidence.origin.place !== "worktree" && evidence.origin.place !== "repository";
 
 /** Whether it ended in a pass, or else in a failure. An inconclusive run shows neither. */
 export function shows({ origin }: Evidence, passed: boolean): boolean {
@@ -18,7 +20,7 @@ export function shows({ origin }: Evidence, passed: boolean): boolean {
 }
 export const isFailure = (evidence: Evidence): boolean => evidence.state === "valid" && shows(evidence, false);
 export const isPass = (evidence: Evidence): boolean =>
-  evidence.state === "valid" && shows(evidence, true) && !onOldCode(evidence);
+  evidence.state === "valid" && shows(evidence, true) && !isInCopy(evidence);
 
 /** An agent cannot make an awkward run go away by withdrawing it. A person can. */
 export const counts = ({ withdrawal }: Evidence): boolean => withdrawal === null || !isPerson(withdrawal.actor);
@@ -47,23 +49,39 @@ export const changesCode = ({ origin }: RunEvidence): boolean =>
 export const isOutdated = ({ worktrees }: Ticket, { origin }: RunEvidence | Check): boolean =>
   worktrees.some(({ repo, tree, baseTree }) => tree !== (origin.left[repo] ?? baseTree));
 
-/** Every run of the same command on the same files, oldest first, less the controls. */
+export const leftSameFiles = (a: ByRepo<string>, b: ByRepo<string>): boolean =>
+  Object.keys({ ...a, ...b }).every((repo) => a[repo] === b[repo]);
+
+/** Every run of the same command on the same files, oldest first, less those in a copy. */
 export const repeatsOf = ({ evidence }: Ticket, run: RunEvidence): RunEvidence[] =>
   evidence
     .filter(isRun)
-    .filter((each) => counts(each) && !onOldCode(each) && sameTest(each, run) && sameTree(each, run));
+    .filter((each) => counts(each) && !isInCopy(each) && sameTest(each, run) && sameTree(each, run));
 
-/** The runs of the same command with the same tests on the old code. */
-export const controlsOf = ({ evidence }: Ticket, after: RunEvidence): RunEvidence[] =>
-  evidence.filter(isRun).filter((run) => onOldCode(run) && sameTest(run, after) && sameTree(run, after));
-
-/** The last run of each test and reproduction, where that run failed. It may have been withdrawn since. */
-export function lastFailures({ evidence }: Ticket): RunEvidence[] {
-  const conclusive = evidence
-    .filter(isRun)
-    .filter((run) => run.kind !== "log" && !onOldCode(run) && (shows(run, false) || isPass(run)));
-  return [...new Map(conclusive.map((run) => [commandOf(run), run])).values()].filter((run) => shows(run, false));
+/** The runs of the same command with the same tests on the old code, since the base or the recipe last changed. */
+export function controlsOf({ evidence }: Ticket, after: RunEvidence): RunEvidence[] {
+  const all = evidence.filter(isRun).filter((run) => onOldCode(run) && sameTest(run, after) && sameTree(run, after));
+  return all.filter(({ origin }) => origin.control?.setting === all.at(-1)?.origin.control?.setting);
 }
+
+/** The last run of each test and reproduction, where that failed, or was the recipe's and did not pass. It may be withdrawn. */
+export function lastFailures({ evidence }: Ticket): RunEvidence[] {
+  const tells = (run: RunEvidence): boolean =>
+    run.origin.place === "copy" ||
+    (run.kind !== "log" && !isInCopy(run) && !run.origin.onlyExplored && (shows(run, false) || isPass(run)));
+  const last = new Map(evidence.filter(isRun).flatMap((run) => (tells(run) ? [[commandOf(run), run]] : [])));
+  return [...last.values()].filter((run) => !shows(run, true));
+}
+
+/** Whether `verify` found that this command, on these files, fails only in what fails on the base too. */
+export const failsOnBase = ({ evidence }: Ticket, run: RunEvidence): boolean =>
+  evidence
+    .filter(isRun)
+    .some((each) => each.origin.failsOnBase && sameTest(each, run) && leftSameFiles(each.origin.left, run.origin.left));
+
+/** Whether one of `lastFailures` stands in the way of a fix. */
+export const blocks = (ticket: Ticket, run: RunEvidence): boolean =>
+  run.withdrawal === null && !failsOnBase(ticket, run);
 
 export const hasRunIn = ({ evidence }: Ticket, repo: string): boolean =>
   evidence.some(({ origin }) => origin.type === "run" && origin.repo === repo && origin.place !== "repository");

@@ -11,10 +11,19 @@ import type { Message } from "../types/thread.ts";
 import type { Claim, Ticket } from "../types/ticket.ts";
 import { demand, type Gap, type GapCode, gap, gapIf, refuse } from "../workflow/gaps.ts";
 import { advance, workGaps } from "../workflow/status.ts";
-import { failureBefore, fixGaps, latestPass, mendedItself, pairGaps } from "./before-and-after.ts";
-import { awaitsReview, backingOf, canEndProblem, currentVerification } from "./current-verification.ts";
+import { failureBefore, fixGaps, latestPass, mendedItself, remedyPairGaps } from "./before-and-after.ts";
+import { continued, liftCorrections, outgrown } from "./continuing.ts";
+import {
+  awaitsReview,
+  backingOf,
+  canEndProblem,
+  currentVerification,
+  hasUnprovenChange,
+  isFinal,
+  provenTrees,
+} from "./current-verification.ts";
 import { freshProofGaps } from "./fresh-proof.ts";
-import { isFailure } from "./runs.ts";
+import { isFailure, leftSameFiles } from "./runs.ts";
 
 /** What a person's review can stand in for: Threadcase cannot always tell a test from the code that it tests. */
 const reviewable: readonly GapCode[] = [
@@ -22,6 +31,8 @@ const reviewable: readonly GapCode[] = [
   "old_code_run",
   "old_code_failure",
   "sound_control",
+  "reproducing_control",
+  "prepared_control",
   "same_tests",
   "seen_change",
 ];
@@ -44,13 +55,13 @@ const showsSymptom = (ticket: Ticket, { id }: Evidence): boolean =>
       support(ticket, claim).some((link) => link.evidence === id),
   );
 
-/** The last verification, where only an edit voided it and its cause still stands. Its words need not be typed again. */
+/** The last verification, where the work only went on from it and its cause still stands. Its words need not be typed again. */
 export function outdatedByEdit(
   ticket: Ticket,
   { outcome, cause }: Pick<Finding, "outcome" | "cause">,
 ): Verification | undefined {
-  const last = ticket.verifications.at(-1);
-  if (last?.voided?.reason !== "current_tree" || last.outcome !== outcome) return undefined;
+  const last = outgrown(ticket);
+  if (last?.outcome !== outcome) return undefined;
   const stands = last.cause === null || isCause(ticket, claimOf(ticket, last.cause));
   return stands && (cause === null || cause === last.cause) ? last : undefined;
 }
@@ -105,7 +116,7 @@ export function findingGaps(ticket: Ticket, finding: Finding, final = false): Ga
     outcome === "fixed"
       ? fixGaps(ticket, before, after, final)
       : before || after
-        ? pairGaps(ticket, before, after)
+        ? remedyPairGaps(ticket, before, after, final)
         : [];
   return [
     ...unlessReviewed(finding, pair),
@@ -149,7 +160,7 @@ export function verifyGaps(ticket: Ticket, finding: Finding): Gap[] {
     !isCause(ticket, finding.cause === null ? undefined : claimOf(ticket, finding.cause));
   const current = restated(ticket, finding);
   const gaps = [
-    ...findingGaps(ticket, finding, Boolean(current?.release)),
+    ...findingGaps(ticket, finding, current !== undefined && isFinal(ticket, current)),
     // Wording a verification anew asks nothing more of its proof.
     ...(current !== undefined && current.before === finding.before && !current.forReview
       ? []
@@ -164,16 +175,28 @@ export function verifyGaps(ticket: Ticket, finding: Finding): Gap[] {
   const asked = others.length > 0 ? others : gaps;
   return asked.filter(
     ({ code, about }, at) =>
-      asked.findIndex((each) => each.code === code && (code !== "failing_test" || each.about === about)) === at,
+      asked.findIndex(
+        (each) => each.code === code && (!["failing_test", "broken_suite"].includes(code) || each.about === about),
+      ) === at,
   );
 }
 
-/** The standing verification, where the finding only words it anew. Its release and the client's word then still hold. */
-function restated(ticket: Ticket, { outcome, after, cause }: Finding): Verification | undefined {
-  const current = currentVerification(ticket);
+/** The standing verification, where the finding only words it anew. */
+export function restated(ticket: Ticket, { outcome, after, cause }: Finding): Verification | undefined {
+  const current = hasUnprovenChange(ticket) ? undefined : currentVerification(ticket);
   return current?.outcome === outcome && current.after === after && (after !== null || current.cause === cause)
     ? current
     : undefined;
+}
+
+/** The standing verification, where the finding is about the same files. Its release and the client's word still hold. */
+function ofSameFiles(ticket: Ticket, finding: Finding): Verification | undefined {
+  const current = currentVerification(ticket);
+  const [was, is] = [current && provenTrees(ticket, current), provenTrees(ticket, finding)];
+  const hasFiles = was !== undefined && is !== undefined && Object.keys(is).length > 0;
+  return hasFiles && current?.outcome === finding.outcome && leftSameFiles(was, is)
+    ? current
+    : restated(ticket, finding);
 }
 
 export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
@@ -186,11 +209,14 @@ export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {
     fail({ code: "unproven_fix", ticket: ticket.id });
   }
   const id = `V${ticket.verifications.length + 1}`;
-  const { release = null, clientWord = null } = restated(ticket, finding) ?? {};
-  const verification: Verification = { ...finding, id, voided: null, release, clientWord, ...signed(stamp) };
+  const { release = null, clientWord = null } = ofSameFiles(ticket, finding) ?? {};
+  const earlier = continued(ticket, finding);
+  const continues = earlier?.id ?? null;
+  const verification: Verification = { ...finding, id, continues, voided: null, release, clientWord, ...signed(stamp) };
   const evidence = backingOf(verification).filter((each) => each.startsWith("E"));
   return chain(
     ticket,
+    (next) => liftCorrections(next, earlier),
     (next) => voidVerification(next, "replaced"),
     (next) => supersedeCause(next, finding, stamp),
     (next) => ({

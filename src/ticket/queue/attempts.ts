@@ -32,20 +32,20 @@ export function beginAttempt(ticket: Ticket, stamp: Stamp): Change {
 }
 
 export type RetryPolicy = Readonly<{ retries: number; retrySeconds: number }>;
-export type Ending = Readonly<{ attempt: number; stop: Stop; note: string }>;
+export type Ending = Readonly<{ attempt: number; stop: Stop; note: string; resetsAt?: string | undefined }>;
 
 /** Decides what becomes of a job when one of its attempts ends. Only the first report of an ending counts. */
 export function endAttempt(ticket: Ticket, ending: Ending, policy: RetryPolicy, stamp: Stamp): Change {
   const { job } = ticket;
   if (job === null || !isRunning(job) || job.attempt !== ending.attempt) return unchanged(ticket);
   const stop = job.state === "stopping" && ending.stop !== "draft_ready" ? "stopped" : ending.stop;
-  const next = { ...job, stop, note: ending.note, ...sequelOf(job, stop, policy, stamp) };
+  const next = { ...job, stop, note: ending.note, ...sequelOf(job, { ...ending, stop }, policy, stamp) };
   return moveJob(ticket, { ...next, untold: next.state !== "queued" && stop !== "overtaken" }, stamp, { result: stop });
 }
 
 function sequelOf(
   { retries, look }: Job,
-  stop: Stop,
+  { stop, resetsAt }: Ending,
   policy: RetryPolicy,
   { time }: Stamp,
 ): Pick<Job, "state"> & Partial<Job> {
@@ -56,6 +56,9 @@ function sequelOf(
   if (stop === "restarted") return { state: "queued" };
   // `serve` holds the queue until tomorrow. The wait is for one that read a larger budget before the policy was edited.
   if (stop === "day_budget") return { state: "queued", notBefore: after(policy.retrySeconds) };
+  // A wait that the agent has named is no guess, so it uses up no retry. The budget still counts each shift.
+  if (stop === "rate_limited" && resetsAt !== undefined && resetsAt > time && policy.retries > 0)
+    return { state: "queued", notBefore: resetsAt };
   if ((stop !== "crashed" && stop !== "rate_limited") || retries >= policy.retries) return { state: "ended" };
   // Each wait is four times the last, so that a few retries span the hours for which a subscription's limit can last.
   const later = after(policy.retrySeconds * 4 ** retries);

@@ -2,6 +2,7 @@ import { fail } from "../../errors.ts";
 import { actorName } from "../access/permissions.ts";
 import { type Change, chain, type NewEvent, type Stamp, unchanged } from "../change.ts";
 import { addClaim } from "../claims/claims.ts";
+import { awaitedIn } from "../lookup.ts";
 import { endWait, waitsOnClient } from "../turn/waiting.ts";
 import type { Job, Stop } from "../types/agent-work.ts";
 import type { Ticket, TicketHead } from "../types/ticket.ts";
@@ -43,32 +44,61 @@ export function moveJob(
   };
 }
 
-export type Request = Readonly<{ repo: string | null; instruction: string | undefined; seen: number }>;
+/** When the agent asked the question that waits for an operator, which tells it from any other. Empty if none does. */
+export function questionAsked(ticket: TicketHead): string {
+  const { hold } = ticket;
+  const isLooks = isLooksHold(ticket) && hold?.status === "blocked" && !waitsOnClient(ticket) && !hold.clientWrote;
+  return asksOperator(ticket) || isLooks ? (hold?.asked?.time ?? "?") : "";
+}
 
-/**
- * Hands the ticket to the agent. A job that has not ended keeps its earlier instructions. If it is blocked on a
- * question, the new instruction is the answer. A look that is under way gives way.
- */
-export function queueJob(ticket: Ticket, { repo, instruction, seen }: Request, stamp: Stamp): Change {
+const isLooksHold = ({ hold }: TicketHead): boolean => hold?.asked?.actor.startsWith("reader:") === true;
+
+/** `question` is the one that the operator had before them as they typed. Without it, their words answer nothing. */
+export type Request = Readonly<{
+  repo: string | null;
+  instruction: string | undefined;
+  seen: number;
+  question?: string | undefined;
+}>;
+
+/** Hands the ticket to the agent, with every instruction that still stands. A look that is under way gives way. */
+export function queueJob(ticket: Ticket, { repo, instruction, seen, question }: Request, stamp: Stamp): Change {
   const { id, job, hold } = ticket;
+  const asked = questionAsked(ticket);
+  if (instruction && question !== undefined && question !== asked)
+    fail({ code: "agents_question_changed", ticket: id });
   if (isRunning(job) && !job?.look) fail({ code: "job_running", ticket: id });
-  const isLooksHold = hold?.asked?.actor.startsWith("reader:") === true;
-  const answer =
-    (job?.state === "waiting" || isLooksHold) &&
-    hold?.status === "blocked" &&
-    instruction &&
-    `${instruction} (in answer to: ${hold.missing})`;
-  const earlier = job === null || job.state === "ended" ? [] : job.instructions;
-  const instructions = [...new Set([...earlier, answer || instruction || []].flat())];
+  const answer = question && hold && instruction && `${instruction} (in answer to: ${awaitedIn(hold)})`;
+  const { instructions } = instruct(ticket, answer || instruction).ticket;
   if (ticket.status === "draft_ready" && instructions.length === 0) fail({ code: "instruction_needed", ticket: id });
-  const asked = { by: actorName(stamp.actor), threadVersion: seen, repo, instructions };
-  const queued = { ...freshStart(stamp), ...asked, attempt: job?.attempt ?? 0 };
+  const handed = { by: actorName(stamp.actor), threadVersion: seen, repo, instructions };
+  const queued = { ...freshStart(stamp), ...handed, attempt: job?.attempt ?? 0 };
+  // An instruction overrides a wait for the client, and leaves a question to the operator open.
+  const goesOn = isLooksHold(ticket) || (job?.state === "waiting" && instruction && asked === "");
   return chain(
-    ticket,
+    { ...ticket, instructions },
     endWait,
-    (next) => (answer ? answerAgent(next, answer, stamp) : isLooksHold ? unblock(next) : unchanged(next)),
+    (next) => (answer ? answerAgent(next, answer, stamp) : goesOn ? unblock(next) : unchanged(next)),
     (next) => moveJob(next, queued, stamp, { result: answer ? "answered" : "asked", detail: instruction }),
   );
+}
+
+/** An instruction stands until an agent has finished with it, however often the work is stopped. */
+export const instruct = (ticket: Ticket, instruction: string | undefined): Change =>
+  !instruction || ticket.instructions.includes(instruction)
+    ? unchanged(ticket)
+    : {
+        ticket: { ...ticket, instructions: [...ticket.instructions, instruction] },
+        events: [{ type: "instructions.given", subject: ticket.id, detail: instruction }],
+      };
+
+const doneWith: readonly Stop[] = ["draft_ready", "drafted", "person_review"];
+
+/** Takes away the instructions that an agent was given, if it stopped with a result. */
+export function finishInstructions(ticket: Ticket, given: readonly string[], stop: Stop): Change {
+  const instructions = ticket.instructions.filter((each) => !given.includes(each));
+  if (!doneWith.includes(stop) || instructions.length === ticket.instructions.length) return unchanged(ticket);
+  return { ticket: { ...ticket, instructions }, events: [{ type: "instructions.done", subject: ticket.id }] };
 }
 
 export const freshStart = ({ time }: Stamp) =>

@@ -153,14 +153,18 @@ function outranksTemplate(ticket: Ticket, draft: Draft): boolean {
   );
 }
 
-/** Marks drafts that rely on any of these ids as stale. A report or an answer that was already sent is flagged for correction. */
-export function invalidateDrafts(ticket: Ticket, invalidated: readonly string[]): Change {
+/** Marks drafts that rely on any of these ids as stale. A report or an answer that was already sent is flagged for correction, unless they are only `outdated`. */
+export function invalidateDrafts(
+  ticket: Ticket,
+  invalidated: readonly string[],
+  outdated: readonly string[] = [],
+): Change {
   const events: NewEvent[] = [];
   const drafts = ticket.drafts.map((draft): Draft => {
-    const lost = latestRevision(draft).backing.filter((id) => invalidated.includes(id));
+    const lost = latestRevision(draft).backing.filter((id) => invalidated.includes(id) || outdated.includes(id));
     const out = draft.state === "sent" || isInFlight(ticket, draft);
     const isBacked = sourcingOf(draft) !== undefined || latestRevision(draft).backing.some((id) => id.startsWith("V"));
-    const correct = out && !draft.needsCorrection && isBacked;
+    const correct = out && !draft.needsCorrection && isBacked && lost.some((id) => invalidated.includes(id));
     if (lost.length === 0 || (draft.state !== "open" && !correct)) return draft;
     const evidence = lost.filter((id) => id.startsWith("E"));
     events.push({ type: correct ? "draft.needs_correction" : "draft.stale", subject: draft.id, evidence });

@@ -1,7 +1,7 @@
 // What the next reply can say. All of it is on record: nothing here reads what the client wrote.
 
 import { isApprovalRequest, newAnswer, ownersLatest } from "../claims/owner-decisions.ts";
-import { reportable } from "../proof/current-verification.ts";
+import { lineageOf, reportable } from "../proof/current-verification.ts";
 import { lastReplyInThread, unanswered } from "../turn/unanswered.ts";
 import { hasUnsentQuestion, waitsOnClient } from "../turn/waiting.ts";
 import type { Verification } from "../types/ledger.ts";
@@ -54,8 +54,9 @@ export const sentRevisions = ({ drafts }: Ticket): Revision[] =>
 function newsOfProof(ticket: Ticket): Move | undefined {
   const verification = reportable(ticket);
   if (verification === undefined) return undefined;
-  const { id, release, clientWord } = verification;
-  const told = sentRevisions(ticket).filter(({ backing }) => backing.includes(id));
+  const { release, clientWord } = verification;
+  const ids = lineageOf(ticket, verification);
+  const told = sentRevisions(ticket).filter(({ backing }) => backing.some((id) => ids.includes(id)));
   if (told.length === 0) return { move: "report", verification };
   if (clientWord === null) {
     const isNews = release !== null && !told.some(({ text }) => text.includes(release.version));

@@ -39,6 +39,7 @@ export const emptyLedger = {
   trackers: [],
   related: [],
   job: null,
+  instructions: [],
   claims: [],
   evidence: [],
   verifications: [],

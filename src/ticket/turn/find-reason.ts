@@ -3,7 +3,7 @@
 import { isPerson } from "../access/permissions.ts";
 import { newAnswer, ownersLatest } from "../claims/owner-decisions.ts";
 import { later } from "../clock.ts";
-import { reviewStateOf } from "../github/following.ts";
+import { remarksNews, reviewStateOf, troubleWith } from "../github/following.ts";
 import { awaitsReview, currentVerification } from "../proof/current-verification.ts";
 import { hasFailed, isWithAgent } from "../queue/job.ts";
 import { currentDraft, latestRevision, needsCorrection, readyDraft } from "../reply/drafts.ts";
@@ -55,8 +55,12 @@ function aboutMessages(ticket: Ticket, messages: readonly Message[]): Found {
 /** What waits for a person besides messages. */
 export function readyForPerson(ticket: Ticket): Found | undefined {
   const { closure, job, updatedAt } = ticket;
+  // The agent may be about to prove the same fix again, and then nothing needs correcting.
+  if (closure === null && isWithAgent(job)) return undefined;
   if (needsCorrection(ticket)) return ["correction", updatedAt];
-  if (closure === null) return isWithAgent(job) ? undefined : readyOnOpenTicket(ticket);
+  if (closure === null) return readyOnOpenTicket(ticket);
+  const remarks = remarksNews(ticket);
+  if (remarks !== undefined) return [remarks, updatedAt];
   const draft = readyDraft(ticket);
   const written = draft?.state === "open" ? latestRevision(draft).time : "";
   return written > closure.time ? ["draft", written] : undefined;
@@ -75,13 +79,15 @@ function readyOnOpenTicket(ticket: Ticket): Found | undefined {
   if (!isNoted && hold?.asked && !isPerson(hold.asked.actor) && !waitsOnClient(ticket) && !hold.clientWrote)
     return ["agent_question", hold.asked.time];
   if (job && hasFailed(ticket) && job.since >= (handledAt ?? "")) return ["agent_failed", job.since];
-  const review = reviewStateOf(ticket);
-  if (review === "failing") return ["checks_failing", updatedAt];
-  if (review !== undefined && review !== "open" && !isNoted)
-    return [review === "merged" ? review : `pull_request_${review}`, updatedAt];
-
   const verification = currentVerification(ticket);
   if (verification && awaitsReview(ticket, verification)) return ["review", verification.time];
+  const review = reviewStateOf(ticket);
+  // The change that waits for its push is the answer to whatever the pull request asks.
+  const trouble = review === "outdated" ? "pull_request_outdated" : troubleWith(ticket);
+  if (trouble !== undefined) return [trouble, updatedAt];
+  if ((review === "merged" || review === "closed") && !isNoted)
+    return [review === "merged" ? review : "pull_request_closed", updatedAt];
+
   const draft = readyDraft(ticket);
   return draft && ["draft", latestRevision(draft).time];
 }

@@ -1,5 +1,6 @@
 import { newAnswer, ownersLatest } from "../claims/owner-decisions.ts";
-import type { PullRequest } from "../github/following.ts";
+import { type PullRequest, pullRequestsOf } from "../github/following.ts";
+import { newRemarks } from "../github/remarks.ts";
 import { awaitedIn } from "../lookup.ts";
 import type { JobProgress } from "../queue/progress.ts";
 import { escapeSlack } from "../slack-text.ts";
@@ -13,7 +14,7 @@ import type { Place, Reason, Tray } from "./tray.ts";
 import { unanswered } from "./unanswered.ts";
 
 /** Raise this whenever `entryOf`, or a rule that it calls, would answer differently. Stored entries are then computed anew. */
-export const inboxRulesVersion = 4;
+export const inboxRulesVersion = 5;
 
 /** What a row quotes. `ts` is that of its last message, and null for a question or an answer from outside the thread. */
 export type Line = Readonly<{
@@ -74,6 +75,10 @@ function lineOf(ticket: Ticket, reason: Reason): Line | null {
 function questionOrAnswer(ticket: Ticket, reason: Reason): string | undefined {
   const { hold } = ticket;
   if (reason === "owner_answered") return newAnswer(ticket)?.text ?? ownersLatest(ticket)?.text;
+  if (reason === "changes_requested" || reason === "review_comments")
+    return pullRequestsOf(ticket)
+      .flatMap(({ progress }) => newRemarks(progress))
+      .findLast(({ text }) => text !== "")?.text;
   const isAboutHold = reason === "agent_question" || reason === "unsent_question" || reason.startsWith("on_");
   return hold !== null && isAboutHold ? awaitedIn(hold) : undefined;
 }

@@ -42,6 +42,7 @@ export type Stop =
   | "time_limit"
   | "failed_verifications"
   | "agent_exited"
+  | "unchanged"
   | "interrupted"
   | "crashed"
   | "not_found"
@@ -60,7 +61,14 @@ export type Stop =
   | "not_started";
 
 /** How far a ticket had come: its status, and how many messages, claims and pieces of evidence it held. */
-export type Milestone = Readonly<{ time: string; status: Status; messages: number; claims: number; evidence: number }>;
+export type Milestone = Readonly<{
+  time: string;
+  status: Status;
+  messages: number;
+  threadVersion?: number;
+  claims: number;
+  evidence: number;
+}>;
 
 export type Handover = Readonly<{
   stop: Stop;
@@ -69,6 +77,8 @@ export type Handover = Readonly<{
   /** Code that the agent changed while the status allowed edits only to reproduce the problem. */
   early: readonly string[];
   lastWords: string;
+  /** When the rate limit that stopped it is lifted, if the agent said. */
+  resetsAt?: string | undefined;
   /** Absent if the agent reported none. */
   usage?: Usage | undefined;
 }>;

@@ -4,6 +4,7 @@ type Happenings = {
   answer: "recorded";
   approval: "requested";
   artifacts: "pruned";
+  base: "moved";
   claim:
     | "added"
     | "extracted"
@@ -25,12 +26,13 @@ type Happenings = {
   fix: "released";
   fixture: "written";
   hold: "lowered" | "recorded";
+  instructions: "given" | "done";
   job: "queued" | "working" | "stopping" | "waiting" | "ended" | "announced";
   judgement: "undone";
   message: "added" | "edited" | "deleted" | "restored" | "files_read";
   model: "asked";
   next: "recorded";
-  pull_request: "checked" | "merged" | "closed" | "reopened";
+  pull_request: "checked" | "handed_back" | "dismissed" | "merged" | "closed" | "reopened";
   replies: "dismissed";
   repo: "changed_outside";
   review: "accepted" | "rejected";

@@ -7,7 +7,7 @@ export type Signature = Readonly<{ actor: string; time: string }>;
 export const evidenceKinds = ["log", "reproduction", "commit", "test", "source", "owner_confirmation"] as const;
 export type EvidenceKind = (typeof evidenceKinds)[number];
 
-/** Hashes of a repository's files as one command sees them, less what runs themselves wrote. */
+/** Hashes of a repository's files as one command sees them. */
 export type TreeParts = Readonly<{ code: string; tests: string }>;
 export type Tree = TreeParts & Readonly<{ base: TreeParts }>;
 
@@ -18,8 +18,12 @@ export type Control = Readonly<{
   /** The first of the files that were put back as they were, and how many there are in all. */
   files: readonly string[];
   fileCount: number;
-  /** After failing, the command passed in the same copy once those files were changed again. */
+  /** After failing, the command passed in the same copy once that was turned into the new tree. */
   passesWithChange: boolean;
+  /** What only the change brings, where it failed for want of that. */
+  wanted?: readonly string[];
+  /** A digest of the bases and the recipes. A control says nothing once they have changed. */
+  setting?: string;
 }>;
 
 /** The paths or hosts that the wall kept from a command, and the setting under `run` that would allow them, if any does. */
@@ -33,20 +37,29 @@ export type RunRecord = Readonly<{
   repo: string;
   /** Inside the repository or its worktree. */
   folder: string;
-  /** `old_code` is a copy of the worktrees with their tests as they are and their code as it was. */
-  place: "worktree" | "repository" | "old_code";
+  /**
+   * The last three are copies of the worktrees. `old_code` is the control: the base with the new tests. The recipe's
+   * `test` and `check` run on the new tree in a `copy` and, where they fail, on the `base` with its own tests.
+   */
+  place: "worktree" | "repository" | "old_code" | "copy" | "base";
   commit: string;
   uncommitted: boolean;
-  /** What the run started on. For `old_code`: the trees that the copy was made from. */
+  /** The files as the run left them. For a copy: those that it was made from. */
   trees: ByRepo<Tree>;
   /** Each worktree's `tree` when the run ended. */
   left: ByRepo<string>;
   wrote: boolean;
+  /** The first of the files that it created, and that git does not ignore. */
+  made?: readonly string[];
+  /** It failed without testing anything, as a search with no match or a mistyped path does. */
+  onlyExplored?: true;
+  /** For `copy`: it did not pass, and all that failed fails on the base too. */
+  failsOnBase?: true;
   /** A hash of the ignored files that it started with: dependencies, builds, caches. */
   ignored: string;
   /** `files` is the wall, and `files_and_network` the wall with no host allowed. */
   isolation?: "none" | "files" | "files_and_network";
-  ending: "exit" | "signal" | "timeout" | "spawn_error" | "walled_in" | "service_not_ready";
+  ending: "exit" | "signal" | "timeout" | "spawn_error" | "walled_in" | "service_not_ready" | "not_prepared";
   blocked?: Blocked;
   exitCode: number | null;
   durationMs: number;
@@ -97,13 +110,17 @@ export type Diagnosis = Readonly<{
   rivals: readonly string[];
   unrivalled: string | null;
   check: string;
+  /** How far the thread had come. */
+  threadVersion?: number;
 }>;
 
 export type Worktree = Readonly<{
   repo: string;
   path: string;
   branch: string;
-  /** The commit that it started from: the old code. */
+  /** The ref of the branch that it started from, if that is known. */
+  trunk: string | null;
+  /** The old code: the commit at which it meets the trunk. */
   base: string;
   baseTree: string;
   /** A hash of its files when Threadcase last looked. */
@@ -112,7 +129,7 @@ export type Worktree = Readonly<{
   changed: Readonly<{ files: readonly string[]; count: number }> | null;
   /** The recipe's `copy` and `setup` have succeeded in it. */
   setUp: boolean;
-  /** The files that runs wrote, by path: the content id that a run left, and the one from before any run did. */
+  /** What is left out of the tree: the files that the set-up created, and tests' output. Each has its content id, and null for the one before. */
   written: Readonly<Record<string, readonly [left: string | null, original: string | null]>>;
 }>;
 
@@ -143,6 +160,8 @@ export type Verification = Finding &
   Signature &
   Readonly<{
     id: string;
+    /** The verification whose fix this one proves again. What the client was told of that still holds. */
+    continues: string | null;
     /** `evidenceCount` tells the evidence that came later from what was already there. */
     voided: Readonly<{ reason: string; evidenceCount: number }> | null;
     release: (Signature & Readonly<{ version: string }>) | null;

@@ -50,6 +50,8 @@ export type Push = Readonly<{
   /** The hash of the verified files. */
   tree: string;
   parents: readonly string[];
+  /** Who certifies the commit with a `Signed-off-by`. */
+  signOffs?: readonly string[];
 }>;
 
 /** An issue or a pull request that exists on GitHub. */
@@ -68,14 +70,38 @@ export type Proposal = Readonly<{
   addsTo: Opened | null;
 }>;
 
-export type FailedCheck = Readonly<{ name: string; summary: string }>;
+/** `job` is a check run's id, and `workflowRun` that of a run of GitHub Actions. */
+export type FailedCheck = Readonly<{
+  name: string;
+  summary: string;
+  url?: string | undefined;
+  job?: number | undefined;
+  workflowRun?: number | undefined;
+}>;
+
+/** A review or a comment. `place` is its file and line, if it has one. */
+export type Remark = Readonly<{
+  id: string;
+  author: string;
+  isOutsider: boolean;
+  place: string;
+  text: string;
+  asksForChanges: boolean;
+  state: "new" | "handed" | "settled";
+}>;
 
 /** Where a pull request stood when GitHub was last asked. */
 export type PullProgress = Readonly<{
   state: "open" | "merged" | "closed";
-  /** `unreadable` means that the token may not read them. */
-  checks: "none" | "pending" | "passing" | "failing" | "unreadable";
+  /** `unfinished` checks were cancelled or await approval. `unreadable` means that the token may not read them. */
+  checks: "none" | "pending" | "passing" | "failing" | "skipped" | "unfinished" | "unreadable";
   failed: readonly FailedCheck[];
+  /** The names of those that are skipped or unfinished. */
+  unrun?: readonly string[];
+  /** The commit at the tip of its branch, or the one that was merged. */
+  head?: string;
+  conflict?: boolean;
+  remarks?: readonly Remark[];
 }>;
 
 export type Submission = Permit &

@@ -145,6 +145,8 @@ export type TicketHead = ThreadAddress &
     trackers: readonly string[];
     related: readonly Relation[];
     job: Job | null;
+    /** What operators have told the agent, oldest first, until an agent has finished with it. */
+    instructions: readonly string[];
     createdAt: string;
     updatedAt: string;
   }>;

@@ -2,13 +2,15 @@ import { type Change, chain, patch, unchanged } from "../change.ts";
 import { rejudgeClaims } from "../claims/claims.ts";
 import { resultOf } from "../claims/evidence.ts";
 import { evidenceOf } from "../lookup.ts";
-import { currentVerification } from "../proof/current-verification.ts";
-import { lastFailures } from "../proof/runs.ts";
+import { isOnlyOutdated } from "../proof/continuing.ts";
+import { currentVerification, isFinal, lineageOf } from "../proof/current-verification.ts";
+import { blocks, lastFailures } from "../proof/runs.ts";
 import { findingGaps, voidVerification } from "../proof/verification.ts";
 import { followLedger } from "../reading/follow.ts";
 import { currentDraft, invalidateDrafts, markStale } from "../reply/drafts.ts";
 import { sidesOf } from "../thread/sides.ts";
 import { endWaits } from "../turn/waiting.ts";
+import type { Verification } from "../types/ledger.ts";
 import type { Ticket } from "../types/ticket.ts";
 import { isQuick } from "./closing.ts";
 import type { GapCode } from "./gaps.ts";
@@ -39,7 +41,7 @@ export function applyConsequences(before: Ticket, change: Change): Change {
     recheckVerification,
     (ticket) => voidOnNewFailure(before, ticket),
     (ticket) => followGates(before, ticket),
-    (ticket) => invalidateDrafts(ticket, invalidatedIds(before, ticket)),
+    (ticket) => invalidateDrafts(ticket, invalidatedIds(before, ticket), outdatedIds(before, ticket)),
     (ticket) => outdateDraft(before, ticket),
   );
   return { ticket: followed.ticket, events: [...change.events, ...followed.events] };
@@ -62,16 +64,18 @@ function dropClientWord(ticket: Ticket): Change {
 function recheckVerification(ticket: Ticket): Change {
   const verification = currentVerification(ticket);
   if (verification === undefined) return unchanged(ticket);
-  const [first] = findingGaps(ticket, verification, verification.release !== null || ticket.status === "closed");
+  const gaps = findingGaps(ticket, verification, isFinal(ticket, verification));
+  // A test that fails on other files says nothing against those that were verified.
+  const first = gaps.find(({ code }) => code === "current_tree") ?? gaps[0];
   return first === undefined ? unchanged(ticket) : voidVerification(ticket, first.code);
 }
 
 /** A test that fails on the verified files contradicts the verification, until it passes or is set aside. */
 function voidOnNewFailure(before: Ticket, ticket: Ticket): Change {
-  const { after = null, release = null, outcome } = currentVerification(ticket) ?? {};
-  const isAtStake = after !== null && outcome !== "workaround" && release === null && ticket.status !== "closed";
+  const verification = currentVerification(ticket);
+  const isAtStake = verification?.after && verification.outcome !== "workaround" && !isFinal(ticket, verification);
   const added = ticket.evidence.slice(before.evidence.length);
-  return isAtStake && lastFailures(ticket).some((run) => added.includes(run))
+  return isAtStake && lastFailures(ticket).some((run) => added.includes(run) && blocks(ticket, run))
     ? voidVerification(ticket, "failing_test")
     : unchanged(ticket);
 }
@@ -82,7 +86,10 @@ function followGates(before: Ticket, ticket: Ticket): Change {
   const lost = ticket.verifications.find(({ id }) => id === currentVerification(before)?.id)?.voided?.reason;
   const runFailed = touched.some(
     ({ origin, state }) =>
-      state === "valid" && origin.type === "run" && origin.place !== "old_code" && resultOf(origin) === "failed",
+      state === "valid" &&
+      origin.type === "run" &&
+      !["old_code", "base"].includes(origin.place) &&
+      resultOf(origin) === "failed",
   );
   const failed = failures.some((reason) => reason === lost) || (runFailed && currentVerification(ticket) === undefined);
   const limit = failed ? "implementing" : "draft_ready";
@@ -100,11 +107,22 @@ function invalidatedIds(before: Ticket, after: Ticket): string[] {
     return now !== state && now !== "confirmed";
   });
   const evidence = before.evidence.filter(({ state }, at) => state !== after.evidence[at]?.state);
-  const verifications = before.verifications.filter(
-    ({ voided }, at) => voided === null && after.verifications[at]?.voided !== null,
-  );
-  return [...claims, ...evidence, ...verifications].map(({ id }) => id);
+  const fallen = newlyVoid(before, after).filter((each) => !hasOnlyMovedOn(after, each));
+  // Another outcome takes the place of one that was only outdated until now.
+  const replaced = after.verifications.slice(before.verifications.length).some(({ continues }) => continues === null);
+  fallen.push(...(replaced ? before.verifications.slice(-1).filter(isOnlyOutdated) : []));
+  return [...[...claims, ...evidence].map(({ id }) => id), ...fallen.flatMap((each) => lineageOf(after, each))];
 }
+
+const newlyVoid = (before: Ticket, { verifications }: Ticket): Verification[] =>
+  verifications.filter(({ voided }, at) => voided !== null && before.verifications[at]?.voided === null);
+
+const hasOnlyMovedOn = ({ verifications }: Ticket, verification: Verification): boolean =>
+  isOnlyOutdated(verification) || verifications.some(({ continues }) => continues === verification.id);
+
+/** The verifications that the work has left behind. What was sent on them stays true, but nothing more may be. */
+const outdatedIds = (before: Ticket, after: Ticket): string[] =>
+  newlyVoid(before, after).flatMap((each) => (hasOnlyMovedOn(after, each) ? each.id : []));
 
 /** Words that were written before a release, an owner's answer or a closure describe a ticket that is no longer there. */
 function outdateDraft(before: Ticket, ticket: Ticket): Change {

@@ -1,6 +1,6 @@
 import { standingAnswer } from "../answer/standing-answer.ts";
 import { claimOf, evidenceOf, hasChangedCode } from "../lookup.ts";
-import { awaitsReview, currentVerification } from "../proof/current-verification.ts";
+import { awaitsReview, currentVerification, isFinal } from "../proof/current-verification.ts";
 import { isCheck } from "../proof/runs.ts";
 import { isActive } from "../thread/messages.ts";
 import type { Diagnosis } from "../types/ledger.ts";
@@ -38,7 +38,11 @@ const gates: Record<Stage, (ticket: Ticket) => Gap[]> = {
     gapIf(ticket.nextStep === null && ticket.verifications.length === 0 && !standingAnswer(ticket), "next_step"),
   ready_to_change: (ticket) => diagnosisGaps(ticket, ticket.diagnosis),
   implementing: (ticket) => gapIf(ticket.worktrees.length === 0, "worktree"),
-  verifying: (ticket) => gapIf(!needsNoWorktree(ticket) && !hasChangedCode(ticket), "changed_tree"),
+  verifying(ticket) {
+    const verification = currentVerification(ticket);
+    const hasLanded = verification !== undefined && isFinal(ticket, verification);
+    return gapIf(!needsNoWorktree(ticket) && !hasChangedCode(ticket) && !hasLanded, "changed_tree");
+  },
   draft_ready(ticket) {
     const verification = currentVerification(ticket);
     return verification === undefined

@@ -125,7 +125,12 @@ export function planNext(ticket: Ticket, nextStep: string): Change {
 export function diagnose(ticket: Ticket, diagnosis: Diagnosis): Change {
   demand(ticket, [...openGaps(ticket), ...diagnosisGaps(ticket, diagnosis)]);
   return chain(
-    { ...ticket, diagnosis, nextStep: diagnosis.check, nextStepAfter: ticket.evidence.length },
+    {
+      ...ticket,
+      diagnosis: { ...diagnosis, threadVersion: ticket.threadVersion },
+      nextStep: diagnosis.check,
+      nextStepAfter: ticket.evidence.length,
+    },
     (next) => ({
       ticket: next,
       events: [{ type: "diagnosis.recorded", subject: diagnosis.leading, detail: diagnosis.check }],

@@ -4,6 +4,7 @@ import { actorName, authorise, isSameActor } from "../access/permissions.ts";
 import { type Change, chain, type NewEvent, patch, type Stamp, unchanged } from "../change.ts";
 import { rejudgeClaims, support } from "../claims/claims.ts";
 import { claimOf, evidenceOf, verificationOf } from "../lookup.ts";
+import { isFinal } from "../proof/current-verification.ts";
 import { findingGaps } from "../proof/verification.ts";
 import { latestRevision } from "../reply/drafts.ts";
 import { isActive } from "../thread/messages.ts";
@@ -74,7 +75,7 @@ function restoreVerification(ticket: Ticket, cause: Claim): Change {
   const wasCorrected = ticket.drafts.some(
     (draft) => draft.state === "sent" && restsOn(draft, last.id) && !draft.needsCorrection,
   );
-  if (!fellWithCause || wasTestedSince || wasCorrected || findingGaps(ticket, last, last.release !== null).length > 0)
+  if (!fellWithCause || wasTestedSince || wasCorrected || findingGaps(ticket, last, isFinal(ticket, last)).length > 0)
     return unchanged(ticket);
   return chain(
     { ...ticket, verifications: patch(ticket.verifications, last.id, { voided: null }) },

@@ -2,7 +2,7 @@ import { answerAsOutcome } from "../answer/standing-answer.ts";
 import { hasChangedCode, ordinal } from "../lookup.ts";
 import { failureBefore, latestPass } from "../proof/before-and-after.ts";
 import { currentVerification } from "../proof/current-verification.ts";
-import { isCheck, isFailure, isOutdated, isRun, lastFailures } from "../proof/runs.ts";
+import { blocks, isCheck, isOutdated, isRun, lastFailures } from "../proof/runs.ts";
 import { findingGaps } from "../proof/verification.ts";
 import type { Evidence } from "../types/ledger.ts";
 import type { Ticket } from "../types/ticket.ts";
@@ -45,7 +45,7 @@ export function workOn(ticket: Ticket): Work | undefined {
 function proving(ticket: Ticket): Work {
   const lost = ticket.verifications.at(-1);
   const pass = latestPass(ticket);
-  const failure = lastFailures(ticket).findLast(isFailure);
+  const failure = lastFailures(ticket).findLast((run) => blocks(ticket, run));
   const hasChange = hasChangedCode(ticket);
   // `verify` itself runs a test again where files have changed since, and that is all that a later edit needs.
   if (failure !== undefined && !isOutdated(ticket, failure)) return { work: "make_pass", failure: failure.id };

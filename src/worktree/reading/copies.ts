@@ -2,11 +2,11 @@
 
 import { existsSync, mkdirSync, readdirSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
+import { withoutHooks } from "../branch/remote.ts";
 import { removeScratch } from "../clean-up.ts";
 import type { ChildEnvironment, Git } from "../git.ts";
 import { gitWith } from "../git.ts";
 import { isSamePath, realPath } from "../paths.ts";
-import { withoutHooks } from "../remote.ts";
 import { isCheckedOut } from "../worktrees.ts";
 
 export const readingFolder = (root: string, ticket: string): string => join(realPath(root), `${ticket}.reading`);

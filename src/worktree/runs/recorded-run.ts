@@ -1,87 +1,116 @@
 import { join } from "node:path";
-import type { ByRepo, RunRecord, Tree, Worktree } from "../../ticket/types/ledger.ts";
+import type { ByRepo, RunRecord, Worktree } from "../../ticket/types/ledger.ts";
 import type { Git } from "../git.ts";
+import type { Compared } from "../proof/differences.ts";
+import { hasTestName, testFilesOf } from "../proof/test-files.ts";
 import {
   differing,
   filesAt,
+  hashOf,
+  leavingOut,
   partsOf,
   type Snapshot,
   takeSnapshot,
-  treeOf,
-  withoutRunWrites,
-  writtenBetween,
+  treeFiles,
 } from "../snapshot.ts";
 import type { Needs, WallRules } from "../wall/types.ts";
+import type { Walled } from "../wall/wall.ts";
 import { isCheckedOut } from "../worktrees.ts";
-import { type Compared, runControl } from "./control.ts";
-import type { Command } from "./execute.ts";
-import { executeServed } from "./served.ts";
-import type { Service } from "./services.ts";
-import { hasTestName, testFilesOf } from "./test-files.ts";
+import { executeServed, type Served } from "./served.ts";
 
 export type Place = Pick<RunRecord, "repo" | "folder" | "place">;
-export type Recorded = Readonly<{ record: RunRecord; output: string; written: ByRepo<Worktree["written"]> }>;
+export type Recorded = Readonly<{ record: RunRecord; output: string; leftOut: ByRepo<Worktree["written"]> }>;
 
 type Checkout = Pick<Worktree, "repo" | "path" | "base" | "written">;
-type Observed = Checkout & Compared & Readonly<{ snapshot: Snapshot }>;
+export type Observed = Checkout & Compared & Readonly<{ snapshot: Snapshot }>;
 
-/** Runs a command, and notes what it ran on and what it changed, in every repository of the ticket. */
+/** Every repository of the ticket as it is now, the one that the command runs in first. */
+export async function observe(
+  git: Git,
+  worktrees: readonly Worktree[],
+  { repo, folder, place }: Place,
+  argv: readonly string[],
+): Promise<[Observed, ...Observed[]]> {
+  const worktree = place === "repository" ? undefined : worktrees.find((each) => each.repo === repo);
+  const own: Checkout = worktree ?? { repo, path: repo, base: "HEAD", written: {} };
+  const look = async (checkout: Checkout): Promise<Observed> => {
+    const { path, base } = checkout;
+    const [snapshot, old] = await Promise.all([takeSnapshot(git, path), filesAt(git, path, base)]);
+    const isTest = checkout === own ? testFilesOf(path, folder, argv) : hasTestName;
+    return { ...checkout, snapshot, now: treeFiles(snapshot, checkout), old, isTest };
+  };
+  return Promise.all([look(own), ...worktrees.filter((each) => each.repo !== repo && isCheckedOut(each)).map(look)]);
+}
+
+/** What a record says of the files that a command ran on. */
+export function filesOf(all: readonly Observed[]): Pick<RunRecord, "trees" | "left" | "ignored"> {
+  const treeOf = ({ now, old, isTest }: Observed) => ({ ...partsOf(now, isTest), base: partsOf(old, isTest) });
+  return {
+    trees: Object.fromEntries(all.map((each) => [each.repo, treeOf(each)])),
+    left: Object.fromEntries(worktreesAmong(all).map(({ repo, now }) => [repo, hashOf(now)])),
+    ignored: all.map(({ snapshot }) => snapshot.ignored).join(),
+  };
+}
+
+export const worktreesAmong = (all: readonly Observed[]): Observed[] => all.filter(({ path, repo }) => path !== repo);
+
+export const endingOf = ({ output: _, report: __, ...ending }: Walled) => ending;
+
+const mostMade = 500;
+
+/**
+ * Runs a command, and notes the files as it left them, in every repository of the ticket. What it creates is part of
+ * the tree, as a migration or a snapshot must be. But if it writes one of `outputs` again, that is a log or a report.
+ */
 export async function recordRun(
   git: Git,
   worktrees: readonly Worktree[],
   where: Place,
-  { services, ...command }: Command & Readonly<{ services: readonly Service[] }>,
+  command: Served,
   rules: WallRules,
-  named: Pick<Needs, "readable" | "askersTemp">,
+  { outputs, ...named }: Pick<Needs, "readable" | "askersTemp"> & Readonly<{ outputs: readonly string[] }>,
 ): Promise<Recorded> {
-  const { repo, folder, place } = where;
-  const worktree = place === "repository" ? undefined : worktrees.find((each) => each.repo === repo);
-  const own: Checkout = worktree ?? { repo, path: repo, base: "HEAD", written: {} };
-  const observe = async (checkout: Checkout): Promise<Observed> => {
-    const [snapshot, old] = await Promise.all([
-      takeSnapshot(git, checkout.path),
-      filesAt(git, checkout.path, checkout.base),
-    ]);
-    const isTest = checkout === own ? testFilesOf(own.path, folder, command.argv) : hasTestName;
-    return { ...checkout, snapshot, now: withoutRunWrites(snapshot.files, checkout.written), old, isTest };
-  };
-  const main = await observe(own);
-  const others = await Promise.all(worktrees.filter((each) => each.repo !== repo && isCheckedOut(each)).map(observe));
-  const all = [main, ...others];
-  const commit = (await git(own.path, ["rev-parse", place === "old_code" ? own.base : "HEAD"])).trim();
-  const committed = commit === own.base ? main.old : await filesAt(git, own.path, commit);
-  const uncommitted = differing(main.now, committed).length > 0;
-
-  const served = { ...command, services: { root: own.path, list: services } };
+  const all = await observe(git, worktrees, where, command.argv);
+  const [main] = all;
+  const commit = (await git(main.path, ["rev-parse", "HEAD"])).trim();
+  const committed = commit === main.base ? main.old : await filesAt(git, main.path, commit);
   const needs = {
     ...named,
-    own: all.filter(({ path, repo }) => path !== repo).map(({ path }) => path),
-    ...(place === "repository" && { borrowed: repo }),
+    own: worktreesAmong(all).map(({ path }) => path),
+    ...(where.place === "repository" && { borrowed: where.repo }),
   };
-  const running =
-    place === "old_code"
-      ? runControl(git, { main, all, folder }, served, rules, needs)
-      : executeServed(join(own.path, folder), served, rules, needs);
-  const { output, report: _, ...ending } = await running;
+  const ended = await executeServed(join(main.path, where.folder), command, rules, needs);
 
-  const ignored = all.map(({ snapshot }) => snapshot.ignored).join();
-  const trees: Record<string, Tree> = {};
-  const left: Record<string, string> = {};
-  const written: Record<string, Worktree["written"]> = {};
-  let wrote = false;
-  for (const each of all) {
-    trees[each.repo] = { ...partsOf(each.now, each.isTest), base: partsOf(each.old, each.isTest) };
-    // The old code runs in a copy, so any change in the worktree meanwhile was somebody's edit and not this command's.
-    const after = place === "old_code" ? each.snapshot : await takeSnapshot(git, each.path);
-    const files = writtenBetween(each.snapshot, after, each.written);
-    wrote ||= Object.keys(files).length > 0 || after.ignored !== each.snapshot.ignored;
-    if (each.path === each.repo) continue;
-    written[each.repo] = files;
-    left[each.repo] = treeOf(after, { written: { ...each.written, ...files } });
-  }
+  const after = await Promise.all(all.map((each) => lookAgain(git, each, each === main ? outputs : [])));
+  const made = after[0]?.made.slice(0, mostMade) ?? [];
+  const record: RunRecord = {
+    ...{ type: "run", argv: command.argv, ...where, commit },
+    uncommitted: differing(main.now, committed).length > 0,
+    ...filesOf(after),
+    ignored: all.map(({ snapshot }) => snapshot.ignored).join(),
+    wrote: after.some(({ wrote }) => wrote),
+    ...(made.length > 0 && { made }),
+    ...endingOf(ended),
+  };
+  const leftOut = Object.fromEntries(worktreesAmong(after).map(({ repo, written }) => [repo, written]));
+  return { record, output: ended.output, leftOut };
+}
+
+async function lookAgain(git: Git, before: Observed, outputs: readonly string[]) {
+  const snapshot = await takeSnapshot(git, before.path);
+  const [was, is] = [before.snapshot.untracked, snapshot.untracked];
+  const isOutput = (path: string): boolean => outputs.includes(path) || !before.now.has(path);
+  const rewritten = [...is.keys()].filter((path) => was.has(path) && was.get(path) !== is.get(path) && isOutput(path));
+  const changed = differing(before.snapshot.files, snapshot.files);
+  const made = changed.filter((path) => !before.snapshot.files.has(path));
+  // One that was deleted and is now made anew gets a new hearing.
+  const anew = made.filter((path) => path in before.written).map((path) => [path, [null, null]] as const);
+  const written = { ...before.written, ...Object.fromEntries(anew), ...leavingOut(snapshot, rewritten) };
   return {
-    record: { type: "run", argv: command.argv, ...where, commit, uncommitted, trees, left, wrote, ignored, ...ending },
-    output,
+    ...before,
     written,
+    now: treeFiles(snapshot, { written }),
+    made,
+    wrote: changed.length > 0 || snapshot.ignored !== before.snapshot.ignored,
   };
 }

@@ -1,20 +1,29 @@
 import type { Needs, WallRules } from "../wall/types.ts";
 import { executeWalled, type Walled } from "../wall/wall.ts";
-import { withPipefail } from "./command-line.ts";
+import { shellLine, withPipefail } from "./command-line.ts";
 import type { Command } from "./execute.ts";
-import { lackedService, type Service, withServices } from "./services.ts";
+import { type Backing, unreadyEnding, withServices } from "./services.ts";
 
-/** A command, and the services that start afresh for it from the tree at `root`. */
-export type Served = Command & Readonly<{ services?: Readonly<{ root: string; list: readonly Service[] }> }>;
+/** A line of a recipe, and the tree in which it runs. */
+export type Step = Readonly<{ root: string; line: string }>;
 
-/** Runs a repository's command with its services, all inside one wall. */
+/** A command, the steps that must succeed before it, and what starts afresh for it. */
+export type Served = Command & Readonly<{ steps?: readonly Step[]; backing?: Backing }>;
+
+/** Runs a repository's command with its services, all inside one wall. Each step before it gets a wall of its own. */
 export async function executeServed(cwd: string, served: Served, rules: WallRules, needs: Needs): Promise<Walled> {
-  const { root = cwd, list = [] } = served.services ?? {};
-  const command = await withServices({ ...served, argv: withPipefail(served.argv) }, list, root);
+  const { steps = [], backing, ...plain } = served;
+  for (const { root, line } of steps) {
+    served.echo(`Preparing: ${line}\n`);
+    const ended = await executeServed(root, { ...plain, argv: shellLine(line), echo: () => undefined }, rules, needs);
+    if (ended.ending === "exit" && ended.exitCode === 0) continue;
+    const output = `[\`${line}\` failed, so the command was not run.]\n${ended.output}`;
+    served.echo(`${output.slice(-4000)}\n`);
+    return { ...ended, output, ending: ended.ending === "exit" ? "not_prepared" : ended.ending };
+  }
+  const command = await withServices({ ...plain, argv: withPipefail(served.argv) }, backing);
   const ended = await executeWalled(cwd, command, rules, needs);
   // 141 is how a shell reports that the end of a pipe, such as `head`, cut the command short.
   if (ended.exitCode === 141) return { ...ended, ending: "signal" };
-  return !ended.blocked && lackedService(ended.exitCode, ended.output)
-    ? { ...ended, ending: "service_not_ready" }
-    : ended;
+  return { ...ended, ending: (ended.blocked ? undefined : unreadyEnding(ended)) ?? ended.ending };
 }

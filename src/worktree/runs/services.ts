@@ -1,21 +1,25 @@
 import { once } from "node:events";
 import { type AddressInfo, createServer } from "node:net";
-import type { Command } from "./execute.ts";
+import type { Command, Execution } from "./execute.ts";
 
 /** `timeout` is the seconds that it may take before `ready` succeeds. */
 export type Service = Readonly<{ run: string; ready?: string | undefined; timeout: number }>;
 
+/** The services of the tree at `root`, and the line that resets its data once they are up. */
+export type Backing = Readonly<{ root: string; services: readonly Service[]; reset: string | undefined }>;
+
+const notReset = "[The recipe's reset failed, so the command was not run.]";
 const notReady = "[A service did not get ready, so the command was not run.]";
 
 /**
  * One shell starts the services and then the command, so that they share its isolation and its process group, and end
- * with it. Its arguments are the tree's root, the number of services, three for each service, and then the command.
+ * with it. Its arguments are the tree's root, the reset, the number of services, three for each, and the command.
  */
 const supervisor = `
-root=$1 count=$2; shift 2
+root=$1 reset=$2 count=$3; shift 3
 log=$(mktemp) pids=
 finish() {
-  if [ "$1" != 0 ] && [ -s "$log" ]; then echo "[The last lines that the services printed:]"; tail -n 20 "$log"; fi
+  if [ "$1" != 0 ] && [ -s "$log" ]; then echo "[The last lines from the services and the reset:]"; tail -n 20 "$log"; fi
   kill $pids 2>/dev/null
   for _ in {1..20}; do [ -n "$(jobs -r)" ] && sleep 0.1; done
   rm -f "$log"
@@ -32,6 +36,7 @@ for ((; count > 0; count--)); do
   done
   shift 3
 done
+(cd "$root" && bash -o pipefail -c "$reset") >>"$log" 2>&1 || { echo "${notReset}"; finish 126; }
 "$@"
 finish $?
 `;
@@ -45,16 +50,19 @@ async function freePort(): Promise<string> {
 }
 
 /** The command with its services around it. All of them get a free `PORT`, and `PORT2` and so on for further services. */
-export async function withServices(command: Command, services: readonly Service[], root: string): Promise<Command> {
-  if (services.length === 0) return command;
+export async function withServices(command: Command, backing: Backing | undefined): Promise<Command> {
+  const { root = "", services = [], reset = "" } = backing ?? {};
+  if (services.length === 0 && reset === "") return command;
   const ports = await Promise.all(services.map(freePort));
   const described = services.flatMap(({ run, ready = "true", timeout }) => [run, ready, String(Math.ceil(timeout))]);
   return {
     ...command,
-    argv: ["bash", "-c", supervisor, "services", root, String(services.length), ...described, ...command.argv],
+    argv: ["bash", "-c", supervisor, "services", root, reset, String(services.length), ...described, ...command.argv],
     env: { ...command.env, ...Object.fromEntries(ports.map((port, at) => [`PORT${at === 0 ? "" : at + 1}`, port])) },
   };
 }
 
-export const lackedService = (exitCode: number | null, output: string): boolean =>
-  exitCode === 126 && output.includes(notReady);
+export function unreadyEnding({ exitCode, output }: Execution): Execution["ending"] | undefined {
+  if (exitCode !== 126) return undefined;
+  return output.includes(notReady) ? "service_not_ready" : output.includes(notReset) ? "not_prepared" : undefined;
+}

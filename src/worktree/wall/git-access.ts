@@ -3,10 +3,10 @@
 import { existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import type { Worktree } from "../../ticket/types/ledger.ts";
-import { system } from "../clean-up.ts";
 import type { ChildEnvironment, Git } from "../git.ts";
 import { commonFolderOf, gitFolderOf } from "../git-folders.ts";
 import { isInside, isSamePath, realPath } from "../paths.ts";
+import { system } from "../system.ts";
 import type { Needs, WallRules } from "./types.ts";
 
 /** Where a checkout's history lies, which may be outside it. */

@@ -2,10 +2,10 @@
 
 import { existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { system } from "../clean-up.ts";
 import { type ChildEnvironment, gitWith } from "../git.ts";
 import { homeOf, isUnder, outermost, realPath } from "../paths.ts";
 import type { Command } from "../runs/execute.ts";
+import { system } from "../system.ts";
 import { gitFoldersIn, gitSettingsFor, historyOf, hooksIn } from "./git-access.ts";
 import { gitStandIns } from "./git-stand-in.ts";
 import { furnishHome, usersCaches, withCaches } from "./home.ts";

@@ -2,6 +2,7 @@
 
 import { performOn } from "../../../operations/core/operation.ts";
 import * as conclude from "../../../operations/ledger/conclude.ts";
+import { mayBeSameBuild } from "../../../ticket/proof/builds.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { isCheck, isFailure } from "../../../ticket/proof/runs.ts";
 import { knownCause } from "../../../ticket/proof/verification.ts";
@@ -53,7 +54,7 @@ export const phoneFix: Form = {
         label: form.phoneFix.passedBuild,
         initial: pass?.build,
         max: 200,
-        fault: (build, { failedBuild }) => build === failedBuild && fault.sameBuild,
+        fault: (build, { failedBuild = "" }) => mayBeSameBuild(build ?? "", failedBuild) && fault.sameBuild,
       },
       { name: "seen", label: form.seen, hint: form.phoneFix.seenHint },
       untestedField(opened),

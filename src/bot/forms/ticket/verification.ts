@@ -2,8 +2,10 @@ import { performOn } from "../../../operations/core/operation.ts";
 import { review } from "../../../operations/ledger/claims.ts";
 import * as finish from "../../../operations/reply/finish.ts";
 import { reviewGaps } from "../../../ticket/claims/reviews.ts";
+import { releaseDoubts } from "../../../ticket/github/following.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { isClientsReply } from "../../../ticket/proof/verification.ts";
+import { warning } from "../../views/blocks.ts";
 import { verificationBlocks } from "../../views/card/proof.ts";
 import { messageOptions, offeredReply, pickOrWrite } from "../choices.ts";
 import type { Form } from "../form.ts";
@@ -30,6 +32,7 @@ export const reviewVerification: Form = {
 
 export const released: Form = {
   title: (ui) => ui.form.released.title,
+  intro: ({ ui, ticket }) => releaseDoubts(ticket).map(({ code, about }) => warning(ui.caution[code](about))),
   fields: ({ ui, ticket }) => [
     {
       name: "version",

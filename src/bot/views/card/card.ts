@@ -31,7 +31,7 @@ import { jobWithNote, type Queue } from "./job.ts";
 import { type Next, nextOnCard } from "./next.ts";
 import type { CardOptions } from "./options.ts";
 import { verificationBlocks } from "./proof.ts";
-import { pullLine, submissionLine } from "./pull-requests.ts";
+import { pullLine, remarkLines, submissionLine } from "./pull-requests.ts";
 
 /** A ticket stays in `draft_ready` until it is closed, long after its report has gone out, so that status has other words. */
 export function statusText(ui: Ui, { closure, status }: Pick<TicketHead, "closure" | "status">): string {
@@ -107,9 +107,10 @@ function workBlocks(ui: Ui, ticket: Ticket, { job }: Queue, clock: Clock): Block
   const isTold = job?.state === "ended" && (job.stop === "draft_ready" || job.stop === "overtaken");
   return sections([
     job === null || isTold ? "" : jobWithNote(ui, job, clock),
+    ...ticket.instructions.slice(-3).map((each) => `>*${ui.queue.instruction}:* ${words(each, 240)}`),
     ...pullRequestsOf(ticket)
       .slice(0, 5)
-      .map((pull) => pullLine(ui, pull)),
+      .flatMap((pull) => [pullLine(ui, pull), ...remarkLines(pull)]),
     unsettled ? submissionLine(ui, unsettled) : "",
     isOdd ? sendOutcome(ui, ticket, send).text : "",
   ]);

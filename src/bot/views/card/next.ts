@@ -4,7 +4,7 @@ import { unsettledSubmission } from "../../../render/github/status.ts";
 import { isOvertaken } from "../../../render/reply/cautions.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
-import { reviewStateOf } from "../../../ticket/github/following.ts";
+import { remarksNews, reviewStateOf } from "../../../ticket/github/following.ts";
 import { currentVerification } from "../../../ticket/proof/current-verification.ts";
 import { asksOperator, isWithAgent } from "../../../ticket/queue/job.ts";
 import { latestRevision, readyDraft } from "../../../ticket/reply/drafts.ts";
@@ -152,7 +152,11 @@ function wordingOf(situation: Situation, task: Task): Wording {
         ? { ...sending(`${say.openPullRequest} ${say.thenSend}`, reply), primary: onGitHub }
         : { text: say.openPullRequest, primary: onGitHub, others: [formControl(ui, ticket, "released")] };
     case "see_to_pull_request":
-      return { text: say.pullRequest, primary: onGitHub ?? finish };
+      return {
+        text: say.pullRequest,
+        primary: onGitHub ?? finish,
+        others: [remarksNews(ticket) && noting(ui.step.noted)],
+      };
     case "release":
       return {
         text: reviewStateOf(ticket) === "merged" ? ui.github.merged : say.release,

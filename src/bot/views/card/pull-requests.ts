@@ -3,8 +3,9 @@
 import type { Policy } from "../../../config/policy.ts";
 import { type Markup, outcomeText, pullRequestLine, unsettledSubmission } from "../../../render/github/status.ts";
 import type { Ui } from "../../../render/slack/en.ts";
-import { lastPart } from "../../../render/words.ts";
-import { isFailing, type PullRequest, pullRequestsOf } from "../../../ticket/github/following.ts";
+import { lastPart, listed } from "../../../render/words.ts";
+import { isFailing, isOpen, needsWork, type PullRequest, pullRequestsOf } from "../../../ticket/github/following.ts";
+import { openRemarks } from "../../../ticket/github/remarks.ts";
 import { awaitingPullRequest } from "../../../ticket/github/submitting.ts";
 import { isWithAgent } from "../../../ticket/queue/job.ts";
 import { shorten } from "../../../ticket/text.ts";
@@ -17,9 +18,18 @@ const markup = (length: number): Markup => ({ link: linked, text: (text) => word
 export const pullLine = (ui: Ui, pull: PullRequest, length = 200): string =>
   `${isFailing(pull) ? ":x:" : ":twisted_rightwards_arrows:"} ${pullRequestLine(ui.github, pull, markup(length))}`;
 
+const remarksShown = 3;
+
+/** The latest of what reviewers have written, and no push has answered. */
+export const remarkLines = (pull: PullRequest): string[] =>
+  (isOpen(pull) ? openRemarks(pull.progress) : [])
+    .filter(({ text }) => text !== "")
+    .slice(-remarksShown)
+    .map(({ author, place, text }) => `>*${words(listed([author, place]), 120)}:* ${words(text, 240)}`);
+
 /** What came of an attempt. */
 export const submissionLine = (ui: Ui, submission: Submission): string =>
-  `${submission.state === "sent" ? ":white_check_mark:" : ":warning:"} ${outcomeText(ui.github, submission, markup(400))}`;
+  `${submission.state === "sent" ? ":white_check_mark:" : ":warning:"} ${outcomeText(ui.github, submission, markup(1000))}`;
 
 /** If its outcome is unknown, the person can have it looked for again, or say that it is not there. */
 export const submissionControls = (ui: Ui, ticket: string, submission: Submission | undefined): Control[] =>
@@ -50,7 +60,7 @@ export function pullRequestControls(
   const unsettled = unsettledSubmission(ticket);
   const isOurs = ticket.status !== "closed" && !isWithAgent(ticket.job);
   const previews = isOurs && submit.includes("pr") && unsettled?.state !== "unknown" ? previewControls(ui, ticket) : [];
-  const mayHandBack = isOurs && agent !== undefined && previews.length === 0 && pulls.some(isFailing);
+  const mayHandBack = isOurs && agent !== undefined && previews.length === 0 && pulls.some(needsWork);
   return [
     ...previews,
     ...(mayHandBack ? [[ui.github.handBack, "fix_checks", id] as const] : []),

@@ -1,42 +1,34 @@
-import { scryptSync } from "node:crypto";
-import { statSync } from "node:fs";
-import { arch, platform } from "node:os";
-import { basename, join, relative } from "node:path";
-import { isDeepStrictEqual } from "node:util";
+import { existsSync, statSync } from "node:fs";
+import { basename, join, relative, resolve } from "node:path";
 import * as z from "zod";
 import { fail } from "../../errors.ts";
+import { onlyExplored } from "../../intake/failures/exploring.ts";
 import { plainOutput } from "../../intake/log-file.ts";
-import { tellingLine } from "../../intake/telling-line.ts";
-import { shellWords } from "../../render/words.ts";
 import { actionOfCommand } from "../../ticket/access/forbidden-commands.ts";
-import { actorName, authorise, isPerson } from "../../ticket/access/permissions.ts";
+import { authorise } from "../../ticket/access/permissions.ts";
 import { chain } from "../../ticket/change.ts";
 import { addEvidence, noteTrees, resultOf } from "../../ticket/claims/evidence.ts";
 import { newest } from "../../ticket/lookup.ts";
-import type { EvidenceKind } from "../../ticket/types/ledger.ts";
+import { isRun, shows } from "../../ticket/proof/runs.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gap, refuse } from "../../ticket/workflow/gaps.ts";
 import { gitWith } from "../../worktree/git.ts";
-import { isInside, isSamePath, realPath } from "../../worktree/paths.ts";
+import { isInside, realPath } from "../../worktree/paths.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
 import { commandFrom } from "../../worktree/runs/command-line.ts";
 import { type Place, recordRun } from "../../worktree/runs/recorded-run.ts";
-import { type Author, namedFiles } from "../../worktree/wall/named-files.ts";
-import { isCheckedOut, sightingsOf } from "../../worktree/worktrees.ts";
+import { sightingsOf } from "../../worktree/worktrees.ts";
 import { type Context, callersPath } from "../core/context.ts";
 import { several, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer } from "../core/update-ticket.ts";
 import { evidenceDone } from "../ledger/evidence.ts";
-import {
-  chooseAmong,
-  obviousRepository,
-  recipeFor,
-  repositoriesOf,
-  repositoryPath,
-  wallRules,
-} from "./repositories.ts";
-import { setUpForFirstRun } from "./set-up.ts";
+import { chooseAmong, obviousRepository, recipeFor, repositoryPath } from "../work/repositories.ts";
+import { setUpForFirstRun } from "../work/set-up.ts";
+import { syncBases } from "./bases.ts";
+import { isSameCommand, runControl } from "./control.ts";
+import { type Command, withCopies } from "./copies.ts";
+import { type Asked, buildSteps, evidenceOfRun, launchOf, sitesOf } from "./running.ts";
 
 export const timeout = z.coerce
   .number()
@@ -60,7 +52,7 @@ export const run = defineOperation({
       .enum(["test", "reproduction", "log"])
       .default("test")
       .describe("a log is only a look, and need not pass later"),
-    oldCode: z.boolean().default(false).describe("run it with today's tests on the code as it was at `start`"),
+    oldCode: z.boolean().default(false).describe("run it with today's tests on the branch's base"),
     timeout,
   }),
   positional: ["ticket", "command..."],
@@ -74,13 +66,11 @@ export const run = defineOperation({
     const argv = await commandAt(context, ticket, where, command);
     authorise(context.call.actor, actionOfCommand(argv));
     if (oldCode && where.place !== "worktree") refuse(ticket, [gap("worktree")]);
-    const place = {
-      ...where,
-      ...(oldCode && { place: "old_code" as const }),
-      ...(command.length === 0 && { folder: "" }),
-    };
+    const place = { ...where, ...(command.length === 0 && { folder: "" }) };
     const notes = await setUpForFirstRun(context, ticket, where.repo, seconds);
-    const after = await runAndRecord(context, context.store.load(name), place, { argv, kind, seconds });
+    const after = await (oldCode
+      ? runOnOldCode(context, name, { ...place, argv, kind, seconds })
+      : runAndRecord(context, context.store.load(name), place, { argv, kind, seconds }));
     const done = evidenceDone(after);
     const { artifact } = newest(after.evidence);
     const output = context.store.artifacts.read(artifact ?? "") ?? "";
@@ -123,99 +113,42 @@ async function placeToRun(context: Context, { worktrees }: Ticket, named: string
   return { repo, folder: relative(repo, path), place };
 }
 
-type Asked = Readonly<{ argv: readonly string[]; kind: EvidenceKind; seconds: number }>;
+async function runOnOldCode(context: Context, name: string, command: Command): Promise<Ticket> {
+  const ticket = await syncBases(context, name);
+  return withCopies(context, ticket, command, (copies) => runControl(context, ticket, copies, command));
+}
 
+/** Runs a command in a worktree or a repository. `isRepeat` says that `verify` runs it again. */
 export async function runAndRecord(
   context: Context,
   ticket: Ticket,
   where: Place,
-  { argv, kind, seconds }: Asked,
+  asked: Asked & Readonly<{ isRepeat?: boolean }>,
 ): Promise<Ticket> {
-  const { store, settings, door } = context;
-  const { id, key, worktrees } = ticket;
-  // The policy may have changed since the worktree was made.
-  if (!settings.policy.repositories.some((each) => isSamePath(each, where.repo)))
-    fail({ code: "repo_not_allowed", path: where.repo });
-  const gone = worktrees.find((each) => each.repo === where.repo && !isCheckedOut(each));
-  if (gone) {
-    const reason = `the worktree is gone or broken. \`threadcase start ${id} --repo ${shellWords([gone.repo])}\` brings it back`;
-    fail({ code: "bad_repository", path: gone.path, reason });
-  }
+  const { argv, kind, isRepeat } = asked;
+  const git = gitWith(context.settings.childEnvironment);
+  const sites = await sitesOf(context, ticket, where.repo);
+  const { command, rules, named } = await launchOf(context, ticket, sites, where.repo, asked);
+  const steps = kind === "log" ? [] : buildSteps(sites, argv);
+  // Only a test has output. A generator, which never failed, may be run twice.
+  const earlier = ticket.evidence.filter(isRun).filter(({ origin }) => isSameCommand(origin, { ...where, argv }));
+  const isTest = kind !== "log" && (isRepeat || earlier.some((run) => shows(run, false)));
+  const outputs = isTest ? earlier.flatMap(({ origin }) => origin.made ?? []) : [];
+  const ran = await recordRun(git, ticket.worktrees, where, { ...command, steps }, rules, { ...named, outputs });
 
-  const redact = await context.redactor();
-  const clean = (text: string): string => redact(plainOutput(text));
-  const recipe = await recipeFor(settings, where.repo);
-  const command = {
-    argv,
-    services: recipe.services,
-    env: settings.childEnvironment,
-    timeoutMs: seconds * 1000,
-    echo: (text: string) => door.echo(clean(text)),
-    cancelled: door.cancelled,
-  };
-  const git = gitWith(settings.childEnvironment);
-  const rules = wallRules(settings, [...repositoriesOf(settings.policy, ticket), where.repo]);
-  const named = {
-    readable: [
-      ...namedFiles(argv, command.env, rules, authorOf(context, ticket, argv)),
-      ...namedFiles(
-        [recipe.test ?? "", ...recipe.services.flatMap(({ run, ready = "" }) => [run, ready])],
-        command.env,
-        rules,
-        "person",
-      ),
-    ],
-    askersTemp: door.wall?.temp,
-  };
-  const { record, output, written } = await recordRun(git, worktrees, where, command, rules, named);
-  const blocked = record.blocked && { ...record.blocked, names: record.blocked.names.map(clean) };
-
-  const text = clean(output);
-  const stored = redactArguments(argv, clean);
-  const isRedacted = stored.some((word, at) => word !== argv[at]);
-  const fields = {
-    kind,
-    origin: {
-      ...record,
-      ...(blocked && { blocked }),
-      argv: stored,
-      ...(isRedacted && { redacted: digestOf(argv, key) }),
-    },
-    summary: tellingLine(text, resultOf(record) !== "passed"),
-    environment: `${platform()} ${arch()}, ${basename(where.repo)} at ${record.commit.slice(0, 7)}`,
-    artifact: store.artifacts.put(text),
-  };
-  const seen = await sightingsOf(git, worktrees, record.left, written);
-  return store.change(id, context.call, (latest, stamp) =>
+  const exists = (path: string): boolean => existsSync(resolve(newest(sites).root, where.folder, path));
+  const explored =
+    kind === "test" && resultOf(ran.record) === "failed" && onlyExplored(argv, plainOutput(ran.output), exists);
+  const record = { ...ran.record, ...(explored && { onlyExplored: true as const }) };
+  const evidence = await evidenceOfRun(context, ticket, { kind, record, output: ran.output });
+  const seen = await sightingsOf(git, ticket.worktrees, record.left, ran.leftOut);
+  return context.store.change(ticket.id, context.call, (latest, stamp) =>
     chain(
       latest,
       (next) => noteTrees(next, seen),
-      (next) => addEvidence(next, fields, stamp),
+      (next) => addEvidence(next, evidence, stamp),
     ),
   );
-}
-
-/** Whoever first ran this command on the ticket wrote it. Running it again, as `verify` does, gives it no more rights. */
-function authorOf({ call }: Context, { evidence }: Ticket, argv: readonly string[]): Author {
-  const first = evidence.find(({ origin }) => origin.type === "run" && isDeepStrictEqual(origin.argv, argv));
-  const actor = first?.actor ?? actorName(call.actor);
-  return isPerson(actor) ? "person" : /:W\d+$/.test(actor) ? "shift" : "agent";
-}
-
-/** Enough to tell two commands apart, and too short and slow to find a secret from. */
-const digestOf = (argv: readonly string[], salt: string): string =>
-  scryptSync(JSON.stringify(argv), salt, 3).toString("hex");
-
-/** In `--password hunter2`, only the word before it shows that a word is a secret. */
-function redactArguments(argv: readonly string[], redact: (text: string) => string): string[] {
-  return argv.map((word, at) => {
-    const lead = `${argv
-      .slice(Math.max(0, at - 8), at)
-      .map(redact)
-      .join(" ")} `;
-    const together = redact(lead + word);
-    return together.startsWith(lead) ? redact(together.slice(lead.length)) : redact(word);
-  });
 }
 
 export const operations = [run];

@@ -3,14 +3,13 @@ import { basename, join, relative, resolve } from "node:path";
 import * as z from "zod";
 
 const testFolder =
-  /(?:^|\/)(?:tests?|specs?|e2e|cypress|test[-_]?(?:data|utils|support)|fixtures?|mocks?|stubs|fakes|integration_test|__\w+__|\w+Tests?)\//;
+  /(?:^|\/)(?:tests?|specs?|e2e|cypress|test[-_]?(?:data|utils|support)|fixtures?|goldens?|expected|snapshots|mocks?|stubs|fakes|integration_test|__\w+__|\w+Tests?)\//;
 const testName =
-  /(?:^|[._-])(?:tests?|spec|cy|mocks?|fixtures?)[._-]|(?:Tests?|Spec)\.\w+$|^Mock[A-Z]|\.(?:snap|feature|bats)$/;
+  /(?:^|[._-])(?:tests?|spec|cy|mocks?|fixtures?)[._-]|(?:Tests?|Spec)\.\w+$|^Mock[A-Z]|\.(?:snap|golden|expected|feature|bats)$/;
 const configName = new RegExp(
   `^(?:${[
-    String.raw`package\.json|Makefile|justfile|conftest\.py|pytest\.ini|tox\.ini|setup\.cfg|pyproject\.toml|pom\.xml`,
-    String.raw`(?:vitest|vite|jest|karma|playwright|cypress|ava)\.(?:config|conf|setup|workspace)\..+|\.mocharc.*|\.rspec`,
-    String.raw`phpunit\.xml.*|build\.gradle(?:\.kts)?|Rakefile|\.gitignore`,
+    String.raw`conftest\.py|pytest\.ini|tox\.ini|phpunit\.xml.*|\.mocharc.*|\.rspec|\.gitignore`,
+    String.raw`(?:vitest|vite|jest|karma|playwright|cypress|ava)\.(?:config|conf|setup|workspace)\..+`,
   ].join("|")})$`,
 );
 const interpreter = "node|tsx|ts-node|deno(?: run)?|bun(?: run)?|(?:ba|z|da)?sh|python[\\d.]*|ruby|php|perl";

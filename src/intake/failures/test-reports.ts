@@ -7,7 +7,6 @@ const headings = [
   /^not ok \d+(?!.*# (?:TODO|SKIP))/, // TAP
   /^✖ .*\([\d.]+ms\)$/, // node:test's spec reporter
   /^FAIL {2}.* [>[] /, // Vitest
-  /^\d+ failing$/, // Mocha
   /^---- .* stdout ----$/, // Cargo
   /^(?:FAIL|ERROR): \w+ \([\w.]+\)/, // unittest
   /^_+ \S.* _+$/, // pytest
@@ -19,9 +18,12 @@ const headings = [
 /** Other programs print bullets too, so this counts only after Jest has named a failed file. */
 const jestHeading = /^● (?!Console$)/;
 
+/** Mocha numbers its reports below their count. A title goes on over several lines, to a colon. */
+const [mochaCount, mochaHeading] = [/^\d+ failing$/, /^\d+\) /];
+
 /** The start of whatever follows a report: another test, captured logs, or the totals. */
 const afterReport =
-  /^(?:ok \d|ok {2}\t|Subtest: |1\.\.\d|[✔✓✖▶] |tests \d+$|PASS\b|FAIL\b|2\) |failures:$|Ran \d+ test|-+ Captured |=+ \w|--- [A-Z]+: |\[INFO\]|\d+ tests? completed|Test (?:Files|Suites))/;
+  /^(?:ok \d|ok {2}\t|Subtest: |1\.\.\d|[✔✓✖▶] |tests \d+$|PASS\b|FAIL\b|failures:$|Ran \d+ test|-+ Captured |=+ \w|--- [A-Z]+: |\[INFO\]|\d+ tests? completed|Test (?:Files|Suites))/;
 
 /** TAP's fields about a test, and messages that say only that it failed. */
 const saysNothing =
@@ -31,18 +33,27 @@ const saysNothing =
 export function failureReports(lines: readonly string[]): FailureReport[] {
   const reports: { start: number; heading: string; body: string[] }[] = [];
   let body: string[] | undefined;
-  let jestFailed = false;
+  let [jestFailed, mochaFailed] = [false, false];
   for (const [start, line] of lines.entries()) {
     jestFailed ||= line.startsWith("FAIL ");
-    if (headings.some((heading) => heading.test(line)) || (jestFailed && jestHeading.test(line))) {
+    mochaFailed ||= mochaCount.test(line);
+    const isNumbered = (jestFailed && jestHeading.test(line)) || (mochaFailed && mochaHeading.test(line));
+    if (isNumbered || headings.some((heading) => heading.test(line))) {
       body = [];
       reports.push({ start, heading: line, body });
     } else if (afterReport.test(line)) body = undefined;
     else if (!saysNothing.test(line)) body?.push(line);
   }
-  return reports.map((report) =>
-    report.heading.startsWith("not ok") ? { ...report, body: fromTapFields(report.body) } : report,
-  );
+  return reports.map((report) => {
+    if (mochaHeading.test(report.heading)) return withWholeTitle(report);
+    return report.heading.startsWith("not ok") ? { ...report, body: fromTapFields(report.body) } : report;
+  });
+}
+
+function withWholeTitle({ start, heading, body }: FailureReport): FailureReport {
+  const length = [heading, ...body].findIndex((line) => line.endsWith(":"));
+  const rest = body.slice(0, Math.max(0, length));
+  return { start, heading: [heading, ...rest].join(" "), body: body.slice(rest.length) };
 }
 
 /** TAP puts an error's message and its name in separate YAML fields. This writes them as other runners do. */

@@ -1,8 +1,8 @@
 // What the bot remembers of each dialog. A submit or a close says neither where the dialog came from nor, for a close,
 // what it held. None of this is stored: typed text is not yet redacted, and a `Replier` holds a `response_url`.
 
-import type { Replier } from "../slack-api/replies/replier.ts";
-import type { Submitted } from "./payloads.ts";
+import type { Replier } from "../../slack-api/replies/replier.ts";
+import type { Submitted } from "../payloads.ts";
 
 const remembered = 500;
 

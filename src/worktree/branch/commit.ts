@@ -4,38 +4,59 @@
 import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
-import { fail } from "../errors.ts";
-import type { Worktree } from "../ticket/types/ledger.ts";
-import { type ChildEnvironment, type Git, gitWith, resolveCommit } from "./git.ts";
+import { fail } from "../../errors.ts";
+import type { Worktree } from "../../ticket/types/ledger.ts";
+import { type ChildEnvironment, type Git, gitWith, resolveCommit } from "../git.ts";
+import { differing, filesAt, hashOf, takeSnapshot, treeFiles } from "../snapshot.ts";
+import { isAncestor, mergeBaseWith } from "./base.ts";
 import { withoutHooks } from "./remote.ts";
-import { differing, filesAt, hashOf, takeSnapshot, verifiableFiles } from "./snapshot.ts";
 
 const unusable = ({ path }: Worktree, reason: string): never => fail({ code: "bad_repository", path, reason });
 
-/** `fork` is where the branch left its base. `parents` are commits that `origin` has already. */
-export type Ancestry = Readonly<{ fork: string; parents: readonly string[] }>;
-
-/** `base` and `pushed` are the tips of the base and of the ticket's branch on `origin`. */
-export async function ancestryOf(git: Git, worktree: Worktree, base: string, pushed?: string): Promise<Ancestry> {
+/** Where the branch meets this tip of its base. */
+export async function forkOf(git: Git, worktree: Worktree, baseTip: string): Promise<string> {
   const { path, branch } = worktree;
-  const ask = (...args: string[]): Promise<string> =>
-    git(path, args).then(
-      (said) => said.trim(),
-      () => "",
-    );
-  if ((await ask("symbolic-ref", "--quiet", "HEAD")) !== `refs/heads/${branch}`)
+  if ((await git(path, ["symbolic-ref", "--quiet", "HEAD"]).catch(() => "")).trim() !== `refs/heads/${branch}`)
     unusable(worktree, `it is not on its branch. Run \`git switch ${branch}\` there`);
-  const fork =
-    (await ask("merge-base", "HEAD", base)) || unusable(worktree, "it shares no history with the base branch");
-  if (pushed === undefined) return { fork, parents: [fork] };
-  if ((await ask("merge-base", "HEAD", pushed)) !== pushed)
+  return (await mergeBaseWith(git, path, [baseTip])) ?? unusable(worktree, "it shares no history with the base branch");
+}
+
+/** `pushed` is the tip of `branch` on `origin`. If that `isOurs`, nothing in it is lost, even after a rebase. */
+type Pushed = Readonly<{ branch: string; pushed: string | undefined; isOurs: boolean }>;
+
+/** The parents of the commit to push. */
+export async function parentsFor(git: Git, worktree: Worktree, fork: string, remote: Pushed): Promise<string[]> {
+  const { branch, pushed, isOurs } = remote;
+  if (pushed === undefined) return [fork];
+  if (!isOurs && !(await isAncestor(git, worktree.path, pushed, "HEAD")))
     unusable(
       worktree,
       `origin's ${branch} has commits that it lacks, and Threadcase never forces a push. ` +
         `Run \`git pull --no-rebase origin ${branch}\` there, and verify again`,
     );
   // If the base was merged in since the last push, the commit says so too.
-  return { fork, parents: (await ask("merge-base", pushed, fork)) === fork ? [pushed] : [pushed, fork] };
+  return (await isAncestor(git, worktree.path, fork, pushed)) ? [pushed] : [pushed, fork];
+}
+
+/** Who has signed off the branch's commits since it left `base`, and the committer if git is set to sign off. */
+export async function signOffsOn(git: Git, { path, base }: Worktree, fork: string): Promise<string[]> {
+  const format = "--format=%(trailers:key=Signed-off-by,valueonly,unfold)";
+  const given = await git(path, ["log", "--reverse", "--no-show-signature", format, "HEAD", "--not", base, fork]);
+  const signs = await git(path, ["config", "--type=bool", "--default=false", "format.signOff"]);
+  const own = signs.trim() === "true" ? await git(path, ["var", "GIT_COMMITTER_IDENT"]).catch(() => "") : "";
+  return [...new Set(`${given}\n${own}`.match(/^[^<>\n]{1,100} <[^<>\s]{1,100}>/gm))].slice(0, 5);
+}
+
+const templateName = /^(?:\.github\/|docs\/)?pull_request_template(?:\.md|\.txt)?$/i;
+const longestTemplate = 20_000;
+
+/** The pull request template at this commit, or "". */
+export async function templateAt(git: Git, folder: string, commit: string): Promise<string> {
+  const names = await git(folder, ["ls-tree", "--name-only", commit, "--", ".github/", "./", "docs/"]);
+  const name = names.split("\n").find((each) => templateName.test(each));
+  return name === undefined
+    ? ""
+    : (await git(folder, ["cat-file", "blob", `${commit}:${name}`])).slice(0, longestTemplate);
 }
 
 /** The subjects of the commits on the branch that `origin` does not have, oldest first. */
@@ -65,7 +86,7 @@ async function withVerifiedTree<Result>(
 ): Promise<Result | undefined> {
   const { path } = worktree;
   const usual = gitWith(env);
-  const files = verifiableFiles(await takeSnapshot(usual, path), worktree);
+  const files = treeFiles(await takeSnapshot(usual, path), worktree);
   if (hashOf(files) !== worktree.tree) return undefined;
   const changed = differing(files, await filesAt(usual, path, "HEAD"));
   const submodule = changed.find((file) => /^160000 \w{20}$/.test(files.get(file) ?? ""));

@@ -23,8 +23,6 @@ function itemsOf(source: string): string[] {
 
 const isTest = (item: string): boolean => testAttribute.test(item.slice(0, 2000));
 
-export const hasInlineTests = (path: string): boolean => path.endsWith(".rs");
-
 /** The old file without its own tests, followed by those of the new one. */
 export function withNewTests(old: string, changed: string): string {
   return [...itemsOf(old).filter((item) => !isTest(item)), ...itemsOf(changed).filter(isTest), "\n"].join("");

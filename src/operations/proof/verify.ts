@@ -19,8 +19,9 @@ import { fallBack, workGaps } from "../../ticket/workflow/status.ts";
 import type { Context } from "../core/context.ts";
 import { evidenceId, several, someWords, ticketName, words } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
 import { draftReport } from "../reply/draft.ts";
+import { syncBases } from "./bases.ts";
 import { runWhatIsMissing } from "./missing-runs.ts";
 import { timeout } from "./runs.ts";
 
@@ -54,26 +55,26 @@ type Input = z.output<typeof input>;
 
 export const verify = defineOperation({
   name: "verify",
-  summary: "State the outcome with its proof. It reruns outdated tests, and runs the final ones on the old code",
+  summary: "State the outcome with its proof. It runs the final tests on the old code, and the recipe's test and check",
   example: 'verify T-1 --outcome fixed --untested "a real phone"',
   action: "ticket.write",
   input,
   positional: ["ticket"],
   verbatim: ["outcome"],
   async handle(context, asked): Promise<Done> {
-    let before = await syncWorktrees(context, asked.ticket);
+    let before = await syncBases(context, asked.ticket);
     demand(before, workGaps(before));
     if (asked.setAside.length > 0) before = await syncAndUpdate(context, before.id, settingAside(asked.setAside));
-    const gapsOn = (ticket: Ticket): Gap[] => {
+    const judge = (ticket: Ticket) => {
       const { change, finding } = prepare(ticket, asked, stampOf(context.call));
-      return verifyGaps(change.ticket, finding);
+      return { finding, gaps: verifyGaps(change.ticket, finding) };
     };
     before = await runWhatIsMissing(context, before, {
-      gapsOn,
+      judge,
       choosesPass: asked.after === undefined,
       seconds: asked.timeout,
     });
-    const gaps = gapsOn(before);
+    const { gaps } = judge(before);
     if (gaps.length > 0) await refuseAsFailed(context, before, asked, gaps);
 
     const ticket = await syncAndUpdate(context, before.id, (current, stamp) => {
@@ -110,7 +111,7 @@ const settingAside =
 /** With the failure and the reply, so that a wrong one is seen while there is still time to mend it. */
 function verifiedText(ticket: Ticket, verification: Verification): string {
   const { id, outcome, cause, explanation } = verification;
-  const failures = exhibits(ticket, verification).filter(([role]) => role === "Before" || role === "Control");
+  const failures = exhibits(ticket, verification).filter(([role]) => role !== "After" && role !== "Attempt");
   const draft = reportable(ticket) && currentDraft(ticket);
   return [
     `${id} is recorded: ${outcome}.`,

@@ -1,0 +1,95 @@
+// One copy of a ticket's worktrees, in which commands run on the base, on the control and on the new tree.
+
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { introducedAmong, type Versions } from "../../intake/failures/wanted.ts";
+import { plainOutput } from "../../intake/log-file.ts";
+import type { RunRecord } from "../../ticket/types/ledger.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
+import { makeScratch, removeScratch } from "../../worktree/clean-up.ts";
+import { gitWith } from "../../worktree/git.ts";
+import { type Stage, textOf } from "../../worktree/proof/differences.ts";
+import { TreeCopy } from "../../worktree/proof/tree-copy.ts";
+import { endingOf, filesOf, type Observed, observe } from "../../worktree/runs/recorded-run.ts";
+import { executeServed } from "../../worktree/runs/served.ts";
+import type { Context } from "../core/context.ts";
+import { type Asked, buildSteps, launchOf, type Site, sitesOf } from "./running.ts";
+
+export type Command = Asked & Pick<RunRecord, "repo" | "folder">;
+export type Ran = Readonly<{ record: RunRecord; output: string }>;
+
+export type Copies = Readonly<{
+  /** Each changed file. Where there are several repositories, its path begins with its repository's name. */
+  files: readonly Versions[];
+  /** The first command of a stage is preceded by the recipes' set-up and build. A `quiet` one is not shown. */
+  run(stage: Stage, command: Command, quiet?: boolean): Promise<Ran>;
+}>;
+
+const places = { base: "base", control: "old_code", change: "copy" } as const;
+
+/** `proof` is the command that tells the tests from the code. */
+export async function withCopies<Result>(
+  context: Context,
+  ticket: Ticket,
+  proof: Command,
+  use: (copies: Copies) => Promise<Result>,
+): Promise<Result> {
+  const { childEnvironment: env, worktrees: root } = context.settings;
+  const sites = await sitesOf(context, ticket, proof.repo);
+  const all = await observe(gitWith(env), ticket.worktrees, { ...proof, place: "worktree" }, proof.argv);
+  const seen = filesOf(all);
+  const scratch = await makeScratch(root);
+  try {
+    const made: Awaited<ReturnType<typeof copyOf>>[] = [];
+    for (const tree of all) made.push(await copyOf(context, tree, sites, scratch));
+    let ready: Stage | undefined;
+
+    const run: Copies["run"] = async (stage, { repo, folder, ...asked }, quiet = false) => {
+      const isReady = ready === stage;
+      if (!isReady) for (const { copy } of made) await copy.turnInto(stage);
+      const setUp = sites.flatMap(({ root, recipe }) => recipe.setup.map((line) => ({ root, line })));
+      const steps = isReady ? [] : [...setUp, ...buildSteps(sites, asked.argv)];
+      const { command, rules, named } = await launchOf(context, ticket, sites, repo, asked);
+      const { path, base } = all.find((each) => each.repo === repo) ?? all[0];
+      const ended = await executeServed(
+        join(path, folder),
+        { ...command, steps, ...(quiet && { echo: () => undefined }) },
+        rules,
+        { ...named, own: all.map((each) => each.path), copies: scratch },
+      );
+      ready = ended.ending === "exit" ? stage : undefined;
+      const where = { repo, folder, place: places[stage], commit: base, uncommitted: stage !== "base" };
+      const record = { type: "run", argv: asked.argv, ...where, ...seen, wrote: false, ...endingOf(ended) } as const;
+      return { record, output: plainOutput(ended.output) };
+    };
+    const files = made.flatMap(({ name, files }) =>
+      files.map((file) => (made.length > 1 ? { ...file, path: join(name, file.path) } : file)),
+    );
+    return await use({ files, run });
+  } finally {
+    await removeScratch(env, scratch);
+  }
+}
+
+async function copyOf({ settings, door }: Context, tree: Observed, sites: readonly Site[], scratch: string) {
+  const { repo, snapshot, now } = tree;
+  const { setup = [], copy: copied = [] } = sites.find((each) => each.repo === repo)?.recipe ?? {};
+  const isCopied = (path: string): boolean => copied.some((name) => `${path}/`.startsWith(join(name, "/")));
+  const output = [...snapshot.files.keys()].filter((path) => !now.has(path) && !isCopied(path));
+  door.echo(`Copying the worktree of ${basename(repo)} (${now.size} files)…\n`);
+  const env = settings.childEnvironment;
+  const copy = await TreeCopy.make(gitWith(env), env, tree, setup.length > 0 ? { only: copied } : "all", scratch);
+  const files = copy.differences.map(
+    ({ path, base, control, change }): Versions => ({
+      path,
+      base: textOf(base),
+      control: textOf(control),
+      change: textOf(change),
+      isReverted: control !== change,
+    }),
+  );
+  // With no set-up, what git ignores stays. But a file that the change itself brings in would be missing on GitHub.
+  const ownIgnored = snapshot.ignoredPaths.filter((path) => !isCopied(path) && !existsSync(join(repo, path)));
+  if (setup.length === 0) await copy.remove([...output, ...introducedAmong(ownIgnored, files)]);
+  return { name: basename(repo), copy, files };
+}

@@ -1,0 +1,145 @@
+// Makes the runs that a verification lacks, and that need nobody's judgement.
+
+import { fail } from "../../errors.ts";
+import { commandLine } from "../../render/ledger/evidence.ts";
+import { evidenceOf, newest } from "../../ticket/lookup.ts";
+import { hasSoundControl, needsControl } from "../../ticket/proof/fresh-proof.ts";
+import {
+  blocks,
+  commandOf,
+  controlsOf,
+  isInCopy,
+  isOutdated,
+  isRun,
+  lastFailures,
+  type RunEvidence,
+  shows,
+} from "../../ticket/proof/runs.ts";
+import { restated } from "../../ticket/proof/verification.ts";
+import type { Finding } from "../../ticket/types/ledger.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
+import type { Gap, GapCode } from "../../ticket/workflow/gaps.ts";
+import type { Context } from "../core/context.ts";
+import { isSameCommand, runControl, runSuite, settingOf, suiteOf } from "./control.ts";
+import { type Command, withCopies } from "./copies.ts";
+import { runAndRecord } from "./runs.ts";
+
+type Verifying = Readonly<{
+  judge(ticket: Ticket): Readonly<{ finding: Finding; gaps: readonly Gap[] }>;
+  /** No pass was named, so a new one may take the place of one that is outdated. */
+  choosesPass: boolean;
+  seconds: number;
+}>;
+
+/** No run can supply these, so they are reported before minutes are spent on tests. */
+const notForRuns: readonly GapCode[] = ["untested", "confirmed_cause", "owner_confirmation", "attempt"];
+
+/** The runs in the copy may close these. */
+const forCopy: readonly GapCode[] = [
+  "old_code_run",
+  "old_code_failure",
+  "sound_control",
+  "reproducing_control",
+  "prepared_control",
+  "broken_suite",
+];
+
+/** A redacted command is no longer the one that ran. The refusal asks for it to be typed again. */
+const canRunAgain = ({ origin }: RunEvidence): boolean => !origin.argv.some((word) => word.includes("[redacted"));
+
+/** Tests that are outdated come first. The copy is costly, so it is made only once nothing else would refuse. */
+export async function runWhatIsMissing(context: Context, start: Ticket, verifying: Verifying): Promise<Ticket> {
+  const done = new Set<string>();
+  let ticket = start;
+  for (;;) {
+    if (context.door.cancelled?.aborted) return ticket;
+    const next = missingRuns(ticket, verifying).find(([why, run]) => !done.has(why + commandOf(run)));
+    if (next === undefined) break;
+    const [why, run] = next;
+    done.add(why + commandOf(run));
+    ticket = await runAgain(context, ticket, run, verifying.seconds);
+    if (wasCutShort(ticket)) return ticket;
+  }
+  return runInCopy(context, ticket, verifying);
+}
+
+/** An interrupt ends the whole verification. Of the wall, the gate would only say that a run is missing. */
+function wasCutShort(ticket: Ticket): boolean {
+  const { id, origin } = newest(ticket.evidence);
+  if (origin.type === "run" && origin.ending === "walled_in" && origin.blocked)
+    fail({ code: "walled_in", evidence: id, ...origin.blocked });
+  return origin.type === "run" && origin.ending === "signal";
+}
+
+const runsAbout = (ticket: Ticket, gaps: readonly Gap[], ...codes: GapCode[]): RunEvidence[] =>
+  gaps
+    .flatMap((gap) => (codes.includes(gap.code) && gap.about !== "" ? evidenceOf(ticket, gap.about) : []))
+    .filter(isRun);
+
+function missingRuns(ticket: Ticket, { judge, choosesPass }: Verifying): (readonly [why: string, RunEvidence])[] {
+  const { finding, gaps } = judge(ticket);
+  if (gaps.some(({ code }) => notForRuns.includes(code))) return [];
+  const lacksPass = choosesPass && gaps.some(({ code }) => code === "passing_after");
+  const outdated = [
+    ...(lacksPass ? lastFailures(ticket).filter((run) => blocks(ticket, run)) : []),
+    ...(choosesPass ? runsAbout(ticket, gaps, "current_tree", "latest_run") : []),
+    ...runsAbout(ticket, gaps, "failing_test"),
+  ].filter((run) => isOutdated(ticket, run) && !isInCopy(run));
+  // Only a second run tells a test's output from a file that it needs, such as a snapshot.
+  const pass = finding.after === null || restated(ticket, finding) ? undefined : evidenceOf(ticket, finding.after);
+  const again = [
+    ...(choosesPass && isRun(pass) && pass.origin.made ? [pass] : []),
+    ...(gaps.length === 1 ? runsAbout(ticket, gaps, "second_pass") : []),
+  ];
+  const [why, runs] = outdated.length > 0 ? ["outdated", outdated] : ["again", again];
+  return runs.filter(canRunAgain).map((run) => [why, run]);
+}
+
+function runAgain(context: Context, ticket: Ticket, { id, kind, origin }: RunEvidence, seconds: number) {
+  const { repo, folder, argv } = origin;
+  context.door.echo(`Running ${id} again: ${commandLine(origin)}\n`);
+  const place = ticket.worktrees.some((each) => each.repo === repo) ? "worktree" : "repository";
+  return runAndRecord(context, ticket, { repo, folder, place }, { argv, kind, seconds, isRepeat: true });
+}
+
+async function runInCopy(context: Context, start: Ticket, { judge, seconds }: Verifying): Promise<Ticket> {
+  const { finding, gaps } = judge(start);
+  if (finding.after === null || (restated(start, finding)?.forReview === false && gaps.length === 0)) return start;
+  const after = evidenceOf(start, finding.after);
+  const whole = await suiteOf(context, start, seconds);
+  const isOfSuite = ({ origin }: RunEvidence): boolean => whole.some((command) => isSameCommand(command, origin));
+  const mayClose = (gap: Gap): boolean =>
+    forCopy.includes(gap.code) || runsAbout(start, [gap], "failing_test").some(isOfSuite);
+  if (!gaps.every(mayClose)) return start;
+
+  const pass = needsControl(after) && !finding.forReview ? after : undefined;
+  const setting = await settingOf(context, start);
+  const isDue = pass !== undefined && !hasSettledControl(start, pass, setting) && canRunAgain(pass);
+  if (pass !== undefined && !isDue && !hasSoundControl(start, pass)) return start;
+  const suite = whole.filter((each) => !(pass && isSameCommand(each, pass.origin)) && !isSettled(start, each));
+  const proof = isDue ? { ...pass.origin, kind: pass.kind, seconds } : undefined;
+  const first = proof ?? suite[0];
+  if (first === undefined) return start;
+
+  await withCopies(context, start, first, async (copies) => {
+    const ticket = proof ? await runControl(context, start, copies, proof) : start;
+    if (proof && (wasCutShort(ticket) || !(pass && hasSoundControl(ticket, pass)))) return;
+    await runSuite(context, ticket, copies, suite);
+  });
+  return context.store.load(start.id);
+}
+
+/** A control that passed, or that was sound, would say the same again unless the base or the recipe has changed. */
+function hasSettledControl(ticket: Ticket, pass: RunEvidence, setting: string): boolean {
+  const controls = controlsOf(ticket, pass).filter(({ origin }) => origin.control?.setting === setting);
+  const passed = controls.some((run) => run.withdrawal === null && shows(run, true));
+  return controls.length > 0 && (passed || hasSoundControl(ticket, pass));
+}
+
+/** It has run on a copy of these very files, and does not stand in the way. */
+function isSettled(ticket: Ticket, command: Command): boolean {
+  const runs = ticket.evidence.filter(isRun).filter(({ origin }) => isSameCommand(origin, command));
+  const last = runs.findLast(({ origin }) => origin.place === "copy");
+  const isBlocked = lastFailures(ticket).some((run) => runs.includes(run) && blocks(ticket, run));
+  return last !== undefined && !isOutdated(ticket, last) && !isBlocked;
+}
