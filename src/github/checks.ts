@@ -79,7 +79,7 @@ export const annotations = z.array(
 export function verdictOn(
   lists: readonly (readonly Check[] | undefined)[],
 ): Pick<PullProgress, "checks" | "failed" | "unrun"> {
-  const all = lists.flatMap((list) => list ?? []).sort((a, b) => a.order - b.order);
+  const all = lists.flatMap((list = []) => list.toSorted((a, b) => a.order - b.order));
   const newest = [...new Map(all.map((check) => [check.key, check])).values()];
   const having = (wanted: Result): Check[] => newest.filter(({ result }) => result === wanted);
   const failed = having("failing").map(({ result: _, key: __, order: ___, ...check }) => check);

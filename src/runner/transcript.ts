@@ -1,5 +1,6 @@
 import * as z from "zod";
 import type { Usage } from "../ticket/types/agent-work.ts";
+import { type Limit, limitIn } from "./rate-limits.ts";
 
 const amount = z.number().min(0).catch(0);
 const texts = z.array(z.object({ text: z.string().optional(), name: z.string().optional() })).catch([]);
@@ -56,15 +57,6 @@ const report = z.discriminatedUnion("type", [
 
 type Tokens = Omit<Usage, "usd">;
 
-/**
- * Codex gives a failed turn no code, and Claude Code gives none for a subscription that is used up. These are their own
- * fixed messages, and are looked for only where they report their own failure.
- */
-const limitMessage =
-  /^You've (?:hit|reached) your .{0,40}limit|^You're out of (?:extra )?usage|^Selected model is at capacity|^We're currently experiencing high demand|^exceeded retry limit, last status: 429|^stream disconnected before completion: Rate limit/i;
-
-const isLimitMessage = (message: string): boolean => limitMessage.test(message.replaceAll("’", "'"));
-
 const longestLine = 2 ** 22;
 const keptCharacters = 20_000;
 
@@ -77,7 +69,7 @@ export class Transcript {
   /** Undefined until the agent reports any. */
   usage: Usage | undefined;
   /** Set while its last report says that a limit has stopped it. */
-  limit: Readonly<{ resetsAt?: string | undefined }> | undefined;
+  limit: Limit | undefined;
   readonly #echo: (text: string) => void;
   readonly #unfinished = new Map<number, string>();
   readonly #tokens = new Map<string, Tokens>();
@@ -108,7 +100,7 @@ export class Transcript {
 
   #textOf(line: string): string[] {
     const said = reportIn(line);
-    if (said !== undefined) this.#noteLimit(said);
+    if (said !== undefined) this.limit = limitAfter(said, this.limit);
     switch (said?.type) {
       case undefined:
         return [line];
@@ -136,28 +128,6 @@ export class Transcript {
     }
   }
 
-  #noteLimit(said: z.output<typeof report>): void {
-    const isLimited = (now: boolean): void => {
-      this.limit = now ? (this.limit ?? {}) : undefined;
-    };
-    if (said.type === "rate_limit_event") {
-      const { status, resetsAt } = said.rate_limit_info;
-      this.limit =
-        status === "rejected"
-          ? { resetsAt: resetsAt ? new Date(resetsAt * 1000).toISOString() : undefined }
-          : undefined;
-    }
-    if (said.type === "assistant")
-      isLimited(["rate_limit", "overloaded"].includes(said.error) || (said.error !== "" && this.limit !== undefined));
-    if (said.type === "result") {
-      const saysSo = [429, 529].includes(said.api_error_status) || [said.result, ...said.errors].some(isLimitMessage);
-      isLimited(said.is_error && (saysSo || this.limit !== undefined));
-    }
-    if (said.type === "turn.failed") isLimited(isLimitMessage(said.error.message));
-    if (said.type === "error") isLimited(isLimitMessage(said.message));
-    if (said.type === "turn.completed") isLimited(false);
-  }
-
   /** Claude Code repeats a message's usage with each of its parts, so a repeat replaces the earlier count. */
   #count(id: string, tokens: Tokens): void {
     this.#tokens.set(id, tokens);
@@ -172,6 +142,31 @@ export class Transcript {
     }));
     const parts = byModel.length > 0 ? byModel : usage ? [fromClaude(usage)] : [...this.#tokens.values()];
     this.usage = { usd: total_cost_usd, ...sum(parts) };
+  }
+}
+
+/** An agent that goes on after a limit has got past it. */
+function limitAfter(said: z.output<typeof report>, earlier: Limit | undefined): Limit | undefined {
+  switch (said.type) {
+    case "rate_limit_event": {
+      const { status, resetsAt } = said.rate_limit_info;
+      return status === "rejected" ? { resetsAt: resetsAt ? new Date(resetsAt * 1000).toJSON() : undefined } : earlier;
+    }
+    case "assistant":
+      if (said.error === "") return undefined;
+      return earlier ?? (["rate_limit", "overloaded"].includes(said.error) ? {} : undefined);
+    case "result":
+      if (!said.is_error) return undefined;
+      if ([429, 529].includes(said.api_error_status)) return earlier ?? {};
+      return earlier ?? limitIn([said.result, ...said.errors].join("\n"));
+    case "turn.failed":
+      return limitIn(said.error.message);
+    case "error":
+      return limitIn(said.message);
+    case "turn.completed":
+      return undefined;
+    default:
+      return earlier;
   }
 }
 

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { settingOf } from "../../src/operations/proof/control.ts";
 import { chain } from "../../src/ticket/change.ts";
 import { addEvidence, addWorktree, noteTrees } from "../../src/ticket/claims/evidence.ts";
 import { statuses } from "../../src/ticket/types/status.ts";
@@ -131,7 +132,8 @@ test("random operations by random actors hold P3, P4 and P5 after every step", a
         code = input.code;
         return apply(by, (ticket) => noteTrees(ticket, { repo: { tree: code } }));
       },
-      "pretend run"(by, { command, luck, oldCode }) {
+      async "pretend run"(by, { command, luck, oldCode }) {
+        const setting = await settingOf(d.app, d.ticket(name));
         const trees = { repo: { code, tests: "same", base: { code: "old", tests: "same" } } };
         const ending = {
           ending: "exit",
@@ -144,7 +146,9 @@ test("random operations by random actors hold P3, P4 and P5 after every step", a
           argv: [command],
           repo: "repo",
           folder: "",
-          ...(oldCode ? { place: "old_code", control: { passesWithChange: code === "fix" } } : { place: "worktree" }),
+          ...(oldCode
+            ? { place: "old_code", control: { passesWithChange: code === "fix", setting } }
+            : { place: "worktree" }),
           commit: "0",
           trees,
           left: { repo: code },
@@ -161,6 +165,7 @@ test("random operations by random actors hold P3, P4 and P5 after every step", a
           repo: "repo",
           path: "/nonexistent",
           branch: "b",
+          trunk: null,
           base: "0",
           baseTree: "old",
           tree: "old",

@@ -133,7 +133,9 @@ export async function runAndRecord(
   // Only a test has output. A generator, which never failed, may be run twice.
   const earlier = ticket.evidence.filter(isRun).filter(({ origin }) => isSameCommand(origin, { ...where, argv }));
   const isTest = kind !== "log" && (isRepeat || earlier.some((run) => shows(run, false)));
-  const outputs = isTest ? earlier.flatMap(({ origin }) => origin.made ?? []) : [];
+  const madeEarlier = isTest ? earlier.flatMap(({ origin }) => origin.made ?? []) : [];
+  // A verifier adds nothing to the tree.
+  const outputs = context.call.actor.role === "verifier" ? "all" : madeEarlier;
   const ran = await recordRun(git, ticket.worktrees, where, { ...command, steps }, rules, { ...named, outputs });
 
   const exists = (path: string): boolean => existsSync(resolve(newest(sites).root, where.folder, path));

@@ -60,16 +60,14 @@ const fixing = `**A fault in the code** is the fourth ending. Prove a fix:
 1. Put the claims that matter in order: supersede what was corrected or reversed, and re-label what has the wrong kind.
    Each message names its claims, and \`claim list\` gives their words. A mark that says "may be" is only a suggestion.
 2. \`start\` gives the ticket a worktree that is set up. Reproduce first, there. Run every command whose result matters
-   with \`threadcase run TICKET -- COMMAND\`, which also starts the repository's services. Only recorded runs count as
-   evidence: your own account does not. Use your own shell for the rest, such as installing, moving files or merging.
+   with \`threadcase run TICKET -- COMMAND\`, which also starts the repository's services. Only recorded runs are
+   evidence. Use your own shell for the rest, such as installing, moving files or merging.
 3. Confirm or refute claims on that evidence, and add and confirm what you found yourself, even that something works.
    Leave a guess as a guess unless a run decides it.
 4. To change code, first \`diagnose\`: the leading hypothesis, a rival, and the check that tells them apart. Edit only
-   in the ticket's worktree. Add a test that fails without the fix, never weaken an existing one, and record the pass:
-   \`verify\` runs it on the old code for you, and then the repository's own tests. It must fail there for the client's
-   reason, so test through code that was there before, and not a function that you add. All that git does not ignore
-   goes into the pull request. Commit on the ticket's branch if you can, with a subject that says what changed: it titles
-   the pull request.
+   in the ticket's worktree. Add a test that fails without the fix, through code that was there before, and record its
+   pass: \`verify\` runs it on the old code for you, and the repository's tests too. Weaken no test. Commit on the ticket's
+   branch if you can, with a subject that says what changed: it titles the pull request.
 5. \`verify\` the outcome, and list what you did not test. It need not be \`fixed\`: \`configuration\`,
    \`dependency\`, \`workaround\`, \`already_fixed\` and \`not_reproduced\` are good answers. For the first four, give
    \`--cause\` with its \`--evidence\`. Write \`--untested\`, \`--explain\` and \`--remedy\` for the client, in their

@@ -20,10 +20,9 @@ import {
   currentVerification,
   hasUnprovenChange,
   isFinal,
-  provenTrees,
 } from "./current-verification.ts";
 import { freshProofGaps } from "./fresh-proof.ts";
-import { isFailure, leftSameFiles } from "./runs.ts";
+import { changesCode, isFailure, isRun, leftSameFiles } from "./runs.ts";
 
 /** What a person's review can stand in for: Threadcase cannot always tell a test from the code that it tests. */
 const reviewable: readonly GapCode[] = [
@@ -192,11 +191,9 @@ export function restated(ticket: Ticket, { outcome, after, cause }: Finding): Ve
 /** The standing verification, where the finding is about the same files. Its release and the client's word still hold. */
 function ofSameFiles(ticket: Ticket, finding: Finding): Verification | undefined {
   const current = currentVerification(ticket);
-  const [was, is] = [current && provenTrees(ticket, current), provenTrees(ticket, finding)];
-  const hasFiles = was !== undefined && is !== undefined && Object.keys(is).length > 0;
-  return hasFiles && current?.outcome === finding.outcome && leftSameFiles(was, is)
-    ? current
-    : restated(ticket, finding);
+  const [was, is] = [current?.after, finding.after].map((id) => (id ? evidenceOf(ticket, id) : undefined));
+  const isSame = isRun(was) && isRun(is) && changesCode(is) && leftSameFiles(was.origin.left, is.origin.left);
+  return isSame && current?.outcome === finding.outcome ? current : restated(ticket, finding);
 }
 
 export function verify(ticket: Ticket, finding: Finding, stamp: Stamp): Change {

@@ -58,6 +58,9 @@ export const endingOf = ({ output: _, report: __, ...ending }: Walled) => ending
 
 const mostMade = 500;
 
+/** The files that are a command's output if it writes them again, or `all` that it creates. */
+type Outputs = readonly string[] | "all";
+
 /**
  * Runs a command, and notes the files as it left them, in every repository of the ticket. What it creates is part of
  * the tree, as a migration or a snapshot must be. But if it writes one of `outputs` again, that is a log or a report.
@@ -68,7 +71,7 @@ export async function recordRun(
   where: Place,
   command: Served,
   rules: WallRules,
-  { outputs, ...named }: Pick<Needs, "readable" | "askersTemp"> & Readonly<{ outputs: readonly string[] }>,
+  { outputs, ...named }: Pick<Needs, "readable" | "askersTemp"> & Readonly<{ outputs: Outputs }>,
 ): Promise<Recorded> {
   const all = await observe(git, worktrees, where, command.argv);
   const [main] = all;
@@ -96,11 +99,12 @@ export async function recordRun(
   return { record, output: ended.output, leftOut };
 }
 
-async function lookAgain(git: Git, before: Observed, outputs: readonly string[]) {
+async function lookAgain(git: Git, before: Observed, outputs: Outputs) {
   const snapshot = await takeSnapshot(git, before.path);
   const [was, is] = [before.snapshot.untracked, snapshot.untracked];
-  const isOutput = (path: string): boolean => outputs.includes(path) || !before.now.has(path);
-  const rewritten = [...is.keys()].filter((path) => was.has(path) && was.get(path) !== is.get(path) && isOutput(path));
+  const isOutput = (path: string): boolean =>
+    was.has(path) ? !before.now.has(path) || (outputs !== "all" && outputs.includes(path)) : outputs === "all";
+  const rewritten = [...is.keys()].filter((path) => was.get(path) !== is.get(path) && isOutput(path));
   const changed = differing(before.snapshot.files, snapshot.files);
   const made = changed.filter((path) => !before.snapshot.files.has(path));
   // One that was deleted and is now made anew gets a new hearing.

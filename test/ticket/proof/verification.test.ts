@@ -144,13 +144,14 @@ test.each([
 const told = [released, clientSaid()];
 
 test.each([
-  ["the same fix in new words", [fixed, told, edit("more"), verified({ untested: ["Web"] })], true],
+  ["the same fix in new words", [fixed, told, verified({ untested: ["Web"] })], true],
+  ["another pass on the same files", [fixed, told, passes, verified()], true],
   ["the same pass, now with its cause", [fixed, told, confirm("C2", "E1"), verified()], true],
   ["the same cause in new words", [configured, told, as("configuration")], true],
-  ["another pass", [fixed, told, passes, verified()], false],
+  ["a later change", [fixed, told, edit("more"), passes, onOldCode(1), verified()], false],
   ["another outcome", [configured, told, as("dependency")], false],
   ["another cause", [configured, told, confirm("C3", "E1"), as("configuration", { cause: "C3" })], false],
-])("the release and the client's word carry over to %s: %s", (_, story, kept) => {
+])("the release and the client's word carry over, or not, to %s", (_, story, kept) => {
   const [first, second] = given(story).verifications;
   expect(first).toMatchObject({ voided: { reason: "replaced" }, release: { version: "2.1" } });
   const { release, clientWord } = kept ? first : { release: null, clientWord: null };
