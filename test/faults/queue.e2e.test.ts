@@ -25,7 +25,7 @@ case $((\${1#T-} % 6)) in
   1) kill -s KILL $$ ;;
   2) ask blocked --reason 'The order number' --waits-on client ;;
   3) tail -f "$0" > /dev/null ;;
-  4) echo 'Rate limit reached'; exit 1 ;;
+  4) exit 75 ;;
   5) ask needs_owner_decision --reason 'Refund?' ;;
 esac`;
 const endings = [

@@ -13,12 +13,14 @@ const hostile = [
 
 test("one commit of the verified files is pushed alone, and a draft pull request says what it proves", async () => {
   const d = await readyToSubmit({ messages: hostile });
+  const covers = 'require("fs").writeFileSync("coverage.txt", String(Math.random()))';
+  await d.run(["node", "-e", `${covers}; require("./check.js")`]);
+  await d.verify();
   const hooks = writeFiles(join(d.repo, ".git/hooks"), { "pre-push": `#!/bin/sh\ntouch ${d.repo}/hooked\n` });
   chmodSync(join(hooks, "pre-push"), 0o755);
   git(d.repo, "config", "push.followTags", "true");
   git(d.worktree, "commit", "--quiet", "--all", "-m", "Fix T-1");
   git(d.repo, "tag", "--annotate", "-m", "Private", "v1");
-  await d.run(["sh", "-c", "echo made > coverage.txt"], { kind: "log" });
 
   expect(await d.submit()).toMatchObject({ state: "sent", opened: { number: 1 } });
   expect(d.shown.join()).toMatch(
@@ -54,7 +56,7 @@ test("nothing goes for an agent, without a yes, after an edit, or without proof"
   const objects = git(d.repo, "count-objects");
   expect(await d.agent("submit", { kind: "pr" })).toEqual({ refused: "not_permitted" });
   expect(await d.person("submit", { kind: "pr" })).toEqual({ refused: "no_github_repository" });
-  expect(await d.submit({ base: "nowhere" })).toMatchObject({ reason: "origin has no branch nowhere" });
+  expect(await d.submit({ base: "nowhere" })).toMatchObject({ reason: "acme/shop has no branch nowhere" });
   expect(await d.submit({}, () => false)).toEqual({ code: "not_confirmed" });
   expect(await d.submit({}, () => d.edit({ "late.js": "Not verified" }))).toMatchObject({ code: "preview_outdated" });
   expect(await d.submit()).toMatchObject({ gaps: [{ code: "verification" }] });
@@ -102,12 +104,53 @@ test("a secret in the diff stops it, and one that only an earlier commit held is
   expect(git(d.bare, "log", "--all", "--patch", "--text")).not.toContain(secret);
 });
 
-test("a branch that has moved on origin is never forced", async () => {
+test("a branch that someone takes behind the preview is never forced, and the next name is used", async () => {
   const d = await readyToSubmit();
   const theirs = git(d.bare, "commit-tree", "main^{tree}", "-p", "main", "-m", "Theirs").trim();
   const outcome = await d.submit({}, () => git(d.bare, "branch", "ticket/T-1", theirs) === "");
-  expect(outcome).toMatchObject({ reason: expect.stringContaining("never forces a push") });
-  expect([git(d.bare, "rev-parse", "ticket/T-1").trim(), d.github.writes()]).toEqual([theirs, []]);
+  expect([outcome.code, d.github.writes()]).toEqual(["preview_outdated", []]);
+  await d.submit();
+  expect(await d.github.pulls()).toMatchObject([{ head: { ref: "ticket/T-1-2" } }]);
+  expect(git(d.bare, "rev-parse", "ticket/T-1").trim()).toBe(theirs);
+});
+
+test("a push that is refused says why", async () => {
+  const d = await readyToSubmit();
+  writeFiles(d.bare, { "hooks/pre-receive": "#!/bin/sh\necho 'GH013: commits must be signed' >&2; exit 1\n" });
+  chmodSync(join(d.bare, "hooks/pre-receive"), 0o755);
+  expect([JSON.stringify(await d.submit()), d.github.writes()]).toEqual([
+    expect.stringContaining("commits must be signed"),
+    [],
+  ]);
+});
+
+/** Makes `origin` the given address, which git then rewrites to the repository on disk. */
+function originAt(d, address: string) {
+  git(d.repo, "remote", "set-url", "origin", address);
+  git(d.repo, "config", `url.${d.bare}.insteadOf`, address);
+}
+
+test("an SSH alias for GitHub names the repository", async () => {
+  const bin = writeFiles(scratch(), { ssh: '#!/bin/sh\n[ "$*" = "-G work" ] && echo hostname github.com\n' });
+  chmodSync(join(bin, "ssh"), 0o755);
+  const d = await readyToSubmit({ env: { PATH: `${bin}:${process.env.PATH}` } });
+  originAt(d, "git@work:acme/shop.git");
+  expect(await d.submit({ to: undefined })).toMatchObject({ state: "sent", target: "acme/shop" });
+});
+
+test("from a fork, the preview shows what the fork's own base brings to the target", async () => {
+  const d = await readyToSubmit();
+  const upstream = scratch();
+  git(upstream, "clone", "--quiet", "--bare", d.bare, ".");
+  git(d.repo, "config", `url.${upstream}.insteadOf`, "git@github.com:acme/shop.git");
+  originAt(d, "git@github.com:dewi/shop.git");
+  git(writeFiles(d.repo, { "notes.md": "Only in the fork\n" }), "add", ".");
+  git(d.repo, "commit", "--quiet", "-m", "Notes");
+  git(d.repo, "push", "--quiet", "origin", "HEAD:main");
+  git(d.worktree, "pull", "--quiet", "origin", "main");
+  await d.verify();
+  await d.submit({}, () => false);
+  expect(d.shown.join()).toMatch(/\+Only in the fork.*began on commits \(1\)/s);
 });
 
 test("commits that the branch began on are shown and warned of, and their messages are not pushed", async () => {
@@ -118,7 +161,7 @@ test("commits that the branch began on are shown and warned of, and their messag
   await d.capture(["The total is wrong on a retry."], 1_700_010_000);
   const ticket = "T-2";
   await d.agent("diagnose", { ticket, leading: "A retry adds the fee again", rival: ["The voucher"], check: "Retry" });
-  const { worktree } = await d.agent("start", { ticket, repo: d.repo });
+  const { worktree } = await d.agent("start", { ticket, repo: d.repo, from: "HEAD" });
   await d.agent("run", { ticket, command: ["node", "check.js"] });
   await d.agent("confirm", { ticket, claim: d.ticket(ticket).diagnosis.leading, evidence: ["E1"] });
   writeFiles(worktree, fixed);

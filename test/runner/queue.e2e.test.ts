@@ -130,7 +130,8 @@ test("a verified ticket goes back to the agent only with an instruction, and a f
 
 test.each([
   ["stalled", { stall_seconds: 1 }, hangs, 1],
-  ["rate_limited", { retries: 1, retry_seconds: 0.1 }, "echo 'API Error: 429'; exit 1", 2],
+  ["rate_limited", { retries: 1, retry_seconds: 0.1 }, "exit 75", 2],
+  ["agent_exited", { retries: 1 }, "echo 'Rate limit test: expected 200, got 429'; exit 1", 1],
   ["crashed", { retries: 1 }, `[ "$PPID" -gt 1 ] && kill -s KILL "$PPID"; exec sleep 600`, 2],
   ["ticket_budget", { budget: { ticket: { tokens: 100 } } }, `${reports(0, 200)}; ${hangs}`, 1],
 ])("a job ends as %s, and comes back to the operator", async (stop, limits, script, shifts) => {
@@ -157,6 +158,15 @@ test("each rate limit makes a job wait four times as long, and a late report of 
     waits.push(job.state === "queued" ? (Date.parse(job.notBefore) - start) / 60_000 : job.state);
   }
   expect(waits).toEqual([5, 20, 80, "ended"]);
+});
+
+test("a job waits for the reset that its agent gives", async () => {
+  const resetsAt = Math.ceil(Date.now() / 1000) + 3 * 3600;
+  const event = { type: "rate_limit_event", rate_limit_info: { status: "rejected", resetsAt } };
+  const d = await queueOf({ retries: 1, command: `echo '${JSON.stringify(event)}'; exit 1` });
+  await handOver(d.app);
+  d.serve();
+  await jobBecomes(d.app, { state: "queued", attempt: 1, notBefore: new Date(resetsAt * 1000).toJSON() });
 });
 
 test("once the day's budget is used, the queue waits for the next day", async () => {

@@ -34,7 +34,8 @@ describe.skipIf(!hasWall)("an agent inside the wall", () => {
 
   test("moves files, listens on a port, commits and merges the base, and none of that is evidence", () => {
     const { work, repo, json, kept } = readyToWork();
-    work(diagnose);
+    // A worktree with nothing of its own would be moved on to the later commit.
+    work(`${diagnose}; touch own.js`);
     writeFiles(repo, { "later.js": "" });
     git(repo, "add", ".");
     git(repo, "commit", "--quiet", "-m", "Later");

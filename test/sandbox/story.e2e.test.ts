@@ -77,15 +77,27 @@ describe.skipIf(browserPath === undefined)("in Chromium", { timeout: 120_000 }, 
     await type("/ticket status T-1");
     await shows("#channel .ephemeral").toContain("Check GitHub");
     await press("GitHub stand-in");
+    await press("Request changes");
+    await press("Fail the check");
+    await press("# support-tokokita");
+    await press("Check GitHub");
+    await press("Have the agent fix it");
+    await press("Preview pull request");
+    await shows("dialog").toContain("adds to pull request #1");
+    await page.locator("dialog button.primary").click();
+    await press("Close");
+    await press("GitHub stand-in");
+    await shows(".pull").toMatch(/\+ *\/\//);
     await press("Mark ready and merge");
     await shows(".pull").toContain("Merged");
     await press("# support-tokokita");
+    await type("/ticket status T-1");
     await press("Check GitHub");
     await shows("#channel .ephemeral").toContain("Merged is not released");
 
     const origin = join(folder, "my trial/sandbox-repositories/shop.git");
-    expect(execFileSync("git", ["-C", origin, "log", "-1", "--format=%an: %s", "main"], { encoding: "utf8" })).toMatch(
-      /^Threadcase sandbox: Charge the delivery fee once/,
+    expect(execFileSync("git", ["-C", origin, "log", "-2", "--format=%an: %s", "main"], { encoding: "utf8" })).toMatch(
+      /^Threadcase sandbox: Say why.*\nThreadcase sandbox: Charge the delivery fee once/,
     );
     expect(existsSync(used)).toBe(false);
   });
@@ -111,7 +123,7 @@ describe.skipIf(browserPath === undefined)("in Chromium", { timeout: 120_000 }, 
     await press("# support-acme");
     await capture();
     await press("Hand to the agent");
-    await page.getByRole("button", { name: "Answer the agent" }).waitFor(slowly);
+    await page.getByRole("button", { name: "Answer the agent" }).last().waitFor(slowly);
     await shows("#channel .ephemeral").toMatch(/blocked[\s\S]*no script for this thread/i);
   });
 });

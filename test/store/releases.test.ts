@@ -56,6 +56,26 @@ test("after the upgrade from database 13, each ticket stands where its acts put 
   });
 });
 
+test.each([
+  ["stopped", ["Keep the old rounding"]],
+  ["draft_ready", []],
+])("the instruction of a job from database 13 that ended as %s", async (stop, instructions) => {
+  const backup = scratch();
+  cpSync(join(releases, "database-13"), backup, { recursive: true });
+  const database = new Sqlite(join(backup, "threadcase.db"));
+  const since = "2026-03-10T08:00:00.000Z";
+  const job = { since, askedAt: since, status: "triaging", by: "U0DEWI", attempt: 1, note: "", untold: false };
+  const ended = { ...job, state: "ended", stop, instructions: ["Keep the old rounding"] };
+  database.prepare("UPDATE tickets SET job = ? WHERE id = 'T-1'").run(JSON.stringify(ended));
+  database.close();
+
+  const { json, env } = cli();
+  json("restore", backup);
+  const app = await openApp(env);
+  expect(app.store.load("T-1").instructions).toEqual(instructions);
+  app.close();
+});
+
 test("a model's reading and a typed title from database 13 are kept", () => {
   const backup = scratch();
   cpSync(join(releases, "database-13"), backup, { recursive: true });

@@ -2,6 +2,7 @@ import { pino } from "pino";
 import { expect, onTestFinished } from "vitest";
 import { openApp } from "../../src/app.ts";
 import { startBot } from "../../src/bot/bot.ts";
+import { sampleToken } from "../../src/sandbox/github/stand-in.ts";
 import { buttonsOf } from "../../src/sandbox/interactions.ts";
 import { isFolded } from "../../src/sandbox/model.ts";
 import { addPeople, people } from "../../src/sandbox/samples.ts";
@@ -38,6 +39,8 @@ type Options = {
   subscribed?: boolean;
   /** The operator's locale in Slack. */
   locale?: string;
+  /** Runs git in the repository that the sandbox's GitHub then serves. */
+  origin?: (...args: string[]) => string;
 };
 
 /** The real bot on real Bolt and a real database, connected to the stand-in. Each action waits until the bot is idle. */
@@ -48,6 +51,7 @@ export async function world({
   policy,
   env: given = {},
   locale,
+  origin,
   subscribed = false,
   timeoutMs = 20_000,
 }: Options = {}) {
@@ -56,12 +60,14 @@ export async function world({
   workspace.scopes = [...workspace.scopes, ...adding].filter((scope) => !without.includes(scope));
   workspace.users.set(operator, { ...workspace.users.get(operator), locale });
   workspace.subscribed = subscribed;
+  slack.github.origin = origin;
   // Tests poll by hand, so that no read comes at a time of its own.
   const home = newHome(`poll_seconds: 0\n${policy ?? ""}`);
   const env = {
     THREADCASE_HOME: home,
     THREADCASE_OPERATORS: `${operator},${secondOperator}`,
     GITHUB_API_URL: "http://127.0.0.1:1",
+    ...(origin && { GITHUB_API_URL: slack.url, GITHUB_TOKEN: sampleToken }),
     ...given,
   };
   const app = await openApp(env, () => new Date(workspace.now()));

@@ -45,6 +45,11 @@ function gainedBy({ path, control, change }: Versions): string[] {
   ];
 }
 
+function newlyDeclared(file: Versions): string[] {
+  const gained = new Set(gainedBy(file));
+  return declaredIn(added(file.control, file.change).map(withoutProse)).filter((name) => gained.has(name));
+}
+
 type Brought = Readonly<{
   /** Any word that is new to the code, and that the tests use. Only an error that calls it missing counts. */
   words: ReadonlySet<string>;
@@ -61,7 +66,7 @@ function broughtBy(files: readonly Versions[], argv: readonly string[]): Brought
   const [used, called] = [wordsIn(String(tests)), wordsIn(String([...tests.map(withoutProse), ...argv]))];
   const words = new Set(changed.flatMap(gainedBy).filter((word) => used.has(word)));
   const testsOwn = declaredIn(tests.map((line) => withoutProse(line).trim()));
-  const declared = declaredIn(code).filter((name) => words.has(name) && called.has(name) && !testsOwn.includes(name));
+  const declared = changed.flatMap(newlyDeclared).filter((name) => called.has(name) && !testsOwn.includes(name));
   const callers = code.map((line) => line.replace(declaration, "").replace(/^.*\bexports?\b[^(]*$|^\W*\w+,\s*$/, ""));
   const wired = wordsIn(String(callers));
   const removed = files.filter(({ change }) => change === undefined).map(({ control }) => control);

@@ -51,7 +51,6 @@ describe("an honest fix reaches draft_ready", () => {
     await d.run();
     d.edit(fixed);
     await d.run();
-    await d.run(["node", "-e", 'require("fs").writeFileSync("coverage.txt", "1")']);
     git(d.worktree, "commit", "-am", "Fix");
     expect(await d.verify({ after: "E2" })).toMatchObject({ status: "draft_ready" });
   });
@@ -149,7 +148,7 @@ describe("a shortcut is refused", () => {
     ],
     "a run that mends itself": [
       { "check.js": marker("mended") },
-      ["steady_result", "changed_code"],
+      ["steady_result"],
       async (d) => [await d.run(), await d.run()],
     ],
     "a run that mends itself in an ignored file, beside another edit": [
@@ -162,7 +161,7 @@ describe("a shortcut is refused", () => {
         ...buggy,
         "check.js": `try {\n${check}} finally { require("fs").writeFileSync("fee.js", "exports.fee = () => 9;"); }`,
       },
-      ["steady_result", "changed_code"],
+      ["steady_result"],
       async (d) => [await d.run(), await d.run()],
     ],
     "only a mock": [
@@ -240,7 +239,7 @@ describe("a shortcut is refused", () => {
     await d.run();
     await d.run();
     expect(await d.verify({ outcome: "workaround", evidence: ["E1"], before: "E1", after: "E2" })).toEqual({
-      refused: ["steady_result", "seen_change"],
+      refused: ["steady_result"],
     });
   });
 

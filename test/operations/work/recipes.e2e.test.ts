@@ -1,7 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { cli, isAlive, writeFiles } from "../../support/cli.ts";
+import { usualRecipe } from "../../../src/config/usual-recipe.ts";
+import { cli, isAlive, scratch, writeFiles } from "../../support/cli.ts";
 import { buggy, check, fixed, implementing, oneTicket, repository } from "../../support/operations.ts";
 
 test("start copies and sets up once, run needs no command, and none of the set-up is evidence or a change", async () => {
@@ -59,6 +60,29 @@ test("init --agent proposes a recipe from the lock file, and forwards the toolch
   expect(texts["threadcase.yml"]).toContain("setup: pnpm install --frozen-lockfile\ncopy: [.env]\ntest: pnpm test\n");
   expect(texts[".codex/config.toml"]).toMatch(/JAVA_HOME.*VIRTUAL_ENV/);
 });
+
+test.each([
+  [
+    "a build and a linter that the test script does not run",
+    { "package-lock.json": "", "package.json": { scripts: { test: "jest", build: "tsc", lint: "eslint ." } } },
+    { setup: "npm ci", build: "npm run build", test: "npm test", check: "npm run lint" },
+  ],
+  [
+    "one that it does",
+    { "package.json": { scripts: { pretest: "npm run build", test: "jest", build: "tsc" } } },
+    { setup: "npm install --no-package-lock", test: "npm test" },
+  ],
+  [
+    "a lock file whose program is not installed",
+    { "uv.lock": "", "pyproject.toml": '[project]\n[dependency-groups]\ndev = ["freezegun>=1"]\n' },
+    {
+      setup: "python3 -m venv .venv && .venv/bin/pip install -e . freezegun pytest",
+      test: ".venv/bin/python -m pytest",
+    },
+  ],
+])("the recipe that is proposed for %s", (_, files, recipe) =>
+  expect(usualRecipe(writeFiles(scratch(), files), () => false)).toEqual(recipe),
+);
 
 describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
   const policy = `run: { isolation: ${isolation} }`;

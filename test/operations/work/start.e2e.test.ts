@@ -31,20 +31,27 @@ test("a checkout that fails names the cause, and leaves no branch or folder", ()
   expect([git(repo, "branch", "--list", "ticket/*"), readdirSync(`${home}-worktrees`)]).toEqual(["", []]);
 });
 
-test("a branch starts from what is already fetched, or says how far behind it is", async () => {
+test("start fetches the default branch, whatever is checked out, and says when it cannot", async () => {
   const [origin, clone] = [repository(), join(scratch(), "shop")];
   git(origin, "clone", "--quiet", ".", clone);
-  commit(origin, { "new.js": "" });
-  git(clone, "fetch", "--quiet");
-  const caughtUp = await (await oneTicket({ repos: [clone] })).agent("start");
-  expect([existsSync(join(caughtUp.worktree, "new.js")), caughtUp.text]).toEqual([
-    true,
-    expect.stringContaining("starts from origin/"),
-  ]);
+  git(clone, "switch", "--quiet", "--create", "other-work");
   commit(clone, { "own.js": "" });
-  expect((await (await oneTicket({ repos: [clone] })).agent("start")).text).toMatch(
-    /1 behind origin.*and so is the branch/,
-  );
+  commit(origin, { "new.js": "" });
+  const d = await oneTicket({ repos: [clone] });
+  const { worktree } = await d.agent("start");
+  const has = (...names) => names.map((name) => existsSync(join(worktree, name)));
+  expect(has("new.js", "own.js")).toEqual([true, false]);
+
+  // Only a worktree with nothing of its own is moved on.
+  commit(origin, { "newer.js": "" });
+  await d.agent("start");
+  writeFiles(worktree, fixed);
+  commit(origin, { "newest.js": "" });
+  await d.agent("start");
+  expect(has("newer.js", "newest.js")).toEqual([true, false]);
+
+  rmSync(origin, { recursive: true });
+  expect((await d.agent("start")).text).toContain("shop could not be fetched");
 });
 
 test("a submodule is filled from the main checkout, and a fix inside it is proven", async () => {
@@ -101,7 +108,7 @@ describe("prune", () => {
   const merged = (d) => [committed(d), git(d.repo, "merge", "--quiet", "ticket/T-1")];
   test.each([
     ["was never changed", () => {}, undefined],
-    ["holds only what a run wrote", (d) => d.run(["touch", "coverage.txt"]), undefined],
+    ["holds what a run generated", (d) => d.run(["touch", "migration.sql"]), "uncommitted"],
     ["is merged", merged, undefined],
     ["holds a commit of its own", committed, "unmerged"],
     ["holds an edit", (d) => [merged(d), d.edit({ "notes.txt": "" })], "uncommitted"],

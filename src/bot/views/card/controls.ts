@@ -16,7 +16,8 @@ export function cardControls(ui: Ui, ticket: Ticket, next: Next, news: News): Bl
   const byValue = new Map(
     [next.primary, readAll, ...next.others].flatMap((each) => (each ? [[`${each.slice(1)}`, each]] : [])),
   );
-  const others = [...byValue.values()].slice(next.primary ? 1 : 0);
+  // Slack refuses a message with two buttons that do the same.
+  const others = [...byValue.values()].slice(next.primary ? 1 : 0).filter(([, name]) => name !== "finish");
   const room = mostButtons - finish.length;
 
   const usual: (Control | false)[] = [

@@ -17,7 +17,8 @@ export const jobLine = (ui: Ui, job: JobProgress, clock: Clock): string => `:rob
 
 /** Where the job stands and, if the agent failed, the last thing that it printed. */
 export const jobWithNote = (ui: Ui, job: JobProgress, clock: Clock): string =>
-  listed([jobLine(ui, job, clock), job.note && `>${words(job.note, 400)}`], "\n");
+  // The note is short already, and it is its end that matters. The limit leaves room for escaping all of it.
+  listed([jobLine(ui, job, clock), job.note && `>${words(job.note, 2000)}`], "\n");
 
 function jobBlock(ui: Ui, { id }: TicketHead, job: JobProgress, clock: Clock): Block {
   const text = section(jobWithNote(ui, job, clock));
