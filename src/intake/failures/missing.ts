@@ -21,6 +21,14 @@ export function missingIn(line: string): string | undefined {
   return /\w/.test(rest) ? rest : (/(\S*\w\S*)\W*$/.exec(before.replace(/ command $/, ""))?.[1] ?? "");
 }
 
+const wrongArguments = anyOf(
+  /cannot be applied to given types|no suitable (?:method|constructor)|no matching function for call|No overload for/,
+  /(?:too many|too few|not enough|wrong number of) arguments|\btakes .{0,30}arguments? but|\barguments?, but got \d/,
+);
+
+/** A function was called with arguments that it does not take. */
+export const hasWrongArguments = (lines: readonly string[]): boolean => lines.some((line) => wrongArguments.test(line));
+
 const noTests = anyOf(
   /\bno tests? (?:files? |suites? )?(?:found|ran|to run|were found|matched)\b|^Ran 0 tests\b/,
   /\bMissing script:|\bNo rule to make target\b/,

@@ -4,7 +4,7 @@
 import { basename } from "node:path";
 import { literally } from "../../ticket/text.ts";
 import { linesOf } from "./lines.ts";
-import { missingIn, ranNoTests } from "./missing.ts";
+import { hasWrongArguments, missingIn, ranNoTests } from "./missing.ts";
 import { failureReports } from "./test-reports.ts";
 
 /** A changed file on the base, in the control and with the change. Undefined where it does not exist. */
@@ -57,6 +57,8 @@ type Brought = Readonly<{
   declared: readonly string[];
   /** Of those, the ones that no code calls. The new name of a file that was only moved is as idle. */
   idle: readonly string[];
+  /** The functions that the tests call, and whose declaration has changed. */
+  redeclared: readonly string[];
 }>;
 
 function broughtBy(files: readonly Versions[], argv: readonly string[]): Brought {
@@ -72,7 +74,8 @@ function broughtBy(files: readonly Versions[], argv: readonly string[]): Brought
   const removed = files.filter(({ change }) => change === undefined).map(({ control }) => control);
   const isOnlyMoved = changed.every(({ control, change }) => control === undefined && removed.includes(change));
   const idle = isOnlyMoved ? changed.map(({ path }) => path) : declared.filter((name) => !wired.has(name));
-  return { words, declared, idle };
+  const redeclared = declaredIn(code.map((line) => line.trim())).filter((name) => called.has(name));
+  return { words, declared, idle, redeclared };
 }
 
 /**
@@ -85,10 +88,11 @@ export function wantedBy(output: string, files: readonly Versions[], argv: reado
   const created = files.filter(({ control, change }) => control === undefined && change !== undefined);
   if (reports.length === 0 && created.length > 0 && ranNoTests(lines)) return created.map(({ path }) => path);
 
-  const { words, declared, idle } = broughtBy(files, argv);
+  const { words, declared, idle, redeclared } = broughtBy(files, argv);
   const wantedIn = (failure: readonly string[]): string[] => {
     const [said, missing] = [wordsIn(String(failure)), wordsIn(String(failure.map(missingIn)))];
-    return [...declared.filter((name) => said.has(name)), ...[...missing].filter((word) => words.has(word))];
+    const suspects = hasWrongArguments(failure) ? [...declared, ...redeclared] : declared;
+    return [...suspects.filter((name) => said.has(name)), ...[...missing].filter((word) => words.has(word))];
   };
   const each = (reports.length > 0 ? reports : [lines]).map(wantedIn);
   const named = [...new Set(each.flat())];

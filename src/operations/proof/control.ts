@@ -2,6 +2,7 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { newFailures } from "../../intake/failures/new-failures.ts";
+import { onlySkipsMore } from "../../intake/failures/skipped.ts";
 import { wantedBy } from "../../intake/failures/wanted.ts";
 import { commandLine } from "../../render/ledger/evidence.ts";
 import { addEvidence, resultOf } from "../../ticket/claims/evidence.ts";
@@ -56,14 +57,18 @@ export async function runControl(context: Context, ticket: Ticket, copies: Copie
   if (!failed(first) || files.length === 0) return saved(first);
   const wanted = wantedBy(first.output, copies.files, command.argv).slice(0, mostNames);
   if (wanted.length > 0) return saved(first, { wanted });
+  if (copies.flaw) return saved(first, { flaw: copies.flaw });
   const second = await copies.run("control", command, true);
   if (!failed(second)) return saved(second, {}, `\n[The run before, on the same files, failed:]\n${tailOf(first)}`);
 
   echo("Running them on a copy of the new tree, where they should pass.\n");
   const withChange = await copies.run("change", command, true);
-  if (resultOf(withChange.record) === "passed") return saved(first, { passesWithChange: true });
-  echo(`${(await context.redactor())(tailOf(withChange))}\n`);
-  return saved(first, {}, `\n[On a copy of the new tree, it did not pass either:]\n${tailOf(withChange)}`);
+  const passed = resultOf(withChange.record) === "passed";
+  if (passed && !onlySkipsMore(withChange.output, first.output)) return saved(first, { passesWithChange: true });
+  const what = passed ? "what had failed was only skipped" : "it did not pass either";
+  const postscript = `\n[On a copy of the new tree, ${what}:]\n${tailOf(withChange)}`;
+  echo(`${(await context.redactor())(postscript)}\n`);
+  return saved(first, {}, postscript);
 }
 
 const tailOf = ({ output }: Ran): string => output.split("\n").slice(-60).join("\n");

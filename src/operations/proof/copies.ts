@@ -1,18 +1,20 @@
 // One copy of a ticket's worktrees, in which commands run on the base, on the control and on the new tree.
 
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { introducedAmong, type Versions } from "../../intake/failures/wanted.ts";
 import { plainOutput } from "../../intake/log-file.ts";
-import type { RunRecord } from "../../ticket/types/ledger.ts";
+import type { Flaw, RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { makeScratch, removeScratch } from "../../worktree/clean-up.ts";
-import { gitWith } from "../../worktree/git.ts";
+import { type Git, gitWith } from "../../worktree/git.ts";
 import { type Stage, textOf } from "../../worktree/proof/differences.ts";
+import { flawsIn } from "../../worktree/proof/flaws.ts";
 import { TreeCopy } from "../../worktree/proof/tree-copy.ts";
 import { endingOf, filesOf, type Observed, observe } from "../../worktree/runs/recorded-run.ts";
 import { executeServed } from "../../worktree/runs/served.ts";
 import type { Context } from "../core/context.ts";
+import { copyFiles } from "../work/set-up.ts";
 import { type Asked, buildSteps, launchOf, type Site, sitesOf } from "./running.ts";
 
 export type Command = Asked & Pick<RunRecord, "repo" | "folder">;
@@ -21,6 +23,7 @@ export type Ran = Readonly<{ record: RunRecord; output: string }>;
 export type Copies = Readonly<{
   /** Each changed file. Where there are several repositories, its path begins with its repository's name. */
   files: readonly Versions[];
+  flaw: Flaw | undefined;
   /** The first command of a stage is preceded by the recipes' set-up and build. A `quiet` one is not shown. */
   run(stage: Stage, command: Command, quiet?: boolean): Promise<Ran>;
 }>;
@@ -65,7 +68,7 @@ export async function withCopies<Result>(
     const files = made.flatMap(({ name, files }) =>
       files.map((file) => (made.length > 1 ? { ...file, path: join(name, file.path) } : file)),
     );
-    return await use({ files, run });
+    return await use({ files, flaw: made.flatMap(({ flaws }) => flaws)[0], run });
   } finally {
     await removeScratch(env, scratch);
   }
@@ -73,12 +76,13 @@ export async function withCopies<Result>(
 
 async function copyOf({ settings, door }: Context, tree: Observed, sites: readonly Site[], scratch: string) {
   const { repo, snapshot, now } = tree;
-  const { setup = [], copy: copied = [] } = sites.find((each) => each.repo === repo)?.recipe ?? {};
+  const { setup = [], build, copy: copied = [] } = sites.find((each) => each.repo === repo)?.recipe ?? {};
+  const isClean = setup.length > 0 || Boolean(build);
   const isCopied = (path: string): boolean => copied.some((name) => `${path}/`.startsWith(join(name, "/")));
-  const output = [...snapshot.files.keys()].filter((path) => !now.has(path) && !isCopied(path));
   door.echo(`Copying the worktree of ${basename(repo)} (${now.size} files)…\n`);
   const env = settings.childEnvironment;
-  const copy = await TreeCopy.make(gitWith(env), env, tree, setup.length > 0 ? { only: copied } : "all", scratch);
+  const git = gitWith(env);
+  const copy = await TreeCopy.make(git, env, tree, isClean ? { only: copied } : "all", scratch);
   const files = copy.differences.map(
     ({ path, base, control, change }): Versions => ({
       path,
@@ -88,8 +92,29 @@ async function copyOf({ settings, door }: Context, tree: Observed, sites: readon
       isReverted: control !== change,
     }),
   );
-  // With no set-up, what git ignores stays. But a file that the change itself brings in would be missing on GitHub.
-  const ownIgnored = snapshot.ignoredPaths.filter((path) => !isCopied(path) && !existsSync(join(repo, path)));
-  if (setup.length === 0) await copy.remove([...output, ...introducedAmong(ownIgnored, files)]);
-  return { name: basename(repo), copy, files };
+  // What the recipe copies comes from the main checkout again, since an edit to it would be in no pull request.
+  const leftOut = [...snapshot.files.keys()].filter((path) => !now.has(path));
+  await copy.remove([...leftOut, ...snapshot.ignoredPaths.filter(isCopied)]);
+  copyFiles({ repo, path: copy.folder }, copied);
+  if (!isClean) await copy.remove(await broughtInUnseen(git, tree, files));
+  return { name: basename(repo), copy, files, flaws: flawsIn(tree, copy.differences) };
+}
+
+/**
+ * Where the recipe makes nothing, what git ignores stays in the copy. But GitHub would lack a file that the change
+ * itself brings in, and a package that it imports and nothing declares.
+ */
+async function broughtInUnseen(git: Git, { repo, path, base, snapshot }: Observed, files: readonly Versions[]) {
+  const own = snapshot.ignoredPaths.filter((each) => !existsSync(join(repo, each)));
+  const packages = snapshot.ignoredPaths
+    .filter((each) => basename(each) === "node_modules" && each.endsWith("/"))
+    .flatMap((folder) => readdirSync(join(path, folder)).map((name) => join(folder, name)));
+  const manifests = files.filter((file) => basename(file.path) === "package.json");
+  const undeclared: string[] = [];
+  for (const each of introducedAmong(packages, files)) {
+    const name = `"${basename(each)}`;
+    const onBase = await git(path, ["grep", "-lF", "-e", name, base, "--", "*package*.json"]).catch(() => "");
+    if (onBase === "" && !manifests.some(({ change }) => change?.includes(name))) undeclared.push(each);
+  }
+  return [...introducedAmong(own, files), ...undeclared];
 }

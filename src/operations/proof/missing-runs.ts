@@ -41,6 +41,9 @@ const forCopy: readonly GapCode[] = [
   "sound_control",
   "reproducing_control",
   "prepared_control",
+  "portable_file",
+  "resolved_conflict",
+  "running_tests",
   "broken_suite",
 ];
 

@@ -72,7 +72,7 @@ export async function setUpForFirstRun(
 }
 
 /** A file that the worktree has already is left as it is. Returns a note for each that the main checkout lacks. */
-function copyFiles({ repo, path }: Worktree, names: readonly string[]): string[] {
+export function copyFiles({ repo, path }: Pick<Worktree, "repo" | "path">, names: readonly string[]): string[] {
   return names.flatMap((name) => {
     if (!existsSync(join(repo, name))) return `${name} was not copied, because ${basename(repo)} has no such file.`;
     // A link that a command left in the worktree must not lead the copy out of it.

@@ -138,8 +138,8 @@ const wordings: Record<GapCode, Wording> = {
     run(t),
   ],
   changed_code: (t) => [
-    "A change to the code. Tests, their configuration and what git ignores do not count. " +
-      "If the fix really is in one of those, a person must review it.",
+    "A change to the code. These do not count: what git ignores, files that are named as tests or lie in their folders, " +
+      "their configuration, and the scripts that the command runs. If the fix really is in one, a person must review it.",
     forReview(t),
   ],
   current_tree: (t, e) => [
@@ -147,18 +147,20 @@ const wordings: Record<GapCode, Wording> = {
     run(t),
   ],
   old_code_run: (t) => [
-    "A failure of the final tests on the old code. `verify` cannot run a command that was stored redacted, or that was inconclusive there.",
+    "A failure of the final tests on the old code. A crash or a timeout there is inconclusive: if that is the bug, make it " +
+      "an exit status, as with `timeout 10 COMMAND || exit 1`. A command that was stored redacted must be typed again.",
     `run ${t} --old-code -- COMMAND`,
   ],
   old_code_failure: (t, e) => [
-    `The final tests also pass on the old code (${e}), so they do not show the fix. Strengthen them. ` +
+    `The final tests also pass on the old code (${e}), so they do not show the fix. ` +
+      `See that they assert what the client expects, and that no mock, filter or later command hides a failure. ` +
       `If they read build output, the recipe needs \`build\`, or run one command that builds and then tests. If they use a ` +
       `database that is already migrated, it needs \`reset\`. A server that they call must be one of its \`services\`. ` +
       `Or have a person review it.`,
     forReview(t),
   ],
   sound_control: (t, e) => [
-    `${e} failed on the old code, but also on a clean copy of the new tree, so the pull request would not pass either. ` +
+    `${e} failed on the old code, but did not pass on a clean copy of the new tree either, so the pull request would not. ` +
       `The test may need something that neither the change nor the recipe's set-up brings, such as an ignored file or a ` +
       `package installed by hand. Or a server is down, or it is flaky. Mend that and verify again, or have a person review it.`,
     `evidence show ${t} ${e}`,
@@ -170,9 +172,24 @@ const wordings: Record<GapCode, Wording> = {
     forReview(t),
   ],
   prepared_control: (t, e) => [
-    `The recipe's set-up, build or reset failed on the old code (${e}), so no test ran there. If the new tests cannot be ` +
-      `built without the change, test through code that was there before. Or have a person review it.`,
+    `The recipe's set-up, build or reset failed on the old code (${e}), so no test ran there. The copy is clean, so ` +
+      `\`setup\` must install all that the build needs. If the new tests cannot be built without the change, test ` +
+      `through code that was there before. Or have a person review it.`,
     `evidence show ${t} ${e}`,
+  ],
+  portable_file: (t, file) => [
+    `${file} would not work on another machine: it holds the worktree's path, is a link to an absolute path, or is a ` +
+      `git repository that is no submodule. Mend that and verify again, or have a person review it.`,
+    forReview(t),
+  ],
+  resolved_conflict: (t, file) => [
+    `${file} holds a merge's conflict markers. Resolve it and verify again, or have a person review it.`,
+    forReview(t),
+  ],
+  running_tests: (t, file) => [
+    `${file} switches tests off, with \`skip\`, \`only\` or the like, so a pass hides what they would say. ` +
+      `Switch them on and verify again, or have a person review it.`,
+    forReview(t),
   ],
   broken_suite: (t, e) => [
     `The recipe's test or check does not pass with the change (${e}), in a way that the base does not show. ` +

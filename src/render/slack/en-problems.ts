@@ -82,6 +82,9 @@ export const gapsInEnglish: Record<GapCode, string> = {
     "A sound test: this one failed on the old code, but also with the change, so the code was not the reason.",
   reproducing_control: "A test that shows the problem: on the old code, this one only lacks what the change brings.",
   prepared_control: "A run on the old code: the set-up or the build failed there.",
+  portable_file: "A change that works elsewhere too: one of its files depends on this machine.",
+  resolved_conflict: "A change without conflict markers.",
+  running_tests: "Tests that run: the change switches some off.",
   broken_suite: "A pass of the repository's own tests and checks, which fail with this change.",
   failing_test:
     "A pass of another test, which last failed. If that does not matter, set it aside with `threadcase withdraw`.",

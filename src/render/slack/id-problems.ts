@@ -168,6 +168,9 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   reproducing_control:
     "Tes yang menunjukkan masalahnya: pada kode lama, tes ini gagal hanya karena belum ada yang dibawa perubahan ini.",
   prepared_control: "Eksekusi pada kode lama: persiapan atau build-nya gagal di sana.",
+  portable_file: "Perubahan yang juga berjalan di tempat lain: salah satu berkasnya bergantung pada mesin ini.",
+  resolved_conflict: "Perubahan tanpa penanda konflik.",
+  running_tests: "Tes yang berjalan: perubahan ini mematikan sebagian tes.",
   broken_suite: "Tes dan pemeriksaan repositori yang lolos: dengan perubahan ini, ada yang gagal.",
   failing_test:
     "Hasil lolos dari tes lain yang terakhir gagal. Jika itu tidak penting, kesampingkan dengan `threadcase withdraw`.",

@@ -67,7 +67,8 @@ function freshControlGaps(ticket: Ticket, after: RunEvidence): Gap[] {
   const last = controls.find((run) => run === ticket.evidence.at(-1));
   if (last?.origin.ending === "not_prepared") return [gap("prepared_control", last.id)];
   if (last?.origin.control === undefined || !isFailure(last)) return [gap("old_code_run", after.id)];
-  const { wanted } = last.origin.control;
+  const { wanted, flaw } = last.origin.control;
+  if (flaw) return [gap(flaw.code, flaw.path)];
   return [wanted ? gap("reproducing_control", last.id) : gap("sound_control", last.id)];
 }
 

@@ -32,6 +32,9 @@ const reviewable: readonly GapCode[] = [
   "sound_control",
   "reproducing_control",
   "prepared_control",
+  "portable_file",
+  "resolved_conflict",
+  "running_tests",
   "same_tests",
   "seen_change",
 ];

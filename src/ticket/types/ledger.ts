@@ -24,7 +24,12 @@ export type Control = Readonly<{
   wanted?: readonly string[];
   /** A digest of the bases and the recipes. A control says nothing once they have changed. */
   setting?: string;
+  /** The change itself is unfit, so the control went no further. */
+  flaw?: Flaw;
 }>;
+
+/** A changed file that cannot go into a pull request as it is. `code` names what is lacking. */
+export type Flaw = Readonly<{ code: "portable_file" | "resolved_conflict" | "running_tests"; path: string }>;
 
 /** The paths or hosts that the wall kept from a command, and the setting under `run` that would allow them, if any does. */
 export type Blocked = Readonly<{ setting: "readable" | "writable" | "network" | null; names: readonly string[] }>;

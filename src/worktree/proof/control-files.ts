@@ -28,8 +28,15 @@ async function pyproject(old: string, changed: string): Promise<string> {
 const unlessOnlyVersions: Merge = (old, changed) =>
   old.replace(/\d+/g, "") === changed.replace(/\d+/g, "") ? old : changed;
 
+/** Examples in documentation are tests too. A file in which nothing else has changed holds no fix. */
+const unlessOnlyExamples =
+  (examples: RegExp, merge: Merge = (old) => old): Merge =>
+  (old, changed) =>
+    old.replace(examples, "") === changed.replace(examples, "") ? changed : merge(old, changed);
+
 const merges: readonly (readonly [name: RegExp, merge: Merge])[] = [
-  [/\.rs$/, withNewTests],
+  [/\.rs$/, unlessOnlyExamples(/^ *\/\/[/!].*\n/gm, withNewTests)],
+  [/\.py$/, unlessOnlyExamples(/^ *>>> .*\n(?:(?! *"""| *$).*\n)*/gm)],
   [/^package\.json$/, packageJson],
   [/^pyproject\.toml$/, pyproject],
   [/^(?:Makefile|justfile|Rakefile|setup\.cfg|pom\.xml|build\.gradle(?:\.kts)?)$/, unlessOnlyVersions],

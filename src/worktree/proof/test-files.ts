@@ -3,7 +3,7 @@ import { basename, join, relative, resolve } from "node:path";
 import * as z from "zod";
 
 const testFolder =
-  /(?:^|\/)(?:tests?|specs?|e2e|cypress|test[-_]?(?:data|utils|support)|fixtures?|goldens?|expected|snapshots|mocks?|stubs|fakes|integration_test|__\w+__|\w+Tests?)\//;
+  /(?:^|\/)(?:tests?|specs?|e2e|cypress|test[-_]?(?:data|utils|support)|fixtures?|samples|goldens?|expected|snapshots|mocks?|stubs|fakes|integration_test|__\w+__|\w+Tests?)\//;
 const testName =
   /(?:^|[._-])(?:tests?|spec|cy|mocks?|fixtures?)[._-]|(?:Tests?|Spec)\.\w+$|^Mock[A-Z]|\.(?:snap|golden|expected|feature|bats)$/;
 const configName = new RegExp(
@@ -17,6 +17,8 @@ const script = new RegExp(
   String.raw`(?:\b(?:${interpreter})(?: +-\S+)* +|(?:^|[;&|(\t]|-c) *)["']?(?=([\w./@-]+))`,
   "gm",
 );
+/** A program whose output is captured or compared is what is tested, and not the test. */
+const examined = /\$\([^()]*\)|(?<=^|-c |[;&|])[^;&|\n]*\| *(?:diff|cmp)\b/gm;
 const packageJson = z.object({ scripts: z.record(z.string(), z.string()) });
 
 /**
@@ -29,7 +31,7 @@ export function testFilesOf(root: string, folder: string, argv: readonly string[
   const scripts = new Set<string>();
   const unread = [line, ...indirect(cwd, line)];
   for (const lines of unread) {
-    for (const [, name = ""] of lines.matchAll(script)) {
+    for (const [, name = ""] of lines.replace(examined, "").matchAll(script)) {
       const path = resolve(cwd, name);
       if (scripts.has(relative(root, path))) continue;
       scripts.add(relative(root, path));

@@ -25,7 +25,7 @@ const withFolders = (paths: Iterable<string>): Set<string> => {
  */
 export class TreeCopy {
   readonly differences: readonly Difference[];
-  readonly #folder: string;
+  readonly folder: string;
   readonly #env: ChildEnvironment;
   /** Undefined where the extras stay. */
   readonly #kept: Kept | undefined;
@@ -33,7 +33,7 @@ export class TreeCopy {
 
   private constructor(folder: string, env: ChildEnvironment, differences: Difference[], kept: Kept | undefined) {
     this.differences = differences;
-    this.#folder = folder;
+    this.folder = folder;
     this.#env = env;
     this.#kept = kept;
   }
@@ -52,13 +52,14 @@ export class TreeCopy {
           reason: `it could not be copied for the control: ${error.stderr?.split("\n")[0]}`,
         }),
     );
+    if (kept === undefined) await removeEmptyFolders(git, env, tree.path, folder);
     const differences = await layOut(git, tree, folder, join(scratch, ".versions", basename(tree.path)));
     return new TreeCopy(folder, env, differences, kept);
   }
 
   async remove(paths: readonly string[]): Promise<void> {
-    for (const path of paths.filter((each) => liesIn(this.#folder, each)))
-      await rm(join(this.#folder, path), { recursive: true, force: true });
+    for (const path of paths.filter((each) => liesIn(this.folder, each)))
+      await rm(join(this.folder, path), { recursive: true, force: true });
   }
 
   async turnInto(stage: Stage): Promise<void> {
@@ -68,8 +69,8 @@ export class TreeCopy {
     const time = new Date(this.#changedAt);
     await this.remove(this.differences.map(({ path }) => path));
     for (const { path, [stage]: source } of this.differences) {
-      if (source === undefined || !liesIn(this.#folder, path)) continue;
-      const target = join(this.#folder, path);
+      if (source === undefined || !liesIn(this.folder, path)) continue;
+      const target = join(this.folder, path);
       // Another stage may have had a folder in its place.
       await rm(target, { recursive: true, force: true });
       await mkdir(dirname(target), { recursive: true });
@@ -81,15 +82,22 @@ export class TreeCopy {
   async #removeExtras(kept: Kept): Promise<void> {
     const doomed: string[] = [];
     const walk = (inside: string): void => {
-      for (const entry of readdirSync(join(this.#folder, inside), { withFileTypes: true })) {
+      for (const entry of readdirSync(join(this.folder, inside), { withFileTypes: true })) {
         const path = join(inside, entry.name);
-        if (!kept.paths.has(path)) doomed.push(join(this.#folder, path));
+        if (!kept.paths.has(path)) doomed.push(join(this.folder, path));
         else if (entry.isDirectory() && !kept.whole.has(path)) walk(path);
       }
     };
     walk(".");
     for (let at = 0; at < doomed.length; at += 500) await removeScratch(this.#env, ...doomed.slice(at, at + 500));
   }
+}
+
+/** Git keeps no empty folder. */
+async function removeEmptyFolders(git: Git, env: ChildEnvironment, source: string, copy: string): Promise<void> {
+  const untracked = await git(source, ["ls-files", "-z", "--others", "--exclude-standard", "--directory"]);
+  const folders = untracked.split("\0").flatMap((path) => (path.endsWith("/") ? join(copy, path, ".") : []));
+  for (const folder of folders) await system(env, "find", folder, "-type", "d", "-empty", "-delete");
 }
 
 /** `paths` are the files of the tree and their folders. All that lies under one of `whole` is kept too. */

@@ -1,0 +1,30 @@
+// What a change may hold that lets its tests pass here, and yet makes a pull request that does not work.
+
+import { lstatSync, readlinkSync } from "node:fs";
+import { isAbsolute, join } from "node:path";
+import type { Flaw } from "../../ticket/types/ledger.ts";
+import { type Compared, type Difference, textOf } from "./differences.ts";
+
+const conflictMarker = /^(?:<{7}|>{7}) \S/m;
+
+/** How test frameworks leave a test out for good, or all the others. */
+const switchesOff =
+  /^\s*(?:(?:it|test|describe|context)\.(?:skip|only)\(|[xf](?:it|describe)\(["'`]|@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|Disabled|Ignore)\b|#\[ignore\b)/gm;
+
+function flawIn(tree: Compared, { path, base, change }: Difference): Flaw["code"] | undefined {
+  if (change === undefined) return undefined;
+  const [was = "", is = ""] = [textOf(base), textOf(change)];
+  const isLinkOut = lstatSync(change, { throwIfNoEntry: false })?.isSymbolicLink() && isAbsolute(readlinkSync(change));
+  const isStrayClone =
+    tree.now.get(path)?.startsWith("160000") && !textOf(join(tree.path, ".gitmodules"))?.includes(join(path, "."));
+  if (isLinkOut || isStrayClone || is.includes(tree.path)) return "portable_file";
+  if (conflictMarker.test(is) && !conflictMarker.test(was)) return "resolved_conflict";
+  const switchedOff = (text: string): number => text.match(switchesOff)?.length ?? 0;
+  return switchedOff(is) > switchedOff(was) ? "running_tests" : undefined;
+}
+
+export const flawsIn = (tree: Compared, differences: readonly Difference[]): Flaw[] =>
+  differences.flatMap((each) => {
+    const code = flawIn(tree, each);
+    return code === undefined ? [] : { code, path: each.path };
+  });
