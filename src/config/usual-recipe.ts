@@ -88,7 +88,7 @@ const byFile: Readonly<Record<string, Guess>> = {
     test: "bundle exec rake test",
   }),
   "package-lock.json": node("npm", "ci"),
-  "Cargo.toml": () => ({ test: "cargo test" }),
+  "Cargo.toml": () => ({ test: "cargo test --no-fail-fast" }),
   "go.mod": () => ({ test: "go test ./..." }),
   "uv.lock": python("uv", "uv sync --frozen"),
   "poetry.lock": python("poetry", "POETRY_VIRTUALENVS_IN_PROJECT=true poetry install"),

@@ -63,6 +63,28 @@ test.each([
   expect((await w.person("follow")).text).toContain(said);
 });
 
+test("a review that was handed back is in the case file, and is news again if the job is stopped", async () => {
+  const w = await submitted();
+  w.reviewer("CHANGES_REQUESTED", "Add a changelog");
+  await w.person("follow", { handBack: true });
+  const { text } = await w.agent("show");
+  expect([/^ *> .*Add a changelog/m.test(text), text.includes("and stop")]).toEqual([true, false]);
+  await w.person("stop");
+  expect(await w.reason()).toBe("changes_requested");
+});
+
+test.each([
+  ["work at the terminal", (w) => w.agent("work"), "pull_request_outdated"],
+  ["a merge", (w) => [w.github.merge(1), w.person("follow")][1], "merged"],
+])("a hand-back leaves the queue after %s", async (_, overtake, reason) => {
+  const w = await submitted();
+  w.reviewer("CHANGES_REQUESTED", "Say why");
+  w.agentDoes(mends);
+  await w.person("follow", { handBack: true });
+  await overtake(w);
+  expect([w.ticket().job.state, await w.reason()]).toEqual(["ended", reason]);
+});
+
 test("an approval takes its author's request away", async () => {
   const w = await submitted();
   w.reviewer("CHANGES_REQUESTED");

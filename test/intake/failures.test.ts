@@ -47,6 +47,14 @@ test.each([
     "exact",
   ],
   [
+    "an overload",
+    "class A {\n  int fee() {",
+    "class A {\n  int fee() {\n  int fee(int tries) {",
+    "a.fee(2)",
+    "T.java:3: error: method fee in class A cannot be applied to given types;",
+    "fee",
+  ],
+  [
     "a new export",
     "function net() {",
     "export function net() {",

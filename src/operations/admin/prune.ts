@@ -45,7 +45,7 @@ export const prune = defineOperation({
   answer: (pruned) => ({
     json: pruned,
     text: [
-      `${count(pruned.files, "file")} ${pruned.removed ? "removed" : "to remove"}, with ${count(pruned.worktrees.length, "worktree")} ` +
+      `${pruned.removed ? "Removed" : "To remove"}: ${count(pruned.files, "stored file")}, ${count(pruned.worktrees.length, "worktree")} ` +
         `and ${count(pruned.copies, "abandoned copy", "abandoned copies")}. Branches, cited evidence, and everything of an open ticket stay.`,
       ...pruned.kept.map(({ path, reason }) => `Kept for its ${reason} work: ${path}`),
     ].join("\n"),

@@ -105,7 +105,7 @@ export const follow = defineOperation({
     const ticket = queued?.ticket ?? (await followTicket(context, name));
     return {
       ticket,
-      said: listed([...githubLines(ticket, { withRemarks: true }), queued?.said], "\n") || "It has no pull request.",
+      said: listed([...githubLines(ticket), queued?.said], "\n") || "It has no pull request.",
       fields: { submissions: submissions.attempts(ticket).map(submissionJson) },
     };
   },

@@ -1,6 +1,7 @@
 // Learns from GitHub what became of an attempt, and where each pull request stands. Nothing here writes to GitHub.
 
 import type { Lock } from "../../store/files/locks.ts";
+import { stampOf } from "../../store/store.ts";
 import { type Change, chain } from "../../ticket/change.ts";
 import { linkTracker } from "../../ticket/details.ts";
 import { noteProgress, pullRequestsOf } from "../../ticket/github/following.ts";
@@ -58,8 +59,8 @@ export const followTicket = (context: Context, name: string): Promise<Ticket> =>
       const read = await (await readerFor(context, pull.target)).progress(pull.opened);
       const progress = await cleaned(context, read);
       // Most reads find nothing new, and need not wait for the database.
-      if (noteProgress(ticket, pull.id, progress).events.length > 0)
-        ticket = await store.change(name, call, (current) => noteProgress(current, pull.id, progress));
+      if (noteProgress(ticket, pull.id, progress, stampOf(call)).events.length > 0)
+        ticket = await store.change(name, call, (current, stamp) => noteProgress(current, pull.id, progress, stamp));
     }
     return ticket;
   });

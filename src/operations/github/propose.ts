@@ -140,7 +140,7 @@ async function proposePullRequest(
   const push = { repo, remote, branch, head, base, tree, parents, signOffs: await signOffsOn(git, worktree, fork) };
   return {
     proposal: { kind: "pr", target, isPublic, body, push, addsTo },
-    title: changeTitle(ticket, shown),
+    title: changeTitle(ticket, shown, addsTo !== null),
     files,
     warnings: warnings.flatMap(([code, about]) =>
       about ? { code: code as Warning["code"], about: String(about) } : [],

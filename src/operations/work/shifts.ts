@@ -30,4 +30,7 @@ export const recordInstructionsDone = (
   name: string,
   given: readonly string[],
   stop: Stop,
-): Promise<Ticket> => store.change(name, call, (ticket) => finishInstructions(ticket, given, stop));
+): Promise<Ticket> =>
+  store.change(name, call, (ticket, stamp) =>
+    finishInstructions(ticket, { given, stop, began: call.startedAt.toISOString() }, stamp),
+  );

@@ -6,8 +6,9 @@ import { currentVerification } from "../../ticket/proof/current-verification.ts"
 import { advanceWork } from "../../ticket/workflow/status.ts";
 import { type CheckedOut, catchUp, createWorktree, restoreWorktree } from "../../worktree/check-out.ts";
 import { gitWith } from "../../worktree/git.ts";
+import { isInside } from "../../worktree/paths.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
-import type { Context } from "../core/context.ts";
+import { type Context, callersPath } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer, syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
@@ -38,8 +39,10 @@ export const start = defineOperation({
   positional: ["ticket"],
   verbatim: ["repo", "from"],
   async handle(context, { ticket: name, repo: named, from, timeout: seconds }): Promise<Done & { worktree: string }> {
-    const { id, channel } = context.store.head(name);
-    const path = named === undefined ? obviousRepository(context, channel) : repositoryPath(context, named);
+    const { id, channel, worktrees } = context.store.load(name);
+    const here = worktrees.find((each) => isInside(each.path, callersPath(context, ".")));
+    const path =
+      named === undefined ? (here?.repo ?? obviousRepository(context, channel)) : repositoryPath(context, named);
     // The worktree is on record before its set-up, which may take minutes and be interrupted.
     const made = await checkOutFor(context, id, path, from);
     const { worktree } = made;

@@ -155,16 +155,18 @@ function causeOf(ticket: Ticket, isPublic: boolean): Claim | undefined {
 const asTitle = (text: string): string => defused(shorten(oneLine(text), 120));
 
 /** Describes the change: in the words of whoever committed it, or else by the files and the cause that it removes. */
-export function changeTitle(named: Ticket, given: Shown): string {
+export function changeTitle(named: Ticket, given: Shown, isFollowUp = false): string {
   const [ticket, shown] = anonymous(named, given);
-  const subjects = tellingSubjects(ticket, shown);
+  // The earlier subjects of a follow-up are those of the commits that it follows.
+  const subjects = tellingSubjects(ticket, shown).slice(isFollowUp ? -1 : 0);
   const isAboutTests = (text: string): boolean => /(?:^|[\W_])(?:test|spec)s?(?:[\W_]|$)/i.test(text);
   const subject = subjects.find((each) => !isAboutTests(each)) ?? subjects[0];
   if (subject !== undefined) return asTitle(subject);
-  const source = shown.files.filter((file) => !isAboutTests(file));
+  const source = shown.files.filter((file) => !isAboutTests(file) && !/\.(?:md|rst)$/.test(file));
   const [first = "the code", ...others] = (source.length > 0 ? source : shown.files).map(lastPart);
   const where =
     others.length === 0 ? first : `${first} and ${others.length === 1 ? others[0] : `${others.length} more files`}`;
+  if (isFollowUp) return asTitle(`Update ${where}`);
   const cause = causeOf(ticket, shown.isPublic);
   return asTitle(
     cause

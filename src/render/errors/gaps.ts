@@ -25,7 +25,7 @@ const wordings: Record<GapCode, Wording> = {
   deciding_check: (t, c) => ["The check that tells the hypotheses apart.", diagnose(t, c)],
   worktree: (t) => ["The ticket's worktree in an allowed repository.", `start ${t} --repo PATH`],
   changed_tree: (t) => ["A change in the worktree, or an outcome that needs none.", verify(t)],
-  verification: (t) => ["A verification of the outcome.", verify(t)],
+  verification: (t) => ["A verification of the outcome. An edit or a failing test voids an earlier one.", verify(t)],
   person_review: (t, v) => [
     `A person's review of ${v}, since its tests were not seen failing on the old code.`,
     `review ${t} ${v} --accept`,

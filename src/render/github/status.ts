@@ -50,7 +50,7 @@ export function pullRequestLine(say: GitHubWords, pull: PullRequest, markup = as
   return say.pullRequest(markup.link(opened.url, trackerIdOf(target, opened)), standing);
 }
 
-const remarksShown = 10;
+const remarksShown = 8;
 
 const remarkLines = (pull: PullRequest): string[] =>
   (isOpen(pull) ? openRemarks(pull.progress) : [])
@@ -65,13 +65,10 @@ export function unsettledSubmission({ submissions }: Pick<Ticket, "submissions">
 }
 
 /** For case.md and the command line. */
-export function githubLines(ticket: Pick<Ticket, "submissions">, { withRemarks = false } = {}): string[] {
+export function githubLines(ticket: Pick<Ticket, "submissions">): string[] {
   const unsettled = unsettledSubmission(ticket);
   return [
-    ...pullRequestsOf(ticket).flatMap((pull) => [
-      pullRequestLine(english, pull),
-      ...(withRemarks ? remarkLines(pull) : []),
-    ]),
+    ...pullRequestsOf(ticket).flatMap((pull) => [pullRequestLine(english, pull), ...remarkLines(pull)]),
     ...(unsettled ? [outcomeText(english, unsettled)] : []),
   ];
 }

@@ -35,7 +35,7 @@ function controlOf(ticket: Ticket, { after }: Verification): RunEvidence | undef
 /** A name cannot always tell code from a test or a mock, so the reader is told which files the control put back. */
 export function differenceLines(ticket: Ticket, verification: Verification): string[] {
   const { files = [], fileCount = 0 } = controlOf(ticket, verification)?.origin.control ?? {};
-  return files.length === 0 ? [] : [`- The files that made the difference: ${fileList(files, fileCount)}`];
+  return files.length === 0 ? [] : [`- The files that the control put back: ${fileList(files, fileCount)}`];
 }
 
 export const fileList = (files: readonly string[], total = files.length): string =>

@@ -28,7 +28,7 @@ export const stopWords: Record<Stop, string> = {
   ticket_budget: "the ticket's budget is used up. A person can raise `agent.budget` in policy.yml",
   day_budget: "the day's budget ran out",
   stopped: "an operator stopped it",
-  overtaken: "a person dealt with the message first",
+  overtaken: "it was dealt with some other way first",
   restarted: "Threadcase was shut down while it worked",
   not_started: "the work could not be started",
 };

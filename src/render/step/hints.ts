@@ -99,6 +99,9 @@ function afterReport(ticket: Ticket): string {
   const outcome = currentVerification(ticket)?.outcome;
   const upstream =
     outcome === "dependency" ? ` \`threadcase export ${ticket.id} issue\` prepares a report for its maintainers.` : "";
+  // An agent with a task is not told to stop, and once the change has gone out there is nothing to commit.
+  if (ticket.instructions.length > 0 || ticket.closure !== null || ticket.submissions.some(({ commit }) => commit))
+    return upstream;
   const agent =
     outcome === "fixed" ? "commit the change on the ticket's branch if you have not, and stop" : "nothing more";
   return `${upstream} Agent: ${agent}.`;

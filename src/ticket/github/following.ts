@@ -1,10 +1,11 @@
-import { type Change, chain, patch, unchanged } from "../change.ts";
+import { type Change, chain, patch, type Stamp, unchanged } from "../change.ts";
 import { outgrown } from "../proof/continuing.ts";
 import { currentVerification, provenTrees } from "../proof/current-verification.ts";
+import { stopJob } from "../queue/job.ts";
 import { endWait } from "../turn/waiting.ts";
 import type { Opened, PullProgress, Push, Submission } from "../types/permits.ts";
 import type { Ticket } from "../types/ticket.ts";
-import { markRemarks, newRemarks, openRemarks, withStatesOf } from "./remarks.ts";
+import { markRemarks, openRemarks, withStatesOf } from "./remarks.ts";
 import { trackerIdOf } from "./submission.ts";
 
 export type PullRequest = Submission & Readonly<{ push: Push; opened: Opened; progress: PullProgress }>;
@@ -31,22 +32,22 @@ export const needsWork = (pull: PullRequest): boolean =>
 export const hasForeignHead = ({ progress, commit }: PullRequest): boolean =>
   progress.state !== "closed" && progress.head !== undefined && commit !== null && progress.head !== commit;
 
-/** What reviewers have written that nobody has dealt with. */
+/** What reviewers have written, and neither a push nor a dismissal has answered. */
 export function remarksNews(ticket: Ticket): "changes_requested" | "review_comments" | undefined {
   const remarks = pullRequestsOf(ticket)
     .filter(isOpen)
-    .flatMap(({ progress }) => newRemarks(progress));
+    .flatMap(({ progress }) => openRemarks(progress));
   if (remarks.length === 0) return undefined;
   return remarks.some(({ asksForChanges }) => asksForChanges) ? "changes_requested" : "review_comments";
 }
 
 export function dismissRemarks(ticket: Ticket): Change {
-  const pulls = pullRequestsOf(ticket).filter((pull) => isOpen(pull) && newRemarks(pull.progress).length > 0);
+  const pulls = pullRequestsOf(ticket).filter((pull) => isOpen(pull) && openRemarks(pull.progress).length > 0);
   return chain(
     ticket,
     ...pulls.map(({ id, target, opened, progress }) => (next: Ticket) => {
       const event = { type: "pull_request.dismissed", subject: trackerIdOf(target, opened) } as const;
-      return markRemarks(next, id, newRemarks(progress), "settled", event);
+      return markRemarks(next, id, openRemarks(progress), "settled", event);
     }),
   );
 }
@@ -108,7 +109,7 @@ export function releaseDoubts(
 }
 
 /** Records what GitHub says of a pull request, if that is news. */
-export function noteProgress(ticket: Ticket, id: string, read: PullProgress): Change {
+export function noteProgress(ticket: Ticket, id: string, read: PullProgress, stamp: Stamp): Change {
   const pull = pullRequestsOf(ticket).find((each) => each.id === id);
   // Just after a push, GitHub may still tell of the commit before it.
   const isBehind = read.state === "open" && read.head !== pull?.commit && pull?.push.parents[0] === read.head;
@@ -123,12 +124,15 @@ export function noteProgress(ticket: Ticket, id: string, read: PullProgress): Ch
   const news =
     progress.state === pull.progress.state ? "checked" : progress.state === "open" ? "reopened" : progress.state;
   const subject = trackerIdOf(pull.target, pull.opened);
+  const isOver = news === "merged" || news === "closed";
   return chain(
     { ...ticket, submissions: patch(ticket.submissions, id, { progress }) },
     (next) => ({ ticket: next, events: [{ type: `pull_request.${news}`, subject, result: progress.checks }] }),
     // Whoever began a wait did not know of this.
+    (next) => (isOver && next.waitingSince !== null ? endWait(next) : unchanged(next)),
+    // What was handed back need no longer be done, and the job would hide the news.
     (next) =>
-      (news === "merged" || news === "closed") && next.waitingSince !== null ? endWait(next) : unchanged(next),
+      isOver && needsWork(pull) && next.job?.state === "queued" ? stopJob(next, "overtaken", stamp) : unchanged(next),
   );
 }
 

@@ -1,4 +1,4 @@
-// A remark on a pull request is news until a person has handed it to the agent, dismissed it, or answered it with a push.
+// A remark on a pull request is open until a person has dismissed it, or answered it with a push.
 
 import { type Change, type NewEvent, patch } from "../change.ts";
 import type { PullProgress, Remark } from "../types/permits.ts";

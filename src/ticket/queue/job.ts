@@ -23,7 +23,14 @@ export const asksOperator = (ticket: TicketHead): boolean =>
 export const currentJob = ({ job, status }: TicketHead): Job | null =>
   job?.state === "ended" && job.status !== status ? null : job;
 
-const goodEndings: readonly (Stop | null)[] = ["draft_ready", "drafted", "person_review", "closed", "stopped"];
+const goodEndings: readonly (Stop | null)[] = [
+  "draft_ready",
+  "drafted",
+  "person_review",
+  "closed",
+  "stopped",
+  "overtaken",
+];
 
 /** The agent did not finish, and nobody has taken the ticket further. */
 export function hasFailed(ticket: TicketHead): boolean {
@@ -94,11 +101,24 @@ export const instruct = (ticket: Ticket, instruction: string | undefined): Chang
 
 const doneWith: readonly Stop[] = ["draft_ready", "drafted", "person_review"];
 
-/** Takes away the instructions that an agent was given, if it stopped with a result. */
-export function finishInstructions(ticket: Ticket, given: readonly string[], stop: Stop): Change {
+/**
+ * Takes away the instructions that an agent was given, if it stopped with a result. If that was at the terminal, a job
+ * that has waited in the queue since before it `began` has nothing left to do.
+ */
+export function finishInstructions(
+  ticket: Ticket,
+  { given, stop, began }: Readonly<{ given: readonly string[]; stop: Stop; began: string }>,
+  stamp: Stamp,
+): Change {
+  if (!doneWith.includes(stop)) return unchanged(ticket);
+  const { id, job } = ticket;
   const instructions = ticket.instructions.filter((each) => !given.includes(each));
-  if (!doneWith.includes(stop) || instructions.length === ticket.instructions.length) return unchanged(ticket);
-  return { ticket: { ...ticket, instructions }, events: [{ type: "instructions.done", subject: ticket.id }] };
+  const isDone = instructions.length < ticket.instructions.length;
+  return chain(
+    { ...ticket, instructions },
+    (next) => ({ ticket: next, events: isDone ? [{ type: "instructions.done", subject: id }] : [] }),
+    (next) => (job?.state === "queued" && job.since <= began ? stopJob(next, "overtaken", stamp) : unchanged(next)),
+  );
 }
 
 export const freshStart = ({ time }: Stamp) =>

@@ -1,6 +1,6 @@
 import { newAnswer, ownersLatest } from "../claims/owner-decisions.ts";
 import { type PullRequest, pullRequestsOf } from "../github/following.ts";
-import { newRemarks } from "../github/remarks.ts";
+import { openRemarks } from "../github/remarks.ts";
 import { awaitedIn } from "../lookup.ts";
 import type { JobProgress } from "../queue/progress.ts";
 import { escapeSlack } from "../slack-text.ts";
@@ -77,7 +77,7 @@ function questionOrAnswer(ticket: Ticket, reason: Reason): string | undefined {
   if (reason === "owner_answered") return newAnswer(ticket)?.text ?? ownersLatest(ticket)?.text;
   if (reason === "changes_requested" || reason === "review_comments")
     return pullRequestsOf(ticket)
-      .flatMap(({ progress }) => newRemarks(progress))
+      .flatMap(({ progress }) => openRemarks(progress))
       .findLast(({ text }) => text !== "")?.text;
   const isAboutHold = reason === "agent_question" || reason === "unsent_question" || reason.startsWith("on_");
   return hold !== null && isAboutHold ? awaitedIn(hold) : undefined;

@@ -130,7 +130,7 @@ describe("is fixed", () => {
       (await d.agent("show")).text,
       (await d.agent("export", { kind: "pr" })).text,
     ];
-    for (const text of told) expect(text).toContain("The files that made the difference: `dev/api.js`");
+    for (const text of told) expect(text).toContain("The files that the control put back: `dev/api.js`");
   });
 
   test("by checks on a device, with no worktree", async () => {

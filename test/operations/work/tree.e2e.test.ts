@@ -1,7 +1,8 @@
 // The pull request is exactly the tree that passed, and the control is exactly its base, with the new tests.
-import { renameSync } from "node:fs";
+import { mkdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { withTestsOf } from "../../../src/worktree/proof/control-files.ts";
 import { scratch, writeFiles } from "../../support/cli.ts";
 import { buggy, check, fixed, git, implementing } from "../../support/operations.ts";
 
@@ -73,6 +74,66 @@ describe("the tree", () => {
   ])("must pass without a new file that git ignores, %s", async (_, more) => {
     const d = await shop({ ".gitignore": "*.local.json\n", ...more });
     d.edit({ "rates.local.json": "9", "fee.js": 'exports.fee = () => require("./rates.local.json");\n' });
+    await d.run();
+    expect(await d.verify()).toEqual({ refused: ["sound_control"] });
+  });
+
+  const needing = (path) => ({ "fee.js": `require("fs").accessSync(${path});\n${fixed["fee.js"]}` });
+  test.each([
+    ["an empty folder", {}, (d) => [mkdirSync(join(d.worktree, "spool")), d.edit(needing('"spool"'))]],
+    [
+      "an edit to a file that the recipe copies",
+      { ".gitignore": ".env\n", ...recipe({ copy: [".env"] }) },
+      (d) => d.edit({ ".env": "9", "fee.js": 'exports.fee = () => +require("fs").readFileSync(".env", "utf8");' }),
+    ],
+    [
+      "a package that nothing declares",
+      { ".gitignore": "node_modules/\n" },
+      (d) => d.edit({ "node_modules/rate/index.js": "", "fee.js": `require("rate");\n${fixed["fee.js"]}` }),
+    ],
+    [
+      "what an earlier build left",
+      { ".gitignore": "out/\n", ...recipe({ build: "mkdir -p out" }) },
+      (d) => d.edit({ "out/stale": "", ...needing('"out/stale"') }),
+    ],
+  ])("must pass without %s", async (_, files, change) => {
+    const d = await shop(files);
+    change(d);
+    await d.run();
+    expect(await d.verify()).toEqual({ refused: ["sound_control"] });
+  });
+
+  test("keeps a package that the change declares", async () => {
+    const d = await shop({ ".gitignore": "node_modules/\n", "package.json": {} });
+    d.edit({ "package.json": { dependencies: { rate: "1" } }, "node_modules/rate/index.js": "" });
+    d.edit({ "fee.js": `require("rate");\n${fixed["fee.js"]}` });
+    await d.run();
+    expect(await d.verify()).toMatchObject(proven);
+  });
+
+  test.each([
+    ["the worktree's path", "portable_file", (d) => d.edit(needing(`"${d.worktree}/fee.js"`))],
+    ["a link out of it", "portable_file", (d) => symlinkSync(d.repo, join(d.worktree, "shared"))],
+    ["a clone", "portable_file", (d) => git(d.worktree, "clone", "--quiet", d.repo, "vendor")],
+    ["conflict markers", "resolved_conflict", (d) => d.edit({ "app.js": "<<<<<<< HEAD\n=======\n>>>>>>> main\n" })],
+    ["a test that switches the others off", "running_tests", (d) => d.edit({ "a.test.js": 'it.only("a", () => {});' })],
+  ])("needs a person's review if it holds %s", async (_, code, change) => {
+    const d = await shop();
+    d.edit(fixed);
+    change(d);
+    await d.run();
+    expect(await d.verify()).toEqual({ refused: [code] });
+    expect(await d.verify({ forReview: true })).toMatchObject({ status: "verifying" });
+  });
+
+  test("is not fixed by a test that the change only makes skip itself", async () => {
+    const d = await shop();
+    d.edit({
+      "fee.js": 'require("not-installed");',
+      "check.js": `require("node:test")("fee", (t) => {
+        try { var { fee } = require("./fee.js"); } catch { return t.skip(); }
+        require("assert").equal(fee(2), 9); });`,
+    });
     await d.run();
     expect(await d.verify()).toEqual({ refused: ["sound_control"] });
   });
@@ -199,4 +260,23 @@ test("a failing test does not go away with its file", async () => {
   d.edit(fixed);
   await d.run();
   expect(await d.verify()).toEqual({ refused: ["failing_test"] });
+});
+
+test.each([
+  ['[ "$(sh fee.sh)" = 9 ]', ["sh", "test.sh"]],
+  ["9\n", ["sh fee.sh | diff - test.sh"]],
+])("a script whose output is examined is code: %j, %j", async (tested, command) => {
+  const d = await shop({ "fee.sh": "echo 18\n" });
+  d.edit({ "fee.sh": "echo 9\n", "test.sh": tested });
+  await d.run(command);
+  expect(await d.verify()).toMatchObject(proven);
+});
+
+test.each([
+  ["a.py", 'def fee():\n    """\n    >>> fee()\n    9\n    """\n    return 18\n'],
+  ["a.rs", "/// assert_eq!(fee(), 9);\npub fn fee() -> u32 { 18 }\n"],
+])("an example that alone has changed in %s is a test", async (path, old) => {
+  const [example, code] = [old.replace("9", "18"), old.replace("18", "9")];
+  expect(await withTestsOf(path, old, example)).toBe(example);
+  expect(await withTestsOf(path, old, code)).toContain("18");
 });

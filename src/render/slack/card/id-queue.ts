@@ -39,7 +39,7 @@ export const queueInIndonesian = (command: string): QueueWords => ({
       ticket_budget: "anggaran tiket habis. Naikkan `agent.budget` dalam policy.yml jika perlu",
       day_budget: "anggaran hari itu habis",
       stopped: "operator menghentikannya",
-      overtaken: "pesannya sudah lebih dulu ditangani orang",
+      overtaken: "sudah lebih dulu ditangani dengan cara lain",
       restarted: "Threadcase dimatikan saat agen bekerja",
       not_started: "pekerjaannya tidak bisa dimulai",
     },

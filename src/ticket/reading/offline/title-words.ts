@@ -39,7 +39,7 @@ export const tidy = (text: string): string =>
       .replace(/`([^`]*)`/g, (_, code: string) =>
         code.length <= 28 && !/[,=]/.test(code) ? code : (/^\W*([\w.!]+)\(/.exec(code)?.[1] ?? ","),
       )
-      .replace(/\(?https?:\S+\)?|(?<![\w:]):[a-z][\w+-]+:(?!\w)|[`*]/g, "")
+      .replace(/\(?https?:\S+\)?|(?<![\w:]):[a-z][\w+-]+:(?!\w)|`|(?<! )\*|\*(?! )/g, "")
       .replace(/\s+/g, " ")
       .trim(),
   )
