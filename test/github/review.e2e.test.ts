@@ -1,7 +1,9 @@
 import { existsSync } from "node:fs";
 import { describe, expect, test } from "vitest";
+import { perform } from "../../src/operations/core/operation.ts";
+import { work } from "../../src/runner/work.ts";
 import { writeFiles } from "../support/cli.ts";
-import { fixed, git } from "../support/operations.ts";
+import { actors, fixed, git, openDoor } from "../support/operations.ts";
 import { jobBecomes, runQueue } from "../support/queue.ts";
 import { inReview, submitted } from "../support/review.ts";
 import { secondOperator } from "../support/world.ts";
@@ -73,9 +75,19 @@ test("a review that was handed back is in the case file, and is news again if th
   expect(await w.reason()).toBe("changes_requested");
 });
 
+function worksAtTerminal({ app, folder }) {
+  const door = { ...openDoor, environment: { PATH: process.env.PATH, HOME: folder } };
+  return perform(work, app.context(actors.person, "test", door), { ticket: "T-1" });
+}
+
+function merges(w) {
+  w.github.merge(1);
+  return w.person("follow");
+}
+
 test.each([
-  ["work at the terminal", (w) => w.agent("work"), "pull_request_outdated"],
-  ["a merge", (w) => [w.github.merge(1), w.person("follow")][1], "merged"],
+  ["work at the terminal", worksAtTerminal, "pull_request_outdated"],
+  ["a merge", merges, "merged"],
 ])("a hand-back leaves the queue after %s", async (_, overtake, reason) => {
   const w = await submitted();
   w.reviewer("CHANGES_REQUESTED", "Say why");
