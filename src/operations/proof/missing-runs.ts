@@ -3,7 +3,7 @@
 import { fail } from "../../errors.ts";
 import { commandLine } from "../../render/ledger/evidence.ts";
 import { evidenceOf, newest } from "../../ticket/lookup.ts";
-import { hasSoundControl, needsControl } from "../../ticket/proof/fresh-proof.ts";
+import { controlCodes, hasSoundControl, needsControl } from "../../ticket/proof/fresh-proof.ts";
 import {
   blocks,
   commandOf,
@@ -35,17 +35,7 @@ type Verifying = Readonly<{
 const notForRuns: readonly GapCode[] = ["untested", "confirmed_cause", "owner_confirmation", "attempt"];
 
 /** The runs in the copy may close these. */
-const forCopy: readonly GapCode[] = [
-  "old_code_run",
-  "old_code_failure",
-  "sound_control",
-  "reproducing_control",
-  "prepared_control",
-  "portable_file",
-  "resolved_conflict",
-  "running_tests",
-  "broken_suite",
-];
+const forCopy: readonly GapCode[] = [...controlCodes, "broken_suite"];
 
 /** A redacted command is no longer the one that ran. The refusal asks for it to be typed again. */
 const canRunAgain = ({ origin }: RunEvidence): boolean => !origin.argv.some((word) => word.includes("[redacted"));

@@ -3,7 +3,7 @@
 import { evidenceOf } from "../lookup.ts";
 import type { Evidence, Finding } from "../types/ledger.ts";
 import type { Ticket } from "../types/ticket.ts";
-import { type Gap, gap, gapIf } from "../workflow/gaps.ts";
+import { type Gap, type GapCode, gap, gapIf } from "../workflow/gaps.ts";
 import { controlGaps, relapseOf } from "./before-and-after.ts";
 import {
   blocks,
@@ -18,6 +18,18 @@ import {
   repeatsOf,
   sameTest,
 } from "./runs.ts";
+
+/** The ways in which a control can be missing, or prove nothing. */
+export const controlCodes: readonly GapCode[] = [
+  "old_code_run",
+  "old_code_failure",
+  "sound_control",
+  "reproducing_control",
+  "prepared_control",
+  "portable_file",
+  "resolved_conflict",
+  "running_tests",
+];
 
 const hasOldCode = (after: RunEvidence): boolean => after.origin.place === "worktree" && changesCode(after);
 

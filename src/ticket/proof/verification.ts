@@ -21,23 +21,11 @@ import {
   hasUnprovenChange,
   isFinal,
 } from "./current-verification.ts";
-import { freshProofGaps } from "./fresh-proof.ts";
+import { controlCodes, freshProofGaps } from "./fresh-proof.ts";
 import { changesCode, isFailure, isRun, leftSameFiles } from "./runs.ts";
 
 /** What a person's review can stand in for: Threadcase cannot always tell a test from the code that it tests. */
-const reviewable: readonly GapCode[] = [
-  "changed_code",
-  "old_code_run",
-  "old_code_failure",
-  "sound_control",
-  "reproducing_control",
-  "prepared_control",
-  "portable_file",
-  "resolved_conflict",
-  "running_tests",
-  "same_tests",
-  "seen_change",
-];
+const reviewable: readonly GapCode[] = ["changed_code", ...controlCodes, "same_tests", "seen_change"];
 
 const unlessReviewed = ({ forReview }: Finding, gaps: readonly Gap[]): Gap[] =>
   gaps.filter(({ code }) => !forReview || !reviewable.includes(code));
