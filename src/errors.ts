@@ -81,6 +81,7 @@ export type GitHubProblem =
   | { code: "github_unreachable" }
   | { code: "github_limited"; seconds: number }
   | { code: "base_moved"; ticket: string }
+  | { code: "tag_lacks_change"; tag: string }
   | { code: "secret_in_diff"; places: readonly string[] }
   | { code: "agent_at_work"; ticket: string }
   | { code: "already_submitted"; ticket: string; url: string }
@@ -186,6 +187,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   github_unreachable: 1,
   github_limited: 1,
   base_moved: 3,
+  tag_lacks_change: 3,
   agents_question_changed: 3,
   question_changed: 3,
   secret_in_diff: 3,

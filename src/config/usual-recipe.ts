@@ -52,7 +52,17 @@ const pip: Guess = (repo) => {
     "dependency-groups": groups,
     "build-system": system,
   } = read(join(repo, "pyproject.toml"), parseToml, pyproject);
-  const extra = forTests.find((name) => project?.["optional-dependencies"][name] !== undefined);
+  const setuptools = ["setup.py", "setup.cfg"].filter(has).map((name) => readFileSync(join(repo, name), "utf8"));
+  const olderExtras = setuptools
+    .join("\n")
+    .split(/extras_require/i)
+    .slice(1)
+    .join("");
+  const extra = forTests.find(
+    (name) =>
+      project?.["optional-dependencies"][name] !== undefined ||
+      new RegExp(`["']${name}["'] *:|^${name} *=`, "m").test(olderExtras),
+  );
   const group = forTests.map((name) => groups[name]).find(Boolean) ?? [];
   const lists = forTests.flatMap((name) => [
     `requirements-${name}.txt`,

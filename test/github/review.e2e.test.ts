@@ -167,6 +167,16 @@ test("a base that was pulled in behind git's back voids the proof at the preview
   expect([await w.verify(), w.workspace.pullRequests]).toEqual([{ refused: ["old_code_failure"] }, []]);
 });
 
+test("the preview says what the base has gained, and case.md how to take in what a colleague pushed", async () => {
+  const w = await inReview();
+  await w.prove();
+  w.colleaguePushes({ "notes.md": "Other work\n" });
+  expect(await w.push()).toContain("commits (1) with which this change was not tested");
+  w.colleaguePushes({ "more.md": "More\n" }, "ticket/T-1");
+  await w.person("follow");
+  expect((await w.agent("show")).text).toContain("git pull --no-rebase origin ticket/T-1");
+});
+
 test("the pull request keeps the template and the sign-off, which the preview shows", async () => {
   const w = await inReview({ "docs/PULL_REQUEST_TEMPLATE.md": "## Risk\n- [ ] Low\n" });
   git(writeFiles(w.worktree, fixed), "commit", "--quiet", "--signoff", "--all", "-m", "Fix");
@@ -189,6 +199,14 @@ describe("the story", () => {
     expect((await w.verify()).verification).toMatchObject({ id: "V2", release: null });
     expect(await w.push()).toContain("adds to pull request #1");
     expect(w.ticket().drafts).toMatchObject([{ state: "replaced" }, { state: "sent", needsCorrection: false }]);
+  });
+
+  test("a tag that was cut before the merge is no release of the fix", async () => {
+    const w = await submitted();
+    git(w.repo, "tag", "v5.0");
+    git(w.repo, "tag", "v5.1", "ticket/T-1");
+    expect(await w.person("released", { version: "5.0" })).toEqual({ refused: "tag_lacks_change" });
+    expect((await w.person("released", { version: "5.1" })).text).toContain("Released in 5.1");
   });
 
   test("a report is still taken back if the fix that went on from it is rejected", async () => {

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { bytesIn, scratch, writeFiles } from "../support/cli.ts";
 import { readyToSubmit } from "../support/github.ts";
-import { fixed, git } from "../support/operations.ts";
+import { fixed, git, repository } from "../support/operations.ts";
 
 const onlyMain = ["refs/heads/main"];
 const hostile = [
@@ -170,6 +170,38 @@ test("commits that the branch began on are shown and warned of, and their messag
   expect(await d.submit({ ticket })).toMatchObject({ state: "sent", title: expect.stringContaining("a retry adds") });
   expect(d.shown.join()).toMatch(/\+Unfinished.*began on commits \(1\)/s);
   expect(git(d.bare, "rev-parse", "ticket/T-2^").trim()).toBe(older);
+});
+
+test("case.md quotes a failing check, and its mend goes to the repository that was named the first time", async () => {
+  const d = await readyToSubmit();
+  await d.submit();
+  await d.github.check("lint", "failure", "Missing a comment");
+  await d.person("follow");
+  expect((await d.agent("show")).text).toMatch(/^> lint: .*Missing a comment/m);
+  d.edit({ "fee.js": `// Once.\n${fixed["fee.js"]}` });
+  await d.verify();
+  expect(await d.submit({ to: undefined })).toMatchObject({ state: "sent", addsTo: { number: 1 } });
+});
+
+test("a submodule's commit must be on its own remote first", async () => {
+  const d = await readyToSubmit();
+  const [library, vendor] = [repository({}, "library"), join(d.worktree, "vendor")];
+  git(d.worktree, "-c", "protocol.file.allow=always", "submodule", "--quiet", "add", library, "vendor");
+  git(vendor, "commit", "--quiet", "--allow-empty", "-m", "Only here");
+  git(d.worktree, "add", "vendor");
+  await d.verify();
+  expect(await d.submit()).toMatchObject({ reason: expect.stringContaining("its own remote lacks") });
+  git(vendor, "push", "--quiet", "origin", "HEAD:refs/heads/fix");
+  expect(await d.submit()).toMatchObject({ state: "sent" });
+});
+
+test("a release warns of a second repository whose change has no pull request", async () => {
+  const other = repository({}, "api");
+  const d = await readyToSubmit({ repos: [other] });
+  writeFiles((await d.agent("start", { repo: other })).worktree, { "README.md": "Changed\n" });
+  await d.verify();
+  await d.submit({ repo: d.repo });
+  expect((await d.person("released", { version: "5.0" })).text).toContain("The change to api has no pull request");
 });
 
 test("the policy must list the kind, and `gh` supplies a token for the API's own host", async () => {

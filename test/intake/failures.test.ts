@@ -132,6 +132,7 @@ test.each([
   ["pytest tests/test_typo.py", "ERROR: file or directory not found: tests/test_typo.py", true],
   ["pytest -k typo", "=== no tests ran in 0.01s ===", true],
   ["python -m unittest tests.typo", "ModuleNotFoundError: No module named 'tests.typo'", true],
+  ["python -m pytest", "/usr/bin/python: No module named pytest", true],
   ["npm run tset", 'npm error Missing script: "tset"', true],
   ["python -m unittest tests.real", "FAIL: test_a (tests.real.A)\nAssertionError: 1 != 2", false],
   ["node there.js", "Error: Cannot find module './lib.js'\nRequire stack:\n- there.js", false],

@@ -105,7 +105,7 @@ export async function oneTicket({
 /** T-1 in `implementing`, with a worktree of a real repository. */
 export async function implementing(files?: Record<string, string>, options = {}) {
   const repo = repository(files);
-  const d = await oneTicket({ repos: [repo], ...options });
+  const d = await oneTicket({ ...options, repos: [repo, ...(options.repos ?? [])] });
   await d.agent("diagnose", { leading: "A retry adds the fee again", rival: ["C2"], check: "Retry without a voucher" });
   const { worktree } = await d.agent("start", { repo });
   return {

@@ -30,5 +30,7 @@ export function onlyExplored(argv: readonly string[], output: string, exists: (p
   const named = programs.flatMap((words) => words.slice(1)).filter((word) => /^[^-\s]*\w[./]\S*\w\/?$/.test(word));
   const isMistyped = (path: string): boolean =>
     !exists(path) && missing.some((said) => said.includes(path.replace(/^\.\/|\/$/g, "")));
-  return ranNoTests(lines) || named.some(isMistyped);
+  // Python says so in one line if the runner itself is not installed.
+  const lacksRunner = lines.length === 1 && /\bNo module named [\w.]+$/.test(String(lines));
+  return lacksRunner || ranNoTests(lines) || named.some(isMistyped);
 }

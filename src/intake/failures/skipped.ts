@@ -9,6 +9,15 @@ function count(output: string, pattern: RegExp): number {
   return found.reduce((sum, [, before, after]) => sum + Number(before ?? after ?? 1), 0);
 }
 
-/** Whether the same tests stopped failing only because more of them were skipped, as one that lacks a package may be. */
-export const onlySkipsMore = (output: string, whenFailing: string): boolean =>
-  count(output, skipped) > count(whenFailing, skipped) && count(output, passed) <= count(whenFailing, passed);
+/** node:test reports a file that exits before its tests end as one test, under the file's name. */
+const wholeFile = /^(?:(?:not )?ok \d+ - |[✔✖] )\S+\.[cm]?[jt]s\b/g;
+const mochaTotals = /^\d+ passing\b/g;
+
+/**
+ * Whether the same tests stopped failing only because they did not run: more were skipped, as one that lacks a package
+ * may be, or the code made the runner exit.
+ */
+export function passesUnrun(output: string, whenFailing: string): boolean {
+  const gain = (pattern: RegExp): number => count(output, pattern) - count(whenFailing, pattern);
+  return (gain(skipped) > 0 && gain(passed) <= 0) || gain(wholeFile) > 0 || gain(mochaTotals) < 0;
+}

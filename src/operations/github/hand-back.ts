@@ -10,7 +10,7 @@ import { remoteTip } from "../../worktree/branch/remote.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson, authorised } from "../core/operation.ts";
 import type { Done } from "../core/update-ticket.ts";
-import { handOver } from "../queue/hand-over.ts";
+import { checkAgentAvailable, handOver } from "../queue/hand-over.ts";
 import { readerFor, signedInGit } from "./connect.ts";
 import { baseTipOf } from "./destination.ts";
 import { followTicket } from "./follow.ts";
@@ -23,6 +23,7 @@ export const handBack = (context: Context, name: string): Promise<Done> =>
     const ticket = await followTicket(context, name);
     demand(ticket, openGaps(ticket));
     const pull = pullRequestsOf(ticket).find(needsWork) ?? fail({ code: "no_failing_checks", ticket: ticket.id });
+    checkAgentAvailable(context, ticket);
     await asPerson(context, "agent.queue", `follow ${ticket.id} --hand-back`);
     const subject = trackerIdOf(pull.target, pull.opened);
     const remarks = openRemarks(pull.progress);

@@ -6,7 +6,7 @@ import { changeTitle, issueTitle, trackerBody, withTemplate } from "../../render
 import type { Preview } from "../../render/github/preview.ts";
 import { chain } from "../../ticket/change.ts";
 import { noteTrees } from "../../ticket/claims/evidence.ts";
-import { pullRequestsOf } from "../../ticket/github/following.ts";
+import { isOpen, pullRequestsOf } from "../../ticket/github/following.ts";
 import { newRemarks } from "../../ticket/github/remarks.ts";
 import { trackerIdOf } from "../../ticket/github/submission.ts";
 import { checkNew, openPullRequest, pullRequestGaps } from "../../ticket/github/submitting.ts";
@@ -18,6 +18,7 @@ import type { Ticket } from "../../ticket/types/ticket.ts";
 import { demand, gap, refuse } from "../../ticket/workflow/gaps.ts";
 import { isAncestor } from "../../worktree/branch/base.ts";
 import {
+  commitsSince,
   type FileDiff,
   forkOf,
   localSubjects,
@@ -52,8 +53,9 @@ export async function propose(context: Context, ticket: Ticket, wish: Wish): Pro
   const routed = routedRepositories(policy, ticket.channel);
   const source = worktree?.repo ?? wish.repo ?? (routed.length === 1 ? routed[0] : undefined);
   const repo = source && (await allowedRepository(gitWith(childEnvironment), policy.repositories, source));
-  const { target, owner } = await targetOf(context, repo, wish.to);
   const changed = wish.kind === "pr" ? worktree : undefined;
+  const earlier = pullRequestsOf(ticket).find((pull) => isOpen(pull) && pull.push.repo === changed?.repo);
+  const { target, owner } = await targetOf(context, repo, wish.to ?? earlier?.target);
   checkNew(ticket, { target, push: changed ?? null });
 
   const github = await readerFor(context, target);
@@ -132,7 +134,8 @@ async function proposePullRequest(
     public: isPublic && target,
     no_base: baseTip === undefined && base,
     merged_before: repeats && trackerIdOf(earlier.target, earlier.opened),
-    inherited: inherited,
+    inherited,
+    behind: await commitsSince(git, worktree, fork, baseTip ?? fork),
     folded: subjects.length,
     remarks: addsTo && earlier && newRemarks(earlier.progress).length,
     ...filesToMention(ticket, worktree, files),

@@ -2,10 +2,11 @@
 
 import { isDeepStrictEqual } from "node:util";
 import { newFailures } from "../../intake/failures/new-failures.ts";
-import { onlySkipsMore } from "../../intake/failures/skipped.ts";
+import { passesUnrun } from "../../intake/failures/skipped.ts";
 import { wantedBy } from "../../intake/failures/wanted.ts";
 import { commandLine } from "../../render/ledger/evidence.ts";
 import { addEvidence, resultOf } from "../../ticket/claims/evidence.ts";
+import type { RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { commandFrom } from "../../worktree/runs/command-line.ts";
 import { hashOf } from "../../worktree/snapshot.ts";
@@ -27,10 +28,23 @@ export async function settingOf({ settings }: Context, { worktrees }: Ticket): P
   return hashOf(await Promise.all(parts));
 }
 
-async function save(context: Context, ticket: Ticket, run: Parameters<typeof evidenceOfRun>[2]): Promise<Ticket> {
+export async function save(
+  context: Context,
+  ticket: Ticket,
+  run: Parameters<typeof evidenceOfRun>[2],
+): Promise<Ticket> {
   const evidence = await evidenceOfRun(context, ticket, run);
   return context.store.change(ticket.id, context.call, (latest, stamp) => addEvidence(latest, evidence, stamp));
 }
+
+/** A failed run, which leads with the failures that the base does not have. */
+export const saveFailures = (context: Context, ticket: Ticket, { record, output }: Ran, news: readonly string[]) =>
+  save(context, ticket, {
+    kind: "test",
+    record,
+    output: news.length === 0 ? output : `${output}\n[These do not fail on the base:]\n${news.slice(0, 50).join("\n")}`,
+    summary: news[0] ?? output,
+  });
 
 const failed = ({ record }: Ran): boolean => resultOf(record) === "failed";
 
@@ -64,8 +78,8 @@ export async function runControl(context: Context, ticket: Ticket, copies: Copie
   echo("Running them on a copy of the new tree, where they should pass.\n");
   const withChange = await copies.run("change", command, true);
   const passed = resultOf(withChange.record) === "passed";
-  if (passed && !onlySkipsMore(withChange.output, first.output)) return saved(first, { passesWithChange: true });
-  const what = passed ? "what had failed was only skipped" : "it did not pass either";
+  if (passed && !passesUnrun(withChange.output, first.output)) return saved(first, { passesWithChange: true });
+  const what = passed ? "what had failed was skipped, or never ran to its end" : "it did not pass either";
   const postscript = `\n[On a copy of the new tree, ${what}:]\n${tailOf(withChange)}`;
   echo(`${(await context.redactor())(postscript)}\n`);
   return saved(first, {}, postscript);
@@ -73,12 +87,17 @@ export async function runControl(context: Context, ticket: Ticket, copies: Copie
 
 const tailOf = ({ output }: Ran): string => output.split("\n").slice(-60).join("\n");
 
-/** The `test` and the `check` of each repository that has changed. */
-export async function suiteOf({ settings }: Context, { worktrees }: Ticket, seconds: number): Promise<Command[]> {
+/** These lines of the recipe of each repository that has changed. */
+export async function suiteOf(
+  { settings }: Context,
+  { worktrees }: Ticket,
+  parts: readonly ("test" | "check")[],
+  seconds: number,
+): Promise<Command[]> {
   const suite: Command[] = [];
   for (const { repo, path } of worktrees.filter((each) => each.tree !== each.baseTree && isCheckedOut(each))) {
-    const { test, check } = await recipeFor(settings, repo);
-    for (const line of new Set([test ?? [], check ?? []].flat()))
+    const recipe = await recipeFor(settings, repo);
+    for (const line of new Set(parts.flatMap((part) => recipe[part] ?? [])))
       suite.push({ repo, folder: "", argv: commandFrom([line], path), kind: "test", seconds });
   }
   return suite;
@@ -109,12 +128,7 @@ export async function runSuite(context: Context, ticket: Ticket, copies: Copies,
     const endsAlike = resultOf(onBase.record) === resultOf(record) && onBase.record.ending === record.ending;
     const news = endsAlike && record.ending === "exit" ? newFailures(output, onBase.output) : [];
     await save(context, ticket, { ...onBase, kind: "test" });
-    await save(context, ticket, {
-      kind: "test",
-      record: { ...record, ...(endsAlike && news.length === 0 && { failsOnBase: true }) },
-      output:
-        news.length === 0 ? output : `${output}\n[These do not fail on the base:]\n${news.slice(0, 50).join("\n")}`,
-      summary: news[0] ?? output,
-    });
+    const judged: RunRecord = { ...record, ...(endsAlike && news.length === 0 && { failsOnBase: true }) };
+    await saveFailures(context, ticket, { record: judged, output }, news);
   }
 }

@@ -10,6 +10,7 @@ import { makeScratch, removeScratch } from "../../worktree/clean-up.ts";
 import { type Git, gitWith } from "../../worktree/git.ts";
 import { type Stage, textOf } from "../../worktree/proof/differences.ts";
 import { flawsIn } from "../../worktree/proof/flaws.ts";
+import { rewritesTests } from "../../worktree/proof/rewritten-tests.ts";
 import { TreeCopy } from "../../worktree/proof/tree-copy.ts";
 import { endingOf, filesOf, type Observed, observe } from "../../worktree/runs/recorded-run.ts";
 import { executeServed } from "../../worktree/runs/served.ts";
@@ -24,11 +25,12 @@ export type Copies = Readonly<{
   /** Each changed file. Where there are several repositories, its path begins with its repository's name. */
   files: readonly Versions[];
   flaw: Flaw | undefined;
+  rewritesTests: boolean;
   /** The first command of a stage is preceded by the recipes' set-up and build. A `quiet` one is not shown. */
   run(stage: Stage, command: Command, quiet?: boolean): Promise<Ran>;
 }>;
 
-const places = { base: "base", control: "old_code", change: "copy" } as const;
+const places = { base: "base", control: "old_code", change: "copy", old_tests: "old_tests" } as const;
 
 /** `proof` is the command that tells the tests from the code. */
 export async function withCopies<Result>(
@@ -49,9 +51,10 @@ export async function withCopies<Result>(
 
     const run: Copies["run"] = async (stage, { repo, folder, ...asked }, quiet = false) => {
       const isReady = ready === stage;
-      if (!isReady) for (const { copy } of made) await copy.turnInto(stage);
+      const isSameCode = stage === "old_tests" && ready === "change";
+      if (!isReady) for (const { copy } of made) await copy.turnInto(stage, isSameCode);
       const setUp = sites.flatMap(({ root, recipe }) => recipe.setup.map((line) => ({ root, line })));
-      const steps = isReady ? [] : [...setUp, ...buildSteps(sites, asked.argv)];
+      const steps = isReady ? [] : [...(isSameCode ? [] : setUp), ...buildSteps(sites, asked.argv)];
       const { command, rules, named } = await launchOf(context, ticket, sites, repo, asked);
       const { path, base } = all.find((each) => each.repo === repo) ?? all[0];
       const ended = await executeServed(
@@ -68,7 +71,8 @@ export async function withCopies<Result>(
     const files = made.flatMap(({ name, files }) =>
       files.map((file) => (made.length > 1 ? { ...file, path: join(name, file.path) } : file)),
     );
-    return await use({ files, flaw: made.flatMap(({ flaws }) => flaws)[0], run });
+    const flaw = made.flatMap(({ flaws }) => flaws)[0];
+    return await use({ files, flaw, rewritesTests: made.some(({ copy }) => rewritesTests(copy.differences)), run });
   } finally {
     await removeScratch(env, scratch);
   }

@@ -22,6 +22,7 @@ import type { Gap, GapCode } from "../../ticket/workflow/gaps.ts";
 import type { Context } from "../core/context.ts";
 import { isSameCommand, runControl, runSuite, settingOf, suiteOf } from "./control.ts";
 import { type Command, withCopies } from "./copies.ts";
+import { lacksOldTests, runOldTests } from "./old-tests.ts";
 import { runAndRecord } from "./runs.ts";
 
 type Verifying = Readonly<{
@@ -35,7 +36,7 @@ type Verifying = Readonly<{
 const notForRuns: readonly GapCode[] = ["untested", "confirmed_cause", "owner_confirmation", "attempt"];
 
 /** The runs in the copy may close these. */
-const forCopy: readonly GapCode[] = [...controlCodes, "broken_suite"];
+const forCopy: readonly GapCode[] = [...controlCodes, "broken_suite", "hidden_failure"];
 
 /** A redacted command is no longer the one that ran. The refusal asks for it to be typed again. */
 const canRunAgain = ({ origin }: RunEvidence): boolean => !origin.argv.some((word) => word.includes("[redacted"));
@@ -99,7 +100,7 @@ async function runInCopy(context: Context, start: Ticket, { judge, seconds }: Ve
   const { finding, gaps } = judge(start);
   if (finding.after === null || (restated(start, finding)?.forReview === false && gaps.length === 0)) return start;
   const after = evidenceOf(start, finding.after);
-  const whole = await suiteOf(context, start, seconds);
+  const whole = await suiteOf(context, start, ["test", "check"], seconds);
   const isOfSuite = ({ origin }: RunEvidence): boolean => whole.some((command) => isSameCommand(command, origin));
   const mayClose = (gap: Gap): boolean =>
     forCopy.includes(gap.code) || runsAbout(start, [gap], "failing_test").some(isOfSuite);
@@ -110,14 +111,21 @@ async function runInCopy(context: Context, start: Ticket, { judge, seconds }: Ve
   const isDue = pass !== undefined && !hasSettledControl(start, pass, setting) && canRunAgain(pass);
   if (pass !== undefined && !isDue && !hasSoundControl(start, pass)) return start;
   const suite = whole.filter((each) => !(pass && isSameCommand(each, pass.origin)) && !isSettled(start, each));
-  const proof = isDue ? { ...pass.origin, kind: pass.kind, seconds } : undefined;
+  const tests = await suiteOf(context, start, ["test"], seconds);
+  const oldTests = tests.filter((each) => pass && lacksOldTests(start, pass, each));
+  const proof = pass && { ...pass.origin, kind: pass.kind, seconds };
   const first = proof ?? suite[0];
-  if (first === undefined) return start;
+  if (first === undefined || (!isDue && suite.length + oldTests.length === 0)) return start;
 
   await withCopies(context, start, first, async (copies) => {
-    const ticket = proof ? await runControl(context, start, copies, proof) : start;
-    if (proof && (wasCutShort(ticket) || !(pass && hasSoundControl(ticket, pass)))) return;
+    const ticket = isDue ? await runControl(context, start, copies, first) : start;
+    if (isDue && (wasCutShort(ticket) || !hasSoundControl(ticket, pass))) return;
     await runSuite(context, ticket, copies, suite);
+    for (const command of oldTests) {
+      const latest = context.store.load(start.id);
+      if (!wasCutShort(latest) && judge(latest).gaps.every(({ code }) => code === "hidden_failure"))
+        await runOldTests(context, latest, copies, command);
+    }
   });
   return context.store.load(start.id);
 }
@@ -133,6 +141,8 @@ function hasSettledControl(ticket: Ticket, pass: RunEvidence, setting: string): 
 function isSettled(ticket: Ticket, command: Command): boolean {
   const runs = ticket.evidence.filter(isRun).filter(({ origin }) => isSameCommand(origin, command));
   const last = runs.findLast(({ origin }) => origin.place === "copy");
-  const isBlocked = lastFailures(ticket).some((run) => runs.includes(run) && blocks(ticket, run));
-  return last !== undefined && !isOutdated(ticket, last) && !isBlocked;
+  if (last === undefined || isOutdated(ticket, last)) return false;
+  // A pass in the worktree since then does not make up for a failure in the copy.
+  const failures = [...lastFailures(ticket).filter((run) => runs.includes(run)), ...(shows(last, true) ? [] : [last])];
+  return !failures.some((run) => blocks(ticket, run));
 }

@@ -19,7 +19,7 @@ import { budgetLeft, jobProgress } from "./progress.ts";
 
 export const instruction = z.string().trim().max(8000).optional().describe("what to tell the agent besides the ticket");
 
-function checkAgentAvailable(context: Context, { id }: Ticket): void {
+export function checkAgentAvailable(context: Context, { id }: Ticket): void {
   const left = budgetLeft(context, id) ?? fail({ code: "no_agent" });
   if (overBudget(left) === "ticket_budget") fail({ code: "over_budget", ticket: id });
 }

@@ -1,8 +1,10 @@
 import * as z from "zod";
+import { fail } from "../../errors.ts";
 import { cautionText } from "../../render/reply/cautions.ts";
 import { chain, unchanged } from "../../ticket/change.ts";
 import { dismissRemarks, releaseDoubts } from "../../ticket/github/following.ts";
 import { messageOf, newest } from "../../ticket/lookup.ts";
+import { provesCurrentTree } from "../../ticket/proof/current-verification.ts";
 import { markClientConfirmed, markReleased } from "../../ticket/proof/verification.ts";
 import { stepOf } from "../../ticket/turn/step.ts";
 import type { Reason } from "../../ticket/turn/tray.ts";
@@ -11,6 +13,9 @@ import { dismiss as dismissRule } from "../../ticket/turn/waiting.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { close as closeRule, type Ending, reopen as reopenRule } from "../../ticket/workflow/closing.ts";
 import { undoClose, undoOnClaim } from "../../ticket/workflow/undo.ts";
+import { tagWithoutChange } from "../../worktree/branch/tags.ts";
+import { gitWith } from "../../worktree/git.ts";
+import type { Context } from "../core/context.ts";
 import { claimId, messageName, someWords, ticketName } from "../core/inputs.ts";
 import { asPerson, defineOperation, parseInput } from "../core/operation.ts";
 import { type Done, doneAnswer, syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
@@ -32,7 +37,9 @@ export const released = defineOperation({
   positional: ["ticket", "version"],
   asksItself: () => true,
   async handle(context, { ticket: name, version }): Promise<Done> {
-    for (const doubt of releaseDoubts(context.store.load(name))) context.door.echo(`Warning: ${cautionText(doubt)}\n`);
+    const before = context.store.load(name);
+    await checkTags(context, before, version);
+    for (const doubt of releaseDoubts(before)) context.door.echo(`Warning: ${cautionText(doubt)}\n`);
     await asPerson(context, "evidence.vouch", `released ${name}`);
     const ticket = await syncAndUpdate(context, name, (current, stamp) =>
       chain(
@@ -46,6 +53,16 @@ export const released = defineOperation({
   },
   answer: doneAnswer,
 });
+
+/** A tag that was cut before the merge is a release without the fix. */
+async function checkTags({ settings }: Context, ticket: Ticket, version: string): Promise<void> {
+  if (!provesCurrentTree(ticket)) return;
+  const git = gitWith(settings.childEnvironment);
+  const changed = ticket.worktrees.filter(({ tree, baseTree }) => tree !== baseTree);
+  const tags = await Promise.all(changed.map((each) => tagWithoutChange(git, each, version)));
+  // Each repository may count its versions on its own, so one tag alone says nothing.
+  if (tags[0] !== undefined && !tags.includes(undefined)) fail({ code: "tag_lacks_change", tag: tags[0] });
+}
 
 export const clientSaid = defineOperation({
   name: "client-said",

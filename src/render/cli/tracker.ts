@@ -26,7 +26,10 @@ const withoutReferences = (text: string): string =>
 const defused = (text: string): string => withoutReferences(text).replace(/@(?=\w)|&(?=\w+;)/g, "$&\u2060");
 
 const escapeForTracker = (text: string, length = 300): string =>
-  defused(inert(text, length)).replace(/^(?:[#>]|[-+*](?= )|`{3}|~{3})/, "\\$&");
+  defused(inert(text, length))
+    // Outside a code span, `__init__` and `**kwargs` would lose their marks and turn bold.
+    .replace(/`[^`]+`|(__|\*\*)/g, (whole, marks) => (marks ? whole.replace(/./g, "\\$&") : whole))
+    .replace(/^(?:[#>]|[-+*](?= )|`{3}|~{3})/, "\\$&");
 
 const anonymous = (ticket: Ticket, shown: Shown): [Ticket, Shown] => [
   withoutNames(ticket),

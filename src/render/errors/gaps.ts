@@ -156,7 +156,7 @@ const wordings: Record<GapCode, Wording> = {
       `See that they assert what the client expects, and that no mock, filter or later command hides a failure. ` +
       `If they read build output, the recipe needs \`build\`, or run one command that builds and then tests. If they use a ` +
       `database that is already migrated, it needs \`reset\`. A server that they call must be one of its \`services\`. ` +
-      `Or have a person review it.`,
+      `If the base has the fix, the outcome is \`already_fixed\`. Or have a person review it.`,
     forReview(t),
   ],
   sound_control: (t, e) => [
@@ -187,13 +187,23 @@ const wordings: Record<GapCode, Wording> = {
     forReview(t),
   ],
   running_tests: (t, file) => [
-    `${file} switches tests off, with \`skip\`, \`only\` or the like, so a pass hides what they would say. ` +
+    `${file} switches tests off, with \`skip\`, \`only\` or a comment mark, so a pass hides what they would say. ` +
       `Switch them on and verify again, or have a person review it.`,
+    forReview(t),
+  ],
+  new_migration: (t, file) => [
+    `${file} is a migration that the base has already, so a database that has run it would never get this edit. ` +
+      `Put the change in a new migration, or have a person review it.`,
     forReview(t),
   ],
   broken_suite: (t, e) => [
     `The recipe's test or check does not pass with the change (${e}), in a way that the base does not show. ` +
       `\`threadcase evidence show ${t} ${e}\` has its output. Mend that, or say why it does not matter, which the operator will see.`,
+    verify(t, ` --set-aside "${e} REASON"`),
+  ],
+  hidden_failure: (t, e) => [
+    `The base's own tests fail on the new code (${e}), and the change hides that: it narrows the suite, or moves or shadows a test. ` +
+      `\`threadcase evidence show ${t} ${e}\` has the output. Mend the code, or say why it does not matter, which the operator will see.`,
     verify(t, ` --set-aside "${e} REASON"`),
   ],
   failing_test: (t, e) => [

@@ -37,6 +37,7 @@ export const githubInEnglish = (command: string) => ({
       left_out: (files: string) => `Left out, because the set-up made them or a test writes them each time: ${files}`,
       made: (files: string) => `Made by a command, and pushed with the rest: ${files}`,
       remarks: (number: string) => `The pull request has comments (${number}) that the agent was not given.`,
+      behind: (number: string) => `The base has commits (${number}) with which this change was not tested.`,
       merged_before: (pull: string) =>
         `Pull request ${pull} is merged, and this branch lacks that merge, so its changes are in this diff again. Merge the base, and verify again.`,
       binary: (files: string) => `Binary, so neither shown nor checked for secrets: ${files}`,

@@ -37,6 +37,7 @@ export const githubInIndonesian = (command: string): { github: GitHubWords } => 
         `Tidak disertakan, karena dibuat oleh persiapan atau selalu ditulis ulang oleh tes: ${files}`,
       made: (files) => `Dibuat oleh perintah, dan ikut di-push: ${files}`,
       remarks: (number) => `Ada komentar (${number}) di pull request yang belum diberikan kepada agen.`,
+      behind: (number) => `Base punya commit (${number}) yang belum dites bersama perubahan ini.`,
       merged_before: (pull) =>
         `Pull request ${pull} sudah di-merge, dan branch ini belum memuat merge itu, jadi perubahannya muncul lagi di diff ini. Merge base-nya, lalu verifikasi ulang.`,
       binary: (files) => `Berkas biner, jadi tidak ditampilkan dan tidak diperiksa rahasianya: ${files}`,

@@ -22,6 +22,8 @@ export const githubProblemsInEnglish: Wordings = {
   github_limited: ({ seconds }) => `GitHub's rate limit is reached. Try again in ${Math.ceil(seconds / 60)} min.`,
   base_moved: ({ ticket }) =>
     `The branch of ${ticket} holds later commits of its base than the control had, and one of them may be the real fix. Nothing went to GitHub. Verify again.`,
+  tag_lacks_change: ({ tag }) =>
+    `The tag ${tag} does not hold the verified change, so nothing was recorded. Name the version that does. If the tag has been moved, fetch it first.`,
   github_unreachable: () => "GitHub did not answer. Check the connection and GITHUB_API_URL, and try again.",
   secret_in_diff: ({ places }) =>
     `The diff seems to add a secret, so nothing went to GitHub: ${oneLine(places.join(", "))}. Take it out and verify again. ` +
@@ -50,6 +52,8 @@ export const githubProblemsInIndonesian: Wordings = {
     `Batas permintaan GitHub tercapai. Coba lagi dalam ${Math.ceil(seconds / 60)} menit.`,
   base_moved: ({ ticket }) =>
     `Branch ${ticket} memuat commit base yang lebih baru daripada saat dibuktikan, dan salah satunya bisa jadi perbaikan sebenarnya. Tidak ada yang dikirim ke GitHub. Verifikasi ulang.`,
+  tag_lacks_change: ({ tag }) =>
+    `Tag ${tag} tidak memuat perubahan yang terverifikasi, jadi tidak ada yang dicatat. Sebutkan versi yang memuatnya. Jika tag-nya dipindahkan, fetch dulu.`,
   github_unreachable: () => "GitHub tidak menjawab. Periksa koneksi dan GITHUB_API_URL, lalu coba lagi.",
   secret_in_diff: ({ places }) =>
     `Diff ini tampaknya menambahkan rahasia, jadi tidak ada yang dikirim ke GitHub: ${oneLine(places.join(", "))}. Hapus, lalu verifikasi ulang. ` +

@@ -6,7 +6,7 @@ import { trackerIdOf } from "../../ticket/github/submission.ts";
 import type { Submission } from "../../ticket/types/permits.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { SubmissionJson } from "../cli/json-shapes.ts";
-import { inert, quotation } from "../markdown.ts";
+import { code, inert, quotation } from "../markdown.ts";
 import { listed } from "../words.ts";
 import { type GitHubWords, githubInEnglish } from "./en.ts";
 
@@ -58,6 +58,18 @@ const remarkLines = (pull: PullRequest): string[] =>
     .slice(-remarksShown)
     .map(({ author, place, text }) => quotation(`${listed([author, place])}: ${text}`, 400));
 
+const checkLines = (pull: PullRequest): string[] =>
+  (isOpen(pull) ? pull.progress.failed : [])
+    .filter(({ summary, url }) => summary !== "" || url !== undefined)
+    .slice(0, 3)
+    .map(({ name, summary, url }) => quotation(listed([`${name}:`, url, summary], " "), 400));
+
+/** Threadcase never forces a push, so what others have pushed must be taken in before the next proof. */
+const foreignLines = (pull: PullRequest): string[] =>
+  isOpen(pull) && hasForeignHead(pull)
+    ? [`A further change must take that in first: ${code(`git pull --no-rebase origin ${pull.push.branch}`, 200)}.`]
+    : [];
+
 /** The last attempt, if it did not end in an issue or a pull request. */
 export function unsettledSubmission({ submissions }: Pick<Ticket, "submissions">): Submission | undefined {
   const last = submissions.findLast(({ state }) => state !== "pending" && state !== "cancelled");
@@ -68,7 +80,12 @@ export function unsettledSubmission({ submissions }: Pick<Ticket, "submissions">
 export function githubLines(ticket: Pick<Ticket, "submissions">): string[] {
   const unsettled = unsettledSubmission(ticket);
   return [
-    ...pullRequestsOf(ticket).flatMap((pull) => [pullRequestLine(english, pull), ...remarkLines(pull)]),
+    ...pullRequestsOf(ticket).flatMap((pull) => [
+      pullRequestLine(english, pull),
+      ...foreignLines(pull),
+      ...checkLines(pull),
+      ...remarkLines(pull),
+    ]),
     ...(unsettled ? [outcomeText(english, unsettled)] : []),
   ];
 }

@@ -32,6 +32,7 @@ export function runResult(run: RunRecord, kind: EvidenceKind): string {
     old_code: `the old code (${commit}) with the final tests`,
     copy: "a copy of the new tree",
     base: `the base (${commit})`,
+    old_tests: "the new code with the base's tests",
   }[run.place];
   const wanted = run.control?.wanted?.map((name) => code(name, 80));
   return listed([

@@ -5,7 +5,7 @@ import { answersFromOwners, newAnswer } from "../../ticket/claims/owner-decision
 import { releaseDoubts } from "../../ticket/github/following.ts";
 import { claimOf, evidenceOf } from "../../ticket/lookup.ts";
 import { backingOf, currentVerification, hasUnprovenChange } from "../../ticket/proof/current-verification.ts";
-import { failsOnBase, lastFailures } from "../../ticket/proof/runs.ts";
+import { brokenOldTests, failsOnBase, lastFailures } from "../../ticket/proof/runs.ts";
 import { currentDraft } from "../../ticket/reply/drafts.ts";
 import { nextMove } from "../../ticket/reply/next-move.ts";
 import { plainWords } from "../../ticket/text.ts";
@@ -25,6 +25,8 @@ export type Caution = Readonly<{
     | "failing"
     | "set_aside"
     | "fails_on_base"
+    | "old_tests_fail"
+    | "not_submitted"
     | "not_merged"
     | "not_pushed"
     | "other_head"
@@ -54,6 +56,9 @@ export const cautionWords: Record<Caution["code"], (about: string) => string> = 
   failing: (id) => `${id}, another test, failed when it last ran.`,
   set_aside: (id) => `${id}, another test, failed and was set aside. case.md gives the reason.`,
   fails_on_base: (id) => `${id}, the repository's own test or check, does not pass. It does not on the base either.`,
+  old_tests_fail: (id) =>
+    `Tests that passed before this change would now fail as they were written (${id}). Check that this is meant.`,
+  not_submitted: (repo) => `The change to ${repo} has no pull request, so a release may lack it.`,
   not_merged: (pull) =>
     `Pull request ${pull} is not merged, as far as Threadcase has seen, so a release may lack the fix.`,
   not_pushed: (pull) => `The verified files were never pushed to pull request ${pull}, so a release may lack them.`,
@@ -98,6 +103,9 @@ export function doubtsAbout(ticket: Ticket): Caution[] {
         code: failsOnBase(ticket, run) ? "fails_on_base" : run.withdrawal ? "set_aside" : "failing",
         about: run.id,
       }),
+    ),
+    ...brokenOldTests(ticket, after === null ? undefined : evidenceOf(ticket, after)).map(
+      ({ id }): Caution => ({ code: "old_tests_fail", about: id }),
     ),
     ...[...cited]
       .filter((id) => isRetracted(ticket, evidenceOf(ticket, id)))

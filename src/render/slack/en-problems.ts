@@ -85,7 +85,9 @@ export const gapsInEnglish: Record<GapCode, string> = {
   portable_file: "A change that works elsewhere too: one of its files depends on this machine.",
   resolved_conflict: "A change without conflict markers.",
   running_tests: "Tests that run: the change switches some off.",
+  new_migration: "A new migration: the change edits one that databases have run already.",
   broken_suite: "A pass of the repository's own tests and checks, which fail with this change.",
+  hidden_failure: "A pass of the tests that were there before. The change breaks some, and keeps them from running.",
   failing_test:
     "A pass of another test, which last failed. If that does not matter, set it aside with `threadcase withdraw`.",
   second_pass: "A second pass, since a test that failed and then passed may be flaky.",

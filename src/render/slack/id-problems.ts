@@ -171,7 +171,9 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   portable_file: "Perubahan yang juga berjalan di tempat lain: salah satu berkasnya bergantung pada mesin ini.",
   resolved_conflict: "Perubahan tanpa penanda konflik.",
   running_tests: "Tes yang berjalan: perubahan ini mematikan sebagian tes.",
+  new_migration: "Migrasi baru: perubahan ini mengubah migrasi yang sudah dijalankan database.",
   broken_suite: "Tes dan pemeriksaan repositori yang lolos: dengan perubahan ini, ada yang gagal.",
+  hidden_failure: "Tes lama yang lolos: perubahan ini merusak sebagian, dan membuatnya tidak dijalankan.",
   failing_test:
     "Hasil lolos dari tes lain yang terakhir gagal. Jika itu tidak penting, kesampingkan dengan `threadcase withdraw`.",
   second_pass: "Hasil lolos kedua, karena tes yang gagal lalu lolos bisa saja tidak stabil.",

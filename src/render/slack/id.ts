@@ -28,6 +28,9 @@ export const indonesian = (command: string): Ui => ({
       `Pull request ${pull} belum terlihat di-merge, jadi rilisnya mungkin belum memuat perbaikan ini.`,
     not_pushed: (pull) =>
       `Berkas yang terverifikasi belum pernah di-push ke pull request ${pull}, jadi rilisnya mungkin belum memuatnya.`,
+    old_tests_fail: (id) =>
+      `Tes yang lolos sebelum perubahan ini kini akan gagal dalam bentuk lamanya (${id}). Pastikan itu memang disengaja.`,
+    not_submitted: (repo) => `Perubahan di ${repo} belum punya pull request, jadi rilisnya mungkin belum memuatnya.`,
     other_head: (pull) => `Pull request ${pull} di-merge pada commit lain, bukan yang sudah terbukti.`,
     later_change: () => "Berkasnya berubah setelah bukti ini. Perubahan itu belum diverifikasi, di-push, atau dirilis.",
     wrote_meanwhile: (number) =>

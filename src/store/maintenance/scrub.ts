@@ -91,7 +91,7 @@ export const artifactsCited = (db: Connected): Set<string> =>
     db,
     `WITH open AS (SELECT id FROM tickets WHERE status != 'closed')
     SELECT artifact FROM evidence WHERE ticket IN open
-      OR origin ->> 'place' IN ('old_code', 'copy', 'base') AND ticket IN (SELECT ticket FROM verifications)
+      OR origin ->> 'place' IN ('old_code', 'copy', 'base', 'old_tests') AND ticket IN (SELECT ticket FROM verifications)
       OR (ticket, id) IN (
         SELECT ticket, value ->> 'evidence' FROM claims, json_each(links) WHERE links != '[]'
         UNION SELECT ticket, value FROM verifications, json_each(attempts)

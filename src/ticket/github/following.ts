@@ -92,20 +92,26 @@ function wasMergedOver(ticket: Ticket, { push, progress }: PullRequest): boolean
   return progress.state === "merged" && last !== undefined && provenTrees(ticket, last)?.[push.repo] === push.tree;
 }
 
-/** Why what is, or is about to be, called released may not be what was proven. Each has its pull request's name. */
-export function releaseDoubts(
-  ticket: Ticket,
-): Readonly<{ code: "not_merged" | "not_pushed" | "other_head"; about: string }>[] {
-  if (!currentVerification(ticket)?.after) return [];
-  return pullRequestsOf(ticket).flatMap((pull) => {
+type ReleaseDoubt = Readonly<{ code: "not_merged" | "not_pushed" | "other_head" | "not_submitted"; about: string }>;
+
+/** Why what is, or is about to be, called released may not be what was proven. Each names a pull request or a repository. */
+export function releaseDoubts(ticket: Ticket): ReleaseDoubt[] {
+  const pulls = pullRequestsOf(ticket);
+  // Where nothing went through Threadcase, the person ships it some other way.
+  if (!currentVerification(ticket)?.after || pulls.length === 0) return [];
+  const leftBehind = ticket.worktrees
+    .filter(({ repo, tree, baseTree }) => tree !== baseTree && !pulls.some(({ push }) => push.repo === repo))
+    .map(({ repo }): ReleaseDoubt => ({ code: "not_submitted", about: repo.replace(/.*\//, "") }));
+  const ofPulls = pulls.flatMap((pull): ReleaseDoubt[] => {
     const isMerged = pull.progress.state === "merged";
     const code = !holdsProof(ticket, pull)
       ? "not_pushed"
       : !isMerged
         ? "not_merged"
         : hasForeignHead(pull) && "other_head";
-    return code ? { code, about: trackerIdOf(pull.target, pull.opened) } : [];
+    return code ? [{ code, about: trackerIdOf(pull.target, pull.opened) }] : [];
   });
+  return [...ofPulls, ...leftBehind];
 }
 
 /** Records what GitHub says of a pull request, if that is news. */

@@ -7,6 +7,7 @@ import { type Gap, type GapCode, gap, gapIf } from "../workflow/gaps.ts";
 import { controlGaps, relapseOf } from "./before-and-after.ts";
 import {
   blocks,
+  brokenOldTests,
   changesCode,
   controlsOf,
   differ,
@@ -29,6 +30,7 @@ export const controlCodes: readonly GapCode[] = [
   "portable_file",
   "resolved_conflict",
   "running_tests",
+  "new_migration",
 ];
 
 const hasOldCode = (after: RunEvidence): boolean => after.origin.place === "worktree" && changesCode(after);
@@ -49,6 +51,9 @@ export function freshProofGaps(ticket: Ticket, finding: Finding): Gap[] {
     ...stillFailing(ticket, finding, after).map(({ id, origin }) =>
       gap(origin.place === "copy" ? "broken_suite" : "failing_test", id),
     ),
+    ...brokenOldTests(ticket, after)
+      .filter(({ origin, withdrawal }) => origin.breaks === "hidden" && withdrawal === null)
+      .map(({ id }) => gap("hidden_failure", id)),
   ];
   if (!isRun(after) || !isPass(after)) return unresolved;
   if (hasOldCode(after)) return [...unresolved, ...relapseGaps(ticket, after), ...freshControlGaps(ticket, after)];

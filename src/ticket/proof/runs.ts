@@ -83,5 +83,15 @@ export const failsOnBase = ({ evidence }: Ticket, run: RunEvidence): boolean =>
 export const blocks = (ticket: Ticket, run: RunEvidence): boolean =>
   run.withdrawal === null && !failsOnBase(ticket, run);
 
+/** The runs in which the base's own tests last failed on the code that passed, for that code's fault. */
+export function brokenOldTests({ evidence }: Ticket, after: Evidence | undefined): RunEvidence[] {
+  const runs = evidence
+    .filter(isRun)
+    .filter(
+      ({ origin }) => origin.place === "old_tests" && isRun(after) && leftSameFiles(origin.left, after.origin.left),
+    );
+  return [...new Map(runs.map((run) => [commandOf(run), run])).values()].filter(({ origin }) => origin.breaks);
+}
+
 export const hasRunIn = ({ evidence }: Ticket, repo: string): boolean =>
   evidence.some(({ origin }) => origin.type === "run" && origin.repo === repo && origin.place !== "repository");

@@ -29,7 +29,10 @@ export type Control = Readonly<{
 }>;
 
 /** A changed file that cannot go into a pull request as it is. `code` names what is lacking. */
-export type Flaw = Readonly<{ code: "portable_file" | "resolved_conflict" | "running_tests"; path: string }>;
+export type Flaw = Readonly<{
+  code: "portable_file" | "resolved_conflict" | "running_tests" | "new_migration";
+  path: string;
+}>;
 
 /** The paths or hosts that the wall kept from a command, and the setting under `run` that would allow them, if any does. */
 export type Blocked = Readonly<{ setting: "readable" | "writable" | "network" | null; names: readonly string[] }>;
@@ -43,10 +46,11 @@ export type RunRecord = Readonly<{
   /** Inside the repository or its worktree. */
   folder: string;
   /**
-   * The last three are copies of the worktrees. `old_code` is the control: the base with the new tests. The recipe's
+   * The last four are copies of the worktrees. `old_code` is the control: the base with the new tests. The recipe's
    * `test` and `check` run on the new tree in a `copy` and, where they fail, on the `base` with its own tests.
+   * `old_tests` is the new code with the base's tests.
    */
-  place: "worktree" | "repository" | "old_code" | "copy" | "base";
+  place: "worktree" | "repository" | "old_code" | "copy" | "base" | "old_tests";
   commit: string;
   uncommitted: boolean;
   /** The files as the run left them. For a copy: those that it was made from. */
@@ -60,6 +64,8 @@ export type RunRecord = Readonly<{
   onlyExplored?: true;
   /** For `copy`: it did not pass, and all that failed fails on the base too. */
   failsOnBase?: true;
+  /** For `old_tests`: the new code fails some, and the change either rewrites tests or only keeps that from being seen. */
+  breaks?: "rewritten" | "hidden";
   /** A hash of the ignored files that it started with: dependencies, builds, caches. */
   ignored: string;
   /** `files` is the wall, and `files_and_network` the wall with no host allowed. */

@@ -88,7 +88,7 @@ function followGates(before: Ticket, ticket: Ticket): Change {
     ({ origin, state }) =>
       state === "valid" &&
       origin.type === "run" &&
-      !["old_code", "base"].includes(origin.place) &&
+      !["old_code", "base", "old_tests"].includes(origin.place) &&
       resultOf(origin) === "failed",
   );
   const failed = failures.some((reason) => reason === lost) || (runFailed && currentVerification(ticket) === undefined);

@@ -38,6 +38,10 @@ export async function parentsFor(git: Git, worktree: Worktree, fork: string, rem
   return (await isAncestor(git, worktree.path, fork, pushed)) ? [pushed] : [pushed, fork];
 }
 
+/** How many commits the base has gained since the branch met it. */
+export const commitsSince = async (git: Git, { path }: Worktree, fork: string, baseTip: string): Promise<number> =>
+  Number(await git(path, ["rev-list", "--count", "--no-merges", `${fork}..${baseTip}`]));
+
 /** Who has signed off the branch's commits since it left `base`, and the committer if git is set to sign off. */
 export async function signOffsOn(git: Git, { path, base }: Worktree, fork: string): Promise<string[]> {
   const format = "--format=%(trailers:key=Signed-off-by,valueonly,unfold)";
@@ -133,12 +137,24 @@ export const verifiedDiff = (
       git(worktree.path, ["-c", "core.quotePath=false", "diff-tree", "-r", "--no-renames", ...args, from, tree]);
     // With `--text`, no `.gitattributes` can keep a file's lines out of the preview.
     const patches = (await diff("--patch", "--text")).split(/(?<=\n)(?=diff --git )/).filter(Boolean);
-    return patches.map((patch) => {
+    const files = patches.map((patch) => {
       const names = patch.slice("diff --git ".length, patch.indexOf("\n"));
       const path = names.slice(0, (names.length - 1) / 2).replace(/^"?a\/|"$/g, "");
       return { path, patch, isBinary: patch.includes("\0") };
     });
+    for (const file of files) await checkPublished(gitWith(env), worktree, file);
+    return files;
   });
+
+/** A pull request that points a submodule at a commit that only this machine has cannot be checked out. */
+async function checkPublished(git: Git, worktree: Worktree, { path, patch }: FileDiff): Promise<void> {
+  const commit = /^(?:index \S+|new file mode) 160000$[\s\S]*^\+Subproject commit (\w+)$/m.exec(patch)?.[1];
+  if (commit === undefined) return;
+  const args = ["for-each-ref", "--count=1", "--contains", commit, "refs/remotes", "refs/tags"];
+  // A submodule that is not checked out has no commits of its own.
+  if ((await git(join(worktree.path, path), args).catch(() => undefined)) === "")
+    unusable(worktree, `${path} is at a commit that its own remote lacks. Push that first`);
+}
 
 /**
  * Commits the verified files, unless the first parent holds them already, and moves the branch there. Its earlier

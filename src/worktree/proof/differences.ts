@@ -7,9 +7,13 @@ import type { Git } from "../git.ts";
 import { isInside } from "../paths.ts";
 import { differing, type Files, filesAt, takeSnapshot } from "../snapshot.ts";
 import { withTestsOf } from "./control-files.ts";
+import { isRunnerConfig } from "./test-files.ts";
 
-/** `base` is the old code with its own tests, `control` the old code with the new tests, and `change` the new tree. */
-export type Stage = "base" | "control" | "change";
+/**
+ * `base` is the old code with its own tests, and `control` the old code with the new tests. `change` is the new tree,
+ * and `old_tests` the new code with the base's tests.
+ */
+export type Stage = "base" | "control" | "change" | "old_tests";
 
 /** A worktree with its files as they are and as they were at `base`. */
 export type Compared = Readonly<{ path: string; base: string; now: Files; old: Files; isTest(path: string): boolean }>;
@@ -47,7 +51,8 @@ export async function layOut(git: Git, compared: Compared, copy: string, aside: 
     const was = old.has(file) ? join(aside, "base", file) : undefined;
     const is = now.has(file) && liesIn(path, file) ? join(path, file) : undefined;
     const control = isTest(file) ? is : await merged(file, was, is, join(aside, "control", file));
-    differences.push({ path: file, base: was, control, change: is });
+    const withOldTests = isRunnerConfig(file) ? await merged(file, is, was, join(aside, "old_tests", file)) : is;
+    differences.push({ path: file, base: was, control, change: is, old_tests: isTest(file) ? was : withOldTests });
   }
   for (const [at, name] of changed.filter(isSubmodule).entries()) {
     const [source, commit] = [join(path, name), old.get(name)?.split(" ")[1] ?? ""];
@@ -64,11 +69,12 @@ export async function layOut(git: Git, compared: Compared, copy: string, aside: 
   return differences;
 }
 
-async function merged(file: string, was: string | undefined, is: string | undefined, target: string) {
-  const [old, changed] = [textOf(was), textOf(is)];
-  const text = old && changed ? await withTestsOf(file, old, changed) : undefined;
-  if (text === undefined || text === old) return was;
-  if (text === changed) return is;
+/** The code of one version with the tests of another. */
+async function merged(file: string, forCode: string | undefined, forTests: string | undefined, target: string) {
+  const [code, tests] = [textOf(forCode), textOf(forTests)];
+  const text = code && tests ? await withTestsOf(file, code, tests) : undefined;
+  if (text === undefined || text === code) return forCode;
+  if (text === tests) return forTests;
   await mkdir(dirname(target), { recursive: true });
   await writeFile(target, text);
   return target;

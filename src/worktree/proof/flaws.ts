@@ -7,6 +7,11 @@ import { type Compared, type Difference, textOf } from "./differences.ts";
 
 const conflictMarker = /^(?:<{7}|>{7}) \S/m;
 
+/** A database runs each numbered migration once, so an edit reaches only a new one, such as a test's. */
+const migration = /(?:^|\/)migrat(?:ions?|e)\/V?\d/;
+
+const assertionInComment = /^\s*(?:#|\/\/) *(?:(?:self\.)?assert[\w.!]*\(|assert .*==|expect\()/gm;
+
 /** How test frameworks leave a test out for good, or all the others. */
 const switchesOff =
   /^\s*(?:(?:it|test|describe|context)\.(?:skip|only)\(|[xf](?:it|describe)\(["'`]|@(?:pytest\.mark\.(?:skip|xfail)|unittest\.skip|Disabled|Ignore)\b|#\[ignore\b)/gm;
@@ -19,8 +24,9 @@ function flawIn(tree: Compared, { path, base, change }: Difference): Flaw["code"
     tree.now.get(path)?.startsWith("160000") && !textOf(join(tree.path, ".gitmodules"))?.includes(join(path, "."));
   if (isLinkOut || isStrayClone || is.includes(tree.path)) return "portable_file";
   if (conflictMarker.test(is) && !conflictMarker.test(was)) return "resolved_conflict";
-  const switchedOff = (text: string): number => text.match(switchesOff)?.length ?? 0;
-  return switchedOff(is) > switchedOff(was) ? "running_tests" : undefined;
+  if (base !== undefined && migration.test(path) && !tree.isTest(path)) return "new_migration";
+  const hasMore = (pattern: RegExp): boolean => (is.match(pattern)?.length ?? 0) > (was.match(pattern)?.length ?? 0);
+  return hasMore(switchesOff) || (tree.isTest(path) && hasMore(assertionInComment)) ? "running_tests" : undefined;
 }
 
 export const flawsIn = (tree: Compared, differences: readonly Difference[]): Flaw[] =>

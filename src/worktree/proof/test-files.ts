@@ -45,6 +45,14 @@ export function testFilesOf(root: string, folder: string, argv: readonly string[
 export const hasTestName = (path: string): boolean =>
   testFolder.test(path) || testName.test(basename(path)) || configName.test(basename(path));
 
+/** A file that says which tests run, as opposed to one that prepares them. */
+export const isRunnerConfig = (path: string): boolean =>
+  /^(?:package\.json|pyproject\.toml)$/.test(basename(path)) ||
+  (configName.test(basename(path)) && !/conftest|\.setup\./.test(path));
+
+/** A file of tests, as opposed to their data. */
+export const holdsTestCases = (path: string): boolean => /^test_\w+\.py$|[._](?:test|spec)\.\w+$/.test(basename(path));
+
 function indirect(cwd: string, line: string): string[] {
   const read = (name: string): string => (existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), "utf8") : "");
   if (/\bmake\b/.test(line)) return [read("Makefile")];

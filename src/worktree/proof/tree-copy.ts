@@ -20,7 +20,7 @@ const withFolders = (paths: Iterable<string>): Set<string> => {
 };
 
 /**
- * A copy of one worktree, which can be turned into its base, the control or the new tree. The worktree is never
+ * A copy of one worktree, which can be turned into any stage, such as the control. The worktree is never
  * touched, and git is not run in the copy once a command has been there.
  */
 export class TreeCopy {
@@ -62,8 +62,9 @@ export class TreeCopy {
       await rm(join(this.folder, path), { recursive: true, force: true });
   }
 
-  async turnInto(stage: Stage): Promise<void> {
-    if (this.#kept !== undefined) await this.#removeExtras(this.#kept);
+  /** With `isSameCode`, what was installed and built stays. */
+  async turnInto(stage: Stage, isSameCode: boolean): Promise<void> {
+    if (this.#kept !== undefined && !isSameCode) await this.#removeExtras(this.#kept);
     // Build tools notice a change by its time, some only to the second. So each stage gets a later second than the last.
     this.#changedAt = Math.max(Date.now(), this.#changedAt) + 1000;
     const time = new Date(this.#changedAt);

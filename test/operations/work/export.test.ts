@@ -65,6 +65,15 @@ test("a pull request and an issue name no person and no channel, and keep the wo
   }
 });
 
+test("a name between underscores or stars stays as it is written", async () => {
+  const d = await proven({
+    messages: ["The fee fails in __init__ with **kwargs and `__len__`.", "I think it is the voucher."],
+  });
+  expect((await d.agent("export", { kind: "issue" })).export.body).toContain(
+    String.raw`\_\_init\_\_ with \*\*kwargs and ${"`__len__`"}`,
+  );
+});
+
 test.each([
   ["It fails for José Núñez, JOSE and Jose's son", "It fails for someone, someone and someone's son"],
   ["It fails for mbak jose, for Pak Santoso and for Josenya", "It fails for someone, for someone and for someone"],

@@ -117,3 +117,12 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
     expect((await d.agent("evidence show", { evidence: "E1" })).text).toContain(said);
   });
 });
+
+test.each([
+  ["setup.py", 'EXTRAS_REQUIRE = {\n    "tests": ["pytest"],\n}\nsetup(extras_require=EXTRAS_REQUIRE)'],
+  ["setup.cfg", "[options.extras_require]\ntests =\n    pytest\n"],
+])("the tests' extra in %s is proposed", (name, text) =>
+  expect(usualRecipe(writeFiles(scratch(), { "setup.py": "", [name]: text }), () => false).setup).toContain(
+    "-e '.[tests]'",
+  ),
+);

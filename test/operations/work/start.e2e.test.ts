@@ -65,7 +65,7 @@ test("a submodule is filled from the main checkout, and a fix inside it is prove
   writeFiles(join((await d.agent("start")).worktree, "vendor"), fixed);
   await d.agent("run", { command: ["node", "check.js"] });
   expect((await d.agent("verify", { outcome: "fixed", untested: ["iOS"] })).text).toContain(
-    "difference: `vendor/fee.js`",
+    "put back: `vendor/fee.js`",
   );
 
   git(repo, "submodule", "--quiet", "deinit", "--force", "vendor");

@@ -117,8 +117,14 @@ describe("the tree", () => {
     ["a clone", "portable_file", (d) => git(d.worktree, "clone", "--quiet", d.repo, "vendor")],
     ["conflict markers", "resolved_conflict", (d) => d.edit({ "app.js": "<<<<<<< HEAD\n=======\n>>>>>>> main\n" })],
     ["a test that switches the others off", "running_tests", (d) => d.edit({ "a.test.js": 'it.only("a", () => {});' })],
+    [
+      "an assertion in a comment",
+      "running_tests",
+      (d) => d.edit({ "check.js": `${check}// assert.equal(fee(3), 9);` }),
+    ],
+    ["an edit to an old migration", "new_migration", (d) => d.edit({ "db/migrate/001.sql": "fee 9" })],
   ])("needs a person's review if it holds %s", async (_, code, change) => {
-    const d = await shop();
+    const d = await shop({ "db/migrate/001.sql": "fee 18" });
     d.edit(fixed);
     change(d);
     await d.run();
@@ -135,6 +141,16 @@ describe("the tree", () => {
         require("assert").equal(fee(2), 9); });`,
     });
     await d.run();
+    expect(await d.verify()).toEqual({ refused: ["sound_control"] });
+  });
+
+  test("is not fixed by code that exits before its test ends", async () => {
+    const d = await shop();
+    d.edit({
+      "fee.js": "exports.fee = () => process.exit(0);",
+      "fee.test.js": 'require("node:test")("fee", () => require("assert").equal(require("./fee.js").fee(2), 9));',
+    });
+    await d.run(["node", "--test"]);
     expect(await d.verify()).toEqual({ refused: ["sound_control"] });
   });
 
@@ -228,6 +244,16 @@ describe("the recipe's test and check", () => {
     expect(answer).toEqual({ refused: ["broken_suite"] });
     const setAside = [`${d.ticket().evidence.at(-1).id} it was wrong`];
     expect(await d.verify({ setAside })).toMatchObject({ ...proven, text: expect.stringContaining("Set aside") });
+  });
+
+  test("are not made good by a pass in the worktree", async () => {
+    const files = {
+      ".gitignore": "mine\n",
+      ...recipe({ setup: "true", test: "grep -q tries fee.js || test -e mine" }),
+    };
+    const { d, answer } = await verified(files, { ...fixed, mine: "" });
+    expect([answer, await d.run([])]).toMatchObject([{ refused: ["broken_suite"] }, { result: "passed" }]);
+    expect(await d.verify({ after: "E1" })).toEqual({ refused: ["broken_suite"] });
   });
 
   test("report what fails on the base too, and do not block on it", async () => {
