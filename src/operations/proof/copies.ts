@@ -10,6 +10,7 @@ import { makeScratch, removeScratch } from "../../worktree/clean-up.ts";
 import { type Git, gitWith } from "../../worktree/git.ts";
 import { type Stage, textOf } from "../../worktree/proof/differences.ts";
 import { flawsIn } from "../../worktree/proof/flaws.ts";
+import { thinOut } from "../../worktree/proof/large-folders.ts";
 import { rewritesTests } from "../../worktree/proof/rewritten-tests.ts";
 import { TreeCopy } from "../../worktree/proof/tree-copy.ts";
 import { endingOf, filesOf, type Observed, observe } from "../../worktree/runs/recorded-run.ts";
@@ -44,8 +45,8 @@ export async function withCopies<Result>(
   const all = await observe(gitWith(env), ticket.worktrees, { ...proof, place: "worktree" }, proof.argv);
   const seen = filesOf(all);
   const scratch = await makeScratch(root);
+  const made: Awaited<ReturnType<typeof copyOf>>[] = [];
   try {
-    const made: Awaited<ReturnType<typeof copyOf>>[] = [];
     for (const tree of all) made.push(await copyOf(context, tree, sites, scratch));
     let ready: Stage | undefined;
 
@@ -74,6 +75,7 @@ export async function withCopies<Result>(
     const flaw = made.flatMap(({ flaws }) => flaws)[0];
     return await use({ files, flaw, rewritesTests: made.some(({ copy }) => rewritesTests(copy.differences)), run });
   } finally {
+    await Promise.allSettled(made.map(({ copy }) => thinOut(env, copy.folder)));
     await removeScratch(env, scratch);
   }
 }

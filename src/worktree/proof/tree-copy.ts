@@ -6,6 +6,7 @@ import { removeScratch } from "../clean-up.ts";
 import type { ChildEnvironment, Git } from "../git.ts";
 import { system } from "../system.ts";
 import { type Compared, type Difference, layOut, liesIn, type Stage } from "./differences.ts";
+import { copyEntries } from "./large-folders.ts";
 
 /**
  * Which files beside its tree a copy gets, such as dependencies. With `only`, the recipe's set-up makes the rest afresh
@@ -43,14 +44,12 @@ export class TreeCopy {
     const folder = join(scratch, basename(tree.path));
     const kept = extras === "all" ? undefined : keptOf(tree, extras.only);
     const names = readdirSync(tree.path).filter((name) => kept?.paths.has(name) ?? true);
-    await mkdir(folder);
-    await system(env, "cp", "-a", ...names.map((name) => join(tree.path, name)), folder).catch(
-      (error: { stderr?: string }) =>
-        fail({
-          code: "bad_repository",
-          path: tree.path,
-          reason: `it could not be copied for the control: ${error.stderr?.split("\n")[0]}`,
-        }),
+    await copyEntries(env, tree.path, names, folder).catch((error: { stderr?: string }) =>
+      fail({
+        code: "bad_repository",
+        path: tree.path,
+        reason: `it could not be copied for the control: ${error.stderr?.split("\n")[0]}`,
+      }),
     );
     if (kept === undefined) await removeEmptyFolders(git, env, tree.path, folder);
     const differences = await layOut(git, tree, folder, join(scratch, ".versions", basename(tree.path)));

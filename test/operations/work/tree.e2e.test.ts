@@ -1,5 +1,5 @@
 // The pull request is exactly the tree that passed, and the control is exactly its base, with the new tests.
-import { mkdirSync, renameSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { withTestsOf } from "../../../src/worktree/proof/control-files.ts";
@@ -101,6 +101,15 @@ describe("the tree", () => {
     change(d);
     await d.run();
     expect(await d.verify()).toEqual({ refused: ["sound_control"] });
+  });
+
+  test("is copied whole and removed again, where a folder is so large that the work is shared", async () => {
+    const many = Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`parts/${at}`, ""]));
+    const counts = 'require("assert").equal(require("fs").readdirSync("parts").length, 150);\n';
+    const d = await shop({ ...many, "check.js": counts + check });
+    d.edit(fixed);
+    await d.run();
+    expect([await d.verify(), readdirSync(join(d.worktree, "../.."))]).toMatchObject([proven, ["T-1"]]);
   });
 
   test("keeps a package that the change declares", async () => {
