@@ -7,19 +7,38 @@ import { removeScratch } from "../clean-up.ts";
 import type { ChildEnvironment } from "../git.ts";
 import { system } from "../system.ts";
 
-const [mostCores, manyEntries, longestList] = [4, 100, 1000];
+const [mostCores, manyEntries, longestList] = [4, 500, 1000];
 
 /** Some of the entries of the folder `name`. */
 type Share = Readonly<{ name: string; paths: string[] }>;
 
-/** There are none for a file, a link or a small folder. */
+/** Whether there is much under a folder, at any depth. It stops counting once there is. */
+function isLarge(folder: string): boolean {
+  const unread = [folder];
+  let seen = 0;
+  for (const each of unread) {
+    const entries = readdirSync(each, { withFileTypes: true });
+    seen += entries.length;
+    if (seen >= manyEntries) return true;
+    unread.push(...entries.flatMap((entry) => (entry.isDirectory() ? join(each, entry.name) : [])));
+  }
+  return false;
+}
+
+/** None for a file, a link or a small folder. One that cannot be read is left to the tool, which says why. */
+function entriesToShare(folder: string): string[] {
+  try {
+    return lstatSync(folder).isDirectory() && isLarge(folder) ? readdirSync(folder) : [];
+  } catch {
+    return [];
+  }
+}
+
 function sharesOf(root: string, name: string): Share[] {
   const folder = join(root, name);
-  // A folder that its owner cannot change is left to the tools as a whole.
-  const found = lstatSync(folder);
-  const entries = found.isDirectory() && (found.mode & 0o700) === 0o700 ? readdirSync(folder) : [];
-  if (entries.length < manyEntries) return [];
-  const length = Math.max(Math.min(availableParallelism(), mostCores), Math.ceil(entries.length / longestList));
+  const entries = entriesToShare(folder);
+  const cores = Math.min(availableParallelism(), mostCores, entries.length);
+  const length = Math.max(cores, Math.ceil(entries.length / longestList));
   return Array.from({ length }, (_, share) => ({
     name,
     paths: entries.flatMap((entry, at) => (at % length === share ? join(folder, entry) : [])),

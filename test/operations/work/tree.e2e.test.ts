@@ -104,8 +104,8 @@ describe("the tree", () => {
   });
 
   test("is copied whole and removed again, where a folder is so large that the work is shared", async () => {
-    const many = Object.fromEntries(Array.from({ length: 150 }, (_, at) => [`parts/${at}`, ""]));
-    const counts = 'require("assert").equal(require("fs").readdirSync("parts").length, 150);\n';
+    const many = Object.fromEntries(Array.from({ length: 600 }, (_, at) => [`parts/${at}`, ""]));
+    const counts = 'require("assert").equal(require("fs").readdirSync("parts").length, 600);\n';
     const d = await shop({ ...many, "check.js": counts + check });
     d.edit(fixed);
     await d.run();
