@@ -51,7 +51,7 @@ export function submitModal(
       type: "input",
       block_id: titleField,
       label: plain(addsTo ? say.labels.subject : say.labels.title),
-      hint: plain(say.titleHint),
+      ...(addsTo === null && { hint: plain(say.titleHint) }),
       element: { type: "plain_text_input", max_length: longestTitle, initial_value: title },
     }),
     section(`*${addsTo ? say.labels.proof : say.labels.body}*`),

@@ -5,7 +5,7 @@ import { code, item } from "../markdown.ts";
 import { count, listed, moment } from "../words.ts";
 
 export const stopWords: Record<Stop, string> = {
-  draft_ready: "the ticket has its outcome, and the reply is drafted",
+  draft_ready: "the ticket has its outcome, which is ready for a person to read",
   drafted: "the reply is drafted",
   blocked: "something is needed from the client or from a person",
   needs_owner_decision: "an owner must decide",

@@ -16,7 +16,7 @@ export const queueInIndonesian = (command: string): QueueWords => ({
     used: (amounts) => `Terpakai: ${amounts}.`,
     tokens: (number) => `${grouped(number).replaceAll(",", ".")} token`,
     stops: {
-      draft_ready: "tiket sudah ada hasilnya, dan draf balasan sudah siap",
+      draft_ready: "tiket sudah ada hasilnya, dan siap dibaca",
       drafted: "draf balasan sudah siap",
       blocked: "ada yang diperlukan dari klien atau dari Anda",
       needs_owner_decision: "owner harus memutuskan",
