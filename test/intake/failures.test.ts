@@ -153,3 +153,25 @@ test.each([
   ["4.2", "4.20", false],
   ["production", "staging", false],
 ])("the builds %j and %j may be one: %s", (a, b, same) => expect(mayBeSameBuild(a, b)).toBe(same));
+
+test("a function that has moved to a new file is not wanted, whatever the folders are called", () => {
+  const total = (body) => `exports.total = (price, qty) => ${body};`;
+  const files = [
+    {
+      path: "cart.js",
+      base: total("price"),
+      control: total("price"),
+      change: "module.exports = require('./pricing');",
+      isReverted: true,
+    },
+    { path: "pricing.js", base: undefined, control: undefined, change: total("price * qty"), isReverted: true },
+    {
+      path: "qty.test.js",
+      base: undefined,
+      control: "qty = 3; total(2, qty)",
+      change: "qty = 3; total(2, qty)",
+      isReverted: false,
+    },
+  ];
+  expect(wantedBy("AssertionError: total 2 == 6\nat /src/an-undeclared/qty.test.js:1", files, [])).toEqual([]);
+});

@@ -3,7 +3,7 @@
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "i");
 
 const absent = anyOf(
-  /is not (?:a function|a constructor|defined|exported|in std)\b.*|is private\b|not found\b|\bundeclared\b/,
+  /is not (?:a function|a constructor|defined|exported|in std)\b.*|is private\b|not found\b| undeclared /,
   /(?:cannot|can't|could not|couldn't|failed to|unable to) (?:find|import|load|locate|open|read '|resolve|access)/,
   /does not (?:provide an export|exist on type|contain a definition)|has no (?:exported member|member|field)/,
   /(?<!'NoneType' object )has no attribute|\bno (?:module named|method named|field|variant|such (?:file|module))/,

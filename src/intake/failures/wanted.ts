@@ -68,7 +68,10 @@ function broughtBy(files: readonly Versions[], argv: readonly string[]): Brought
   const [used, called] = [wordsIn(String(tests)), wordsIn(String([...tests.map(withoutProse), ...argv]))];
   const words = new Set(changed.flatMap(gainedBy).filter((word) => used.has(word)));
   const testsOwn = declaredIn(tests.map((line) => withoutProse(line).trim()));
-  const declared = changed.flatMap(newlyDeclared).filter((name) => called.has(name) && !testsOwn.includes(name));
+  // What has only moved to another file was there before.
+  const moved = files.flatMap(({ isReverted, control, change }) => (isReverted ? added(change, control) : []));
+  const known = [...testsOwn, ...declaredIn(moved.map(withoutProse))];
+  const declared = changed.flatMap(newlyDeclared).filter((name) => called.has(name) && !known.includes(name));
   const callers = code.map((line) => line.replace(declaration, "").replace(/^.*\bexports?\b[^(]*$|^\W*\w+,\s*$/, ""));
   const wired = wordsIn(String(callers));
   const removed = files.filter(({ change }) => change === undefined).map(({ control }) => control);

@@ -38,13 +38,12 @@ export async function save(
 }
 
 /** A failed run, which leads with the failures that the base does not have. */
-export const saveFailures = (context: Context, ticket: Ticket, { record, output }: Ran, news: readonly string[]) =>
-  save(context, ticket, {
-    kind: "test",
-    record,
-    output: news.length === 0 ? output : `${output}\n[These do not fail on the base:]\n${news.slice(0, 50).join("\n")}`,
-    summary: news[0] ?? output,
-  });
+export async function saveFailures(context: Context, ticket: Ticket, { record, output }: Ran, news: readonly string[]) {
+  const list = `[These do not fail on the base:]\n${news.slice(0, 50).join("\n")}`;
+  if (news.length > 0) context.door.echo(`${(await context.redactor())(list)}\n`);
+  const whole = news.length === 0 ? output : `${output}\n${list}`;
+  return save(context, ticket, { kind: "test", record, output: whole, summary: news[0] ?? output });
+}
 
 const failed = ({ record }: Ran): boolean => resultOf(record) === "failed";
 
@@ -70,7 +69,10 @@ export async function runControl(context: Context, ticket: Ticket, copies: Copie
   const first = await copies.run("control", command);
   if (!failed(first) || files.length === 0) return saved(first);
   const wanted = wantedBy(first.output, copies.files, command.argv).slice(0, mostNames);
-  if (wanted.length > 0) return saved(first, { wanted });
+  if (wanted.length > 0) {
+    echo(`The old code lacks: ${(await context.redactor())(wanted.join(", "))}\n`);
+    return saved(first, { wanted });
+  }
   if (copies.flaw) return saved(first, { flaw: copies.flaw });
   const second = await copies.run("control", command, true);
   if (!failed(second)) return saved(second, {}, `\n[The run before, on the same files, failed:]\n${tailOf(first)}`);

@@ -166,7 +166,7 @@ export function changeTitle(named: Ticket, given: Shown, isFollowUp = false): st
   const subject = subjects.find((each) => !isAboutTests(each)) ?? subjects[0];
   if (subject !== undefined) return asTitle(subject);
   const source = shown.files.filter((file) => !isAboutTests(file) && !/\.(?:md|rst)$/.test(file));
-  const [first = "the code", ...others] = (source.length > 0 ? source : shown.files).map(lastPart);
+  const [first = "the code", ...others] = new Set((source.length > 0 ? source : shown.files).map(lastPart));
   const where =
     others.length === 0 ? first : `${first} and ${others.length === 1 ? others[0] : `${others.length} more files`}`;
   if (isFollowUp) return asTitle(`Update ${where}`);

@@ -55,7 +55,8 @@ export const cautionWords: Record<Caution["code"], (about: string) => string> = 
   undecided_promise: () => "It promises something, and the owner has not decided yet.",
   failing: (id) => `${id}, another test, failed when it last ran.`,
   set_aside: (id) => `${id}, another test, failed and was set aside. case.md gives the reason.`,
-  fails_on_base: (id) => `${id}, the repository's own test or check, does not pass. It does not on the base either.`,
+  fails_on_base: (id) =>
+    `${id}, the repository's own test or check, does not pass. It does not on the base either. If it stops at that failure, the rest went untested.`,
   old_tests_fail: (id) =>
     `Tests that passed before this change would now fail as they were written (${id}). Check that this is meant.`,
   not_submitted: (repo) => `The change to ${repo} has no pull request, so a release may lack it.`,

@@ -35,7 +35,8 @@ export const indonesian = (command: string): Ui => ({
     later_change: () => "Berkasnya berubah setelah bukti ini. Perubahan itu belum diverifikasi, di-push, atau dirilis.",
     wrote_meanwhile: (number) =>
       `Klien menulis lagi saat agen bekerja (pesan ${number}). Itu bisa meralat laporannya, jadi pastikan penyebabnya masih benar.`,
-    fails_on_base: () => "Tes atau pemeriksaan repositori tidak lolos. Di base-nya pun tidak.",
+    fails_on_base: () =>
+      "Tes atau pemeriksaan repositori tidak lolos. Di base-nya pun tidak. Jika berhenti di kegagalan itu, sisanya belum dites.",
     set_aside: () => "Ada tes lain yang gagal dan dikesampingkan. Alasannya ada di case.md.",
     retracted: () => "Buktinya mengutip pesan yang kemudian diedit atau dihapus.",
     quotes_owner: () => "Draf ini mengutip owner. Periksa apakah ada catatan internal yang tidak boleh dibaca klien.",

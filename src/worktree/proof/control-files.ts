@@ -1,6 +1,7 @@
 // The control is the base with the new tests. Some files hold both, and it gets the tests' part of those.
 
 import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import * as z from "zod";
 import { withNewTests } from "./inline-tests.ts";
 
@@ -12,6 +13,9 @@ const testKeys = ["scripts", "jest", "mocha", "ava", "tap", "c8", "nyc"];
 function packageJson(old: string, changed: string): string {
   const [was, is] = [table.parse(JSON.parse(old)), table.parse(JSON.parse(changed))];
   const merged = { ...was, ...Object.fromEntries(testKeys.map((key) => [key, is[key]])) };
+  // New tools for the tests come along only if nothing else has changed, since the lock file must follow as a whole.
+  const tools = { ...table.parse(is.devDependencies ?? {}), ...table.parse(was.devDependencies ?? {}) };
+  if (isDeepStrictEqual(JSON.parse(JSON.stringify({ ...merged, devDependencies: tools })), is)) return changed;
   return JSON.stringify(merged) === JSON.stringify(was) ? old : `${JSON.stringify(merged, null, 2)}\n`;
 }
 
@@ -41,6 +45,9 @@ const merges: readonly (readonly [name: RegExp, merge: Merge])[] = [
   [/^pyproject\.toml$/, pyproject],
   [/^(?:Makefile|justfile|Rakefile|setup\.cfg|pom\.xml|build\.gradle(?:\.kts)?)$/, unlessOnlyVersions],
 ];
+
+export const isLockFile = (path: string): boolean =>
+  /^(?:package-lock\.json|yarn\.lock|pnpm-lock\.yaml|bun\.lock)$/.test(basename(path));
 
 /** The old file with the new one's tests, or undefined for a file that is code alone. */
 export async function withTestsOf(path: string, old: string, changed: string): Promise<string | undefined> {

@@ -6,7 +6,7 @@ import { dirname, join } from "node:path";
 import type { Git } from "../git.ts";
 import { isInside } from "../paths.ts";
 import { differing, type Files, filesAt, takeSnapshot } from "../snapshot.ts";
-import { withTestsOf } from "./control-files.ts";
+import { isLockFile, withTestsOf } from "./control-files.ts";
 import { isRunnerConfig } from "./test-files.ts";
 
 /**
@@ -66,8 +66,13 @@ export async function layOut(git: Git, compared: Compared, copy: string, aside: 
     const inside = await layOut(git, inner, join(copy, name), join(aside, String(at)));
     differences.push(...inside.map((each) => ({ ...each, path: join(name, each.path) })));
   }
-  return differences;
+  return differences.map((each) => (followsManifest(each, differences) ? { ...each, control: each.change } : each));
 }
+
+/** A lock file belongs to the tests if all that has changed in its manifest does. */
+const followsManifest = ({ path }: Difference, all: readonly Difference[]): boolean =>
+  isLockFile(path) &&
+  all.some((each) => each.path === join(dirname(path), "package.json") && each.control === each.change);
 
 /** The code of one version with the tests of another. */
 async function merged(file: string, forCode: string | undefined, forTests: string | undefined, target: string) {

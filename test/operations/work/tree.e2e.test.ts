@@ -198,6 +198,27 @@ describe.each(["required", "off"])(
       expect(await d.verify()).toMatchObject(proven);
     });
 
+    test("a new tool for the tests, with its lock file", async () => {
+      const manifests = (tools) => ({
+        "package.json": { devDependencies: tools },
+        "package-lock.json": Object.keys(tools).join(" "),
+      });
+      const install =
+        "mkdir deps && for each in $(cat package-lock.json); do grep -q $each package.json && touch deps/$each.js; done";
+      const d = await shop(
+        { ...manifests({ mocha: "1" }), ".gitignore": "deps\n", ...recipe({ setup: install }) },
+        options,
+      );
+      d.edit({
+        ...manifests({ chai: "1", mocha: "1" }),
+        ...fixed,
+        "deps/chai.js": "",
+        "check.js": `require("./deps/chai");${check}`,
+      });
+      await d.run();
+      expect(await d.verify()).toMatchObject(proven);
+    });
+
     test.each([
       ["ignored", { ".gitignore": "dist\n" }, ["fee.js"]],
       ["tracked", { "dist/fee.js": buggy["fee.js"] }, ["dist/fee.js", "fee.js"]],
