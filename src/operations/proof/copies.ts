@@ -11,7 +11,7 @@ import { type Git, gitWith } from "../../worktree/git.ts";
 import { type Stage, textOf } from "../../worktree/proof/differences.ts";
 import { flawsIn } from "../../worktree/proof/flaws.ts";
 import { thinOut } from "../../worktree/proof/large-folders.ts";
-import { rewritesTests } from "../../worktree/proof/rewritten-tests.ts";
+import { type TestEdit, testEditsIn } from "../../worktree/proof/test-edits.ts";
 import { TreeCopy } from "../../worktree/proof/tree-copy.ts";
 import { endingOf, filesOf, type Observed, observe } from "../../worktree/runs/recorded-run.ts";
 import { executeServed } from "../../worktree/runs/served.ts";
@@ -26,7 +26,7 @@ export type Copies = Readonly<{
   /** Each changed file. Where there are several repositories, its path begins with its repository's name. */
   files: readonly Versions[];
   flaw: Flaw | undefined;
-  rewritesTests: boolean;
+  testEdits: readonly TestEdit[];
   /** The first command of a stage is preceded by the recipes' set-up and build. A `quiet` one is not shown. */
   run(stage: Stage, command: Command, quiet?: boolean): Promise<Ran>;
 }>;
@@ -73,7 +73,7 @@ export async function withCopies<Result>(
       files.map((file) => (made.length > 1 ? { ...file, path: join(name, file.path) } : file)),
     );
     const flaw = made.flatMap(({ flaws }) => flaws)[0];
-    return await use({ files, flaw, rewritesTests: made.some(({ copy }) => rewritesTests(copy.differences)), run });
+    return await use({ files, flaw, testEdits: made.flatMap(({ copy }) => testEditsIn(copy.differences)), run });
   } finally {
     await Promise.allSettled(made.map(({ copy }) => thinOut(env, copy.folder)));
     await removeScratch(env, scratch);

@@ -1,6 +1,8 @@
-// A change can hide what it breaks: by narrowing the suite, moving a test out of the runner's sight, or shadowing one.
+// A change can hide what it breaks: by narrowing the suite, or by deleting, moving or shadowing a test.
 // So the base's own tests run on the new code too.
 
+import { linesOf } from "../../intake/failures/lines.ts";
+import { missingIn } from "../../intake/failures/missing.ts";
 import { newFailures } from "../../intake/failures/new-failures.ts";
 import { plainOutput } from "../../intake/log-file.ts";
 import { resultOf } from "../../ticket/claims/evidence.ts";
@@ -24,6 +26,11 @@ export function lacksOldTests(ticket: Ticket, pass: RunEvidence, command: Comman
   return tree !== undefined && tree.tests !== tree.base.tests && !isSettled && !last?.withdrawal;
 }
 
+/** A test that held on to the bug must be rewritten, and one of code that is gone must go too. */
+const isMeant = ({ testEdits }: Copies, output: string): boolean =>
+  testEdits.includes("rewritten") ||
+  (testEdits.includes("dropped") && linesOf(output).some((line) => missingIn(line) !== undefined));
+
 /** Only a failure counts that neither the new tree nor the base shows. */
 export async function runOldTests(context: Context, ticket: Ticket, copies: Copies, command: Command): Promise<void> {
   context.door.echo("Running the base's own tests on the new code.\n");
@@ -41,7 +48,7 @@ export async function runOldTests(context: Context, ticket: Ticket, copies: Copi
 
   if (isExplained()) await save(context, ticket, { ...ran, kind: "test" });
   else {
-    const record = { ...ran.record, breaks: copies.rewritesTests ? "rewritten" : "hidden" } as const;
+    const record = { ...ran.record, breaks: isMeant(copies, ran.output) ? "rewritten" : "hidden" } as const;
     await saveFailures(context, ticket, { ...ran, record }, known.length > 0 ? news() : []);
   }
 }

@@ -50,9 +50,6 @@ export const isRunnerConfig = (path: string): boolean =>
   /^(?:package\.json|pyproject\.toml)$/.test(basename(path)) ||
   (configName.test(basename(path)) && !/conftest|\.setup\./.test(path));
 
-/** A file of tests, as opposed to their data. */
-export const holdsTestCases = (path: string): boolean => /^test_\w+\.py$|[._](?:test|spec)\.\w+$/.test(basename(path));
-
 function indirect(cwd: string, line: string): string[] {
   const read = (name: string): string => (existsSync(join(cwd, name)) ? readFileSync(join(cwd, name), "utf8") : "");
   if (/\bmake\b/.test(line)) return [read("Makefile")];

@@ -5,7 +5,7 @@ import { expect, test } from "vitest";
 import { buggy, fixed, implementing } from "../../support/operations.ts";
 
 const holds = (name, claim) =>
-  `require("node:test")("${name}", () => require("assert")(require("./fee.js").${claim}));\n`;
+  `var test = require("node:test");\ntest("${name}", () => require("assert")(require("./fee.js").${claim}));\n`;
 const free = holds("free", "fee(0) === 0");
 const once = { "once.test.js": holds("once", "fee(2) === 9") };
 const manifest = (test) => ({ "package.json": { scripts: { test } } });
@@ -23,6 +23,8 @@ async function verified(change, files = {}) {
 }
 
 const narrows = (d) => d.edit(manifest("node --test once.test.js"));
+const deletes = (d) => rmSync(join(d.worktree, "free.test.js"));
+const paid = holds("paid", "fee(1) === 9");
 const red = { "red.test.js": holds("red", "absent") };
 
 test.each([
@@ -33,6 +35,8 @@ test.each([
     (d) => renameSync(...["free.test.js", "free.js"].map((name) => join(d.worktree, name))),
     {},
   ],
+  ["a deleted file", deletes, {}],
+  ["a deleted test", (d) => d.edit({ "free.test.js": paid }), { "free.test.js": free + paid }],
   ["an exit that is appended", (d) => d.edit({ "free.test.js": `${free}process.exit(0);` }), {}],
 ])("a regression behind %s is refused, until it is mended", async (_, change, files) => {
   const { d, answer } = await verified(change, files);
@@ -51,10 +55,14 @@ test("one that is set aside is still shown", async () => {
 });
 
 test.each([
-  ["rewritten", (d) => d.edit({ "free.test.js": holds("free", "fee(0) === 9") })],
-  ["deleted", (d) => rmSync(join(d.worktree, "free.test.js"))],
-])("an old test that is %s does not block, and a person is told", async (_, change) => {
-  const { d, answer } = await verified(change);
+  ["rewritten", (d) => d.edit({ "free.test.js": holds("free", "fee(0) === 9") }), {}],
+  [
+    "deleted with its code",
+    deletes,
+    { "fee.js": `${buggy["fee.js"]}exports.old = () => 1;`, "free.test.js": holds("old", "old()") },
+  ],
+])("an old test that is %s does not block, and a person is told", async (_, change, files) => {
+  const { d, answer } = await verified(change, files);
   expect(answer).toMatchObject({ status: "draft_ready", text: expect.stringContaining("would now fail as they were") });
   expect((await d.agent("export", { kind: "pr" })).export.body).toContain("Old tests that no longer hold");
 });
