@@ -4,14 +4,13 @@
 import { linesOf } from "../../intake/failures/lines.ts";
 import { missingIn } from "../../intake/failures/missing.ts";
 import { newFailures } from "../../intake/failures/new-failures.ts";
-import { plainOutput } from "../../intake/log-file.ts";
 import { resultOf } from "../../ticket/claims/evidence.ts";
 import { isOutdated, isRun, type RunEvidence, shows } from "../../ticket/proof/runs.ts";
 import type { RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { isSameCommand, save, saveFailures } from "./control.ts";
-import type { Command, Copies } from "./copies.ts";
+import type { Command, Copies, Ran } from "./copies.ts";
 
 const lastRunIn = (ticket: Ticket, place: RunRecord["place"], command: Command): RunEvidence | undefined =>
   ticket.evidence
@@ -22,8 +21,8 @@ const lastRunIn = (ticket: Ticket, place: RunRecord["place"], command: Command):
 export function lacksOldTests(ticket: Ticket, pass: RunEvidence, command: Command): boolean {
   const tree = pass.origin.trees[command.repo];
   const last = lastRunIn(ticket, "old_tests", command);
-  const isSettled = last !== undefined && last.origin.ending !== "signal" && last.origin.breaks !== "hidden";
-  return tree !== undefined && tree.tests !== tree.base.tests && !isSettled && !last?.withdrawal;
+  const isSettled = last !== undefined && (last.origin.breaks !== "hidden" || last.withdrawal !== null);
+  return tree !== undefined && tree.tests !== tree.base.tests && !isSettled;
 }
 
 /** A test that held on to the bug must be rewritten, and one of code that is gone must go too. */
@@ -31,24 +30,34 @@ const isMeant = ({ testEdits }: Copies, output: string): boolean =>
   testEdits.includes("rewritten") ||
   (testEdits.includes("dropped") && linesOf(output).some((line) => missingIn(line) !== undefined));
 
-/** Only a failure counts that neither the new tree nor the base shows. */
 export async function runOldTests(context: Context, ticket: Ticket, copies: Copies, command: Command): Promise<void> {
   context.door.echo("Running the base's own tests on the new code.\n");
-  const ran = await copies.run("old_tests", command, true);
+  const run = (): Promise<Ran> => copies.run("old_tests", command, true);
+  const first = await run();
+  const news = await newsIn(context, ticket, copies, command, first);
+  const meant = isMeant(copies, first.output);
+  // Before it blocks, it must fail again after a fresh set-up, without what the new tests left behind.
+  const { record, output } = news === undefined || meant ? first : await run();
+  const isCutShort = record.ending === "signal";
+  if (isCutShort || (news !== undefined && resultOf(record) === "failed")) {
+    const breaks = meant && !isCutShort ? "rewritten" : "hidden";
+    await saveFailures(context, ticket, { record: { ...record, breaks }, output }, news ?? []);
+  } else await save(context, ticket, { record, output, kind: "test" });
+}
+
+/** Undefined unless it failed in a way that neither the new tree nor the base shows. Empty where both of those pass. */
+async function newsIn(context: Context, ticket: Ticket, copies: Copies, command: Command, ran: Ran) {
+  if (resultOf(ran.record) !== "failed") return undefined;
   const redact = await context.redactor();
-  const known: string[] = [];
-  const news = (): string[] => newFailures(redact(ran.output), redact(plainOutput(known.join("\n"))));
-  const isExplained = (): boolean => resultOf(ran.record) !== "failed" || (known.length > 0 && news().length === 0);
-
+  const beside = (outputs: readonly string[]): string[] | undefined => {
+    if (outputs.length === 0) return [];
+    const news = newFailures(redact(ran.output), redact(outputs.join("\n")));
+    return news.length > 0 ? news : undefined;
+  };
   const onNewTree = lastRunIn(ticket, "copy", command);
-  if (onNewTree?.artifact && shows(onNewTree, false))
-    known.push(context.store.artifacts.read(onNewTree.artifact) ?? "");
-  const onBase = isExplained() ? undefined : await copies.run("base", command, true);
-  if (onBase && resultOf(onBase.record) !== "passed") known.push(onBase.output);
-
-  if (isExplained()) await save(context, ticket, { ...ran, kind: "test" });
-  else {
-    const record = { ...ran.record, breaks: isMeant(copies, ran.output) ? "rewritten" : "hidden" } as const;
-    await saveFailures(context, ticket, { ...ran, record }, known.length > 0 ? news() : []);
-  }
+  const known =
+    onNewTree?.artifact && shows(onNewTree, false) ? [context.store.artifacts.read(onNewTree.artifact) ?? ""] : [];
+  if (beside(known) === undefined) return undefined;
+  const onBase = await copies.run("base", command, true);
+  return beside(resultOf(onBase.record) === "passed" ? known : [...known, onBase.output]);
 }

@@ -202,7 +202,7 @@ const wordings: Record<GapCode, Wording> = {
     verify(t, ` --set-aside "${e} REASON"`),
   ],
   hidden_failure: (t, e) => [
-    `The base's own tests fail on the new code (${e}), and the change hides that: it narrows the suite, or deletes, moves or shadows a test. ` +
+    `The base's own tests did not pass on the new code (${e}). The change may hide that, if it narrows the suite, or deletes, moves or shadows a test. ` +
       `\`threadcase evidence show ${t} ${e}\` has the output. Mend the code, or say why it does not matter, which the operator will see.`,
     verify(t, ` --set-aside "${e} REASON"`),
   ],

@@ -48,6 +48,16 @@ test.each([
   });
 });
 
+test("what the new tests leave behind is not held against the old ones", async () => {
+  const recipe = { ".gitignore": "used\n", "threadcase.yml": "setup: 'true'\ntest: mkdir used && npm test" };
+  expect((await verified((d) => d.edit(harmless), recipe)).answer).toMatchObject({ status: "draft_ready" });
+});
+
+test("old tests that are cut short prove nothing", async () => {
+  const recipe = { "threadcase.yml": "test: test -e once.test.js || kill -KILL $$" };
+  expect((await verified((d) => d.edit(harmless), recipe)).answer).toEqual({ refused: ["hidden_failure"] });
+});
+
 test("one that is set aside is still shown", async () => {
   const { d } = await verified(narrows);
   const answer = await d.verify({ setAside: [`${d.ticket().evidence.at(-1).id} nothing is free any more`] });
