@@ -91,6 +91,7 @@ export type GapCode =
   | "resolved_conflict"
   | "running_tests"
   | "new_migration"
+  | "changed_source"
   | "broken_suite"
   | "hidden_failure"
   | "failing_test"

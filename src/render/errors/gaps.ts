@@ -196,6 +196,11 @@ const wordings: Record<GapCode, Wording> = {
       `Put the change in a new migration, or have a person review it.`,
     forReview(t),
   ],
+  changed_source: (t, file) => [
+    `${file} is marked as generated, and no source has changed, so generating it again may undo the fix. ` +
+      `Change what it is made from. If it was only out of date, have a person review it.`,
+    forReview(t),
+  ],
   broken_suite: (t, e) => [
     `The recipe's test or check does not pass with the change (${e}), in a way that the base does not show. ` +
       `\`threadcase evidence show ${t} ${e}\` has its output. Mend that, or say why it does not matter, which the operator will see.`,

@@ -86,6 +86,7 @@ export const gapsInEnglish: Record<GapCode, string> = {
   resolved_conflict: "A change without conflict markers.",
   running_tests: "Tests that run: the change switches some off.",
   new_migration: "A new migration: the change edits one that databases have run already.",
+  changed_source: "A change to the source: only a generated file has changed.",
   broken_suite: "A pass of the repository's own tests and checks, which fail with this change.",
   hidden_failure: "A pass of the tests that were there before. The change breaks some, and keeps them from running.",
   failing_test:

@@ -172,6 +172,7 @@ export const gapsInIndonesian: Record<GapCode, string> = {
   resolved_conflict: "Perubahan tanpa penanda konflik.",
   running_tests: "Tes yang berjalan: perubahan ini mematikan sebagian tes.",
   new_migration: "Migrasi baru: perubahan ini mengubah migrasi yang sudah dijalankan database.",
+  changed_source: "Perubahan pada sumbernya: yang berubah hanya berkas hasil generate.",
   broken_suite: "Tes dan pemeriksaan repositori yang lolos: dengan perubahan ini, ada yang gagal.",
   hidden_failure: "Tes lama yang lolos: perubahan ini merusak sebagian, dan membuatnya tidak dijalankan.",
   failing_test:

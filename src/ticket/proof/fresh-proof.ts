@@ -31,6 +31,7 @@ export const controlCodes: readonly GapCode[] = [
   "resolved_conflict",
   "running_tests",
   "new_migration",
+  "changed_source",
 ];
 
 const hasOldCode = (after: RunEvidence): boolean => after.origin.place === "worktree" && changesCode(after);

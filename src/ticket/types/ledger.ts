@@ -30,7 +30,7 @@ export type Control = Readonly<{
 
 /** A changed file that cannot go into a pull request as it is. `code` names what is lacking. */
 export type Flaw = Readonly<{
-  code: "portable_file" | "resolved_conflict" | "running_tests" | "new_migration";
+  code: "portable_file" | "resolved_conflict" | "running_tests" | "new_migration" | "changed_source";
   path: string;
 }>;
 

@@ -29,8 +29,16 @@ function flawIn(tree: Compared, { path, base, change }: Difference): Flaw["code"
   return hasMore(switchesOff) || (tree.isTest(path) && hasMore(assertionInComment)) ? "running_tests" : undefined;
 }
 
-export const flawsIn = (tree: Compared, differences: readonly Difference[]): Flaw[] =>
-  differences.flatMap((each) => {
+/** How a generator marks its output. A lock file has the mark too, but is its own source. */
+const isGenerated = ({ path, base }: Difference): boolean =>
+  /DO NOT EDIT|@generated\b/.test(textOf(base)?.slice(0, 300) ?? "") && !/[.-]lock\b/.test(path);
+
+export function flawsIn(tree: Compared, differences: readonly Difference[]): Flaw[] {
+  const flaws = differences.flatMap((each) => {
     const code = flawIn(tree, each);
     return code === undefined ? [] : { code, path: each.path };
   });
+  // If only a generator's output has changed, its next run takes the fix away.
+  const code = differences.filter(({ control, change }) => control !== change);
+  return code[0] && code.every(isGenerated) ? [...flaws, { code: "changed_source", path: code[0].path }] : flaws;
+}

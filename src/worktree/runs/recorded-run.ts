@@ -88,7 +88,7 @@ export async function recordRun(
   const made = after[0]?.made.slice(0, mostMade) ?? [];
   const record: RunRecord = {
     ...{ type: "run", argv: command.argv, ...where, commit },
-    uncommitted: differing(main.now, committed).length > 0,
+    uncommitted: differing((after[0] ?? main).now, committed).length > 0,
     ...filesOf(after),
     ignored: all.map(({ snapshot }) => snapshot.ignored).join(),
     wrote: after.some(({ wrote }) => wrote),

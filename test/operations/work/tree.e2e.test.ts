@@ -141,6 +141,16 @@ describe("the tree", () => {
     expect(await d.verify({ forReview: true })).toMatchObject({ status: "verifying" });
   });
 
+  test("is not fixed in a generated file alone", async () => {
+    const mark = "// Code generated from fee.txt. DO NOT EDIT.\n";
+    const d = await shop({ "fee.js": mark + buggy["fee.js"], "fee.txt": "each try" });
+    d.edit({ "fee.js": mark + fixed["fee.js"] });
+    await d.run();
+    expect(await d.verify()).toEqual({ refused: ["changed_source"] });
+    d.edit({ "fee.txt": "once" });
+    expect(await d.verify()).toMatchObject(proven);
+  });
+
   test("is not fixed by a test that the change only makes skip itself", async () => {
     const d = await shop();
     d.edit({
