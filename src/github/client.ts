@@ -1,7 +1,7 @@
 import { Octokit } from "@octokit/core";
 import { EnvHttpProxyAgent, fetch as fetchPlainly } from "undici";
 import * as z from "zod";
-import { type Allows, guardedFetch } from "./guard.ts";
+import { type Allows, deadline, guardedFetch } from "./guard.ts";
 
 /** GitHub's API address, the only token that may be sent to it, and the way there. */
 export type Connection = Readonly<{
@@ -76,7 +76,7 @@ const longestLog = 2 ** 18;
 export async function downloadEnd({ apiUrl, timeoutMs, proxy, signal }: Connection, address: string): Promise<string> {
   if (!URL.canParse(address) || ![new URL(apiUrl).protocol, "https:"].includes(new URL(address).protocol)) return "";
   const dispatcher = proxy && new EnvHttpProxyAgent(proxy);
-  const cutOff = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(signal ? [signal] : [])]);
+  const cutOff = deadline(timeoutMs, signal);
   try {
     const { ok, body } = await fetchPlainly(address, { dispatcher, redirect: "error", signal: cutOff });
     let end = "";

@@ -24,6 +24,13 @@ export function permitFor(path: "/issues" | "/pulls", content: object): Allows {
   };
 }
 
+/** Not `AbortSignal.timeout`: inside `any`, Node 20 may collect that as garbage, and the request would never end. */
+export function deadline(timeoutMs: number, cancelled?: AbortSignal | null): AbortSignal {
+  const timeout = new AbortController();
+  setTimeout(() => timeout.abort(), timeoutMs).unref();
+  return AbortSignal.any([timeout.signal, ...(cancelled ? [cancelled] : [])]);
+}
+
 type Route = Readonly<{ repositoryUrl: string; timeoutMs: number; dispatcher?: Dispatcher | undefined }>;
 
 /**
@@ -42,7 +49,6 @@ export function guardedFetch({ repositoryUrl, timeoutMs, dispatcher }: Route, al
       !allows({ method, path: pathname.slice(repository.pathname.length), body })
     )
       return Response.json({ message: "Denied by Threadcase" }, { status: 403 });
-    const signal = AbortSignal.any([AbortSignal.timeout(timeoutMs), ...(init.signal ? [init.signal] : [])]);
-    return fetch(address, { ...init, redirect: "manual", dispatcher, signal });
+    return fetch(address, { ...init, redirect: "manual", dispatcher, signal: deadline(timeoutMs, init.signal) });
   };
 }

@@ -2,6 +2,8 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { expect, onTestFinished, test } from "vitest";
 import { requestOnce } from "../../src/github/client.ts";
 import { permitFor, reading } from "../../src/github/guard.ts";
@@ -33,7 +35,10 @@ test("twenty submits of four previews, at once and then again, open one pull req
 
 test.each([
   ["a reset", (response) => response.destroy()],
-  ["a timeout", () => undefined],
+  [
+    "a timeout, with a garbage collection meanwhile",
+    () => [setFlagsFromString("--expose-gc"), runInNewContext("gc")()],
+  ],
   ["a 502", (response) => answering(response, 502)],
 ])("after %s once GitHub has taken it, it is found by its marker", async (_, fault) => {
   const d = await readyToSubmit({ env: { THREADCASE_GITHUB_TIMEOUT_MS: "4000" } });
