@@ -14,6 +14,7 @@ import { agentBrief, operatorsWords, verifierBrief } from "../render/case/agent-
 import { caseFile } from "../render/case/case-file.ts";
 import { describeProblem } from "../render/errors/problems.ts";
 import { listed } from "../render/words.ts";
+import { isOnShift } from "../ticket/access/permissions.ts";
 import { treesOf } from "../ticket/claims/evidence.ts";
 import { hasChangedCode } from "../ticket/lookup.ts";
 import { currentVerification, hasUnprovenChange } from "../ticket/proof/current-verification.ts";
@@ -164,7 +165,9 @@ class Supervisor {
     const { askedAt = this.#context.call.startedAt.toISOString() } = this.#orders;
     const hasNewTask = instructions.length > 0;
     const isWanted = status === "blocked" || (hasNewTask && status !== "closed" && status !== "needs_owner_decision");
-    return isWanted && this.#context.store.events(id, { types: restingEvents }).every(({ time }) => time <= askedAt);
+    const since = this.#context.store.events(id, { types: restingEvents }).filter(({ time }) => time > askedAt);
+    // What others did while an instruction waited in the queue has not carried it out.
+    return isWanted && !since.some(({ actor }) => !hasNewTask || isOnShift(actor));
   }
 
   async #work(): Promise<Stop> {

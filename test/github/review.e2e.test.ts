@@ -230,6 +230,16 @@ describe("the story", () => {
     expect(w.told()).toMatch(/nothing changed.*It rounds as before/);
   });
 
+  test("an instruction reaches the agent though someone verified while it waited", async () => {
+    const w = await submitted();
+    await w.command("work T-1 Keep the old rounding");
+    await w.prove(commented);
+    w.agentDoes(mends);
+    runQueue(w.app, w.folder);
+    await jobBecomes(w.app, { state: "ended", stop: "draft_ready" });
+    expect(w.kept("prompt")).toContain("Keep the old rounding");
+  });
+
   test("an answer is filed under no other question than the one that its author saw", async () => {
     const w = await inReview();
     const asks = (question) => w.agentDoes(`threadcase move T-1 blocked --reason '${question}'`);
