@@ -14,7 +14,6 @@ import { agentBrief, operatorsWords, verifierBrief } from "../render/case/agent-
 import { caseFile } from "../render/case/case-file.ts";
 import { describeProblem } from "../render/errors/problems.ts";
 import { listed } from "../render/words.ts";
-import { isOnShift } from "../ticket/access/permissions.ts";
 import { treesOf } from "../ticket/claims/evidence.ts";
 import { hasChangedCode } from "../ticket/lookup.ts";
 import { currentVerification, hasUnprovenChange } from "../ticket/proof/current-verification.ts";
@@ -161,13 +160,15 @@ class Supervisor {
    * Whether a ticket at rest gets an agent all the same. A blocked one does, because what it was missing may have
    * arrived. One that waits for an owner's decision does not: only the owner can end that wait.
    */
-  #isOwedATurn({ id, status, instructions }: Ticket): boolean {
+  #isOwedATurn({ id, status, instructions, shifts }: Ticket): boolean {
     const { askedAt = this.#context.call.startedAt.toISOString() } = this.#orders;
     const hasNewTask = instructions.length > 0;
     const isWanted = status === "blocked" || (hasNewTask && status !== "closed" && status !== "needs_owner_decision");
     const since = this.#context.store.events(id, { types: restingEvents }).filter(({ time }) => time > askedAt);
-    // What others did while an instruction waited in the queue has not carried it out.
-    return isWanted && !since.some(({ actor }) => !hasNewTask || isOnShift(actor));
+    // Only an agent that began after an instruction was given can have carried it out.
+    const wasTold = (actor: string): boolean =>
+      shifts.some((shift) => shift.began.time >= askedAt && actor.endsWith(`:${shift.id}`));
+    return isWanted && !since.some(({ actor }) => !hasNewTask || wasTold(actor));
   }
 
   async #work(): Promise<Stop> {

@@ -9,7 +9,7 @@ import { fail } from "../../errors.ts";
 import { plainOutput } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
 import { shellWords } from "../../render/words.ts";
-import { actorName, isOnShift, isPerson } from "../../ticket/access/permissions.ts";
+import { actorName, isPerson } from "../../ticket/access/permissions.ts";
 import { type NewEvidence, resultOf } from "../../ticket/claims/evidence.ts";
 import type { EvidenceKind, RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
@@ -81,7 +81,7 @@ export async function launchOf(context: Context, ticket: Ticket, sites: readonly
 function authorOf({ call }: Context, { evidence }: Ticket, argv: readonly string[]): Author {
   const first = evidence.find(({ origin }) => origin.type === "run" && isDeepStrictEqual(origin.argv, argv));
   const actor = first?.actor ?? actorName(call.actor);
-  return isPerson(actor) ? "person" : isOnShift(actor) ? "shift" : "agent";
+  return isPerson(actor) ? "person" : /:W\d+$/.test(actor) ? "shift" : "agent";
 }
 
 /** A run as evidence. Its output is stored, and everything in it is redacted. */

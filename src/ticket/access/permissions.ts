@@ -107,6 +107,3 @@ export function authorise(actor: Actor, action: Action, target?: Target): void {
 export function authoriseChannel(allowed: readonly string[], channel: string): void {
   if (allowed.length > 0 && !allowed.includes(channel)) fail({ code: "channel_not_allowed", channel });
 }
-
-/** An agent that Threadcase itself started, which is named after its shift. */
-export const isOnShift = (actor: string): boolean => /:W\d+$/.test(actor);
