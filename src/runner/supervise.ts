@@ -164,11 +164,12 @@ class Supervisor {
     const { askedAt = this.#context.call.startedAt.toISOString() } = this.#orders;
     const hasNewTask = instructions.length > 0;
     const isWanted = status === "blocked" || (hasNewTask && status !== "closed" && status !== "needs_owner_decision");
+    if (!isWanted) return false;
     const since = this.#context.store.events(id, { types: restingEvents }).filter(({ time }) => time > askedAt);
     // Only an agent that began after an instruction was given can have carried it out.
     const wasTold = (actor: string): boolean =>
       shifts.some((shift) => shift.began.time >= askedAt && actor.endsWith(`:${shift.id}`));
-    return isWanted && !since.some(({ actor }) => !hasNewTask || wasTold(actor));
+    return !since.some(({ actor }) => !hasNewTask || wasTold(actor));
   }
 
   async #work(): Promise<Stop> {

@@ -20,10 +20,11 @@ import type { Finding } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Gap, GapCode } from "../../ticket/workflow/gaps.ts";
 import type { Context } from "../core/context.ts";
-import { isSameCommand, runControl, runSuite, settingOf, suiteOf } from "./control.ts";
+import { runControl, settingOf } from "./control.ts";
 import { type Command, withCopies } from "./copies.ts";
 import { lacksOldTests, runOldTests } from "./old-tests.ts";
 import { runAndRecord } from "./runs.ts";
+import { isSameCommand, runSuite, suiteOf } from "./suite.ts";
 
 type Verifying = Readonly<{
   judge(ticket: Ticket): Readonly<{ finding: Finding; gaps: readonly Gap[] }>;

@@ -9,8 +9,9 @@ import { isOutdated, isRun, type RunEvidence, shows } from "../../ticket/proof/r
 import type { RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
-import { isSameCommand, save, saveFailures } from "./control.ts";
 import type { Command, Copies, Ran } from "./copies.ts";
+import { saveRun } from "./running.ts";
+import { isSameCommand, saveFailures } from "./suite.ts";
 
 const lastRunIn = (ticket: Ticket, place: RunRecord["place"], command: Command): RunEvidence | undefined =>
   ticket.evidence
@@ -42,7 +43,7 @@ export async function runOldTests(context: Context, ticket: Ticket, copies: Copi
   if (isCutShort || (news !== undefined && resultOf(record) === "failed")) {
     const breaks = meant && !isCutShort ? "rewritten" : "hidden";
     await saveFailures(context, ticket, { record: { ...record, breaks }, output }, news ?? []);
-  } else await save(context, ticket, { record, output, kind: "test" });
+  } else await saveRun(context, ticket, { record, output, kind: "test" });
 }
 
 /** Undefined unless it failed in a way that neither the new tree nor the base shows. Empty where both of those pass. */

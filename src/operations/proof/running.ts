@@ -10,7 +10,7 @@ import { plainOutput } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
 import { shellWords } from "../../render/words.ts";
 import { actorName, isPerson } from "../../ticket/access/permissions.ts";
-import { type NewEvidence, resultOf } from "../../ticket/claims/evidence.ts";
+import { addEvidence, type NewEvidence, resultOf } from "../../ticket/claims/evidence.ts";
 import type { EvidenceKind, RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { isSamePath } from "../../worktree/paths.ts";
@@ -112,6 +112,15 @@ export async function evidenceOfRun(
     environment: `${platform()} ${arch()}, ${basename(record.repo)} at ${record.commit.slice(0, 7)}`,
     artifact: context.store.artifacts.put(text),
   };
+}
+
+export async function saveRun(
+  context: Context,
+  ticket: Ticket,
+  run: Parameters<typeof evidenceOfRun>[2],
+): Promise<Ticket> {
+  const evidence = await evidenceOfRun(context, ticket, run);
+  return context.store.change(ticket.id, context.call, (latest, stamp) => addEvidence(latest, evidence, stamp));
 }
 
 /** Enough to tell two commands apart, and too short and slow to find a secret from. */

@@ -26,9 +26,10 @@ import { evidenceDone } from "../ledger/evidence.ts";
 import { chooseAmong, obviousRepository, recipeFor, repositoryPath } from "../work/repositories.ts";
 import { setUpForFirstRun } from "../work/set-up.ts";
 import { syncBases } from "./bases.ts";
-import { isSameCommand, runControl } from "./control.ts";
+import { runControl } from "./control.ts";
 import { type Command, withCopies } from "./copies.ts";
 import { type Asked, buildSteps, evidenceOfRun, launchOf, sitesOf } from "./running.ts";
+import { isSameCommand } from "./suite.ts";
 
 export const timeout = z.coerce
   .number()

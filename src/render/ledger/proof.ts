@@ -60,9 +60,7 @@ export function exhibits(ticket: Ticket, verification: Verification): (readonly 
     ...suite.slice(-4).map(({ id }) => ["Also passes", id] as const),
     ...attempts.slice(-5).map((id) => ["Attempt", id] as const),
     ["Client's word", clientWord],
-    ...brokenOldTests(ticket, after === null ? undefined : evidenceOf(ticket, after)).map(
-      ({ id }) => ["Old tests that no longer hold", id] as const,
-    ),
+    ...brokenOldTests(ticket, verification).map(({ id }) => ["Old tests that no longer hold", id] as const),
     ...failing.map((run) => [roleOf(run), run.id] as const),
   ] as const;
   return all.flatMap(([role, id]) => (id ? [[role, id] as const] : []));

@@ -105,9 +105,7 @@ export function doubtsAbout(ticket: Ticket): Caution[] {
         about: run.id,
       }),
     ),
-    ...brokenOldTests(ticket, after === null ? undefined : evidenceOf(ticket, after)).map(
-      ({ id }): Caution => ({ code: "old_tests_fail", about: id }),
-    ),
+    ...brokenOldTests(ticket, verification).map(({ id }): Caution => ({ code: "old_tests_fail", about: id })),
     ...[...cited]
       .filter((id) => isRetracted(ticket, evidenceOf(ticket, id)))
       .map((id): Caution => ({ code: "retracted", about: id })),

@@ -52,7 +52,7 @@ export function freshProofGaps(ticket: Ticket, finding: Finding): Gap[] {
     ...stillFailing(ticket, finding, after).map(({ id, origin }) =>
       gap(origin.place === "copy" ? "broken_suite" : "failing_test", id),
     ),
-    ...brokenOldTests(ticket, after)
+    ...brokenOldTests(ticket, finding)
       .filter(({ origin, withdrawal }) => origin.breaks === "hidden" && withdrawal === null)
       .map(({ id }) => gap("hidden_failure", id)),
   ];

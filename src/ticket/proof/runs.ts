@@ -1,7 +1,8 @@
 // How recorded runs and device checks relate to each other.
 import { isPerson } from "../access/permissions.ts";
 import { resultOf } from "../claims/evidence.ts";
-import type { ByRepo, DeviceCheck, Evidence, RunRecord, Tree, TreeParts } from "../types/ledger.ts";
+import { evidenceOf } from "../lookup.ts";
+import type { ByRepo, DeviceCheck, Evidence, Finding, RunRecord, Tree, TreeParts } from "../types/ledger.ts";
 import type { Ticket } from "../types/ticket.ts";
 
 export type RunEvidence = Evidence & { readonly origin: RunRecord };
@@ -84,12 +85,12 @@ export const blocks = (ticket: Ticket, run: RunEvidence): boolean =>
   run.withdrawal === null && !failsOnBase(ticket, run);
 
 /** The runs in which the base's own tests last failed on the code that passed, for that code's fault. */
-export function brokenOldTests({ evidence }: Ticket, after: Evidence | undefined): RunEvidence[] {
-  const runs = evidence
+export function brokenOldTests(ticket: Ticket, { after }: Pick<Finding, "after">): RunEvidence[] {
+  const pass = after === null ? undefined : evidenceOf(ticket, after);
+  if (!isRun(pass)) return [];
+  const runs = ticket.evidence
     .filter(isRun)
-    .filter(
-      ({ origin }) => origin.place === "old_tests" && isRun(after) && leftSameFiles(origin.left, after.origin.left),
-    );
+    .filter(({ origin }) => origin.place === "old_tests" && leftSameFiles(origin.left, pass.origin.left));
   return [...new Map(runs.map((run) => [commandOf(run), run])).values()].filter(({ origin }) => origin.breaks);
 }
 
