@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 
-const doors = ["bot", "cli", "mcp", "door", "runner", "evals"];
+const doors = ["bot", "cli", "mcp", "door", "runner", "evals", "hub", "worker"];
 const middle = ["github", "intake", "model", "render", "store", "slack-api", "tracing", "worktree"];
 const leaves = ["errors.ts", "log.ts", "package-files.ts", "text-file.ts"];
 const wiring = ["main.ts", "startup", "app.ts", "config"];
@@ -25,16 +25,19 @@ const mayImport = {
   ...Object.fromEntries(middle.filter((part) => part !== "render").map((part) => [part, ["ticket", ...leaves]])),
   ...Object.fromEntries(doors.map((part) => [part, belowDoors])),
   // The command line starts the other doors, except the bot.
-  cli: ["mcp", "runner", "evals", ...belowDoors],
+  cli: ["mcp", "door", "runner", "evals", "hub", ...belowDoors],
   evals: ["runner", ...belowDoors],
   // The runner gives each agent a door, which serves both the command line and MCP.
   runner: ["door", ...belowDoors],
   door: ["cli", "mcp", ...belowDoors],
+  // The hub answers at the far end of that door, and a worker is a runner with no database.
+  hub: ["door", "runner", ...belowDoors],
+  worker: ["door", "runner", "hub", ...belowDoors],
   ...Object.fromEntries(leaves.map((part) => [part, ["ticket", "errors.ts"]])),
   "errors.ts": ["refusal-codes.ts"],
   "refusal-codes.ts": [],
   "app.ts": ["operations", ...middle, "ticket", "config", ...leaves],
-  startup: ["bot", "cli", "door", "runner", "sandbox", ...belowDoors],
+  startup: ["bot", "cli", "door", "runner", "hub", "worker", "sandbox", ...belowDoors],
   "main.ts": ["cli", ...wiring, ...leaves],
 };
 

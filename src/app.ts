@@ -5,7 +5,10 @@ import { exporterEnvironment } from "./config/environments.ts";
 import type { Environment } from "./config/files.ts";
 import { ourPeople } from "./config/policy.ts";
 import { loadSettings, type Settings } from "./config/settings.ts";
-import type { Context, Door } from "./operations/core/context.ts";
+import type { Context } from "./operations/core/context.ts";
+import { localLedger } from "./operations/core/local-ledger.ts";
+import type { Door } from "./operations/core/work-context.ts";
+import { localWorkspace } from "./operations/workspace/local.ts";
 import { Store } from "./store/store.ts";
 import type { Actor } from "./ticket/types/actor.ts";
 
@@ -18,7 +21,7 @@ export type App = Readonly<{
 }>;
 
 /** A door that says nothing confirms nothing, shows no channel, and has no folder. */
-const defaultDoor: Door = {
+export const defaultDoor: Door = {
   folder: undefined,
   environment: {},
   confirm: async () => false,
@@ -43,6 +46,8 @@ export async function openApp(
   });
   const exporting = exporterEnvironment(env);
   const tracer = exporting && new (await import("./tracing/tracer.ts")).Tracer(exporting);
+  const shared = { store, tracer, workspace: localWorkspace };
+  const ledger = localLedger(shared);
   const app: App = {
     settings,
     store,
@@ -51,11 +56,12 @@ export async function openApp(
       store.close();
     },
     context: (actor, trigger, door = {}) => ({
-      store,
+      ...shared,
+      ledger,
+      handoffs: store.handoffs,
       settings,
       credentials: credentialsIn(env),
       door: { ...defaultDoor, ...door },
-      tracer,
       call: { actor, trigger, runId: randomUUID(), startedAt: now(), now },
       // Made anew each time, because another process may have banned a value since.
       redactor: async (options) =>

@@ -61,6 +61,7 @@ export type Problem =
   | { code: "others_hold_value"; ticket: string; others: number }
   | { code: "no_isolation"; obstacle: WallObstacle; detail: string }
   | QueueProblem
+  | TeamProblem
   | GitHubProblem
   | SlackProblem
   | SendProblem;
@@ -73,6 +74,20 @@ type QueueProblem =
   | { code: "agents_question_changed"; ticket: string }
   | { code: "no_job"; ticket: string }
   | { code: "instruction_needed"; ticket: string };
+
+export type TeamProblem =
+  | { code: "worktree_elsewhere"; ticket: string; worker: string }
+  | { code: "proof_not_here"; ticket: string; worker: string }
+  | { code: "worker_exists"; name: string }
+  | { code: "worker_not_found"; name: string }
+  | { code: "already_working"; home: string }
+  | { code: "bad_worker_token"; isRevoked: boolean }
+  | { code: "other_version"; hub: string; worker: string }
+  | { code: "upload_too_large"; megabytes: number }
+  | { code: "lease_lost"; ticket: string }
+  | { code: "outcome_unknown"; ticket: string }
+  | { code: "hub_unreachable"; address: string; reason: string }
+  | { code: "redis_unreachable"; address: string; reason: string };
 
 export type GitHubProblem =
   | { code: "submit_not_allowed"; kind: string }
@@ -181,6 +196,18 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   job_running: 3,
   no_job: 2,
   instruction_needed: 2,
+  worktree_elsewhere: 3,
+  proof_not_here: 3,
+  worker_exists: 2,
+  worker_not_found: 2,
+  already_working: 3,
+  bad_worker_token: 3,
+  other_version: 3,
+  upload_too_large: 2,
+  lease_lost: 3,
+  outcome_unknown: 1,
+  hub_unreachable: 1,
+  redis_unreachable: 1,
   submit_not_allowed: 3,
   no_github_repository: 2,
   github_refused: 1,

@@ -15,6 +15,7 @@ async function loadServer<Module>(load: () => Promise<Module>): Promise<Module> 
 const servers: Servers = {
   serve: async () => (await loadServer(() => import("./startup/serve.ts"))).serve(env),
   sandbox: async (options) => (await loadServer(() => import("./startup/sandbox.ts"))).sandbox(options, env),
+  worker: async (hub) => (await loadServer(() => import("./startup/worker.ts"))).worker(env, hub),
   up: async () => (await loadServer(() => import("./startup/sandbox.ts"))).up(env),
 };
 

@@ -32,6 +32,7 @@ export type Action =
   | "data.keep"
   | "data.replace"
   | "policy.change"
+  | "worker.admit"
   | "slack.post";
 
 export type GapCode =

@@ -1,5 +1,5 @@
 import { fail, type Problem, problemIn } from "../errors.ts";
-import type { Door } from "../operations/core/context.ts";
+import type { Door } from "../operations/core/work-context.ts";
 import type { Channels } from "../slack-api/membership.ts";
 import type { SlackReader } from "../slack-api/reader.ts";
 import { isSlackChannel } from "../ticket/thread/identity.ts";

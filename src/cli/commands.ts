@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import type { Command } from "commander";
 import { loadSettings } from "../config/settings.ts";
+import { fail } from "../errors.ts";
+import { operations as workerOperations } from "../operations/team/workers.ts";
 import { work } from "../runner/work.ts";
 import { isGranted } from "../ticket/access/permissions.ts";
 import { addEval } from "./eval.ts";
@@ -18,6 +20,7 @@ export type Servers = Readonly<{
   serve(): Promise<void>;
   sandbox(options: SandboxOptions): Promise<void>;
   up(): Promise<void>;
+  worker(hub: string): Promise<void>;
 }>;
 
 const add = (program: Command, example: string, description: string): Command =>
@@ -33,16 +36,15 @@ export async function addLocalCommands(program: Command, invocation: LocalInvoca
       const { serveMcp } = await import("../mcp/server.ts");
       // A client may send a signal after it has closed the pipe. That must not end the process before a run is recorded.
       const stopped = Promise.race(["SIGINT", "SIGTERM", "SIGHUP"].map((name) => once(process, name)));
-      await serveMcp(
-        (trigger, door) =>
-          app.context({ role: "agent", door: "mcp", id: "mcp" }, trigger, { ...door, folder: process.cwd() }),
-        { input: process.stdin, output: process.stdout, stopped },
-      );
+      const { localDesk } = await import("../door/desk.ts");
+      const agent = app.context({ role: "agent", door: "mcp", id: "mcp" }, "mcp", { folder: process.cwd() });
+      await serveMcp(localDesk(agent), { input: process.stdin, output: process.stdout, stopped });
     }),
   );
   addEval(program, invocation);
   addSetUp(program, invocation);
   addServers(program, servers);
+  addWorker(program, invocation, servers);
 }
 
 function addRestore(program: Command, invocation: LocalInvocation): void {
@@ -94,4 +96,18 @@ function addServers(program: Command, servers: Servers): void {
     .option("--keep <folder>", "keep its threads and tickets in this folder, and go on from them the next time")
     .action(servers.sandbox);
   add(program, "up", "serve if any Slack token is set, else sandbox. This is what `npm start` runs").action(servers.up);
+}
+
+function addWorker(program: Command, invocation: LocalInvocation, servers: Servers): void {
+  const description = "Run this machine's agent on a hub's tickets. On the hub: add, revoke and list its workers";
+  const worker = add(program, "worker --hub https://hub.example.com", description)
+    .option("--hub <url>", "the hub's address. THREADCASE_WORKER_TOKEN and REDIS_URL must be set")
+    .action(({ hub }: { hub?: string }) =>
+      servers.worker(
+        hub ??
+          fail({ code: "bad_usage", reason: "Give the hub's address with --hub, or one of add, revoke and list." }),
+      ),
+    );
+  for (const operation of workerOperations) addOperation(program, operation, invocation);
+  worker.description(description);
 }

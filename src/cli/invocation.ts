@@ -1,5 +1,4 @@
-import type { Context } from "../operations/core/context.ts";
-import type { Answer } from "../operations/core/operation.ts";
+import type { Answer, Operation } from "../operations/core/operation.ts";
 import { type Output, printAnswer, printError } from "./output.ts";
 
 /** One command line as it runs, and how it ends. A subclass knows who typed it. */
@@ -18,7 +17,8 @@ export abstract class Invocation {
     this.#asJson = args.slice(0, args.includes("--") ? args.indexOf("--") : undefined).includes("--json");
   }
 
-  protected abstract withContext(trigger: string, work: (context: Context) => Promise<void>): Promise<void>;
+  /** Has the operation done as the caller, and prints its answer. */
+  abstract operate(operation: Operation, input: unknown): Promise<void>;
 
   async answer(answer: Answer): Promise<void> {
     await printAnswer(this.output, answer, this.#asJson);
@@ -29,9 +29,6 @@ export abstract class Invocation {
   refuse(error: unknown): Promise<number> {
     return printError(this.output, error, this.#asJson, this.slashCommand);
   }
-
-  /** Does the work as the caller, and prints its answer. */
-  perform(name: string, work: (context: Context) => Promise<Answer>): Promise<void> {
-    return this.withContext(`cli:${name.replace(" ", "_")}`, async (context) => this.answer(await work(context)));
-  }
 }
+
+export const triggerOf = (command: string): string => `cli:${command.replace(" ", "_")}`;

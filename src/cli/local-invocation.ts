@@ -4,8 +4,9 @@ import { type App, openApp } from "../app.ts";
 import type { Environment } from "../config/files.ts";
 import { cliActor } from "../config/settings.ts";
 import type { Context } from "../operations/core/context.ts";
+import { type Answer, answerTo, type Operation } from "../operations/core/operation.ts";
 import type { Actor } from "../ticket/types/actor.ts";
-import { Invocation } from "./invocation.ts";
+import { Invocation, triggerOf } from "./invocation.ts";
 import { write, writeAside } from "./output.ts";
 import { terminalDoor } from "./terminal.ts";
 
@@ -35,7 +36,14 @@ export class LocalInvocation extends Invocation {
     }
   }
 
-  protected withContext(trigger: string, work: (context: Context) => Promise<void>): Promise<void> {
-    return this.withApp((app) => work(app.context(this.actor, trigger, terminalDoor(this.env))));
+  /** Does the work as the caller, and prints its answer. */
+  perform(name: string, work: (context: Context) => Promise<Answer>): Promise<void> {
+    return this.withApp(async (app) =>
+      this.answer(await work(app.context(this.actor, triggerOf(name), terminalDoor(this.env)))),
+    );
+  }
+
+  operate(operation: Operation, input: unknown): Promise<void> {
+    return this.perform(operation.name, (context) => answerTo(operation, context, input));
   }
 }

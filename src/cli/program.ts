@@ -1,7 +1,7 @@
 import { Command, CommanderError } from "commander";
 import { ThreadcaseError } from "../errors.ts";
 import { catalogue, operationsIn, operationsNamed } from "../operations/core/catalogue.ts";
-import { answerTo, type Operation, refuseSend } from "../operations/core/operation.ts";
+import { type Operation, send } from "../operations/core/operation.ts";
 import { packageInfo } from "../package-files.ts";
 import { commandFor, withExample } from "./flags.ts";
 import type { Invocation } from "./invocation.ts";
@@ -59,12 +59,11 @@ async function addCatalogue(program: Command, invocation: Invocation): Promise<v
     program.commandsGroup(`${group}:`);
     for (const operation of await operationsIn(loaders)) addOperation(program, operation, invocation);
   }
-  // Not offered. Whoever guesses it learns how a reply does go out.
   program
     .command("send [ticket]", { hidden: true })
     .allowUnknownOption()
     .allowExcessArguments()
-    .action((ticket?: string) => invocation.perform("send", (context) => refuseSend(context, ticket)));
+    .action((ticket?: string) => invocation.operate(send, { ticket }));
 }
 
 /** An operation named "claim add" becomes `add` under `claim`. */
@@ -72,8 +71,7 @@ export function addOperation(program: Command, operation: Operation, invocation:
   const [first = "", second] = operation.name.split(" ");
   const known = program.commands.find((each) => each.name() === first);
   const parent = second === undefined ? program : (known ?? withExample(program.command(first), operation.example));
-  const handle = (input: Record<string, unknown>): Promise<void> =>
-    invocation.perform(operation.name, (context) => answerTo(operation, context, input));
+  const handle = (input: Record<string, unknown>): Promise<void> => invocation.operate(operation, input);
   parent.addCommand(commandFor(operation, second ?? first, handle).copyInheritedSettings(program));
   if (parent !== program) parent.description(`Subcommands: ${parent.commands.map((each) => each.name()).join(", ")}`);
 }

@@ -1,7 +1,7 @@
 import { openSync } from "node:fs";
 import { ReadStream } from "node:tty";
 import type { Environment } from "../config/files.ts";
-import type { Door } from "../operations/core/context.ts";
+import type { Door } from "../operations/core/work-context.ts";
 import { writeAside } from "./output.ts";
 
 /** Questions and live output go to standard error, so that standard output holds the answer alone. */

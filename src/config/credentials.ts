@@ -58,7 +58,9 @@ export async function withCredentials(env: Environment): Promise<Environment> {
   const set = (values: Environment): Environment =>
     Object.fromEntries(
       Object.entries(values).flatMap(([name, value]) =>
-        value?.trim() ? [[/^(?:slack_|github_|threadcase_|port$)/i.test(name) ? name.toUpperCase() : name, value]] : [],
+        value?.trim()
+          ? [[/^(?:slack_|github_|threadcase_|redis_url$|port$)/i.test(name) ? name.toUpperCase() : name, value]]
+          : [],
       ),
     );
   const named = setting(env, "THREADCASE_ENV_FILE");
@@ -76,7 +78,7 @@ export async function withCredentials(env: Environment): Promise<Environment> {
 export const hasSlackCredentials = (env: Environment): boolean =>
   ["SLACK_BOT_TOKEN", "SLACK_APP_TOKEN", "SLACK_SIGNING_SECRET"].some((name) => setting(env, name) !== undefined);
 
-const whereToSet = (env: Environment, page = "slack"): string =>
+export const whereToSet = (env: Environment, page = "slack"): string =>
   `Set it in the environment or in ${setting(env, "THREADCASE_ENV_FILE") ?? join(homeIn(env), ".env")} (see docs/${page}.md)`;
 
 const wholeNumber = (min: number, max: number) =>

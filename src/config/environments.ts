@@ -76,7 +76,8 @@ export const agentEnvironment = (env: Environment, allows: readonly string[]): E
   ...only(env, (name) => standInAddress.test(name)),
 });
 
-const ourSecret = /^(?!SLACK_API_URL$)(?:.*SLACK|THREADCASE_MODEL_KEY$|(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN$)/i;
+const ourSecret =
+  /^(?!SLACK_API_URL$)(?:.*SLACK|THREADCASE_(?:MODEL_KEY|WORKER_TOKEN)$|(?:GH|GITHUB)_(?:ENTERPRISE_)?TOKEN$)/i;
 const slackSecret = /\b(?:xox[a-z]|xapp)[-.]|hooks\.slack\.com/;
 
 /** The settings that a second Threadcase process must share with the one that starts it. */

@@ -8,6 +8,7 @@ import { type AgentPolicy, agentSchema } from "./agents/agent.ts";
 import { type Environment, expandHome, parse, readYaml, setting } from "./files.ts";
 import { type ModelSettings, modelSettings } from "./model.ts";
 import { type Recipe, recipeSchema } from "./recipe.ts";
+import { type WorkersPolicy, workersSchema } from "./team.ts";
 import { timeZone } from "./time-zone.ts";
 
 export type Policy = Readonly<{
@@ -27,6 +28,10 @@ export type Policy = Readonly<{
   recipes: Readonly<Record<string, Recipe>>;
   /** The agent that the queue starts, and its limits. Without one, nothing can be queued. */
   agent: AgentPolicy | undefined;
+  /** With this, `serve` is a hub: it starts no agent itself, and leaves that to workers. */
+  workers: WorkersPolicy | undefined;
+  /** This machine's worker may reach its hub on another host without TLS. */
+  plainHttp: boolean;
   /** The private channels whose tickets every agent may read, by id or name in lower case. */
   agentReads: readonly string[];
   /** By a channel's id: the repositories that its tickets are about. */
@@ -138,6 +143,8 @@ const policyFields = {
   model: modelSettings.optional(),
   repositories: paths,
   agent: agentSchema.optional(),
+  workers: workersSchema.optional(),
+  plain_http: z.boolean("should be true or false").default(false),
   routes: z
     .record(channelId, paths, "should give repositories by channel id, as in `C012AB3CD: [~/code/shop]`")
     .default({}),
@@ -173,7 +180,12 @@ const policyFields = {
     .default(false),
   redact: z.preprocess((value) => (typeof value === "string" ? [value] : (value ?? [])), z.array(pattern)),
 };
-const policyFile = z.strictObject(policyFields, `should hold only the keys ${Object.keys(policyFields).join(", ")}`);
+const policyFile = z
+  .strictObject(policyFields, `should hold only the keys ${Object.keys(policyFields).join(", ")}`)
+  .refine(({ agent, workers }) => !agent || agent.command !== undefined || agent.reads.length > 0 || workers, {
+    path: ["agent"],
+    error: "should name a command",
+  });
 
 /** Why these values could not stand in `policy.yml`, if they could not. */
 export const policyProblem = (values: object): string | undefined =>
@@ -181,8 +193,17 @@ export const policyProblem = (values: object): string | undefined =>
 
 /** The environment overrides the file. Its relative paths start at the data folder. */
 export async function loadPolicy(env: Environment, home: string, path: string): Promise<Policy> {
-  const { poll_seconds, follow_up_days, events_file, retention_days, keep_images, time_zone, local_operator, ...file } =
-    parse(policyFile, (await readYaml(path)) ?? {}, path);
+  const {
+    poll_seconds,
+    follow_up_days,
+    events_file,
+    retention_days,
+    keep_images,
+    time_zone,
+    local_operator,
+    plain_http,
+    ...file
+  } = parse(policyFile, (await readYaml(path)) ?? {}, path);
   const override = <Value>(name: string, schema: z.ZodType<Value>): Value | undefined =>
     setting(env, name) === undefined ? undefined : parse(schema, env[name], name);
   const inHome = (each: string): string => resolve(home, each);
@@ -200,8 +221,10 @@ export async function loadPolicy(env: Environment, home: string, path: string): 
     recipes: Object.fromEntries(
       Object.entries(file.recipes).map(([repo, recipe]) => [inHome(expandHome(repo)), recipe]),
     ),
-    agent: file.agent?.agent,
-    agentReads: file.agent?.agentReads ?? [],
+    agent: file.workers ? (file.agent ?? agentSchema.parse({})) : file.agent?.command ? file.agent : undefined,
+    agentReads: file.agent?.reads ?? [],
+    workers: file.workers,
+    plainHttp: plain_http,
     routes: Object.fromEntries(Object.entries(file.routes).map(([channel, repos]) => [channel, repos.map(inHome)])),
     notify: file.notify,
     language: file.language,

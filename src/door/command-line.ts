@@ -5,19 +5,18 @@ import type { IncomingMessage, ServerResponse } from "node:http";
 import { type Readable, Writable } from "node:stream";
 import type { Command } from "commander";
 import * as z from "zod";
-import { Invocation } from "../cli/invocation.ts";
+import { Invocation, triggerOf } from "../cli/invocation.ts";
 import { runCli } from "../cli/program.ts";
-import { fail } from "../errors.ts";
-import type { Context, Door } from "../operations/core/context.ts";
-import { authorised } from "../operations/core/operation.ts";
-import { requestContext } from "./caller.ts";
+import type { Operation } from "../operations/core/operation.ts";
+import type { Door } from "../operations/core/work-context.ts";
+import { outsideShift, type ShiftDesk } from "./desk.ts";
 import type { Call, Frame } from "./protocol.ts";
 
 const callSchema = z.strictObject({ args: z.array(z.string()), folder: z.string().startsWith("/") });
 const longestCall = 2 ** 21;
 
 /** These need the data folder or the machine. They are known here only so that a refusal can say why. */
-const outsideShift = ["work", "eval", "restore", "init", "doctor", "serve", "sandbox", "up"];
+const refused = ["work", "worker", "eval", "restore", "init", "doctor", "serve", "sandbox", "up"];
 
 async function readCall(request: IncomingMessage): Promise<Call> {
   const chunks: Buffer[] = [];
@@ -31,10 +30,10 @@ async function readCall(request: IncomingMessage): Promise<Call> {
 }
 
 class ShiftInvocation extends Invocation {
-  readonly #agent: Context;
+  readonly #desk: ShiftDesk;
   readonly #door: Pick<Door, "folder" | "echo"> & Readonly<{ input(): Readable; cancelled: AbortSignal }>;
 
-  constructor(agent: Context, { args, folder }: Call, request: IncomingMessage, response: ServerResponse) {
+  constructor(desk: ShiftDesk, { args, folder }: Call, request: IncomingMessage, response: ServerResponse) {
     const left = new AbortController();
     response.on("close", () => left.abort());
     const send = (frame: Frame): boolean => left.signal.aborted || response.write(`${JSON.stringify(frame)}\n`);
@@ -45,8 +44,8 @@ class ShiftInvocation extends Invocation {
       },
       writeAside: (aside) => void send({ aside }),
     });
-    this.slashCommand = agent.settings.policy.command;
-    this.#agent = agent;
+    this.slashCommand = desk.slash;
+    this.#desk = desk;
     this.#door = {
       folder,
       echo: this.output.writeAside,
@@ -58,8 +57,8 @@ class ShiftInvocation extends Invocation {
     };
   }
 
-  protected withContext(trigger: string, work: (context: Context) => Promise<void>): Promise<void> {
-    return work(requestContext(this.#agent, "cli", trigger, this.#door));
+  async operate({ name }: Operation, input: unknown): Promise<void> {
+    await this.answer(await this.#desk.ask("command", { name, input }, { trigger: triggerOf(name), door: this.#door }));
   }
 
   /** For a client that starts `threadcase mcp` itself. */
@@ -69,33 +68,36 @@ class ShiftInvocation extends Invocation {
     const output = new Writable({
       write: (chunk, _, done) => void this.output.write(String(chunk)).then(() => done()),
     });
-    await serveMcp((trigger, door) => requestContext(this.#agent, "mcp", trigger, { ...door, folder }), {
-      input: input(),
-      output,
-      stopped: cancelled.aborted ? Promise.resolve() : once(cancelled, "abort"),
-    });
+    const ask: ShiftDesk["ask"] = (name, asked, { trigger, door }) =>
+      this.#desk.ask(name, asked, { trigger, door: { ...door, folder } });
+    await serveMcp(
+      { ...this.#desk, ask },
+      {
+        input: input(),
+        output,
+        stopped: cancelled.aborted ? Promise.resolve() : once(cancelled, "abort"),
+      },
+    );
   }
 }
 
 export async function serveCommandLine(
-  agent: Context,
+  desk: ShiftDesk,
   request: IncomingMessage,
   response: ServerResponse,
 ): Promise<void> {
-  const invocation = new ShiftInvocation(agent, await readCall(request), request, response);
+  const invocation = new ShiftInvocation(desk, await readCall(request), request, response);
   const addOthers = async (program: Command): Promise<void> => {
     program
       .command("mcp")
       .description("Serve the same operations over MCP")
       .action(() => invocation.serveMcp());
-    for (const name of outsideShift) {
-      const refuse = (context: Context) =>
-        authorised(context, "agent.start", undefined, () => fail({ code: "outside_shift" }));
+    for (const name of refused) {
       program
         .command(name, { hidden: true })
         .allowUnknownOption()
         .allowExcessArguments()
-        .action(() => invocation.perform(name, refuse));
+        .action(() => invocation.operate(outsideShift(name), {}));
     }
   };
   const status = await runCli(invocation, addOthers);

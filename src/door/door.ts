@@ -6,9 +6,8 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import type { HttpMcp } from "../mcp/server.ts";
-import type { Context } from "../operations/core/context.ts";
-import { requestContext } from "./caller.ts";
 import { serveCommandLine } from "./command-line.ts";
+import type { ShiftDesk } from "./desk.ts";
 import { paths } from "./protocol.ts";
 
 export type OpenDoor = Readonly<{
@@ -22,18 +21,17 @@ export type OpenDoor = Readonly<{
 
 const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
 
-/** Whoever brings the token acts as `agent`. */
-export async function openDoor(agent: Context): Promise<OpenDoor> {
+/** Whoever brings the token is answered by this desk, as its agent. */
+export async function openDoor(desk: ShiftDesk): Promise<OpenDoor> {
   const serving = new Set<Promise<unknown>>();
   let mcp: Promise<HttpMcp> | undefined;
   // Loaded on first use, since a script never needs it.
-  const startMcp = async (): Promise<HttpMcp> =>
-    (await import("../mcp/server.ts")).mcpOverHttp((trigger, door) => requestContext(agent, "mcp", trigger, door));
+  const startMcp = async (): Promise<HttpMcp> => (await import("../mcp/server.ts")).mcpOverHttp(desk);
 
   async function serve(request: IncomingMessage, response: ServerResponse): Promise<unknown> {
     if (!timingSafeEqual(digest(request.headers.authorization ?? ""), digest(`Bearer ${token}`)))
       return response.writeHead(401, { "www-authenticate": "Bearer" }).end();
-    if (request.url === paths.commandLine) return serveCommandLine(agent, request, response);
+    if (request.url === paths.commandLine) return serveCommandLine(desk, request, response);
     if (request.url !== paths.mcp) return response.writeHead(404).end();
     mcp ??= startMcp();
     return (await mcp).handle(request, response);

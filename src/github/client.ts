@@ -70,6 +70,32 @@ export async function requestOnce(
   }
 }
 
+/** Whose token it is. `status` is null if no answer came. */
+export async function loginOf({
+  apiUrl,
+  token,
+  timeoutMs,
+  proxy,
+}: Connection): Promise<{ status: number | null; login: string }> {
+  const [url, dispatcher] = [`${apiUrl}/user`, proxy && new EnvHttpProxyAgent(proxy)];
+  const get = guardedFetch(
+    { repositoryUrl: url, timeoutMs, dispatcher },
+    ({ method, path }) => method === "GET" && path === "",
+  );
+  try {
+    const response = await get(url, { headers: { authorization: `token ${token}`, "user-agent": "threadcase" } });
+    const { login } = z
+      .object({ login: text })
+      .catch({ login: "" })
+      .parse(await response.json().catch(() => undefined));
+    return { status: response.status, login };
+  } catch {
+    return { status: null, login: "" };
+  } finally {
+    await dispatcher?.destroy();
+  }
+}
+
 const longestLog = 2 ** 18;
 
 /** The end of a log to which GitHub has redirected. The address is signed, so the token does not go there. */

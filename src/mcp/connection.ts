@@ -1,16 +1,13 @@
-import { readFile } from "node:fs/promises";
 import type { CallToolResult } from "@modelcontextprotocol/server";
 import { fail } from "../errors.ts";
-import { type Context, hintFor } from "../operations/core/context.ts";
-import { parseInput, performOn, refuseSend } from "../operations/core/operation.ts";
-import { image } from "../operations/read/image.ts";
+import { parseInput } from "../operations/core/operation.ts";
 import { quotationNote } from "../render/case/agent-instructions.ts";
-import { imageCaption } from "../render/case/images.ts";
 import { shorten } from "../ticket/text.ts";
-import { asIntended } from "./input.ts";
+import { asIntended, ticketIn } from "./input.ts";
 import type { Work } from "./jobs.ts";
 import { type Content, pagesOf, type Room, sizeOf } from "./pages.ts";
-import { type Reply, refusalOf, replyOf } from "./replies.ts";
+import { type Reply, refusalOf } from "./replies.ts";
+import type { Asking, Desk } from "./requests.ts";
 import { backgroundInput, schemaOf } from "./tool-list.ts";
 import { lookUpInput, type Tool, tools } from "./tools.ts";
 
@@ -21,6 +18,9 @@ const mostPagedAnswers = 20;
 
 /** A later page is a tool's result, and carries the next step as it is by then. */
 const laterRoom: Room = { size: mostCharacters - longestNext, copies: 2 };
+
+/** One request of a client, and where it is answered. */
+export type Caller = Asking & Readonly<{ desk: Desk }>;
 
 /** One client's calls: which hints it has been given, and the pages that it has yet to read. */
 export class Connection {
@@ -33,9 +33,9 @@ export class Connection {
     this.#work = work;
   }
 
-  call(context: Context, name: string, given: Record<string, unknown>): Promise<CallToolResult> {
-    return this.#answer(context, name, given).catch((error: unknown) =>
-      this.#deliver(context, refusalOf(error, context.settings.policy.command)),
+  call(caller: Caller, name: string, given: Record<string, unknown>): Promise<CallToolResult> {
+    return this.#answer(caller, name, given).catch((error: unknown) =>
+      this.#deliver(caller, refusalOf(error, caller.desk.slash)),
     );
   }
 
@@ -44,42 +44,43 @@ export class Connection {
     return this.#firstPage({ text, fields: {} }, { size: mostCharacters, copies: 1 }, ticket).text;
   }
 
-  async #answer(context: Context, name: string, given: Record<string, unknown>): Promise<CallToolResult> {
+  async #answer(caller: Caller, name: string, given: Record<string, unknown>): Promise<CallToolResult> {
     const tool = tools.find((each) => each.name === name);
-    if (tool === undefined) return refuseUnknown(context, name, ticketIn(given));
+    if (tool === undefined) return this.#deliver(caller, await replyTo(caller, name, given));
     const input = asIntended(given, schemaOf(tool));
     if (name === "look_up") {
       const { item, wait } = parseInput(lookUpInput, input);
-      if (/^P\d+\.\d+$/i.test(item)) return this.#laterPage(context, item.toUpperCase());
-      if (/^I\d+$/i.test(item)) return imageResult(context, ticketIn(input), item);
-      if (/^J\d+$/i.test(item)) return this.#deliver(context, await this.#work.collect(item.toUpperCase(), wait));
+      if (/^P\d+\.\d+$/i.test(item)) return this.#laterPage(caller, item.toUpperCase());
+      if (/^I\d+$/i.test(item)) return caller.desk.ask("image", { ticket: ticketIn(input), item }, caller);
+      if (/^J\d+$/i.test(item)) return this.#deliver(caller, await this.#work.collect(item.toUpperCase(), wait));
     }
     return this.#deliver(
-      context,
-      await (tool.slow ? this.#callSlow(context, tool, input) : replyTo(context, tool, input)),
+      caller,
+      await (tool.slow ? this.#callSlow(caller, tool, input) : replyTo(caller, name, input)),
     );
   }
 
-  #callSlow(context: Context, tool: Tool, given: Record<string, unknown>): Reply | Promise<Reply> {
+  #callSlow(caller: Caller, tool: Tool, given: Record<string, unknown>): Reply | Promise<Reply> {
+    const { name } = tool;
     const { background, ...input } = parseInput(backgroundInput.loose(), given);
-    if (!background) return replyTo(context, tool, input);
+    if (!background) return replyTo(caller, name, input);
     // Bad input is refused at once. The job outlives this request, so it takes neither its progress nor its cancelling.
     parseInput(tool.input, input);
     return this.#work.startJob((cancelled) =>
-      replyTo({ ...context, door: { ...context.door, echo: () => undefined, cancelled } }, tool, input),
+      replyTo({ ...caller, door: { ...caller.door, echo: () => undefined, cancelled } }, name, input),
     );
   }
 
   /** Adds the hints that are news to this client, and gives the first page. */
-  #deliver(context: Context, reply: Reply): CallToolResult {
-    const { id, next: step } = standingOf(context, reply.ticket);
+  async #deliver(caller: Caller, reply: Reply): Promise<CallToolResult> {
+    const { id, next: step } = await standingOf(caller, reply.ticket);
     const next = shorten(reply.next ?? step, longestNext);
     const told = id === undefined ? undefined : this.#told.get(id);
     const above = reply.form === "quoting" && !told?.aboutQuotations ? `${quotationNote}\n` : "";
     const saysNext = reply.form === "case_file" || reply.next !== undefined;
     const below = saysNext || told?.next === next ? "" : `\nNext: ${next}`;
     // A client that has cancelled never reads this.
-    if (id !== undefined && !context.door.cancelled?.aborted)
+    if (id !== undefined && !caller.door.cancelled?.aborted)
       this.#told.set(id, { next, aboutQuotations: told?.aboutQuotations || reply.form !== "plain" });
 
     const size = mostCharacters - sizeOf(next) - 2 * sizeOf(above + below);
@@ -98,7 +99,7 @@ export class Connection {
     return pages[0] ?? content;
   }
 
-  #laterPage(context: Context, item: string): CallToolResult {
+  async #laterPage(caller: Caller, item: string): Promise<CallToolResult> {
     const [id = "", number] = item.split(".");
     const { pages = [], ticket } = this.#paged.get(id) ?? {};
     const page = Number(number) > 1 ? pages[Number(number) - 1] : undefined;
@@ -107,43 +108,15 @@ export class Connection {
         code: "bad_usage",
         reason: `There is no such page. Pages from the second on are kept for the last ${mostPagedAnswers} long answers. Look the thing up again.`,
       });
-    return resultOf(page, shorten(standingOf(context, ticket).next, longestNext));
+    return resultOf(page, shorten((await standingOf(caller, ticket)).next, longestNext));
   }
 }
 
-const ticketIn = ({ ticket }: Record<string, unknown>): string | undefined =>
-  typeof ticket === "string" ? ticket : undefined;
+const replyTo = (caller: Caller, name: string, input: Record<string, unknown>): Promise<Reply> =>
+  caller.desk.ask("tool", { name, input }, caller).catch((error: unknown) => refusalOf(error, caller.desk.slash));
 
-const replyTo = async (context: Context, tool: Tool, input: Record<string, unknown>): Promise<Reply> => {
-  try {
-    return replyOf(await tool.call(context, input), tool.form, ticketIn(input));
-  } catch (error) {
-    return refusalOf(error, context.settings.policy.command);
-  }
-};
-
-function refuseUnknown(context: Context, name: string, ticket: string | undefined): Promise<never> {
-  if (/send|post/i.test(name)) return refuseSend(context, ticket);
-  const names = tools.map((each) => each.name).join(", ");
-  return fail({ code: "bad_usage", reason: `There is no such tool. There are: ${names}.` });
-}
-
-function standingOf(context: Context, name: string | undefined): { id?: string; next: string } {
-  if (name === undefined) return { next: "Call show with a ticket's id." };
-  const ticket = context.store.load(name);
-  return { id: ticket.id, next: hintFor(context, ticket) };
-}
-
-/** It has no structured part, since Claude Code has dropped the image from a result that had one. */
-async function imageResult(context: Context, ticket: string | undefined, item: string): Promise<CallToolResult> {
-  const found = await performOn(image, context, { ticket, image: item });
-  return {
-    content: [
-      { type: "text", text: imageCaption(found) },
-      { type: "image", data: await readFile(found.path, "base64"), mimeType: found.type },
-    ],
-  };
-}
+const standingOf = async (caller: Caller, ticket: string | undefined): Promise<{ id?: string; next: string }> =>
+  ticket === undefined ? { next: "Call show with a ticket's id." } : caller.desk.ask("nextStep", { ticket }, caller);
 
 /** Some clients show the model only the text and others only the structured part, so the text is in both. */
 function resultOf({ text, fields }: Content, next: string, refused = false): CallToolResult {

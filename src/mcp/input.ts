@@ -42,3 +42,6 @@ function fromText(text: string, { type }: Schema): unknown {
     return text;
   }
 }
+
+export const ticketIn = ({ ticket }: Record<string, unknown>): string | undefined =>
+  typeof ticket === "string" ? ticket : undefined;

@@ -4,21 +4,15 @@ import type { Readable, Writable } from "node:stream";
 import { createMcpHandler, McpServer, ResourceTemplate, type ServerContext } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { fail } from "../errors.ts";
-import type { Context, Door } from "../operations/core/context.ts";
-import { perform } from "../operations/core/operation.ts";
-import { list } from "../operations/read/list.ts";
 import { show } from "../operations/read/show.ts";
 import { packageInfo } from "../package-files.ts";
 import { agentBrief, quotationNote, toolsNote } from "../render/case/agent-instructions.ts";
-import { caseFile } from "../render/case/case-file.ts";
 import { failureOf } from "../render/errors/problems.ts";
-import { Connection } from "./connection.ts";
+import { type Caller, Connection } from "./connection.ts";
 import { Work } from "./jobs.ts";
+import type { Desk } from "./requests.ts";
 import { toolList } from "./tool-list.ts";
 import { tools } from "./tools.ts";
-
-/** Makes the context of one request. It knows who the agent is, and where it works. */
-export type ContextFor = (trigger: string, door: Pick<Door, "echo" | "input" | "cancelled">) => Context;
 
 type Pipes = Readonly<{ input: Readable; output: Writable; stopped: Promise<unknown> }>;
 
@@ -31,10 +25,10 @@ const instructions =
 const heartbeatMs = 2000;
 
 /** Serves one client on a pair of pipes. When it leaves, whatever still runs is stopped and recorded. */
-export async function serveMcp(contextFor: ContextFor, { input, output, stopped }: Pipes): Promise<void> {
+export async function serveMcp(desk: Desk, { input, output, stopped }: Pipes): Promise<void> {
   const work = new Work();
   const transport = new StdioServerTransport(input, output);
-  const handle = serveStdio(() => createServer(contextFor, work, new Connection(work)), { transport });
+  const handle = serveStdio(() => createServer(desk, work, new Connection(work)), { transport });
   await Promise.race([once(input, "end"), stopped]).catch(() => undefined);
   await handle.close();
   await work.stop();
@@ -46,11 +40,11 @@ export type HttpMcp = Readonly<{
 }>;
 
 /** Serves one agent over HTTP. Each request gets a new server, so its jobs and pages are kept here. */
-export async function mcpOverHttp(contextFor: ContextFor): Promise<HttpMcp> {
+export async function mcpOverHttp(desk: Desk): Promise<HttpMcp> {
   const { toNodeHandler } = await import("@modelcontextprotocol/node");
   const work = new Work();
   const connection = new Connection(work);
-  const handler = createMcpHandler(() => createServer(contextFor, work, connection));
+  const handler = createMcpHandler(() => createServer(desk, work, connection));
   const handle = toNodeHandler(handler);
   return {
     handle: (request, response) => handle(request as Parameters<typeof handle>[0], response),
@@ -61,23 +55,23 @@ export async function mcpOverHttp(contextFor: ContextFor): Promise<HttpMcp> {
   };
 }
 
-function createServer(contextFor: ContextFor, work: Work, connection: Connection): McpServer {
+function createServer(desk: Desk, work: Work, connection: Connection): McpServer {
   const mcp = new McpServer({ name: "threadcase", version: packageInfo().version }, { instructions });
 
   /** Does the work of one request as the agent. A client that asked for progress hears that it is alive, even if quiet. */
   function serve<Result>(
     trigger: string,
     { mcpReq }: ServerContext,
-    task: (context: Context) => Promise<Result>,
+    task: (caller: Caller) => Promise<Result>,
   ): Promise<Result> {
     const beat = progressOf(mcpReq);
-    const context = contextFor(`mcp:${trigger}`, {
+    const door: Caller["door"] = {
       echo: beat,
       input: () => fail({ code: "bad_usage", reason: "Over MCP, standard input is the protocol's. Name a file." }),
       cancelled: mcpReq.signal,
-    });
+    };
     const heartbeat = setInterval(beat, heartbeatMs);
-    return work.track(task(context)).finally(() => clearInterval(heartbeat));
+    return work.track(task({ desk, trigger: `mcp:${trigger}`, door })).finally(() => clearInterval(heartbeat));
   }
 
   /** The resource or the prompt: a ticket's case.md, in whatever `wrap` puts around it. */
@@ -87,25 +81,25 @@ function createServer(contextFor: ContextFor, work: Work, connection: Connection
     name: string,
     wrap = (_id: string, text: string) => text,
   ) =>
-    serve(trigger, request, async (context) => {
-      const { ticket, surroundings } = await perform(show, context, { ticket: name }).catch((error: unknown) => {
-        throw new Error(connection.firstPageOf(failureOf(error, context.settings.policy.command).message));
+    serve(trigger, request, async (caller) => {
+      const { id, text } = await desk.ask("caseFile", { ticket: name }, caller).catch((error: unknown) => {
+        throw new Error(connection.firstPageOf(failureOf(error, desk.slash).message));
       });
-      return connection.firstPageOf(wrap(ticket.id, caseFile(ticket, surroundings)), ticket.id);
+      return connection.firstPageOf(wrap(id, text), id);
     });
 
   // Not `registerTool`: its own check of the input would answer in free text, and before `perform` could.
   mcp.server.registerCapabilities({ tools: {} });
   mcp.server.setRequestHandler("tools/list", () => ({ tools: toolList() }));
   mcp.server.setRequestHandler("tools/call", ({ params: { name, arguments: input = {} } }, request) =>
-    serve(tools.some((tool) => tool.name === name) ? name : "unknown", request, (context) =>
-      connection.call(context, name, input),
+    serve(tools.some((tool) => tool.name === name) ? name : "unknown", request, (caller) =>
+      connection.call(caller, name, input),
     ),
   );
 
   const uriOf = (ticket: string): string => `threadcase://tickets/${ticket}/case.md`;
   const recent = async (request: ServerContext) => {
-    const { tickets } = await serve("resources", request, (context) => perform(list, context, {}));
+    const tickets = await serve("resources", request, (caller) => desk.ask("recent", null, caller));
     return { resources: tickets.map(({ id, status }) => ({ uri: uriOf(id), name: `${id} (${status})` })) };
   };
   mcp.registerResource(

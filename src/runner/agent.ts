@@ -3,15 +3,14 @@
 import { existsSync } from "node:fs";
 import { delimiter, dirname, join, relative } from "node:path";
 import { agentEnvironment } from "../config/environments.ts";
+import type { ShiftDesk } from "../door/desk.ts";
 import { type OpenDoor, openDoor } from "../door/door.ts";
-import { type Context, callersPath } from "../operations/core/context.ts";
-import { perform } from "../operations/core/operation.ts";
-import { show } from "../operations/read/show.ts";
-import { repositoriesOf, wallRules } from "../operations/work/repositories.ts";
+import { callersPath } from "../operations/core/context.ts";
+import type { WorkContext } from "../operations/core/work-context.ts";
+import { asAgent, repositoriesOf, wallRules } from "../operations/work/repositories.ts";
 import { selfCommand } from "../package-files.ts";
 import { shellWords } from "../render/words.ts";
 import { caseFileName, givenFolder } from "../store/files/handoffs.ts";
-import type { Actor } from "../ticket/types/actor.ts";
 import type { Shift } from "../ticket/types/agent-work.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import { actorOfShift } from "../ticket/workflow/shifts.ts";
@@ -27,9 +26,13 @@ import { namedFiles } from "../worktree/wall/named-files.ts";
 import { canMount, isOpen, type View } from "../worktree/wall/plan.ts";
 import type { Needs } from "../worktree/wall/types.ts";
 import { executeWalled, type Walled } from "../worktree/wall/wall.ts";
+import { isHere } from "../worktree/worktrees.ts";
 import { anchored } from "./anchored.ts";
 import { commandLineFor } from "./presets.ts";
 import { claudeSettingsFile, homeFolder, mcpSettings, signIn } from "./sign-in.ts";
+
+/** All that a supervisor may use. `deskFor` gives what answers an agent: the database here, or else the hub. */
+export type Supervising = WorkContext & Readonly<{ deskFor(agent: WorkContext): ShiftDesk }>;
 
 export type AgentOrders = Readonly<{
   command: string;
@@ -48,21 +51,8 @@ type Given = Readonly<
 
 const tempFolder = "tmp";
 
-/** The supervisor's context as an agent on this ticket has it: with its rights, and with its repositories alone. */
-export function asAgent(context: Context, ticket: Ticket, actor: Actor): Context {
-  const { call, settings } = context;
-  const policy = { ...settings.policy, repositories: repositoriesOf(settings.policy, ticket) };
-  return { ...context, call: { ...call, actor }, settings: { ...settings, policy } };
-}
-
-/** The ticket, with only those other tickets around it that its agent may see. */
-export function shownToAgent(context: Context, name: string): Promise<Awaited<ReturnType<typeof show.handle>>> {
-  const actor = { ...context.call.actor, role: "agent", ticket: name } as const;
-  return perform(show, asAgent(context, context.store.load(name), actor), { ticket: name });
-}
-
 /** Where the ticket's other repositories would get their worktrees. */
-function placesOf({ settings }: Context, ticket: Ticket): string[] {
+function placesOf({ settings }: WorkContext, ticket: Ticket): string[] {
   const others = repositoriesOf(settings.policy, ticket).filter(
     (each) => !ticket.worktrees.some(({ repo }) => isSamePath(repo, each)),
   );
@@ -78,29 +68,28 @@ function locate(path: string, temp: string, view: View | undefined): string | un
 
 /** Writes the files that the agent is given, and returns the variables that lead it to them and to its door. */
 function equip(
-  { store, call }: Context,
+  { handoffs, call }: WorkContext,
   ticket: string,
   door: OpenDoor,
   caseFile: string,
   path: string | undefined,
 ): Given {
   const client = `#!/bin/sh\nTHREADCASE_SHIFT=\${THREADCASE_SHIFT:-${door.token}} exec ${shellWords(selfCommand)} "$@"\n`;
-  const bin = dirname(store.handoffs.put(ticket, `${givenFolder}/bin/threadcase`, client, 0o700));
+  const bin = dirname(handoffs.put(ticket, `${givenFolder}/bin/threadcase`, client, 0o700));
   return {
     PATH: [bin, path].filter(Boolean).join(delimiter),
     THREADCASE_AGENT: "work",
     THREADCASE_TICKET: ticket,
     THREADCASE_SHIFT: door.token,
     // A verifier must not read what the agent noted.
-    THREADCASE_HOME:
-      call.actor.role === "verifier" ? store.handoffs.folder(ticket, "notes") : store.handoffs.keptFolder(ticket),
-    THREADCASE_CASE_FILE: store.handoffs.put(ticket, caseFileName, `${caseFile}\n`),
-    THREADCASE_MCP_CONFIG: store.handoffs.put(ticket, `${givenFolder}/mcp.json`, mcpSettings(door)),
+    THREADCASE_HOME: call.actor.role === "verifier" ? handoffs.folder(ticket, "notes") : handoffs.keptFolder(ticket),
+    THREADCASE_CASE_FILE: handoffs.put(ticket, caseFileName, `${caseFile}\n`),
+    THREADCASE_MCP_CONFIG: handoffs.put(ticket, `${givenFolder}/mcp.json`, mcpSettings(door)),
   };
 }
 
 /** What the shift may write to: its worktrees, a place for each that it may start, and git's folders for a commit. */
-async function groundOf(context: Context, ticket: Ticket, { isolated, role }: Shift): Promise<Ground> {
+async function groundOf(context: Supervising, ticket: Ticket, { isolated, role }: Shift): Promise<Ground> {
   if (role === "reader") return { own: [], writable: [], frozen: [] };
   const places = isolated ? placesOf(context, ticket).filter(reserve) : [];
   const git = gitWith(context.settings.childEnvironment);
@@ -115,15 +104,15 @@ async function groundOf(context: Context, ticket: Ticket, { isolated, role }: Sh
 }
 
 export async function runAgent(
-  context: Context,
+  context: Supervising,
   ticket: Ticket,
   shift: Shift,
   { isPolicys, folder, caseFile, maxUsd, ...orders }: AgentOrders,
   running: Omit<Command, "argv" | "env">,
 ): Promise<Walled> {
-  const { settings, store } = context;
+  const { settings, handoffs } = context;
   const { id } = ticket;
-  const [home, temp] = [store.handoffs.folder(id, homeFolder), store.handoffs.folder(id, tempFolder)];
+  const [home, temp] = [handoffs.folder(id, homeFolder), handoffs.folder(id, tempFolder)];
   const agent = asAgent(context, ticket, actorOfShift(id, shift, "cli"));
   const reading = [readingFolder(settings.worktrees, id)].filter(existsSync);
   const rules = wallRules(settings, agent.settings.policy.repositories);
@@ -134,12 +123,12 @@ export async function runAgent(
     view = planned;
   };
   const wall = shift.isolated ? { temp, locate: (path: string) => locate(path, temp, view) } : undefined;
-  const door = await openDoor({ ...agent, door: { ...agent.door, folder, wall } });
+  const door = await openDoor(context.deskFor({ ...agent, door: { ...agent.door, folder, wall } }));
   try {
     const command = anchored(orders.command, callersPath(context, "."), folder);
     const usual = agentEnvironment(context.door.environment, settings.policy.environment);
     const named = namedFiles([command], usual, rules, isPolicys ? "policy" : "person");
-    const put = (name: string, content: string): string => store.handoffs.put(id, name, content);
+    const put = (name: string, content: string): string => handoffs.put(id, name, content);
     const login = signIn(command, named, context.door.environment, { door, put });
     const given = equip(agent, id, door, caseFile, usual.PATH);
     const line = commandLineFor(command, {
@@ -151,7 +140,7 @@ export async function runAgent(
       maxUsd,
     });
     const env = { ...usual, ...login.env, ...given, PWD: folder };
-    const ours = [store.handoffs.folder(id, givenFolder), selfCommand[0], dirname(selfCommand[1])];
+    const ours = [handoffs.folder(id, givenFolder), selfCommand[0], dirname(selfCommand[1])];
     const needs = {
       ...{ own, home, temp, frozen },
       hosts: [door.host, ...login.hosts],
@@ -168,11 +157,11 @@ export async function runAgent(
 }
 
 /** Takes away what the wall needed. It must also be called for a shift whose supervisor was killed. */
-export async function clearUpAfterAgent(context: Context, ticket: Ticket): Promise<void> {
+export async function clearUpAfterAgent(context: WorkContext, ticket: Ticket): Promise<void> {
   for (const place of placesOf(context, ticket).filter(isReserved)) removeFolder(place);
-  const { store, settings } = context;
-  for (const worktree of ticket.worktrees) await endCommits(settings.childEnvironment, worktree);
+  const { handoffs, settings } = context;
+  for (const worktree of ticket.worktrees.filter(isHere)) await endCommits(settings.childEnvironment, worktree);
   await removeReadingCopies(settings.childEnvironment, readingFolder(settings.worktrees, ticket.id));
   for (const name of [homeFolder, tempFolder])
-    await removeScratch(settings.childEnvironment, store.handoffs.folder(ticket.id, name));
+    await removeScratch(settings.childEnvironment, handoffs.folder(ticket.id, name));
 }

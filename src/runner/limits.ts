@@ -1,8 +1,7 @@
-import type { Context } from "../operations/core/context.ts";
-import { budgetLeft } from "../operations/queue/progress.ts";
 import { newest } from "../ticket/lookup.ts";
 import { overBudget } from "../ticket/queue/budget.ts";
 import type { Stop } from "../ticket/types/agent-work.ts";
+import type { Supervising } from "./agent.ts";
 import type { Activity, Assignment, Exit } from "./shift.ts";
 import { runShift } from "./shift.ts";
 import { stopOfExecution } from "./stops.ts";
@@ -17,13 +16,13 @@ export type Limits = Readonly<{
 
 /** Runs a shift within the limits that hold for every role: time, silence, the budget, and the caller's patience. */
 export async function runLimited(
-  context: Context,
+  context: Supervising,
   name: string,
   { deadline, stallSeconds = Number.POSITIVE_INFINITY, fromPolicy }: Limits,
   { mustStop, stopOf, ...assignment }: Omit<Assignment, "timeoutMs" | "maxUsd" | "isPolicys">,
 ): Promise<Stop> {
   const { cancelled } = context.door;
-  const left = budgetLeft(context, name);
+  const left = context.ledger.budgetLeft(context, name);
   const limitMet = ({ quietMs, usage }: Activity): Stop | undefined => {
     if (cancelled?.aborted) return cancelled.reason;
     return (left && overBudget(left, usage)) ?? (quietMs > stallSeconds * 1000 ? "stalled" : undefined);

@@ -1,25 +1,26 @@
 import { fail } from "../errors.ts";
 import { plainOutput } from "../intake/log-file.ts";
-import type { Context } from "../operations/core/context.ts";
 import { syncWorktrees } from "../operations/core/update-ticket.ts";
-import { availableImages, handOutImage } from "../operations/read/image.ts";
-import { recordShiftEnd, recordShiftStart } from "../operations/work/shifts.ts";
+import type { Briefing, WorkContext } from "../operations/core/work-context.ts";
+import { handOutImage } from "../operations/workspace/files.ts";
 import { imageFilesNote } from "../render/case/images.ts";
 import { blockedText } from "../render/ledger/wall.ts";
 import { actorName } from "../ticket/access/permissions.ts";
 import { newest } from "../ticket/lookup.ts";
-import { oneLine, shorten } from "../ticket/text.ts";
+import { fileNameOf } from "../ticket/thread/attachments.ts";
 import type { Handover, Shift, Stop, Usage } from "../ticket/types/agent-work.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
 import { actorOfShift, openShift } from "../ticket/workflow/shifts.ts";
 import { gitWith } from "../worktree/git.ts";
 import { changedBetween, changedCode, type Survey, surveyOf } from "../worktree/outside.ts";
 import type { Execution } from "../worktree/runs/execute.ts";
+import type { Supervising } from "./agent.ts";
 import { type AgentOrders, clearUpAfterAgent, runAgent } from "./agent.ts";
 import { Transcript } from "./transcript.ts";
 
-export type Assignment = AgentOrders &
+export type Assignment = Omit<AgentOrders, "caseFile"> &
   Readonly<{
+    briefing: Briefing;
     role: Shift["role"];
     prompt: string;
     timeoutMs: number;
@@ -45,23 +46,21 @@ const usageFile = "usage.json";
 const mostPaths = 50;
 
 /** Runs one agent from start to stop, and records its handover. The caller holds the ticket's lock. */
-export async function runShift(context: Context, name: string, assignment: Assignment): Promise<Ticket> {
-  const { store, door } = context;
-  const { role, command, folder, prompt, timeoutMs } = assignment;
+export async function runShift(context: Supervising, name: string, assignment: Assignment): Promise<Ticket> {
+  const { ledger, handoffs, door } = context;
+  const { role, command, folder, briefing, prompt, timeoutMs } = assignment;
   const redact = await context.redactor();
-  store.handoffs.put(name, surveyFile, JSON.stringify(await survey(context)));
-  const fields = {
-    role,
-    command: shorten(oneLine(redact(command)), 200),
-    isolated: context.settings.policy.run.isolation !== "off",
-  };
-  const ticket = await recordShiftStart(context, name, fields);
+  handoffs.put(name, surveyFile, JSON.stringify(await survey(context)));
+  const isolated = context.settings.policy.run.isolation !== "off";
+  const ticket = await ledger.record(context, name, { type: "shift_began", shift: { role, command, isolated } });
   const shift = newest(ticket.shifts);
   door.echo(`${shift.id}: the ${role} starts in ${folder}\n`);
 
-  const images = imageFilesNote(
-    availableImages(context, ticket).map((image) => ({ ...image, path: handOutImage(context, name, image) })),
-  );
+  const copies = briefing.images.map(async (image) => ({
+    ...image,
+    path: await handOutImage(context, { ticket: name, name: fileNameOf(image), content: image.content }),
+  }));
+  const images = imageFilesNote(await Promise.all(copies));
   const transcript = new Transcript((text) => door.echo(redact(plainOutput(text))));
   const activity = activityOf(context, name, shift, transcript);
   const stopping = new AbortController();
@@ -71,7 +70,7 @@ export async function runShift(context: Context, name: string, assignment: Assig
     cutShort ??= assignment.mustStop(latest);
     if (cutShort !== undefined) stopping.abort();
   }, 200);
-  const orders = { ...assignment, caseFile: `${assignment.caseFile}${images && `\n${images}`}` };
+  const orders = { ...assignment, caseFile: `${briefing.caseFile}${images && `\n${images}`}` };
   const execution = await runAgent(context, ticket, shift, orders, {
     input: prompt + images,
     timeoutMs,
@@ -88,67 +87,78 @@ export async function runShift(context: Context, name: string, assignment: Assig
   transcript.finish();
   const { usage } = activity();
   const blocked = execution.blocked && ` [${blockedText(execution.blocked)}]`;
-  const lastWords = oneLine(redact(plainOutput(transcript.tail) + (blocked ?? ""))).slice(-400);
+  const lastWords = plainOutput(transcript.tail) + (blocked ?? "");
   const { limit } = transcript;
   const exit = { execution, isLimited: limit !== undefined, usage, cutShort };
   return handOver(context, name, (after) => assignment.stopOf(after, exit), { lastWords, resetsAt: limit?.resetsAt });
 }
 
 /** Returns a function that looks at the agent. Each look also saves its usage, so that a kill does not lose that. */
-function activityOf({ store }: Context, name: string, shift: Shift, transcript: Transcript): () => Activity {
+function activityOf(
+  { ledger, handoffs }: Supervising,
+  name: string,
+  shift: Shift,
+  transcript: Transcript,
+): () => Activity {
   const actor = actorName(actorOfShift(name, shift, "cli"));
-  let recorded = { seq: store.jobs.lastEventBy(name, actor), at: performance.now() };
+  let recorded = { seq: ledger.lastSeq(name), at: performance.now() };
   let saved: Usage | undefined;
   return () => {
     const { usage, heardAt } = transcript;
-    if (usage !== saved) store.handoffs.put(name, usageFile, JSON.stringify(usage));
+    if (usage !== saved) handoffs.put(name, usageFile, JSON.stringify(usage));
     saved = usage;
-    const seq = store.jobs.lastEventBy(name, actor);
-    if (seq !== recorded.seq) recorded = { seq, at: performance.now() };
+    const own = ledger.events(name, { after: recorded.seq }).findLast((event) => event.actor === actor);
+    if (own !== undefined) recorded = { seq: own.seq, at: performance.now() };
     return { usage, quietMs: performance.now() - Math.max(heardAt, recorded.at) };
   };
 }
 
+/** What the ticket's running shift has used, as its agent last said. */
+export function usageSoFar({ handoffs }: Pick<WorkContext, "handoffs">, name: string): Usage | undefined {
+  const saved = handoffs.read(name, usageFile);
+  return saved === undefined ? undefined : (JSON.parse(saved) as Usage);
+}
+
 /** Ends the open shift, if there is one. If `work` crashed before it could, the next `work` calls this first. */
 export async function handOver(
-  context: Context,
+  context: WorkContext,
   name: string,
   stopOf: (ticket: Ticket) => Stop,
   said: Pick<Handover, "lastWords" | "resetsAt"> = { lastWords: "" },
 ): Promise<Ticket> {
-  const { store, settings } = context;
+  const { ledger, handoffs, settings } = context;
   const ticket = await syncWorktrees(context, name);
   if (ticket.erased !== null) {
-    store.handoffs.remove(name);
-    store.handoffs.removeKept(name);
+    handoffs.remove(name);
+    handoffs.removeKept(name);
     fail({ code: "ticket_erased", ticket: name });
   }
   const shift = openShift(ticket);
-  const surveyed = store.handoffs.read(name, surveyFile);
-  const usage = store.handoffs.read(name, usageFile);
+  const surveyed = handoffs.read(name, surveyFile);
   if (shift === undefined) return ticket;
 
   await clearUpAfterAgent(context, ticket);
   const git = gitWith(settings.childEnvironment);
-  const redact = await context.redactor();
   const outside = surveyed === undefined ? [] : changedBetween(JSON.parse(surveyed), await survey(context));
   // Code may be edited only once the ticket has been in `implementing`. The later statuses do not count, because an
   // outcome with no code change reaches them without a diagnosis.
-  const neverImplementing = !store.events(name, { types: ["status"] }).some(({ stage }) => stage === "implementing");
+  const neverImplementing = !ledger.events(name, { types: ["status"] }).some(({ stage }) => stage === "implementing");
   const early = neverImplementing ? await Promise.all(ticket.worktrees.map((each) => changedCode(git, each))) : [];
   const reported = ticket.shifts.flatMap(({ ended }) => ended?.early ?? []);
-  const firstRedacted = (paths: readonly string[]): string[] => paths.slice(0, mostPaths).map(redact);
   const handover = {
     stop: stopOf(ticket),
-    outside: firstRedacted(outside),
-    early: firstRedacted(early.flat().filter((file) => !reported.includes(file))),
+    outside: outside.slice(0, mostPaths),
+    early: early
+      .flat()
+      .filter((file) => !reported.includes(file))
+      .slice(0, mostPaths),
     ...said,
-    usage: usage === undefined ? undefined : (JSON.parse(usage) as Usage),
+    usage: usageSoFar(context, name),
   };
-  const ended = await recordShiftEnd(context, name, shift.id, handover);
-  store.handoffs.remove(name);
+  const ended = await ledger.record(context, name, { type: "shift_ended", id: shift.id, handover });
+  handoffs.remove(name);
   return ended;
 }
 
-const survey = ({ settings }: Context): Promise<Survey> =>
+const survey = ({ settings }: WorkContext): Promise<Survey> =>
   surveyOf(gitWith(settings.childEnvironment), settings.policy.repositories);

@@ -1,8 +1,5 @@
-import { fail, problemIn } from "../errors.ts";
-import type { Context } from "../operations/core/context.ts";
 import { syncWorktrees } from "../operations/core/update-ticket.ts";
-import { repositoryPath, wallRules } from "../operations/work/repositories.ts";
-import { recordInstruction, recordInstructionsDone } from "../operations/work/shifts.ts";
+import { repositoryPath } from "../operations/work/repositories.ts";
 import {
   fetchRepositories,
   openWorkplace,
@@ -11,8 +8,6 @@ import {
 } from "../operations/work/workplace.ts";
 import type { Workplace } from "../render/case/agent-instructions.ts";
 import { agentBrief, operatorsWords, verifierBrief } from "../render/case/agent-instructions.ts";
-import { caseFile } from "../render/case/case-file.ts";
-import { describeProblem } from "../render/errors/problems.ts";
 import { listed } from "../render/words.ts";
 import { treesOf } from "../ticket/claims/evidence.ts";
 import { hasChangedCode } from "../ticket/lookup.ts";
@@ -23,8 +18,7 @@ import { isFinished } from "../ticket/workflow/shifts.ts";
 import { gitWith } from "../worktree/git.ts";
 import { readingFolder, removeReadingCopies } from "../worktree/reading/copies.ts";
 import { allowedRepository } from "../worktree/repositories.ts";
-import { requireWall } from "../worktree/wall/wall.ts";
-import { shownToAgent } from "./agent.ts";
+import type { Supervising } from "./agent.ts";
 import type { Limits } from "./limits.ts";
 import { faultIn, runLimited } from "./limits.ts";
 import { look } from "./look.ts";
@@ -40,14 +34,10 @@ export type Orders = Readonly<{
   repo?: string | undefined;
   /** The caller's own addition to the prompt. What operators have told the agent is on the ticket. */
   instructions?: string | undefined;
-  /** One more of those. */
-  instruction?: string | undefined;
   /** If the ticket has come to rest since this moment, the agent has done what it was asked. By default, now. */
   askedAt?: string;
   /** Nobody asked for it: see `look.ts`. */
   isLook?: boolean;
-  /** The thread has just been read, and is not read again. */
-  isThreadFresh?: boolean;
   /** In seconds, as are `grace` and `stall`. */
   timeout: number;
   grace: number;
@@ -57,29 +47,20 @@ export type Orders = Readonly<{
 
 export type Worked = Readonly<{ ticket: Ticket; stop: Stop; firstShift: number; refreshed: boolean }>;
 
-/** Does the work while it holds the ticket's lock. */
-export async function holding(
-  { store }: Context,
-  name: string,
-  work: (id: string) => Promise<Worked>,
+/**
+ * Runs agents on a ticket until one of the stop conditions is met. The caller holds its lock or its lease. `catchUp`
+ * comes just before the ticket is read, and says whether it read the thread again.
+ */
+export async function superviseHeld(
+  context: Supervising,
+  orders: Orders,
+  catchUp: () => Promise<boolean> = async () => false,
 ): Promise<Worked> {
-  const { id } = store.head(name);
-  const lock = store.locks.take(id) ?? fail({ code: "ticket_held", ticket: id });
-  return work(id).finally(() => lock.release());
-}
-
-/** Locks the ticket, and runs agents on it until one of the stop conditions is met. */
-export const supervise = (context: Context, orders: Orders): Promise<Worked> =>
-  holding(context, orders.ticket, (ticket) => superviseHeld(context, { ...orders, ticket }));
-
-/** For a caller that holds the ticket's lock. */
-export async function superviseHeld(context: Context, orders: Orders): Promise<Worked> {
   const { ticket: id } = orders;
-  await requireWall(context.settings.childEnvironment, wallRules(context.settings));
-  const firstShift = context.store.load(id).shifts.filter(({ ended }) => ended !== null).length;
+  const firstShift = context.ledger.load(id).shifts.filter(({ ended }) => ended !== null).length;
   await handOver(context, id, () => "crashed");
-  const refreshed = !orders.isThreadFresh && (await refreshThread(context, id));
-  const before = await recordInstruction(context, id, orders.instruction);
+  const refreshed = await catchUp();
+  const before = context.ledger.load(id);
   const { policy, childEnvironment, worktrees } = context.settings;
   const repo =
     orders.repo &&
@@ -102,29 +83,13 @@ export async function superviseHeld(context: Context, orders: Orders): Promise<W
     if (!orders.isLook) await removeUnusedWorktrees(context, id, before.worktrees);
   }
   const given = orders.isLook ? [] : before.instructions;
-  const ticket = await recordInstructionsDone(context, id, given, stop);
+  const began = context.call.startedAt.toISOString();
+  const ticket = await context.ledger.record(context, id, { type: "instructions_done", given, stop, began });
   return { ticket, stop, firstShift, refreshed };
 }
 
-/**
- * Reads the thread again. If that fails (the app may await approval, or Slack may be down), work uses the stored one.
- */
-async function refreshThread(context: Context, name: string): Promise<boolean> {
-  if (!context.store.head(name).live) return false;
-  try {
-    const { refreshWithOwnToken } = await import("../operations/capture/capture-live.ts");
-    await refreshWithOwnToken(context, name);
-    return true;
-  } catch (error) {
-    const problem = problemIn(error);
-    if (problem === undefined) throw error;
-    context.door.echo(`The thread is used as it was last read. ${describeProblem(problem)}\n`);
-    return false;
-  }
-}
-
 class Supervisor {
-  readonly #context: Context;
+  readonly #context: Supervising;
   readonly #orders: Orders;
   readonly #limits: Limits;
   readonly #firstSeq: number;
@@ -133,12 +98,12 @@ class Supervisor {
   /** Which repositories could not be fetched. */
   readonly #notes: readonly string[];
 
-  constructor(context: Context, orders: Orders, limits: Limits, notes: readonly string[]) {
+  constructor(context: Supervising, orders: Orders, limits: Limits, notes: readonly string[]) {
     this.#context = context;
     this.#orders = orders;
     this.#limits = limits;
     this.#notes = notes;
-    this.#firstSeq = context.store.lastSeq();
+    this.#firstSeq = context.ledger.lastSeq(orders.ticket);
   }
 
   async workUntilStop(): Promise<Stop> {
@@ -148,7 +113,7 @@ class Supervisor {
       const stop = (this.#isOwedATurn(ticket) ? undefined : finishedAs(ticket)) ?? (await this.#work());
       if (stop === "answered") continue;
       // An answer has no proof to review.
-      const isProof = stop === "draft_ready" && currentVerification(this.#context.store.load(name)) !== undefined;
+      const isProof = stop === "draft_ready" && currentVerification(this.#context.ledger.load(name)) !== undefined;
       if (!isProof || verifier === undefined) return stop;
       const verdict = await this.#review(verifier);
       if (verdict !== "rejected") return verdict === "accepted" ? stop : verdict;
@@ -165,7 +130,7 @@ class Supervisor {
     const hasNewTask = instructions.length > 0;
     const isWanted = status === "blocked" || (hasNewTask && status !== "closed" && status !== "needs_owner_decision");
     if (!isWanted) return false;
-    const since = this.#context.store.events(id, { types: restingEvents }).filter(({ time }) => time > askedAt);
+    const since = this.#context.ledger.events(id, { types: restingEvents }).filter(({ time }) => time > askedAt);
     // Only an agent that began after an instruction was given can have carried it out.
     const wasTold = (actor: string): boolean =>
       shifts.some((shift) => shift.began.time >= askedAt && actor.endsWith(`:${shift.id}`));
@@ -173,20 +138,19 @@ class Supervisor {
   }
 
   async #work(): Promise<Stop> {
-    const { store } = this.#context;
+    const { ledger } = this.#context;
     const { ticket: name, agent: command, grace } = this.#orders;
     const workplace = await this.#workplace();
-    const shown = await shownToAgent(this.#context, name);
-    const file = caseFile(shown.ticket, shown.surroundings);
-    const instructions = listed([this.#orders.instructions, operatorsWords(shown.ticket.instructions)], "\n\n");
-    const [before, after] = [store.load(name), store.lastSeq()];
-    const moves = () => store.events(name, { types: restingEvents, after });
+    const briefing = await ledger.briefing(this.#context, name, "agent");
+    const [before, after] = [ledger.load(name), ledger.lastSeq(name)];
+    const instructions = listed([this.#orders.instructions, operatorsWords(before.instructions)], "\n\n");
+    const moves = () => ledger.events(name, { types: restingEvents, after });
     let restingSince = Number.POSITIVE_INFINITY;
     return runLimited(this.#context, name, this.#limits, {
-      ...{ role: "agent", command, folder: workplace.folder, caseFile: file },
-      prompt: agentBrief({ ticket: name, caseFile: file, workplace, instructions }),
+      ...{ role: "agent", command, folder: workplace.folder, briefing },
+      prompt: agentBrief({ ticket: name, caseFile: briefing.caseFile, workplace, instructions }),
       mustStop: () => {
-        const { status, erased } = store.head(name);
+        const { status, erased } = ledger.head(name);
         if (erased !== null) return "closed";
         const rest = restingAt(status);
         const rests = rest !== undefined && moves().length > 0;
@@ -217,16 +181,15 @@ class Supervisor {
 
   async #review(command: string): Promise<Stop> {
     const name = this.#orders.ticket;
-    const { ticket: before, surroundings } = await shownToAgent(this.#context, name);
+    const before = this.#context.ledger.load(name);
     const subject = currentVerification(before)?.id ?? "";
     const verdict = ({ reviews }: Ticket) => reviews.findLast((each) => each.subject === subject);
     if (verdict(before) !== undefined) return "accepted";
-    // The verifier sees the ledger, and nothing that the first agent said about its own work.
-    const file = caseFile({ ...before, shifts: [] }, surroundings);
+    const briefing = await this.#context.ledger.briefing(this.#context, name, "verifier");
     return runLimited(this.#context, name, this.#limits, {
-      ...{ role: "verifier", command, caseFile: file },
+      ...{ role: "verifier", command, briefing },
       folder: (await this.#workplace()).folder,
-      prompt: verifierBrief({ ticket: name, caseFile: file }, subject),
+      prompt: verifierBrief({ ticket: name, caseFile: briefing.caseFile }, subject),
       mustStop: () => undefined,
       stopOf: (after, exit) => {
         const silence = faultIn(exit) ?? "no_verdict";
@@ -240,14 +203,14 @@ class Supervisor {
 
   async #workplace(): Promise<Workplace> {
     const { ticket: name, repo } = this.#orders;
-    const toWorkIn = repositoriesToWorkIn(this.#context, this.#context.store.load(name), repo);
+    const toWorkIn = repositoriesToWorkIn(this.#context, this.#context.ledger.load(name), repo);
     const workplace = await openWorkplace(this.#context, name, toWorkIn);
     return { ...workplace, notes: [...this.#notes, ...workplace.notes] };
   }
 
   #failedTooOften(): boolean {
     const filter = { types: ["verification.failed", "review.rejected"], after: this.#firstSeq };
-    const failed = this.#context.store
+    const failed = this.#context.ledger
       .events(this.#orders.ticket, filter)
       .filter(({ subject }) => !/^C\d/.test(subject));
     return failed.length + this.#overturned >= (this.#orders.maxFailures ?? 3);

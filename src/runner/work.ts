@@ -60,7 +60,7 @@ export const work = defineOperation({
   verbatim: ["agent", "verifier", "repo", "instructions"],
   async handle(context, input): Promise<Worked | Done> {
     if (input.attempt !== undefined)
-      return (await import("./queue/attempt.ts")).runAttempt(context, input.ticket, input.attempt);
+      return (await import("./queue/attempt.ts")).runAttemptHere(context, input.ticket, input.attempt);
     const file = input.instructions && readUserFile(callersPath(context, input.instructions));
     return (input.queue ? leaveToQueue : workNow)(context, input, file);
   },
@@ -89,20 +89,23 @@ async function workNow(context: Context, input: WorkInput, file: string | undefi
     input.agent ??
     fromPolicy(usual?.command) ??
     fail({ code: "bad_usage", reason: "Name the agent with --agent, or under `agent` in policy.yml." });
-  const { supervise } = await import("./supervise.ts");
-  return supervise(context, {
-    ticket: input.ticket,
-    agent,
-    verifier: input.verifier ?? fromPolicy(usual?.verifier),
-    fromPolicy: [fromPolicy(usual?.command), fromPolicy(usual?.verifier)],
-    repo: input.repo ?? callersRepository(context, ticket),
-    instructions: file,
-    instruction: input.instruction,
-    timeout: input.timeout ?? usual?.timeoutSeconds ?? 3600,
-    grace: input.grace ?? usual?.graceSeconds ?? 15,
-    stall: usual?.stallSeconds,
-    maxFailures: input.maxFailures,
-  });
+  const { supervise } = await import("./here.ts");
+  return supervise(
+    context,
+    {
+      ticket: input.ticket,
+      agent,
+      verifier: input.verifier ?? fromPolicy(usual?.verifier),
+      fromPolicy: [fromPolicy(usual?.command), fromPolicy(usual?.verifier)],
+      repo: input.repo ?? callersRepository(context, ticket),
+      instructions: file,
+      timeout: input.timeout ?? usual?.timeoutSeconds ?? 3600,
+      grace: input.grace ?? usual?.graceSeconds ?? 15,
+      stall: usual?.stallSeconds,
+      maxFailures: input.maxFailures,
+    },
+    input.instruction,
+  );
 }
 
 function workAnswer({ ticket, stop, firstShift, refreshed }: Worked, context: Context): Answer {

@@ -1,10 +1,12 @@
-import { openApp } from "../app.ts";
+import { type App, openApp } from "../app.ts";
 import { type Bot, startBot } from "../bot/bot.ts";
 import { slackSettings, type Transport, transportSettings, withCredentials } from "../config/credentials.ts";
 import { queueEnvironment } from "../config/environments.ts";
 import type { Environment } from "../config/files.ts";
 import { fail, ThreadcaseError } from "../errors.ts";
+import type { HubCrew } from "../hub/hub.ts";
 import { describeProblem } from "../render/errors/problems.ts";
+import type { Surroundings } from "../runner/queue/crew.ts";
 import { Dispatcher } from "../runner/queue/dispatcher.ts";
 import { problemOf, slackError } from "../slack-api/client.ts";
 import { connectionTo } from "../slack-api/connection.ts";
@@ -29,15 +31,24 @@ export async function runBot(
     if (lock === undefined) fail({ code: "already_serving", home: app.settings.home });
     if (!app.store.maintenance.isSound()) fail({ code: "storage_damaged" });
     const bot = await startBot(app, connection, transport);
+    const around = {
+      slack: bot.forQueue,
+      environment: queueEnvironment(callers, env, app.settings),
+      log: connection.log,
+    };
+    const hub = await openHub(app, around).catch(async (error: unknown) => {
+      await bot.stop();
+      throw error;
+    });
     // When Slack revokes the token, the SDK stops reconnecting and rejects a promise that we cannot await. Listening
     // for `unhandledRejection` is the only way to notice.
     const stopped = new Promise<{ cause: unknown } | undefined>((resolve) => {
       for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => resolve(undefined));
       process.on("unhandledRejection", (cause) => resolve({ cause }));
     });
-    const environment = queueEnvironment(callers, env, app.settings);
-    const queue = new Dispatcher(app, { slack: bot.forQueue, environment, log: connection.log });
+    const queue = new Dispatcher(app, around, hub);
     announce(bot, transport);
+    if (hub) say(`This is a hub. Workers connect to ${hub.address}.`);
     if (!bot.identity.canPost) say(describeProblem({ code: "draft_only" }));
     if (app.settings.policy.operators.length === 0) {
       say(
@@ -51,6 +62,14 @@ export async function runBot(
     lock?.release();
     app.close();
   }
+}
+
+/** BullMQ is loaded only for a policy that has `workers`. */
+async function openHub(app: App, around: Surroundings): Promise<HubCrew | undefined> {
+  const { workers } = app.settings.policy;
+  if (workers === undefined) return undefined;
+  const { HubCrew } = await import("../hub/hub.ts");
+  return HubCrew.open(app, around, workers, (problem) => say(describeProblem(problem)));
 }
 
 export async function serve(env: Environment): Promise<void> {

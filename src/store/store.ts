@@ -8,6 +8,7 @@ import { type Database, openDatabase } from "./database/database.ts";
 import { Artifacts } from "./files/artifacts.ts";
 import { Handoffs } from "./files/handoffs.ts";
 import { Locks } from "./files/locks.ts";
+import { Packs } from "./files/packs.ts";
 import { Entries } from "./inbox/entries.ts";
 import { Polls } from "./inbox/polls.ts";
 import { Inbox } from "./inbox/queries.ts";
@@ -15,6 +16,7 @@ import { UserState } from "./inbox/user-state.ts";
 import { Maintenance } from "./maintenance/maintenance.ts";
 import { deleteContent, rewriteEventDetails } from "./maintenance/scrub.ts";
 import { Jobs } from "./queue/jobs.ts";
+import { Team } from "./queue/team.ts";
 import { appendEvents, type EventFilter, lastSeq, readEvents } from "./tickets/events.ts";
 import { copyEvents, type EventsFile } from "./tickets/events-file.ts";
 import { Search } from "./tickets/search.ts";
@@ -23,7 +25,13 @@ import { Submissions } from "./tickets/submissions.ts";
 import { findHead, headsOnRoot, loadTicket, nextTicketId, recentTickets, saveTicket } from "./tickets/tickets.ts";
 
 /** One request by one actor. Each write made for it is stamped with the time of that write. */
-export type Call = Omit<Stamp, "time"> & Readonly<{ startedAt: Date; now(): Date }>;
+export type Call = Omit<Stamp, "time"> &
+  Readonly<{
+    startedAt: Date;
+    now(): Date;
+    /** Runs first in each of its transactions, and throws if the caller may no longer write. */
+    guard?(): void;
+  }>;
 
 export type Transaction = Readonly<{
   stamp: Stamp;
@@ -36,8 +44,9 @@ export type Transaction = Readonly<{
   save(before: Ticket | undefined, change: Change): Ticket;
 }>;
 
-export const stampOf = ({ actor, trigger, runId, now }: Call): Stamp => ({
+export const stampOf = ({ actor, trigger, runId, worker, now }: Call): Stamp => ({
   actor,
+  worker,
   trigger,
   runId,
   time: now().toISOString(),
@@ -55,6 +64,8 @@ export class Store {
   readonly inbox: Inbox;
   readonly jobs: Jobs;
   readonly locks: Locks;
+  readonly packs: Packs;
+  readonly team: Team;
   readonly polls: Polls;
   readonly search: Search;
   readonly submissions: Submissions;
@@ -72,6 +83,8 @@ export class Store {
     this.inbox = new Inbox(db, this.#entries);
     this.jobs = new Jobs(db);
     this.locks = new Locks(home);
+    this.packs = new Packs(home);
+    this.team = new Team(db);
     this.polls = new Polls(db);
     this.search = new Search(db, people);
     this.submissions = new Submissions(db);
@@ -101,12 +114,13 @@ export class Store {
     return this.find(name) ?? fail({ code: "ticket_not_found", name });
   }
 
-  /** For the permission table. A shift that never ended holds nothing once its process is gone. */
+  /** For the permission table. A shift that never ended holds nothing once its process or its lease is gone. */
   target(name: string): Target | undefined {
     const head = findHead(this.#db, name);
     if (head === undefined) return undefined;
     const open = this.#db.sql<{ id: string }>("SELECT id FROM shifts WHERE ticket = ? AND ended IS NULL");
-    return { ...head, holder: () => (this.locks.isHeld(head.id) ? open.get(head.id)?.id : undefined) };
+    const isHeld = (): boolean => this.team.leaseOn(head.id) !== undefined || this.locks.isHeld(head.id);
+    return { ...head, holder: () => (isHeld() ? open.get(head.id)?.id : undefined) };
   }
 
   /** A channel is public if one of its tickets says so, and none says that it is private. */
@@ -186,6 +200,7 @@ export class Store {
   transact<Result>(call: Call, work: (transaction: Transaction) => Result): Promise<Result> {
     const db = this.#db;
     return this.#write(() => {
+      call.guard?.();
       const stamp = timed(call);
       const saved: (readonly [before: Ticket | undefined, after: Ticket])[] = [];
       const result = work({

@@ -5,8 +5,14 @@ import type { Signature } from "./types/ledger.ts";
 import type { Status } from "./types/status.ts";
 import type { Ticket } from "./types/ticket.ts";
 
-/** Who acts, when and through what. Rules get the time from here and never from a clock. */
-export type Stamp = Readonly<{ actor: Actor; trigger: string; runId: string; time: string }>;
+/** Who acts, when, through what and on which worker, if any. Rules get the time from here and never from a clock. */
+export type Stamp = Readonly<{
+  actor: Actor;
+  trigger: string;
+  runId: string;
+  time: string;
+  worker?: string | undefined;
+}>;
 
 export const signed = ({ actor, time }: Stamp): Signature => ({ actor: actorName(actor), time });
 

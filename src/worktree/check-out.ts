@@ -29,6 +29,7 @@ export async function createWorktree(git: Git, { repo, ticket, root, from }: Req
   const path = await firstFree(placeFor(root, ticket, repo), (each) => existsSync(each) && !isReserved(each));
   const baseTree = hashOf(await filesAt(git, repo, base));
   const worktree = {
+    worker: null,
     repo,
     path,
     branch,
@@ -37,6 +38,7 @@ export async function createWorktree(git: Git, { repo, ticket, root, from }: Req
     baseTree,
     tree: baseTree,
     changed: null,
+    packed: null,
     written: {},
     setUp: false,
   };
@@ -105,7 +107,7 @@ export async function catchUp(git: Git, known: Worktree, to: Branch, merged: rea
   await git(path, [...withoutHooks, "reset", "--quiet", "--hard", "--no-recurse-submodules", to.commit]);
   const baseTree = hashOf(await filesAt(git, path, to.commit));
   return {
-    worktree: { ...known, base: to.commit, baseTree, tree: baseTree, changed: null, setUp: false },
+    worktree: { ...known, base: to.commit, baseTree, tree: baseTree, changed: null, packed: null, setUp: false },
     isFresh: true,
     notes: [
       `It held nothing of its own, so it has moved on to the default branch, at ${to.commit.slice(0, 7)}.`,

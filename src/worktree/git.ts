@@ -5,7 +5,7 @@ import { flagsToTrust } from "./git-folders.ts";
 export type ChildEnvironment = Readonly<Record<string, string | undefined>>;
 
 /** Runs git in a folder, without a shell. A failure is reported as `bad_repository`, with the end of git's message. */
-export type Git = (folder: string, args: readonly string[], input?: string) => Promise<string>;
+export type Git = (folder: string, args: readonly string[], input?: string | Uint8Array) => Promise<string>;
 
 /** With `latin1`, each character of the output is one byte. */
 export function gitWith(environment: ChildEnvironment, timeoutMs = 0, encoding: "utf8" | "latin1" = "utf8"): Git {

@@ -6,8 +6,12 @@ import { currentBase } from "./branch/base.ts";
 import { type Git, resolveCommit } from "./git.ts";
 import { differing, filesAt, hashOf, takeSnapshot, treeFiles, treeOf } from "./snapshot.ts";
 
+/** A worktree on a worker is never looked for here, where its path may be something else. */
+export const isHere = ({ worker = null }: Partial<Pick<Worktree, "worker">>): boolean => worker === null;
+
 /** Without its `.git`, git would take the folder for part of whatever repository lies above it. */
-export const isCheckedOut = ({ path }: Pick<Worktree, "path">): boolean => existsSync(join(path, ".git"));
+export const isCheckedOut = (worktree: Pick<Worktree, "path"> & Partial<Worktree>): boolean =>
+  isHere(worktree) && existsSync(join(worktree.path, ".git"));
 
 export const tipOf = async (git: Git, { repo, branch }: Worktree): Promise<string | undefined> =>
   existsSync(repo) ? resolveCommit(git, repo, `refs/heads/${branch}`) : undefined;
@@ -18,7 +22,7 @@ export const tipOf = async (git: Git, { repo, branch }: Worktree): Promise<strin
  */
 export async function currentTrees(git: Git, worktrees: readonly Worktree[]): Promise<ByRepo<string>> {
   const trees: Record<string, string> = {};
-  for (const worktree of worktrees) {
+  for (const worktree of worktrees.filter(isHere)) {
     const tree = await currentTree(git, worktree).catch(() => undefined);
     if (tree !== undefined) trees[worktree.repo] = tree;
   }

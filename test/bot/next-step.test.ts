@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { recordAttemptEnd, recordAttemptStart } from "../../src/operations/queue/attempts.ts";
+import { recordAttemptStart } from "../../src/operations/queue/attempts.ts";
+import { closeAttempt } from "../../src/operations/team/leases.ts";
 import { buttonsOf } from "../../src/sandbox/interactions.ts";
 import { people } from "../../src/sandbox/samples.ts";
 import { actors, buggy, callers, proven, repository } from "../support/operations.ts";
@@ -28,7 +29,7 @@ test("the inbox, the card, the hint and case.md name the same next step", async 
   const queue = w.app.context(actors.person, "test");
   await recordAttemptStart(queue, "T-1");
   await agent("move", { status: "blocked", reason: "Which driver do we ship?" });
-  await recordAttemptEnd(queue, "T-1", { attempt: 1, stop: "blocked", note: "" });
+  await closeAttempt(queue, "T-1", 1, { stop: "blocked", note: "" });
   expect(await step()).toEqual({
     reason: "agent_question",
     button: "Answer the agent",

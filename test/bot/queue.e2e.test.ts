@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { recordAttemptEnd, recordAttemptStart } from "../../src/operations/queue/attempts.ts";
+import { recordAttemptStart } from "../../src/operations/queue/attempts.ts";
 import { actors, callers, repository } from "../support/operations.ts";
 import { jobBecomes, runQueue, scriptedAgent } from "../support/queue.ts";
 import { operator, secondOperator, stranger, world } from "../support/world.ts";
@@ -63,7 +63,10 @@ test("a question for the client stands on the card as the draft", async () => {
   const context = w.app.context(actors.person, "test");
   await recordAttemptStart(context, "T-1");
   await callers(w.app).agent("move", { status: "blocked", reason: "The order number", waitsOn: "client" });
-  await recordAttemptEnd(context, "T-1", { attempt: 1, stop: "blocked", note: "" });
+  await context.ledger.record(context, "T-1", {
+    type: "attempt_ended",
+    ending: { attempt: 1, stop: "blocked", note: "" },
+  });
   await w.command("send T-1");
   expect(w.dialog()).toMatch(/order number/);
 });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { performOn } from "../../src/operations/core/operation.ts";
 import { answerAsOwner, questionMark } from "../../src/operations/ledger/owner-answer.ts";
-import { recordAttemptEnd, recordAttemptStart } from "../../src/operations/queue/attempts.ts";
+import { recordAttemptStart } from "../../src/operations/queue/attempts.ts";
 import { work } from "../../src/runner/work.ts";
 import { cli, isAlive, writeFiles } from "../support/cli.ts";
 import { actors, oneTicket, openDoor, proven, report, repository } from "../support/operations.ts";
@@ -153,8 +153,14 @@ test("each rate limit makes a job wait four times as long, and a late report of 
   const waits = [];
   for (let attempt = 1; attempt <= 4; attempt++) {
     await recordAttemptStart(context, "T-1");
-    await recordAttemptEnd(context, "T-1", { attempt: attempt - 1, stop: "agent_exited", note: "" });
-    const { job } = await recordAttemptEnd(context, "T-1", { attempt, stop: "rate_limited", note: "" });
+    await context.ledger.record(context, "T-1", {
+      type: "attempt_ended",
+      ending: { attempt: attempt - 1, stop: "agent_exited", note: "" },
+    });
+    const { job } = await context.ledger.record(context, "T-1", {
+      type: "attempt_ended",
+      ending: { attempt, stop: "rate_limited", note: "" },
+    });
     waits.push(job.state === "queued" ? (Date.parse(job.notBefore) - start) / 60_000 : job.state);
   }
   expect(waits).toEqual([5, 20, 80, "ended"]);

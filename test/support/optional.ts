@@ -26,3 +26,5 @@ export const hasWall = hasBubblewrap && spawnSync("socat", ["-V"]).status === 0;
 export const hasCargo = spawnSync("cargo", ["--version"]).status === 0;
 
 export const hasOpenssl = spawnSync("openssl", ["version"]).status === 0;
+
+export const redisProgram = ["redis-server", "valkey-server"].flatMap(onPath).find(existsSync);

@@ -4,11 +4,13 @@ import { ownersQuestions } from "../../operations/ledger/owner-answer.ts";
 import { readInbox } from "../../operations/read/inbox.ts";
 import { list } from "../../operations/read/list.ts";
 import { search, similar } from "../../operations/read/search.ts";
+import { shownWorkers } from "../../operations/team/workers.ts";
 import type { PrivateMessage } from "../../slack-api/replies/message.ts";
 import { type Request, show } from "../request.ts";
 import { type Block, notice, warning } from "../views/blocks.ts";
 import { inboxBlocks, ownerBlocks, pagesOf, rowsPerPage, ticketListing } from "../views/inbox.ts";
 import { searchResults, similarBlocks } from "../views/matches.ts";
+import { workerBlocks } from "../views/workers.ts";
 import { filterIn } from "./list-filters.ts";
 
 const listLength = 20;
@@ -47,7 +49,11 @@ async function operatorsInbox(request: Request, asked: number, onHome: boolean):
   // The inbox may have shrunk since the button was drawn.
   const page = Math.min(asked, pagesOf(view));
   const shown = page === asked ? view : await read(page);
-  return inboxBlocks(request.ui, shown, { page, onHome, unchecked: uncheckedWarning(request) });
+  const { store, settings } = request.context;
+  return [
+    ...inboxBlocks(request.ui, shown, { page, onHome, unchecked: uncheckedWarning(request) }),
+    ...(onHome && settings.policy.workers ? workerBlocks(request.ui, shownWorkers(store), shown.clock) : []),
+  ];
 }
 
 /** The page of the inbox, and that of the person's own questions above it. */

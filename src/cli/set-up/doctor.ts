@@ -8,9 +8,11 @@ import type { Recipe } from "../../config/recipe.ts";
 import { loadSettings, type Settings } from "../../config/settings.ts";
 import { fail, problemIn } from "../../errors.ts";
 import type { Answer } from "../../operations/core/operation.ts";
+import { shownWorkers } from "../../operations/team/workers.ts";
 import { recipeFor, wallRules } from "../../operations/work/repositories.ts";
 import { describeProblem, failureOf } from "../../render/errors/problems.ts";
 import { withoutWall } from "../../render/ledger/wall.ts";
+import type { ShownWorker } from "../../render/team/workers.ts";
 import { grouped, listed } from "../../render/words.ts";
 import { connectionTo } from "../../slack-api/connection.ts";
 import { SlackReader } from "../../slack-api/reader.ts";
@@ -22,6 +24,7 @@ import { kilobytesIn } from "../../worktree/clean-up.ts";
 import { requireWall } from "../../worktree/wall/wall.ts";
 import { describeProxy, type Finding, liveFindings, transportFinding } from "./doctor-live.ts";
 import { modelFinding } from "./doctor-model.ts";
+import { githubFindings, hubFindings } from "./doctor-team.ts";
 
 const without: Readonly<Record<string, readonly [Finding["state"], string]>> = {
   commands: ["problem", "the shortcuts and the command cannot work"],
@@ -71,7 +74,9 @@ export async function doctor(given: Environment, live: string | undefined): Prom
     ));
   if (settings !== undefined) {
     findings.push(...localFindings(settings), await isolationFinding(settings), await diskFinding(settings));
-    findings.push(await modelFinding(settings, env));
+    findings.push(await modelFinding(settings, env), ...(await githubFindings(settings, given)));
+    const { workers } = settings.policy;
+    if (workers !== undefined) findings.push(...(await hubFindings(settings, workers, used?.workers ?? [])));
     for (const repo of settings.policy.repositories)
       await attempt(`recipe of ${basename(repo)}`, () => recipeFor(settings, repo), describeRecipe);
   }
@@ -119,16 +124,19 @@ export async function doctor(given: Environment, live: string | undefined): Prom
   return { status: healthy ? 0 : 2, json: { healthy, findings }, text: lines.join("\n") };
 }
 
-async function usageOf({
-  home,
-  policy,
-}: Settings): Promise<{ channels: string[]; lastEvent: string | undefined; isServing: boolean }> {
+async function usageOf({ home, policy }: Settings): Promise<{
+  channels: string[];
+  lastEvent: string | undefined;
+  isServing: boolean;
+  workers: ShownWorker[];
+}> {
   const store = await Store.open(home, { people: ourPeople(policy) });
   try {
     if (!store.maintenance.isSound()) fail({ code: "storage_damaged" });
     return {
       channels: store.polls.channels(),
       lastEvent: store.polls.lastEvent(),
+      workers: shownWorkers(store),
       isServing: store.locks.isHeld("serve"),
     };
   } finally {
@@ -160,7 +168,7 @@ function localFindings({ home, policyPath, policy }: Settings): Finding[] {
         ]
       : []),
     ...policy.repositories
-      .filter((path) => !existsSync(join(path, ".git")))
+      .filter((path) => !policy.workers && !existsSync(join(path, ".git")))
       .map((path) => problem("repositories", `${path} is not a git repository. Correct it in ${policyPath}.`)),
   ];
 }
@@ -182,10 +190,10 @@ async function isolationFinding(settings: Settings): Promise<Finding> {
   if (policy.run.isolation === "off") return { check, state: "note", message: `Agents and runs are ${withoutWall}` };
   return requireWall(childEnvironment, wallRules(settings)).then(
     () => ({ check, state: "ok", message: "agents and runs work inside the wall" }),
-    // With no repository, nothing would be run anyway.
+    // With no repository, or on a hub, nothing would be run anyway.
     (error: unknown) => ({
       check,
-      state: policy.repositories.length > 0 ? "problem" : "note",
+      state: policy.repositories.length > 0 && !policy.workers ? "problem" : "note",
       message: failureOf(error, policy.command).message,
     }),
   );

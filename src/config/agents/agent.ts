@@ -39,24 +39,19 @@ const agentFields = z.strictObject({
 /** The policy's `agent`. A bare command, as in `agent: claude`, takes every default. */
 export const agentSchema = z
   .preprocess((value) => (typeof value === "string" ? { command: value } : value), agentFields)
-  .refine(({ command, reads }) => command !== undefined || reads.length > 0, "should name a command")
-  .transform(({ command, reads, ...agent }) => ({
-    agentReads: reads,
-    agent:
-      command === undefined
-        ? undefined
-        : {
-            command,
-            verifier: agent.verifier,
-            firstLook: agent.first_look,
-            atOnce: agent.at_once,
-            timeoutSeconds: agent.timeout_seconds,
-            stallSeconds: agent.stall_seconds,
-            graceSeconds: agent.grace_seconds,
-            retries: agent.retries,
-            retrySeconds: agent.retry_seconds,
-            budget: agent.budget,
-          },
+  .transform((agent) => ({
+    reads: agent.reads,
+    /** A hub has none: each worker names its own. */
+    command: agent.command,
+    verifier: agent.verifier,
+    firstLook: agent.first_look,
+    atOnce: agent.at_once,
+    timeoutSeconds: agent.timeout_seconds,
+    stallSeconds: agent.stall_seconds,
+    graceSeconds: agent.grace_seconds,
+    retries: agent.retries,
+    retrySeconds: agent.retry_seconds,
+    budget: agent.budget,
   }));
 
-export type AgentPolicy = Readonly<NonNullable<z.output<typeof agentSchema>["agent"]>>;
+export type AgentPolicy = Readonly<z.output<typeof agentSchema>>;

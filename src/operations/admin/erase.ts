@@ -3,6 +3,7 @@ import { fail } from "../../errors.ts";
 import { threadKey } from "../../ticket/thread/identity.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
+import { removeSent } from "../team/clones.ts";
 import { copiesLines, eraseTicket, filesOf, finishRemoval } from "./removal.ts";
 
 export const erase = defineOperation({
@@ -26,12 +27,13 @@ export const erase = defineOperation({
         .onRoot(before.rootTs)
         .filter((head) => head.erased === null && threadKey(head) === threadKey(before));
     });
+    await removeSent(context, before);
     const copies = await finishRemoval(context, [before.id], filesOf(before));
     return {
       copies,
       id: before.id,
       others: others.map(({ id }) => id),
-      worktrees: before.worktrees.map(({ path }) => path),
+      worktrees: before.worktrees.map(({ path, worker }) => (worker === null ? path : `${path} on ${worker}`)),
     };
   },
   answer: ({ id, others, worktrees, copies }) => ({

@@ -4,6 +4,7 @@ import { fail } from "../../errors.ts";
 import { count } from "../../render/words.ts";
 import { upgradeCopies } from "../../store/database/migrations.ts";
 import { mergedTrees } from "../../ticket/github/following.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import {
   abandonedCopies,
   abandonedScratch,
@@ -12,8 +13,10 @@ import {
   workAtRisk,
 } from "../../worktree/clean-up.ts";
 import { gitWith } from "../../worktree/git.ts";
+import { isHere } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
 import { defineOperation } from "../core/operation.ts";
+import { removeSent } from "../team/clones.ts";
 
 export const prune = defineOperation({
   name: "prune",
@@ -39,6 +42,8 @@ export const prune = defineOperation({
     const { store } = context;
     for (const id of dryRun ? [] : store.handoffs.withKept())
       if (store.find(id)?.status === "closed") store.handoffs.removeKept(id);
+    for (const ticket of dryRun ? [] : store.packs.tickets().map((id) => store.find(id)))
+      if (ticket?.status === "closed" && isAllMerged(store.load(ticket.id))) await removeSent(context, ticket);
     const removed = !dryRun && files + worktrees.length + copies.length > 0;
     return { files, removed, worktrees, copies: copies.length, kept };
   },
@@ -51,6 +56,10 @@ export const prune = defineOperation({
     ].join("\n"),
   }),
 });
+
+/** What its workers sent is in the trunk now, or was taken back. */
+const isAllMerged = (ticket: Ticket): boolean =>
+  ticket.worktrees.every(({ repo, tree, baseTree }) => tree === baseTree || mergedTrees(ticket, repo).includes(tree));
 
 async function pruneOutput({ store, settings, call }: Context, days: number, dryRun: boolean): Promise<number> {
   const { maintenance } = store;
@@ -74,7 +83,7 @@ async function pruneWorktrees({ store, settings, call }: Context, dryRun: boolea
   const pruned: Pruned = { worktrees: [], kept: [] };
   for (const id of store.closedWithWorktrees()) {
     const ticket = store.load(id);
-    for (const worktree of ticket.worktrees.filter(({ path }) => existsSync(path))) {
+    for (const worktree of ticket.worktrees.filter((each) => isHere(each) && existsSync(each.path))) {
       const { path, branch } = worktree;
       const reason =
         (await workAtRisk(git, worktree, mergedTrees(ticket, worktree.repo))) ??

@@ -21,7 +21,6 @@ import { doneAnswer, syncWorktrees } from "../core/update-ticket.ts";
 import { visibleTicket } from "../core/visibility.ts";
 import { relateIn } from "../ledger/relate.ts";
 import { tidyReply } from "../reply/reply-text.ts";
-import { shelvesOf } from "./shelves.ts";
 import { checkCitations, isSource } from "./sources.ts";
 
 const mostSources = 12;
@@ -88,7 +87,7 @@ async function checked(context: Context, ticket: Ticket, asked: z.output<typeof 
   const { asPosted } = await import("../../slack-api/markdown/as-posted.ts");
   checkedMarkup(asked.text, (text) => withoutMarks(text).text);
   const citations = asked.source.map((source, at) => ({ source, quote: asked.quote[at] ?? "" }));
-  const found = await checkCitations(context, ticket, await shelvesOf(context, ticket), citations);
+  const found = await checkCitations(context, ticket, citations);
   const sources = found.filter(isSource);
   // An e-mail address may stay, since it too must stand in a source.
   const redact = await context.redactor({ keepContacts: true });

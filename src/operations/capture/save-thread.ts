@@ -59,7 +59,7 @@ export function saveThread(
   const { policy } = context.settings;
   const saved = (before: Ticket | undefined, change: Change): Ticket => {
     const ticket = save(before, change);
-    const looks = policy.agent?.firstLook && !isArchive && policy.repositories.length > 0;
+    const looks = policy.agent?.firstLook && !isArchive && (policy.repositories.length > 0 || policy.workers);
     return looks ? save(ticket, queueLook(before, ticket, stamp)) : ticket;
   };
   const all = updates.map(({ before, change }): Captured => {

@@ -32,3 +32,12 @@ export const several = <Item extends z.ZodType>(item: Item) => z.array(item).def
 
 /** The parsed form of a group of fields that several operations share. */
 export type Fields<Shape extends z.ZodRawShape> = z.output<z.ZodObject<Shape>>;
+
+export const usualSeconds = 900;
+
+export const timeout = z.coerce
+  .number()
+  .positive()
+  .max(86_400)
+  .default(usualSeconds)
+  .describe("stop a command after this many seconds");

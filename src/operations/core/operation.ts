@@ -1,4 +1,4 @@
-import type * as z from "zod";
+import * as z from "zod";
 import { exitStatus, fail, ThreadcaseError } from "../../errors.ts";
 import { type Action, authorise, isForPeople } from "../../ticket/access/permissions.ts";
 import { printable } from "../../ticket/text.ts";
@@ -184,3 +184,11 @@ export const refuseSend = (context: Context, ticket: string | undefined): Promis
   authorised(context, "slack.post", ticket, () =>
     fail({ code: "not_permitted", actor: context.call.actor, action: "slack.post" }),
   );
+
+/** `send` on a command line. It is not offered, and whoever guesses it learns how a reply does go out. */
+export const send: Operation = defineOperation({
+  ...{ name: "send", summary: "", example: "send T-1", action: "slack.post", positional: ["ticket"] },
+  input: z.object({ ticket: z.string().optional() }),
+  handle: (context, { ticket }) => refuseSend(context, ticket),
+  answer: (refused) => refused,
+});

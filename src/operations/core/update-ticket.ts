@@ -6,19 +6,21 @@ import { gitWith } from "../../worktree/git.ts";
 import { currentTrees, sightingsOf } from "../../worktree/worktrees.ts";
 import { type Context, hintFor } from "./context.ts";
 import type { Answer } from "./operation.ts";
+import type { WorkContext } from "./work-context.ts";
 
 /**
  * The ticket with its worktrees as they are now, for whatever records, previews or sends. An edit since the last look is
  * written first and on its own, so that it takes back a verification even if the command is then refused.
  */
-export async function syncWorktrees({ store, call, settings }: Context, name: string): Promise<Ticket> {
-  const ticket = store.load(name);
+export async function syncWorktrees(context: WorkContext, name: string): Promise<Ticket> {
+  const { ledger, settings } = context;
+  const ticket = ledger.load(name);
   if (ticket.worktrees.length === 0 || ticket.status === "closed") return ticket;
   const git = gitWith(settings.childEnvironment);
   const seen = await sightingsOf(git, ticket.worktrees, await currentTrees(git, ticket.worktrees));
   return noteTrees(ticket, seen).events.length === 0
     ? ticket
-    : store.change(ticket.id, call, (current) => noteTrees(current, seen));
+    : ledger.record(context, ticket.id, { type: "trees", seen });
 }
 
 /** Applies a rule to the ticket as it stands now. */

@@ -7,19 +7,14 @@ import type { Ticket } from "../../ticket/types/ticket.ts";
 import { isAncestor } from "../../worktree/branch/base.ts";
 import { originOf, remoteTip, upstreamOf } from "../../worktree/branch/remote.ts";
 import { gitWith } from "../../worktree/git.ts";
-import { isLoopback } from "../../worktree/wall/hosts.ts";
 import type { Context } from "../core/context.ts";
 import { recipeFor } from "../work/repositories.ts";
-import { signedInGit } from "./connect.ts";
+import { nameOnGitHub, signedInGit } from "./connect.ts";
 
-/** `origin` as `owner/name`, if it is on the GitHub that the API belongs to. The same name elsewhere may be a stranger's. */
 async function originOnGitHub({ settings, credentials }: Context, repo: string): Promise<string | undefined> {
   const env = settings.childEnvironment;
-  const [host, ...path] = (await originOf(env, gitWith(env), repo))?.split("/") ?? [];
-  if (path.length !== 2) return undefined;
-  const { host: apis } = await credentials.github();
-  // A relay on this machine has no name to go by.
-  return host === apis || (host === "github.com" && isLoopback(apis)) ? path.join("/") : undefined;
+  const origin = await originOf(env, gitWith(env), repo);
+  return origin?.split("/").length === 3 ? nameOnGitHub(origin, (await credentials.github()).host) : undefined;
 }
 
 /** The repository on GitHub, and the owner of `origin`, which differs from the repository's for a fork. */
@@ -47,11 +42,12 @@ export async function branchFor(
   context: Context,
   ticket: Ticket,
   worktree: Worktree,
+  here: Worktree,
   fork: string,
 ): Promise<RemoteBranch> {
-  const { repo, path } = worktree;
+  const { repo, path } = here;
   const git = signedInGit(context);
-  const pushes = ticket.submissions.filter(({ push, commit }) => push?.repo === repo && commit !== null);
+  const pushes = ticket.submissions.filter(({ push, commit }) => push?.repo === worktree.repo && commit !== null);
   const last = pushes.at(-1);
   const names = last?.push && last.progress?.state !== "merged" ? [last.push.branch] : [];
   for (let number = 1; ; number++) {

@@ -11,6 +11,7 @@ import type { Context } from "../core/context.ts";
 import { asPerson, authorised } from "../core/operation.ts";
 import type { Done } from "../core/update-ticket.ts";
 import { checkAgentAvailable, handOver } from "../queue/hand-over.ts";
+import { repositoryHere } from "../team/clones.ts";
 import { readerFor, signedInGit } from "./connect.ts";
 import { baseTipOf } from "./destination.ts";
 import { followTicket } from "./follow.ts";
@@ -56,8 +57,10 @@ async function commitsToMerge(context: Context, pull: PullRequest) {
   const unfetched = (error: unknown): undefined => {
     if (problemIn(error) === undefined) throw error;
   };
+  const repo = await repositoryHere(context, push.repo).catch(() => push.repo);
   const base =
-    progress.conflict && ((await baseTipOf(context, { ...push, target }).catch(unfetched)) ?? `origin/${push.base}`);
-  const others = hasForeignHead(pull) ? await remoteTip(git, push.repo, push.branch).catch(unfetched) : undefined;
+    progress.conflict &&
+    ((await baseTipOf(context, { ...push, repo, target }).catch(unfetched)) ?? `origin/${push.base}`);
+  const others = hasForeignHead(pull) ? await remoteTip(git, repo, push.branch).catch(unfetched) : undefined;
   return { base: base || undefined, others: others === pull.commit ? undefined : others };
 }

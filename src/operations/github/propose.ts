@@ -29,9 +29,9 @@ import {
 } from "../../worktree/branch/commit.ts";
 import { pushAddress } from "../../worktree/branch/remote.ts";
 import { gitWith } from "../../worktree/git.ts";
-import { allowedRepository } from "../../worktree/repositories.ts";
 import { changeFrom, isCheckedOut } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
+import { repositoryHere, worktreeHere } from "../team/clones.ts";
 import { routedRepositories, worktreeIn } from "../work/repositories.ts";
 import { readerFor, signedInGit } from "./connect.ts";
 import { baseTipOf, branchFor, targetOf } from "./destination.ts";
@@ -47,12 +47,12 @@ export type Wish = Readonly<{
 const longestDiff = 2_000_000;
 
 export async function propose(context: Context, ticket: Ticket, wish: Wish): Promise<Preview> {
-  const { policy, childEnvironment } = context.settings;
+  const { policy } = context.settings;
   const worktree = worktreeIn(ticket, wish.repo);
   if (wish.kind === "pr") demand(ticket, pullRequestGaps(ticket, worktree));
   const routed = routedRepositories(policy, ticket.channel);
   const source = worktree?.repo ?? wish.repo ?? (routed.length === 1 ? routed[0] : undefined);
-  const repo = source && (await allowedRepository(gitWith(childEnvironment), policy.repositories, source));
+  const repo = source && (await repositoryHere(context, source));
   const changed = wish.kind === "pr" ? worktree : undefined;
   const earlier = pullRequestsOf(ticket).find((pull) => isOpen(pull) && pull.push.repo === changed?.repo);
   const { target, owner } = await targetOf(context, repo, wish.to ?? earlier?.target);
@@ -95,21 +95,24 @@ async function proposePullRequest(
   to: Destination,
 ): Promise<Preview> {
   const { github, target, isPublic } = to;
-  const { repo, path, tree } = worktree;
-  if (!isCheckedOut(worktree)) refuse(ticket, [gap("worktree")]);
+  const { repo, tree } = worktree;
+  // The ledger knows the change by `worktree`, and git reads it from `here`. They differ for one that a worker made.
+  const here = await worktreeHere(context, ticket.id, worktree);
+  const { path } = here;
+  if (!isCheckedOut(here)) refuse(ticket, [gap("worktree")]);
   const git = signedInGit(context);
   const base =
     to.base ??
     ticket.submissions.findLast((each) => each.state === "sent" && each.push?.repo === repo)?.push?.base ??
     to.defaultBranch;
-  const remote = await pushAddress(git, repo);
-  const baseTip = await baseTipOf(context, { repo, target, base });
+  const remote = await pushAddress(git, here.repo);
+  const baseTip = await baseTipOf(context, { repo: here.repo, target, base });
   if (baseTip === undefined && base !== to.defaultBranch)
     fail({ code: "bad_repository", path: repo, reason: `${target} has no branch ${base}` });
-  const fork = await forkOf(git, worktree, baseTip ?? worktree.base);
-  await checkBase(context, ticket, worktree, fork);
-  const onOrigin = await branchFor(context, ticket, worktree, fork);
-  const parents = await parentsFor(git, worktree, fork, onOrigin);
+  const fork = await forkOf(git, here, baseTip ?? worktree.base);
+  await checkBase(context, ticket, worktree, here, fork);
+  const onOrigin = await branchFor(context, ticket, worktree, here, fork);
+  const parents = await parentsFor(git, here, fork, onOrigin);
   const { branch, pushed } = onOrigin;
   const head = `${to.owner}:${branch}`;
   // Our own record comes first, since a list on GitHub may not show a new pull request yet.
@@ -118,13 +121,12 @@ async function proposePullRequest(
   // Against the last push, a merge of the base would show as all that others have done since.
   const since = addsTo && pushed && parents.length === 1 ? pushed : fork;
   const files =
-    (await verifiedDiff(context.credentials.signInEnvironment(), worktree, since)) ??
-    refuse(ticket, [gap("current_tree")]);
+    (await verifiedDiff(context.credentials.signInEnvironment(), here, since)) ?? refuse(ticket, [gap("current_tree")]);
   if (files.length === 0 && addsTo === null) refuse(ticket, [gap("changed_tree")]);
   await checkForSecrets(context, worktree, files);
 
-  const subjects = await localSubjects(git, worktree, [...parents, worktree.base]);
-  const inherited = (await localSubjects(git, worktree, parents)).length - subjects.length;
+  const subjects = await localSubjects(git, here, [...parents, worktree.base]);
+  const inherited = (await localSubjects(git, here, parents)).length - subjects.length;
   const redact = await context.redactor();
   const shown = { isPublic, files: files.map(({ path }) => path), subjects: subjects.map(redact) };
   const body = withTemplate(trackerBody(ticket, shown), addsTo ? "" : await templateAt(git, path, baseTip ?? fork));
@@ -135,12 +137,12 @@ async function proposePullRequest(
     no_base: baseTip === undefined && base,
     merged_before: repeats && trackerIdOf(earlier.target, earlier.opened),
     inherited,
-    behind: await commitsSince(git, worktree, fork, baseTip ?? fork),
+    behind: await commitsSince(git, here, fork, baseTip ?? fork),
     folded: subjects.length,
     remarks: addsTo && earlier && newRemarks(earlier.progress).length,
     ...filesToMention(ticket, worktree, files),
   } satisfies Record<Warning["code"], unknown>);
-  const push = { repo, remote, branch, head, base, tree, parents, signOffs: await signOffsOn(git, worktree, fork) };
+  const push = { repo, remote, branch, head, base, tree, parents, signOffs: await signOffsOn(git, here, fork) };
   return {
     proposal: { kind: "pr", target, isPublic, body, push, addsTo },
     title: changeTitle(ticket, shown, addsTo !== null),
@@ -169,12 +171,18 @@ function filesToMention({ evidence }: Ticket, { written }: Worktree, files: read
  * The control must have been the pull request's own base. If the branch has taken in commits of it that were not known
  * then, the proof is void. Our own earlier commit is no other's fix.
  */
-async function checkBase(context: Context, ticket: Ticket, worktree: Worktree, fork: string): Promise<void> {
-  const { repo, path, base, tree } = worktree;
+async function checkBase(
+  context: Context,
+  ticket: Ticket,
+  { repo }: Worktree,
+  here: Worktree,
+  fork: string,
+): Promise<void> {
+  const { path, base, tree } = here;
   const git = gitWith(context.settings.childEnvironment);
   const isOwn = ticket.submissions.some(({ commit }) => commit === fork);
   if (fork === base || isOwn || (await isAncestor(git, path, fork, base))) return;
-  const seen = { [repo]: { tree, ...(await changeFrom(git, worktree, fork)) } };
+  const seen = { [repo]: { tree, ...(await changeFrom(git, here, fork)) } };
   await context.store.change(ticket.id, context.call, (current) =>
     chain(
       current,

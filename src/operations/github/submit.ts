@@ -24,6 +24,7 @@ import { attemptOnce } from "../core/attempt.ts";
 import type { Context } from "../core/context.ts";
 import { authorised } from "../core/operation.ts";
 import { syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
+import { worktreeHere } from "../team/clones.ts";
 import { signedInGit } from "./connect.ts";
 import { followTicket, reconcileSubmissions, takeSubmitLock, withLinks } from "./follow.ts";
 import { propose, type Wish } from "./propose.ts";
@@ -138,13 +139,15 @@ async function commitAndPush(
   const worktree = ticket.worktrees.find(({ repo }) => repo === push.repo);
   const request = { parents: push.parents, message: commitMessage(ticket, submission) };
   try {
-    const commit = worktree && (await commitVerified(credentials.signInEnvironment(), worktree, request));
-    if (commit === undefined) return "the files changed after the preview";
-    await pushBranch(signedInGit(context), push.repo, push.branch, commit);
+    const here = worktree && (await worktreeHere(context, ticket.id, worktree));
+    const commit = here && (await commitVerified(credentials.signInEnvironment(), here, request));
+    if (here === undefined || commit === undefined) return "the files changed after the preview";
+    await pushBranch(signedInGit(context), here.repo, push.branch, commit);
     await store.change(ticket.id, call, (current) => notePushed(current, submission.id, commit));
     return undefined;
   } catch (error) {
     const problem = problemIn(error);
+    if (problem?.code === "proof_not_here") return "the files changed after the preview";
     if (problem?.code !== "bad_repository") throw error;
     return problem.reason;
   }

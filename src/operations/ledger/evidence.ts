@@ -1,11 +1,9 @@
 import { basename } from "node:path";
 import * as z from "zod";
 import { fail } from "../../errors.ts";
-import { readLogFile } from "../../intake/log-file.ts";
 import { tellingLine } from "../../intake/telling-line.ts";
 import { evidenceJson } from "../../render/cli/ticket-json.ts";
 import { evidenceLine } from "../../render/ledger/evidence.ts";
-import { isPage } from "../../ticket/answer/public-docs.ts";
 import { type Change, chain, type StampedRule, unchanged } from "../../ticket/change.ts";
 import { judge } from "../../ticket/claims/claims.ts";
 import {
@@ -20,9 +18,7 @@ import { evidenceOf, messageOf, newest } from "../../ticket/lookup.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import { firstLogIn } from "../../ticket/thread/attachments.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
-import { gitWith, resolveCommit } from "../../worktree/git.ts";
-import { isInside } from "../../worktree/paths.ts";
-import { type Context, readablePath } from "../core/context.ts";
+import type { Context } from "../core/context.ts";
 import { claimId, evidenceId, messageName, someWords, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
@@ -93,7 +89,7 @@ async function gather(
   ticket: Ticket,
   { file, commit, message }: EvidenceInput,
 ): Promise<Partial<NewEvidence>> {
-  const { store, settings, door } = context;
+  const { store, workspace } = context;
   const redact = await context.redactor();
   if (message !== undefined) {
     const cited = messageOf(ticket, message);
@@ -112,10 +108,8 @@ async function gather(
     };
   }
   if (file !== undefined) {
-    const path = readablePath(context, file);
-    const text = redact(await readLogFile(path, door.input, door.wall !== undefined));
-    const isOurPage =
-      isPage(path) && [settings.worktrees, ...settings.policy.repositories].some((each) => isInside(each, path));
+    const { isOurPage, ...read } = await workspace(context, "readFile", { name: file });
+    const text = redact(read.text);
     return {
       ...(isOurPage && { kind: "source" }),
       origin: { type: "file", name: redact(basename(file)) },
@@ -124,20 +118,13 @@ async function gather(
     };
   }
   if (commit === undefined) return {};
-  const git = gitWith(settings.childEnvironment);
-  // The worktrees come first: only there is HEAD the ticket's own work.
-  for (const { repo, path } of [
-    ...ticket.worktrees,
-    ...settings.policy.repositories.map((each) => ({ repo: each, path: each })),
-  ]) {
-    const sha = await resolveCommit(git, path, commit);
-    if (sha !== undefined)
-      return {
-        kind: "commit",
-        origin: { type: "commit", repo, sha },
-        summary: redact(await git(path, ["log", "-1", "--format=%s", sha])),
-      };
-  }
+  const found = await workspace(context, "findCommit", { ticket: ticket.id, name: commit });
+  if (found !== null)
+    return {
+      kind: "commit",
+      origin: { type: "commit", repo: found.repo, sha: found.sha },
+      summary: redact(found.subject),
+    };
   return fail({
     code: "bad_usage",
     reason: `No allowed repository has the commit ${redact(commit)}. Fetch it, or add its repository to policy.yml.`,

@@ -5,7 +5,7 @@ import { wantedBy } from "../../intake/failures/wanted.ts";
 import { resultOf } from "../../ticket/claims/evidence.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { hashOf } from "../../worktree/snapshot.ts";
-import type { Context } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
 import { recipeFor } from "../work/repositories.ts";
 import type { Command, Copies, Ran } from "./copies.ts";
 import { saveRun } from "./running.ts";
@@ -14,7 +14,7 @@ const mostFilesNamed = 20;
 const mostNames = 8;
 
 /** A digest of what a control depends on, besides the files and its command. */
-export async function settingOf({ settings }: Context, { worktrees }: Ticket): Promise<string> {
+export async function settingOf({ settings }: WorkContext, { worktrees }: Ticket): Promise<string> {
   const parts = worktrees.map(async ({ repo, base }) => {
     const { setup, copy, build, reset, services } = await recipeFor(settings, repo);
     return [repo, JSON.stringify([base, setup, copy, build, reset, services])] as const;
@@ -29,7 +29,12 @@ const failed = ({ record }: Ran): boolean => resultOf(record) === "failed";
  * left behind passes for a fix. It must then pass on the new tree: only then was the code the reason, and not a server
  * that is down or something that the copy lacks.
  */
-export async function runControl(context: Context, ticket: Ticket, copies: Copies, command: Command): Promise<Ticket> {
+export async function runControl(
+  context: WorkContext,
+  ticket: Ticket,
+  copies: Copies,
+  command: Command,
+): Promise<Ticket> {
   const { echo } = context.door;
   const files = copies.files.filter(({ isReverted }) => isReverted).map(({ path }) => path);
   const setting = await settingOf(context, ticket);

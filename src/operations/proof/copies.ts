@@ -15,7 +15,7 @@ import { type TestEdit, testEditsIn } from "../../worktree/proof/test-edits.ts";
 import { TreeCopy } from "../../worktree/proof/tree-copy.ts";
 import { endingOf, filesOf, type Observed, observe } from "../../worktree/runs/recorded-run.ts";
 import { executeServed } from "../../worktree/runs/served.ts";
-import type { Context } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
 import { copyFiles } from "../work/set-up.ts";
 import { type Asked, buildSteps, launchOf, type Site, sitesOf } from "./running.ts";
 
@@ -35,7 +35,7 @@ const places = { base: "base", control: "old_code", change: "copy", old_tests: "
 
 /** `proof` is the command that tells the tests from the code. */
 export async function withCopies<Result>(
-  context: Context,
+  context: WorkContext,
   ticket: Ticket,
   proof: Command,
   use: (copies: Copies) => Promise<Result>,
@@ -80,7 +80,7 @@ export async function withCopies<Result>(
   }
 }
 
-async function copyOf({ settings, door }: Context, tree: Observed, sites: readonly Site[], scratch: string) {
+async function copyOf({ settings, door }: WorkContext, tree: Observed, sites: readonly Site[], scratch: string) {
   const { repo, snapshot, now } = tree;
   const { setup = [], build, copy: copied = [] } = sites.find((each) => each.repo === repo)?.recipe ?? {};
   const isClean = setup.length > 0 || Boolean(build);

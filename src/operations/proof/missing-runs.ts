@@ -2,6 +2,7 @@
 
 import { fail } from "../../errors.ts";
 import { commandLine } from "../../render/ledger/evidence.ts";
+import { stampOf } from "../../store/store.ts";
 import { evidenceOf, newest } from "../../ticket/lookup.ts";
 import { controlCodes, hasSoundControl, needsControl } from "../../ticket/proof/fresh-proof.ts";
 import {
@@ -16,18 +17,20 @@ import {
   shows,
 } from "../../ticket/proof/runs.ts";
 import { restated } from "../../ticket/proof/verification.ts";
-import type { Finding } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Gap, GapCode } from "../../ticket/workflow/gaps.ts";
-import type { Context } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
+import type { Input, Output } from "../core/workspace.ts";
+import { runAndRecord } from "../workspace/run.ts";
+import { syncBases } from "./bases.ts";
 import { runControl, settingOf } from "./control.ts";
 import { type Command, withCopies } from "./copies.ts";
+import { type Judged, judged } from "./finding.ts";
 import { lacksOldTests, runOldTests } from "./old-tests.ts";
-import { runAndRecord } from "./runs.ts";
 import { isSameCommand, runSuite, suiteOf } from "./suite.ts";
 
 type Verifying = Readonly<{
-  judge(ticket: Ticket): Readonly<{ finding: Finding; gaps: readonly Gap[] }>;
+  judge(ticket: Ticket): Judged;
   /** No pass was named, so a new one may take the place of one that is outdated. */
   choosesPass: boolean;
   seconds: number;
@@ -42,8 +45,17 @@ const forCopy: readonly GapCode[] = [...controlCodes, "broken_suite", "hidden_fa
 /** A redacted command is no longer the one that ran. The refusal asks for it to be typed again. */
 const canRunAgain = ({ origin }: RunEvidence): boolean => !origin.argv.some((word) => word.includes("[redacted"));
 
+export async function runWhatIsMissing(context: WorkContext, asked: Input<"verify">): Output<"verify"> {
+  await runInTurn(context, await syncBases(context, asked.ticket), {
+    judge: (ticket) => judged(ticket, asked, stampOf(context.call)),
+    choosesPass: asked.after === undefined,
+    seconds: asked.timeout,
+  });
+  return null;
+}
+
 /** Tests that are outdated come first. The copy is costly, so it is made only once nothing else would refuse. */
-export async function runWhatIsMissing(context: Context, start: Ticket, verifying: Verifying): Promise<Ticket> {
+async function runInTurn(context: WorkContext, start: Ticket, verifying: Verifying): Promise<Ticket> {
   const done = new Set<string>();
   let ticket = start;
   for (;;) {
@@ -90,14 +102,14 @@ function missingRuns(ticket: Ticket, { judge, choosesPass }: Verifying): (readon
   return runs.filter(canRunAgain).map((run) => [why, run]);
 }
 
-function runAgain(context: Context, ticket: Ticket, { id, kind, origin }: RunEvidence, seconds: number) {
+function runAgain(context: WorkContext, ticket: Ticket, { id, kind, origin }: RunEvidence, seconds: number) {
   const { repo, folder, argv } = origin;
   context.door.echo(`Running ${id} again: ${commandLine(origin)}\n`);
   const place = ticket.worktrees.some((each) => each.repo === repo) ? "worktree" : "repository";
   return runAndRecord(context, ticket, { repo, folder, place }, { argv, kind, seconds, isRepeat: true });
 }
 
-async function runInCopy(context: Context, start: Ticket, { judge, seconds }: Verifying): Promise<Ticket> {
+async function runInCopy(context: WorkContext, start: Ticket, { judge, seconds }: Verifying): Promise<Ticket> {
   const { finding, gaps } = judge(start);
   if (finding.after === null || (restated(start, finding)?.forReview === false && gaps.length === 0)) return start;
   const after = evidenceOf(start, finding.after);
@@ -123,12 +135,12 @@ async function runInCopy(context: Context, start: Ticket, { judge, seconds }: Ve
     if (isDue && (wasCutShort(ticket) || !hasSoundControl(ticket, pass))) return;
     await runSuite(context, ticket, copies, suite);
     for (const command of oldTests) {
-      const latest = context.store.load(start.id);
+      const latest = context.ledger.load(start.id);
       if (!wasCutShort(latest) && judge(latest).gaps.every(({ code }) => code === "hidden_failure"))
         await runOldTests(context, latest, copies, command);
     }
   });
-  return context.store.load(start.id);
+  return context.ledger.load(start.id);
 }
 
 /** A control that passed, or that was sound, would say the same again unless the base or the recipe has changed. */

@@ -8,7 +8,7 @@ import { resultOf } from "../../ticket/claims/evidence.ts";
 import { isOutdated, isRun, type RunEvidence, shows } from "../../ticket/proof/runs.ts";
 import type { RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
-import type { Context } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
 import type { Command, Copies, Ran } from "./copies.ts";
 import { saveRun } from "./running.ts";
 import { isSameCommand, saveFailures } from "./suite.ts";
@@ -31,7 +31,12 @@ const isMeant = ({ testEdits }: Copies, output: string): boolean =>
   testEdits.includes("rewritten") ||
   (testEdits.includes("dropped") && linesOf(output).some((line) => missingIn(line) !== undefined));
 
-export async function runOldTests(context: Context, ticket: Ticket, copies: Copies, command: Command): Promise<void> {
+export async function runOldTests(
+  context: WorkContext,
+  ticket: Ticket,
+  copies: Copies,
+  command: Command,
+): Promise<void> {
   context.door.echo("Running the base's own tests on the new code.\n");
   const run = (): Promise<Ran> => copies.run("old_tests", command, true);
   const first = await run();
@@ -47,7 +52,7 @@ export async function runOldTests(context: Context, ticket: Ticket, copies: Copi
 }
 
 /** Undefined unless it failed in a way that neither the new tree nor the base shows. Empty where both of those pass. */
-async function newsIn(context: Context, ticket: Ticket, copies: Copies, command: Command, ran: Ran) {
+async function newsIn(context: WorkContext, ticket: Ticket, copies: Copies, command: Command, ran: Ran) {
   if (resultOf(ran.record) !== "failed") return undefined;
   const redact = await context.redactor();
   const beside = (outputs: readonly string[]): string[] | undefined => {
@@ -57,7 +62,9 @@ async function newsIn(context: Context, ticket: Ticket, copies: Copies, command:
   };
   const onNewTree = lastRunIn(ticket, "copy", command);
   const known =
-    onNewTree?.artifact && shows(onNewTree, false) ? [context.store.artifacts.read(onNewTree.artifact) ?? ""] : [];
+    onNewTree?.artifact && shows(onNewTree, false)
+      ? [await context.ledger.output(context, ticket.id, onNewTree.id)]
+      : [];
   if (beside(known) === undefined) return undefined;
   const onBase = await copies.run("base", command, true);
   return beside(resultOf(onBase.record) === "passed" ? known : [...known, onBase.output]);

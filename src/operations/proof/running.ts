@@ -1,25 +1,23 @@
-// What every recorded command needs, wherever it runs: its recipe, its wall, and redaction before it is stored.
+// What every recorded command needs, wherever it runs: its recipe and its wall.
 
-import { scryptSync } from "node:crypto";
 import { arch, platform } from "node:os";
-import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import type { Recipe } from "../../config/recipe.ts";
 import { fail } from "../../errors.ts";
 import { plainOutput } from "../../intake/log-file.ts";
-import { tellingLine } from "../../intake/telling-line.ts";
 import { shellWords } from "../../render/words.ts";
 import { actorName, isPerson } from "../../ticket/access/permissions.ts";
-import { addEvidence, type NewEvidence, resultOf } from "../../ticket/claims/evidence.ts";
-import type { EvidenceKind, RunRecord } from "../../ticket/types/ledger.ts";
+import type { Sighting } from "../../ticket/claims/evidence.ts";
+import type { ObservedRun } from "../../ticket/team/entry.ts";
+import type { ByRepo, EvidenceKind } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { isSamePath } from "../../worktree/paths.ts";
 import { commandFrom } from "../../worktree/runs/command-line.ts";
 import type { Served, Step } from "../../worktree/runs/served.ts";
 import { type Author, namedFiles } from "../../worktree/wall/named-files.ts";
 import { isCheckedOut } from "../../worktree/worktrees.ts";
-import type { Context } from "../core/context.ts";
-import { recipeFor, repositoriesOf, wallRules } from "../work/repositories.ts";
+import type { WorkContext } from "../core/work-context.ts";
+import { recipeFor, repositoriesOf, requireHere, wallRules } from "../work/repositories.ts";
 
 export type Asked = Readonly<{ argv: readonly string[]; kind: EvidenceKind; seconds: number }>;
 
@@ -27,7 +25,8 @@ export type Asked = Readonly<{ argv: readonly string[]; kind: EvidenceKind; seco
 export type Site = Readonly<{ repo: string; root: string; recipe: Recipe }>;
 
 /** The ticket's other worktrees, and last the repository in which a command runs, since that may build on them. */
-export async function sitesOf({ settings }: Context, { id, worktrees }: Ticket, repo: string): Promise<Site[]> {
+export async function sitesOf({ settings }: WorkContext, { id, worktrees }: Ticket, repo: string): Promise<Site[]> {
+  for (const worktree of worktrees) requireHere(id, worktree);
   // The policy may have changed since the worktree was made.
   if (!settings.policy.repositories.some((each) => isSamePath(each, repo)))
     fail({ code: "repo_not_allowed", path: repo });
@@ -49,7 +48,13 @@ export const buildSteps = (sites: readonly Site[], argv: readonly string[]): Ste
   );
 
 /** The command with its services and its wall. A log is only a look, so nothing is reset for it. */
-export async function launchOf(context: Context, ticket: Ticket, sites: readonly Site[], repo: string, asked: Asked) {
+export async function launchOf(
+  context: WorkContext,
+  ticket: Ticket,
+  sites: readonly Site[],
+  repo: string,
+  asked: Asked,
+) {
   const { settings, door } = context;
   const { argv, kind, seconds } = asked;
   const redact = await context.redactor();
@@ -78,63 +83,18 @@ export async function launchOf(context: Context, ticket: Ticket, sites: readonly
 }
 
 /** Whoever first ran this command on the ticket wrote it. Running it again, as `verify` does, gives it no more rights. */
-function authorOf({ call }: Context, { evidence }: Ticket, argv: readonly string[]): Author {
+function authorOf({ call }: WorkContext, { evidence }: Ticket, argv: readonly string[]): Author {
+  // Only the hub says who that was, and its word opens nothing on a worker.
+  if (call.worker !== undefined) return "shift";
   const first = evidence.find(({ origin }) => origin.type === "run" && isDeepStrictEqual(origin.argv, argv));
   const actor = first?.actor ?? actorName(call.actor);
   return isPerson(actor) ? "person" : /:W\d+$/.test(actor) ? "shift" : "agent";
 }
 
-/** A run as evidence. Its output is stored, and everything in it is redacted. */
-export async function evidenceOfRun(
-  context: Context,
-  { key }: Ticket,
-  {
-    kind,
-    record,
-    output,
-    summary,
-  }: Readonly<{ kind: EvidenceKind; record: RunRecord; output: string; summary?: string }>,
-): Promise<NewEvidence> {
-  const redact = await context.redactor();
-  const clean = (text: string): string => redact(plainOutput(text));
-  const { argv, blocked, control } = record;
-  const [text, stored] = [clean(output), redactArguments(argv, clean)];
-  return {
-    kind,
-    origin: {
-      ...record,
-      ...(blocked && { blocked: { ...blocked, names: blocked.names.map(clean) } }),
-      ...(control?.wanted && { control: { ...control, wanted: control.wanted.map(clean) } }),
-      argv: stored,
-      ...(!isDeepStrictEqual(stored, argv) && { redacted: digestOf(argv, key) }),
-    },
-    summary: tellingLine(summary === undefined ? text : clean(summary), resultOf(record) !== "passed"),
-    environment: `${platform()} ${arch()}, ${basename(record.repo)} at ${record.commit.slice(0, 7)}`,
-    artifact: context.store.artifacts.put(text),
-  };
-}
-
-export async function saveRun(
-  context: Context,
-  ticket: Ticket,
-  run: Parameters<typeof evidenceOfRun>[2],
-): Promise<Ticket> {
-  const evidence = await evidenceOfRun(context, ticket, run);
-  return context.store.change(ticket.id, context.call, (latest, stamp) => addEvidence(latest, evidence, stamp));
-}
-
-/** Enough to tell two commands apart, and too short and slow to find a secret from. */
-const digestOf = (argv: readonly string[], salt: string): string =>
-  scryptSync(JSON.stringify(argv), salt, 3).toString("hex");
-
-/** In `--password hunter2`, only the word before it shows that a word is a secret. */
-function redactArguments(argv: readonly string[], redact: (text: string) => string): string[] {
-  return argv.map((word, at) => {
-    const lead = `${argv
-      .slice(Math.max(0, at - 8), at)
-      .map(redact)
-      .join(" ")} `;
-    const together = redact(lead + word);
-    return together.startsWith(lead) ? redact(together.slice(lead.length)) : redact(word);
-  });
-}
+/** `seen` is what the run left in the worktrees. */
+export const saveRun = (
+  context: WorkContext,
+  { id }: Ticket,
+  run: ObservedRun,
+  seen: ByRepo<Sighting> = {},
+): Promise<Ticket> => context.ledger.record(context, id, { type: "run", run, system: `${platform()} ${arch()}`, seen });

@@ -8,14 +8,14 @@ import type { RunRecord } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { commandFrom } from "../../worktree/runs/command-line.ts";
 import { isCheckedOut } from "../../worktree/worktrees.ts";
-import type { Context } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
 import { recipeFor } from "../work/repositories.ts";
 import type { Command, Copies, Ran } from "./copies.ts";
 import { saveRun } from "./running.ts";
 
 /** These lines of the recipe of each repository that has changed. */
 export async function suiteOf(
-  { settings }: Context,
+  { settings }: WorkContext,
   { worktrees }: Ticket,
   parts: readonly ("test" | "check")[],
   seconds: number,
@@ -35,7 +35,7 @@ export const isSameCommand = (a: Named, b: Named): boolean =>
   isDeepStrictEqual([a.repo, a.folder, a.argv], [b.repo, b.folder, b.argv]);
 
 /** Runs each on the new tree. One that does not pass runs on the base too, to see whether the change is to blame. */
-export async function runSuite(context: Context, ticket: Ticket, copies: Copies, suite: readonly Command[]) {
+export async function runSuite(context: WorkContext, ticket: Ticket, copies: Copies, suite: readonly Command[]) {
   const { echo, cancelled } = context.door;
   const unpassed: (readonly [Command, Ran])[] = [];
   for (const command of suite) {
@@ -60,7 +60,12 @@ export async function runSuite(context: Context, ticket: Ticket, copies: Copies,
 }
 
 /** A failed run, which leads with the failures that the base does not have. */
-export async function saveFailures(context: Context, ticket: Ticket, { record, output }: Ran, news: readonly string[]) {
+export async function saveFailures(
+  context: WorkContext,
+  ticket: Ticket,
+  { record, output }: Ran,
+  news: readonly string[],
+) {
   const list = `[These do not fail on the base:]\n${news.slice(0, 50).join("\n")}`;
   if (news.length > 0) context.door.echo(`${(await context.redactor())(list)}\n`);
   const whole = news.length === 0 ? output : `${output}\n${list}`;

@@ -5,25 +5,22 @@ import { differenceLines, exhibits } from "../../render/ledger/proof.ts";
 import { item, quoted } from "../../render/markdown.ts";
 import { provenance } from "../../render/reply/provenance.ts";
 import { stampOf } from "../../store/store.ts";
-import { type Change, chain, type Stamp, type StampedRule, unchanged } from "../../ticket/change.ts";
-import { claimNamed, ensureHypothesis, judge } from "../../ticket/claims/claims.ts";
+import { chain, type StampedRule, unchanged } from "../../ticket/change.ts";
 import { withdraw } from "../../ticket/claims/evidence.ts";
 import { claimOf, evidenceOf, newest } from "../../ticket/lookup.ts";
 import { currentVerification, reportable } from "../../ticket/proof/current-verification.ts";
-import { completed, verifyGaps, verify as verifyRule } from "../../ticket/proof/verification.ts";
+import { verify as verifyRule } from "../../ticket/proof/verification.ts";
 import { currentDraft, latestRevision } from "../../ticket/reply/drafts.ts";
-import { type Finding, outcomes, type Verification } from "../../ticket/types/ledger.ts";
+import { outcomes, type Verification } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { demand, type Gap, refuse } from "../../ticket/workflow/gaps.ts";
 import { fallBack, workGaps } from "../../ticket/workflow/status.ts";
 import type { Context } from "../core/context.ts";
-import { evidenceId, several, someWords, ticketName, words } from "../core/inputs.ts";
+import { evidenceId, several, someWords, ticketName, timeout, words } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { type Done, doneAnswer, syncAndUpdate } from "../core/update-ticket.ts";
+import { type Done, doneAnswer, syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
 import { draftReport } from "../reply/draft.ts";
-import { syncBases } from "./bases.ts";
-import { runWhatIsMissing } from "./missing-runs.ts";
-import { timeout } from "./runs.ts";
+import { judged, prepare } from "./finding.ts";
 
 const input = z.strictObject({
   ticket: ticketName,
@@ -62,19 +59,12 @@ export const verify = defineOperation({
   positional: ["ticket"],
   verbatim: ["outcome"],
   async handle(context, asked): Promise<Done> {
-    let before = await syncBases(context, asked.ticket);
-    demand(before, workGaps(before));
-    if (asked.setAside.length > 0) before = await syncAndUpdate(context, before.id, settingAside(asked.setAside));
-    const judge = (ticket: Ticket) => {
-      const { change, finding } = prepare(ticket, asked, stampOf(context.call));
-      return { finding, gaps: verifyGaps(change.ticket, finding) };
-    };
-    before = await runWhatIsMissing(context, before, {
-      judge,
-      choosesPass: asked.after === undefined,
-      seconds: asked.timeout,
-    });
-    const { gaps } = judge(before);
+    const opened = await syncWorktrees(context, asked.ticket);
+    demand(opened, workGaps(opened));
+    if (asked.setAside.length > 0) await syncAndUpdate(context, opened.id, settingAside(asked.setAside));
+    await context.workspace(context, "verify", asked);
+    const before = context.store.load(opened.id);
+    const { gaps } = judged(before, asked, stampOf(context.call));
     if (gaps.length > 0) await refuseAsFailed(context, before, asked, gaps);
 
     const ticket = await syncAndUpdate(context, before.id, (current, stamp) => {
@@ -131,42 +121,6 @@ function verifiedText(ticket: Ticket, verification: Verification): string {
         ]
       : []),
   ].join("\n");
-}
-
-/** Adds and confirms the cause where the command gave it, so that a configuration answer takes one command. */
-function prepare(ticket: Ticket, asked: Input, stamp: Stamp): { change: Change; finding: Finding } {
-  const { outcome, before = null, after = null, explain = null, remedy = null, evidence, forReview } = asked;
-  const named =
-    outcome === "not_reproduced"
-      ? undefined
-      : (asked.cause ?? (evidence.length > 0 ? ticket.diagnosis?.leading : undefined));
-  const change =
-    named === undefined
-      ? unchanged(ticket)
-      : chain(
-          ticket,
-          (next) => ensureHypothesis(next, named, stamp),
-          (next) =>
-            evidence.length === 0
-              ? unchanged(next)
-              : judge(next, claimNamed(next, named).id, "confirms", evidence, stamp),
-        );
-  const cause = named === undefined ? null : claimNamed(change.ticket, named).id;
-  const untested = asked.untested.filter(Boolean);
-  return {
-    change,
-    finding: completed(change.ticket, {
-      outcome,
-      cause,
-      before,
-      after,
-      attempts: evidence,
-      untested,
-      explanation: explain,
-      remedy,
-      forReview,
-    }),
-  };
 }
 
 /** Proof that does not hold moves the ticket back, unless an earlier verification still stands. */

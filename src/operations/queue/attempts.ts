@@ -1,6 +1,6 @@
-import { type Change, chain, type Stamp, unchanged } from "../../ticket/change.ts";
+import { type Change, chain, type Stamp, type StampedRule, unchanged } from "../../ticket/change.ts";
 import { beginAttempt, type Ending, endAttempt } from "../../ticket/queue/attempts.ts";
-import { isAnswered, isRunning, noteTold, resumeJob, stopJob } from "../../ticket/queue/job.ts";
+import { instruct, isAnswered, isRunning, noteTold, resumeJob, stopJob } from "../../ticket/queue/job.ts";
 import { waitsOnClient } from "../../ticket/turn/waiting.ts";
 import type { Job } from "../../ticket/types/agent-work.ts";
 import type { Ticket, TicketHead } from "../../ticket/types/ticket.ts";
@@ -16,9 +16,9 @@ export async function recordAttemptStart({ store, call }: Context, id: string): 
 }
 
 /** If the agent is left waiting for the client, its question becomes the draft. */
-export function recordAttemptEnd(context: Context, id: string, ending: Ending): Promise<Ticket> {
+export function endingAttempt(context: Context, ending: Ending): StampedRule {
   const policy = context.settings.policy.agent ?? { retries: 0, retrySeconds: 0 };
-  return context.store.change(id, context.call, (before, stamp) =>
+  return (before, stamp) =>
     chain(
       before,
       (ticket) => endAttempt(ticket, ending, policy, stamp),
@@ -26,8 +26,7 @@ export function recordAttemptEnd(context: Context, id: string, ending: Ending): 
         ticket.job !== before.job && ticket.job?.state === "waiting" && waitsOnClient(ticket)
           ? draftQuestion(context, ticket, stamp)
           : unchanged(ticket),
-    ),
-  );
+    );
 }
 
 const isAbandoned = ({ job, status }: TicketHead): boolean =>
@@ -42,3 +41,6 @@ export async function followTicket({ store, call }: Context, head: TicketHead): 
 
 export const recordTold = ({ store, call }: Context, id: string, job: Job): Promise<Ticket> =>
   store.change(id, call, (ticket) => noteTold(ticket, job));
+
+export const recordInstruction = ({ store, call }: Context, id: string, text: string | undefined): Promise<Ticket> =>
+  store.change(id, call, (ticket) => instruct(ticket, text));

@@ -72,15 +72,24 @@ export async function handOver(
   const { store, settings } = context;
   const ticket = store.load(name);
   checkAgentAvailable(context, ticket);
-  if (repositoriesOf(settings.policy, ticket).length === 0) fail({ code: "no_repository" });
-  const git = gitWith(settings.childEnvironment);
   const earlier = ticket.job?.state === "ended" ? undefined : ticket.job?.repo;
   const named = handing.repo;
   const path = named === undefined ? (earlier ?? callersRepository(context, ticket)) : repositoryPath(context, named);
-  const repo = path === undefined ? null : await allowedRepository(git, settings.policy.repositories, path);
+  // Only a worker can tell whether it has the repository.
+  const repo = settings.policy.workers ? (path ?? null) : await checkedRepository(context, ticket, path);
   const request = { ...handing, repo, seen: seenByCaller(context, name) };
   const queue: StampedRule = (before, stamp) => chain(before, (next) => queueJob(next, request, stamp), then);
   return done(context, await syncAndUpdate(context, name, queue));
+}
+
+async function checkedRepository(
+  { settings }: Context,
+  ticket: Ticket,
+  path: string | undefined,
+): Promise<string | null> {
+  const { policy, childEnvironment } = settings;
+  if (repositoriesOf(policy, ticket).length === 0) fail({ code: "no_repository" });
+  return path === undefined ? null : allowedRepository(gitWith(childEnvironment), policy.repositories, path);
 }
 
 export const stop = defineOperation({

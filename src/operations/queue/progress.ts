@@ -2,8 +2,10 @@ import { startOfDay } from "../../ticket/clock.ts";
 import { type Budget, isUsedUp, leftOf, type Spending, spendingOf } from "../../ticket/queue/budget.ts";
 import { currentJob, isQueuedOrRunning, isRunning } from "../../ticket/queue/job.ts";
 import type { JobProgress } from "../../ticket/queue/progress.ts";
+import { awaitedBy } from "../../ticket/team/workers.ts";
 import type { TicketHead } from "../../ticket/types/ticket.ts";
 import { type Context, clockOf } from "../core/context.ts";
+import { needsFor } from "../team/needs.ts";
 
 export const spentToday = (context: Context): Spending =>
   spendingOf(context.store.jobs.shiftsSince(startOfDay(clockOf(context))));
@@ -22,7 +24,7 @@ export function budgetLeft(context: Context, id: string): Budget | undefined {
 
 /** Null if the ticket has no job worth showing. */
 export function jobProgress(context: Context, ticket: TicketHead): JobProgress | null {
-  const { jobs } = context.store;
+  const { jobs, team } = context.store;
   const job = currentJob(ticket);
   const shifts = job ? jobs.shiftsOf(ticket.id) : [];
   return (
@@ -30,6 +32,11 @@ export function jobProgress(context: Context, ticket: TicketHead): JobProgress |
       ...job,
       step: (isRunning(job) && jobs.lastStep(ticket.id, job.since)) || null,
       heldBy: isQueuedOrRunning(job) ? holdUp(context, job.state === "queued") : null,
+      worker: (isRunning(job) && team.leaseOn(ticket.id)?.worker) || null,
+      awaited:
+        job.state === "queued" && context.settings.policy.workers
+          ? awaitedBy(needsFor(context, ticket), team.workers(), clockOf(context).now)
+          : null,
       spent: spendingOf(shifts),
       isolated: shifts.at(-1)?.isolated ?? true,
     }
@@ -38,5 +45,7 @@ export function jobProgress(context: Context, ticket: TicketHead): JobProgress |
 
 function holdUp(context: Context, isQueued: boolean): JobProgress["heldBy"] {
   if (context.call.actor.door !== "slack" && !context.store.locks.isHeld("serve")) return "no_server";
+  // The hub holds this lock for as long as it has no Redis, so that every door can tell.
+  if (isQueued && context.settings.policy.workers && context.store.locks.isHeld("no-redis")) return "no_redis";
   return isQueued && isDaySpent(context) ? "day_budget" : null;
 }

@@ -1,8 +1,7 @@
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { imageCaption } from "../../render/case/images.ts";
-import { imagesFolder } from "../../store/files/handoffs.ts";
-import { type Image, imageFormatIn, imagesOf, keepsImages } from "../../ticket/thread/attachments.ts";
+import { fileNameOf, type Image, imageFormatIn, imagesOf, keepsImages } from "../../ticket/thread/attachments.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import type { Context } from "../core/context.ts";
 import { ticketName } from "../core/inputs.ts";
@@ -14,13 +13,9 @@ export const availableImages = ({ store, settings }: Context, ticket: Ticket): I
     ? imagesOf(ticket).filter(({ artifact }) => store.artifacts.has(artifact))
     : [];
 
-/** Copies an image to where the agent on this ticket can read it, and returns that path. */
-export const handOutImage = ({ store }: Context, ticket: string, { id, artifact }: Image, from = ticket): string =>
-  store.handoffs.put(
-    ticket,
-    `${imagesFolder}/${from === ticket ? "" : `${from}-`}${id}.${imageFormatIn(artifact)}`,
-    store.artifacts.content(artifact) ?? "",
-  );
+/** In base64. */
+export const imageContent = ({ store }: Context, { artifact }: Image): string =>
+  Buffer.from(store.artifacts.content(artifact) ?? "").toString("base64");
 
 export const image = defineOperation({
   name: "image",
@@ -32,7 +27,7 @@ export const image = defineOperation({
     image: z.string().trim().toUpperCase().describe("an image's id in case.md, such as I1"),
   }),
   positional: ["ticket", "image"],
-  handle(context, input) {
+  async handle(context, input) {
     const ticket = context.store.load(input.ticket);
     const available = availableImages(context, ticket);
     const others =
@@ -44,8 +39,15 @@ export const image = defineOperation({
       fail({ code: "bad_usage", reason: `${ticket.id} has no such image. ${others}` });
     const { artifact } = found;
     const shift = context.call.actor.ticket;
+    const name = `${ticket.id === shift ? "" : `${ticket.id}-`}${fileNameOf(found)}`;
     const path =
-      shift === undefined ? context.store.artifacts.path(artifact) : handOutImage(context, shift, found, ticket.id);
+      shift === undefined
+        ? context.store.artifacts.path(artifact)
+        : await context.workspace(context, "handOutImage", {
+            ticket: shift,
+            name,
+            content: imageContent(context, found),
+          });
     return { ...found, path, type: `image/${imageFormatIn(artifact)}` };
   },
   answer: ({ artifact, ...found }) => ({

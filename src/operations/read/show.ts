@@ -10,7 +10,7 @@ import { fullName, type Image } from "../../ticket/thread/attachments.ts";
 import { sidesOf } from "../../ticket/thread/sides.ts";
 import type { Message } from "../../ticket/types/thread.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
-import { isCheckedOut } from "../../worktree/worktrees.ts";
+import { isCheckedOut, isHere } from "../../worktree/worktrees.ts";
 import { type Context, clockOf, stepNow } from "../core/context.ts";
 import { messageName, ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
@@ -28,7 +28,7 @@ async function surroundingsOf(context: Context, ticket: Ticket): Promise<Surroun
     readFile: (artifact) => context.store.artifacts.read(artifact),
     images: availableImages(context, ticket),
     repositories: policy.repositories,
-    gone: worktrees.flatMap((each) => (closure === null && !isCheckedOut(each) ? each.path : [])),
+    gone: worktrees.flatMap((each) => (closure === null && isHere(each) && !isCheckedOut(each) ? each.path : [])),
     similar: await similarTickets(context, id),
     related: await visibleAmong(
       context,

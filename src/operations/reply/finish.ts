@@ -23,6 +23,7 @@ import { visibleTicket } from "../core/visibility.ts";
 import { claimDone } from "../ledger/claims.ts";
 import { linkToOriginal, syncAndReopen } from "../ledger/duplicates.ts";
 import { confirmReopening } from "../ledger/losing-proof.ts";
+import { withTags } from "../team/clones.ts";
 import { closures } from "../work/status.ts";
 import { closeImported } from "./close-imported.ts";
 import { draftReport } from "./draft.ts";
@@ -55,11 +56,13 @@ export const released = defineOperation({
 });
 
 /** A tag that was cut before the merge is a release without the fix. */
-async function checkTags({ settings }: Context, ticket: Ticket, version: string): Promise<void> {
+async function checkTags(context: Context, ticket: Ticket, version: string): Promise<void> {
   if (!provesCurrentTree(ticket)) return;
-  const git = gitWith(settings.childEnvironment);
+  const git = gitWith(context.settings.childEnvironment);
   const changed = ticket.worktrees.filter(({ tree, baseTree }) => tree !== baseTree);
-  const tags = await Promise.all(changed.map((each) => tagWithoutChange(git, each, version)));
+  const tags = await Promise.all(
+    changed.map(async (each) => tagWithoutChange(git, { ...each, repo: await withTags(context, each) }, version)),
+  );
   // Each repository may count its versions on its own, so one tag alone says nothing.
   if (tags[0] !== undefined && !tags.includes(undefined)) fail({ code: "tag_lacks_change", tag: tags[0] });
 }

@@ -14,10 +14,6 @@ import { endingOf } from "../../ticket/search/ending.ts";
 import { foreignNames, isAuthorsName } from "../../ticket/search/names.ts";
 import { answerIn, isFromPrivate, needsPerson } from "../../ticket/search/reuse.ts";
 import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
-import { gitWith } from "../../worktree/git.ts";
-import { wordsUnder } from "../../worktree/reading/history.ts";
-import type { Shelf } from "../answer/shelves.ts";
-import { shelvesOf } from "../answer/shelves.ts";
 import { checkCitations, citationOf, isSource } from "../answer/sources.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson } from "../core/operation.ts";
@@ -29,20 +25,15 @@ export async function reusing(context: Context, name: string, from: string): Pro
   const earlier = store.load((await visibleTicket(context, from)).id);
   const ticket = store.load(name);
   if (earlier.id === ticket.id) fail({ code: "bad_usage", reason: "Name another ticket to take the answer from." });
-  const shelves = await shelvesOf(context, ticket);
   const sent = sentAnswer(earlier);
   // Where a proof came after the answer, that is how the ticket ended.
   if (sent !== undefined && (sourcingOf(sent)?.time ?? "") >= (currentVerification(earlier)?.time ?? "")) {
     if (isFromPrivate(earlier, ticket)) await askPerson(context, ticket, earlier);
-    return reusingSources(context, { ticket, earlier, shelves }, sent);
+    return reusingSources(context, { ticket, earlier }, sent);
   }
   const answer = answerIn(endingOf(earlier)) ?? fail({ code: "no_answer", ticket: earlier.id });
   if (needsPerson(answer, earlier, ticket)) await askPerson(context, ticket, earlier);
-  const product = await publicWords(
-    context,
-    { ticket, earlier, shelves },
-    `${answer.cause?.text}\n${answer.remedy?.text}`,
-  );
+  const product = await publicWords(context, { ticket, earlier }, `${answer.cause?.text}\n${answer.remedy?.text}`);
   return (current, stamp) => writeDraft(current, reusedDraft(current, earlier, answer, product), stamp);
 }
 
@@ -51,15 +42,15 @@ async function askPerson(context: Context, ticket: Ticket, earlier: Ticket): Pro
   await asPerson(context, "reply.write", `draft ${ticket.id} --from ${earlier.id}`);
 }
 
-type Reuse = Readonly<{ ticket: Ticket; earlier: Ticket; shelves: readonly Shelf[] }>;
+type Reuse = Readonly<{ ticket: Ticket; earlier: Ticket }>;
 
 /** Looks each quotation up again, in the repositories as they are today. */
 async function reusingSources(context: Context, reuse: Reuse, sent: Draft): Promise<StampedRule> {
-  const { ticket, earlier, shelves } = reuse;
+  const { ticket, earlier } = reuse;
   const [{ text }, before] = [latestRevision(sent), standingSources(earlier, sourcingOf(sent))];
   if (isOutdatedFor(ticket, earlier, text, before))
     return (current, stamp) => writeDraft(current, outdatedAnswer(current, earlier), stamp);
-  const found = await checkCitations(context, ticket, shelves, before.map(citationOf));
+  const found = await checkCitations(context, ticket, before.map(citationOf));
   const sources = found.map((each) => (isSource(each) ? each : undefined));
   const changed = before.filter((_, at) => sources[at] === undefined).map((source) => placeOf(source));
   const product = await publicWords(context, reuse, text);
@@ -71,14 +62,7 @@ async function reusingSources(context: Context, reuse: Reuse, sent: Draft): Prom
 }
 
 /** Of the words that look like the first client's own, those that the public docs hold too, such as a button's name. */
-async function publicWords({ settings }: Context, { ticket, earlier, shelves }: Reuse, text: string): Promise<string> {
-  const git = gitWith(settings.childEnvironment);
-  const doubted = foreignNames(text, earlier, ticket, "").filter((word) => !isAuthorsName(earlier, word));
-  const found = shelves.map(async ({ repo, commit, docs }) => [
-    ...doubted.filter((word) =>
-      Object.values(docs).some((address) => `${word}/`.startsWith(address.replace(/\*.*/, ""))),
-    ),
-    ...(await wordsUnder(git, repo, commit, Object.keys(docs), doubted)),
-  ]);
-  return (await Promise.all(found)).flat().join("\n");
+async function publicWords(context: Context, { ticket, earlier }: Reuse, text: string): Promise<string> {
+  const words = foreignNames(text, earlier, ticket, "").filter((word) => !isAuthorsName(earlier, word));
+  return (await context.workspace(context, "findPublicWords", { ticket: ticket.id, words })).join("\n");
 }

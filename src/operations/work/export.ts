@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import * as z from "zod";
 import { fail } from "../../errors.ts";
 import { changeTitle, issueTitle, trackerBody } from "../../render/cli/tracker.ts";
@@ -7,20 +6,12 @@ import { listed, shellWords } from "../../render/words.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import { submissionKinds } from "../../ticket/types/permits.ts";
 import { gap, refuse } from "../../ticket/workflow/gaps.ts";
-import { localSubjects } from "../../worktree/branch/commit.ts";
-import { originOf } from "../../worktree/branch/remote.ts";
-import { type Git, gitWith } from "../../worktree/git.ts";
-import { isSamePath } from "../../worktree/paths.ts";
-import { changedFiles, isCheckedOut } from "../../worktree/worktrees.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { syncWorktrees } from "../core/update-ticket.ts";
-import { recipeFor, repositoryPath, worktreeIn } from "./repositories.ts";
 
 /** What a person must do before a pull request can be opened. */
-async function stepsBefore(git: Git, { repo, path, branch }: Worktree, title: string): Promise<string[]> {
-  const uncommitted =
-    existsSync(path) && (await git(path, ["status", "--porcelain", "--ignore-submodules=dirty"])) !== "";
+function stepsBefore({ repo, path, branch }: Worktree, title: string, uncommitted: boolean): string[] {
   return [
     ...(uncommitted
       ? [
@@ -49,24 +40,16 @@ export const exportTicket = defineOperation({
   }),
   positional: ["ticket", "kind"],
   verbatim: ["kind", "repo", "to"],
-  async handle(context, { ticket: name, kind, repo: named, to }) {
-    const repo = named && repositoryPath(context, named);
-    const { store, settings, call } = context;
-    const git = gitWith(settings.childEnvironment);
+  async handle(context, { ticket: name, kind, repo, to }) {
+    const { store, call } = context;
     const ticket = await syncWorktrees(context, name);
     if (ticket.erased !== null) fail({ code: "ticket_erased", ticket: ticket.id });
-    const worktree = worktreeIn(ticket, repo);
+    const found = await context.workspace(context, "describeChange", { ticket: ticket.id, repo });
+    const worktree = ticket.worktrees.find((each) => each.repo === found.repo);
     const change = kind === "pr" ? (worktree ?? refuse(ticket, [gap("worktree")])) : undefined;
     if (change && change.tree === change.baseTree) refuse(ticket, [gap("changed_tree")]);
-
-    const allowed = settings.policy.repositories.filter((each) => repo === undefined || isSamePath(each, repo));
-    const source = worktree?.repo ?? (allowed.length === 1 ? allowed[0] : undefined);
-    const given = to ?? (source && (await recipeFor(settings, source)).github) ?? undefined;
-    const target =
-      given?.replace(/^(?=[^/]+\/[^/]+$)/, "github.com/") ??
-      (source && (await originOf(settings.childEnvironment, git, source)));
-    const subjects = change && isCheckedOut(change) ? await localSubjects(git, change, [change.base]) : [];
-    const files = change ? await changedFiles(git, change) : [];
+    const target = (to ?? found.target)?.replace(/^(?=[^/]+\/[^/]+$)/, "github.com/");
+    const { subjects = [], files = [] } = change ? found : {};
     // Nothing is asked of GitHub here, so the person judges who may read it.
     const shown = { isPublic: false, files, subjects: subjects.map(await context.redactor()) };
     const [title, body] = [change ? changeTitle(ticket, shown) : issueTitle(ticket, false), trackerBody(ticket, shown)];
@@ -77,7 +60,7 @@ export const exportTicket = defineOperation({
       result: kind,
       detail: `${title}\n\n${body}`,
     });
-    return { submission, before: change === undefined ? [] : await stepsBefore(git, change, title) };
+    return { submission, before: change === undefined ? [] : stepsBefore(change, title, found.uncommitted) };
   },
   answer({ submission, before }) {
     const { kind, target = null, title, body } = submission;

@@ -4,17 +4,21 @@ import type { Policy } from "../../config/policy.ts";
 import { type Recipe, recipeSchema } from "../../config/recipe.ts";
 import type { Settings } from "../../config/settings.ts";
 import { fail } from "../../errors.ts";
+import type { Actor } from "../../ticket/types/actor.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { isInside, isSamePath } from "../../worktree/paths.ts";
 import type { WallRules } from "../../worktree/wall/types.ts";
-import { type Context, callersPath } from "../core/context.ts";
+import { callersPath } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
 
 /** A path, or the name of an allowed repository's folder, which wins over a folder of that name where the caller is. */
-export function repositoryPath(context: Context, given: string): string {
+export function repositoryPath(context: WorkContext, given: string): string {
   const named = context.settings.policy.repositories.filter((each) => basename(each) === given);
   if (named.length > 1) chooseAmong(named);
-  return named[0] ?? (isAbsolute(given) ? given : callersPath(context, given));
+  // On a hub, a name may be that of a folder on a worker.
+  const isName = context.settings.policy.workers !== undefined && /^[^./][^/]*$/.test(given);
+  return named[0] ?? (isAbsolute(given) || isName ? given : callersPath(context, given));
 }
 
 export const chooseAmong = (repositories: readonly string[]): never =>
@@ -22,9 +26,18 @@ export const chooseAmong = (repositories: readonly string[]): never =>
 
 /** The worktree of this repository, or else the ticket's only one with a change. */
 export function worktreeIn({ worktrees }: Ticket, repo: string | undefined): Worktree | undefined {
-  if (repo !== undefined) return worktrees.find((each) => isSamePath(each.repo, repo));
+  if (repo !== undefined)
+    return (
+      worktrees.find((each) => isSamePath(each.repo, repo)) ??
+      worktrees.find((each) => each.worker !== null && basename(each.repo) === basename(repo))
+    );
   const changed = worktrees.filter(({ tree, baseTree }) => tree !== baseTree);
   return changed.length < 2 ? (changed[0] ?? worktrees[0]) : chooseAmong(changed.map((each) => each.repo));
+}
+
+/** Work in a worktree goes on only on the machine that has it. */
+export function requireHere(ticket: string, { worker }: Worktree): void {
+  if (worker !== null) fail({ code: "worktree_elsewhere", ticket, worker });
 }
 
 /** The repositories that a channel's tickets may be about: those of its route, or else all that are allowed. */
@@ -34,7 +47,7 @@ export function routedRepositories({ routes, repositories }: Policy, channel: st
 }
 
 /** Where no repository is named: the one that the caller is in, or else the only one for the ticket's channel. */
-export function obviousRepository(context: Context, channel = ""): string {
+export function obviousRepository(context: WorkContext, channel = ""): string {
   const { policy } = context.settings;
   const choices = routedRepositories(policy, channel);
   const [here, first] = [callersPath(context, "."), choices[0]];
@@ -44,7 +57,7 @@ export function obviousRepository(context: Context, channel = ""): string {
 
 /** The repository that the caller is in, for a ticket that has no worktree yet. Someone in Slack is in none. */
 export const callersRepository = (
-  { settings, door: { folder } }: Context,
+  { settings, door: { folder } }: WorkContext,
   { worktrees }: Ticket,
 ): string | undefined =>
   folder === undefined || worktrees.length > 0
@@ -65,6 +78,13 @@ export function repositoriesOf(
 ): string[] {
   const chosen = [...routedRepositories(policy, channel), ...worktrees.map(({ repo }) => repo)];
   return policy.repositories.filter((each) => chosen.some((repo) => isSamePath(each, repo)));
+}
+
+/** The supervisor's context as an agent on this ticket has it: with its rights, and with its repositories alone. */
+export function asAgent<Given extends WorkContext>(context: Given, ticket: Ticket, actor: Actor): Given {
+  const { call, settings } = context;
+  const policy = { ...settings.policy, repositories: repositoriesOf(settings.policy, ticket) };
+  return { ...context, call: { ...call, actor }, settings: { ...settings, policy } };
 }
 
 export const wallRules = (

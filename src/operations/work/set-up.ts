@@ -8,8 +8,6 @@ import { tellingLine } from "../../intake/telling-line.ts";
 import { blockedText, withoutWall } from "../../render/ledger/wall.ts";
 import { quoted } from "../../render/markdown.ts";
 import { shellWords } from "../../render/words.ts";
-import { chain } from "../../ticket/change.ts";
-import { noteSetUp, noteTrees } from "../../ticket/claims/evidence.ts";
 import { hasRunIn } from "../../ticket/proof/runs.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
@@ -21,18 +19,20 @@ import { leavingOut, takeSnapshot, treeOf } from "../../worktree/snapshot.ts";
 import { namedFiles } from "../../worktree/wall/named-files.ts";
 import { programOnPath } from "../../worktree/wall/toolchains.ts";
 import { isCheckedOut, sightingsOf } from "../../worktree/worktrees.ts";
-import type { Context } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
 import { recipeFor, repositoriesOf, wallRules } from "./repositories.ts";
 
 type Preparing = Readonly<{ worktree: Worktree; recipe: Recipe; seconds: number }>;
 
 /** Copies and sets up as the recipe says. The files that this creates are no part of the tree, and its run is no evidence. */
-export async function setUp(context: Context, id: string, preparing: Preparing): Promise<string[]> {
+export async function setUp(context: WorkContext, id: string, preparing: Preparing): Promise<string[]> {
   const { worktree, recipe } = preparing;
   if (worktree.setUp) return [];
   const git = gitWith(context.settings.childEnvironment);
   if (recipe.copy.length === 0 && recipe.setup.length === 0)
-    return recipe.test || hasRunIn(context.store.load(id), worktree.repo) ? [] : missingDependencies(context, worktree);
+    return recipe.test || hasRunIn(context.ledger.load(id), worktree.repo)
+      ? []
+      : missingDependencies(context, worktree);
   const before = await takeSnapshot(git, worktree.path);
   const notCopied = copyFiles(worktree, recipe.copy);
   const failure = await runSetUp(context, id, preparing);
@@ -41,31 +41,25 @@ export async function setUp(context: Context, id: string, preparing: Preparing):
   const written = { ...worktree.written, ...leavingOut(after, [...after.untracked.keys()].filter(isMade)) };
   const { repo } = worktree;
   const seen = await sightingsOf(git, [worktree], { [repo]: treeOf(after, { written }) }, { [repo]: written });
-  await context.store.change(id, context.call, (ticket) =>
-    chain(
-      ticket,
-      (next) => noteTrees(next, seen),
-      (next) => noteSetUp(next, worktree, failure === undefined),
-    ),
-  );
+  await context.ledger.record(context, id, { type: "set_up", repo, seen, succeeded: failure === undefined });
   const isOpen = context.settings.policy.run.isolation === "off" && recipe.setup.length > 0;
   return [...notCopied, failure ?? "It is set up.", ...(isOpen ? [`The set-up was ${withoutWall}.`] : [])];
 }
 
 /** An agent is given a worktree that is not set up, since most tickets need none. Returns what whoever runs should know. */
 export async function setUpForFirstRun(
-  context: Context,
+  context: WorkContext,
   ticket: Ticket,
   repo: string,
   seconds: number,
 ): Promise<string[]> {
-  const { settings, store } = context;
+  const { settings, ledger } = context;
   const worktree = ticket.worktrees.find((each) => each.repo === repo && !each.setUp && isCheckedOut(each));
   const isAllowed = settings.policy.repositories.some((each) => isSamePath(each, repo));
   if (worktree === undefined || !isAllowed || hasRunIn(ticket, repo)) return [];
   const recipe = await recipeFor(settings, repo);
   // One that failed is tried again only by `start`.
-  const last = store.events(ticket.id, { types: ["worktree"] }).at(-1);
+  const last = ledger.events(ticket.id, { types: ["worktree"] }).at(-1);
   if (recipe.copy.length + recipe.setup.length === 0 || last?.result === "failed") return [];
   const redact = await context.redactor();
   return (await setUp(context, ticket.id, { worktree, recipe, seconds })).map((note) => redact(plainOutput(note)));
@@ -85,12 +79,12 @@ export function copyFiles({ repo, path }: Pick<Worktree, "repo" | "path">, names
 
 /** Returns what went wrong, if anything did. */
 async function runSetUp(
-  context: Context,
+  context: WorkContext,
   id: string,
   { worktree, recipe, seconds }: Preparing,
 ): Promise<string | undefined> {
-  const { store, settings, door } = context;
-  const rules = wallRules(settings, repositoriesOf(settings.policy, store.load(id)));
+  const { ledger, settings, door } = context;
+  const rules = wallRules(settings, repositoriesOf(settings.policy, ledger.load(id)));
   const redact = await context.redactor();
   for (const line of recipe.setup) {
     door.echo(`Setting up: ${redact(line)}\n`);
@@ -114,7 +108,7 @@ async function runSetUp(
 }
 
 /** With no recipe, the usual reason why a first run fails is something that git ignores. */
-async function missingDependencies({ settings }: Context, { repo, path }: Worktree): Promise<string[]> {
+async function missingDependencies({ settings }: WorkContext, { repo, path }: Worktree): Promise<string[]> {
   const { usualRecipe } = await import("../../config/usual-recipe.ts");
   const usual = ["node_modules", "vendor", ".venv", "venv", "Pods", ".env"];
   const missing = usual.filter((name) => existsSync(join(repo, name)) && !existsSync(join(path, name)));

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { type Branch, defaultBranchOf, fetchDefaultBranch } from "../../worktree/branch/default-branch.ts";
 import { remoteFor } from "../../worktree/branch/remote.ts";
 import { gitWith } from "../../worktree/git.ts";
-import type { Context } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
 import { recipeFor } from "./repositories.ts";
 
 const longestFetchMs = 20_000;
@@ -12,7 +12,7 @@ const longestFetchMs = 20_000;
  * shift gets it as it was fetched for the shift.
  */
 export async function fetchTrunk(
-  context: Context,
+  context: WorkContext,
   repo: string,
 ): Promise<{ trunk: Branch | undefined; notes: string[] }> {
   const { settings, credentials, door } = context;

@@ -4,7 +4,6 @@ import { join } from "node:path";
 import { fail, problemIn } from "../../errors.ts";
 import type { Workplace } from "../../render/case/agent-instructions.ts";
 import { answerAsOutcome } from "../../ticket/answer/standing-answer.ts";
-import { dropWorktree } from "../../ticket/claims/evidence.ts";
 import { hasRunIn } from "../../ticket/proof/runs.ts";
 import type { ByRepo, Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
@@ -12,16 +11,16 @@ import { removeIfUnchanged } from "../../worktree/clean-up.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { realPath } from "../../worktree/paths.ts";
 import { makeReadingCopy, nameAmong, readingFolder, removeReadingCopies } from "../../worktree/reading/copies.ts";
-import type { Context } from "../core/context.ts";
-import { authorised, perform } from "../core/operation.ts";
+import { usualSeconds } from "../core/inputs.ts";
 import { syncWorktrees } from "../core/update-ticket.ts";
+import type { WorkContext } from "../core/work-context.ts";
+import { checkOutFor, startWork } from "../workspace/start.ts";
 import { recipeFor, repositoriesOf } from "./repositories.ts";
-import { checkOutFor, start } from "./start.ts";
 import { fetchTrunk } from "./trunk.ts";
 
 /** Fetches the ticket's repositories, and returns the commit of each one's default branch. */
 export async function fetchRepositories(
-  context: Context,
+  context: WorkContext,
   ticket: Ticket,
   named?: string,
 ): Promise<{ commits: ByRepo<string>; notes: string[] }> {
@@ -34,21 +33,21 @@ export async function fetchRepositories(
 }
 
 /** The repositories that get a worktree: the ticket's own, and the one that was named or is the only one. */
-export function repositoriesToWorkIn(context: Context, ticket: Ticket, named: string | undefined): string[] {
+export function repositoriesToWorkIn(context: WorkContext, ticket: Ticket, named: string | undefined): string[] {
   const choices = repositoriesOf(context.settings.policy, ticket);
   const first = named ?? (choices.length === 1 ? choices[0] : undefined);
   return [...new Set([first ?? [], ticket.worktrees.map(({ repo }) => repo)].flat().map(realPath))];
 }
 
 /** `context.door.commits` says what is read. Worktrees are made or brought back for `toWorkIn`, and the agent starts in the first. */
-export async function openWorkplace(context: Context, id: string, toWorkIn: readonly string[]): Promise<Workplace> {
-  const { settings, store, door } = context;
+export async function openWorkplace(context: WorkContext, id: string, toWorkIn: readonly string[]): Promise<Workplace> {
+  const { settings, ledger, door } = context;
   const notes: string[] = [];
   for (const repo of toWorkIn) notes.push(...(await openWorktree(context, id, repo)));
   const worktrees = toWorkIn.length === 0 ? [] : (await syncWorktrees(context, id)).worktrees;
   const reading = readingFolder(settings.worktrees, id);
   await removeReadingCopies(settings.childEnvironment, reading);
-  const all = repositoriesOf(settings.policy, store.load(id)).map(realPath);
+  const all = repositoriesOf(settings.policy, ledger.load(id)).map(realPath);
   const repositories = [];
   for (const [repo, commit] of Object.entries(door.commits ?? {}).filter(([each]) => all.includes(each))) {
     const name = nameAmong(all, repo);
@@ -71,16 +70,16 @@ export async function openWorkplace(context: Context, id: string, toWorkIn: read
 }
 
 /** Set-up waits for `start` or the first run. Where work has begun, the worktree is readied at once. */
-async function openWorktree(context: Context, id: string, repo: string): Promise<readonly string[]> {
-  const ticket = context.store.load(id);
+async function openWorktree(context: WorkContext, id: string, repo: string): Promise<readonly string[]> {
+  const ticket = context.ledger.load(id);
   if (hasRunIn(ticket, repo) || ticket.diagnosis !== null)
-    return [(await perform(start, context, { ticket: id, repo })).said];
-  return (await authorised(context, "repo.work", id, () => checkOutFor(context, id, repo))).notes;
+    return [(await startWork(context, { ticket: id, repo, timeout: usualSeconds })).said];
+  return (await checkOutFor(context, id, repo)).notes;
 }
 
 /** Removes the worktrees that were made for an agent and that it had no use for. `had` are those from before it came. */
-export async function removeUnusedWorktrees(context: Context, id: string, had: readonly Worktree[]): Promise<void> {
-  const ticket = context.store.load(id);
+export async function removeUnusedWorktrees(context: WorkContext, id: string, had: readonly Worktree[]): Promise<void> {
+  const ticket = context.ledger.load(id);
   const git = gitWith(context.settings.childEnvironment);
   // A diagnosis or a run is work that the next shift goes on with, or that a proof rests on.
   const isInUse = ({ repo }: Worktree): boolean =>
@@ -88,6 +87,6 @@ export async function removeUnusedWorktrees(context: Context, id: string, had: r
   for (const worktree of ticket.worktrees) {
     if (had.some(({ repo }) => repo === worktree.repo) || isInUse(worktree)) continue;
     if (await removeIfUnchanged(git, worktree).catch(() => false))
-      await context.store.change(id, context.call, (current) => dropWorktree(current, worktree));
+      await context.ledger.record(context, id, { type: "worktree_unused", repo: worktree.repo });
   }
 }

@@ -24,4 +24,6 @@ export const jobJson = (job: Job & Partial<JobProgress>): JobJson => ({
   note: job.note,
   last_step: job.step,
   held_by: job.heldBy,
+  worker: job.worker,
+  waits_for: job.awaited === null ? null : job.awaited?.repositories,
 });

@@ -125,6 +125,7 @@ export type EvidenceJson = Signature &
     withdrawal: Evidence["withdrawal"];
     from: Origin["type"];
     isolated: boolean;
+    worker: string | null;
   };
 
 export type VerificationJson = Signature & {
@@ -163,6 +164,7 @@ export type ShiftJson = {
   role: Shift["role"];
   command: string;
   isolated: boolean;
+  worker: string | null;
   started_at: string;
   stopped_at: string | null;
   from: Status;
@@ -187,6 +189,8 @@ export type JobJson = Pick<
   /** Only in the inbox, and in the answers of the queue's own commands. */
   last_step: JobProgress["step"] | undefined;
   held_by: JobProgress["heldBy"] | undefined;
+  worker: string | null | undefined;
+  waits_for: readonly string[] | null | undefined;
 };
 
 export type HoldJson =
@@ -242,7 +246,7 @@ export type TicketJson = {
   evidence: readonly EvidenceJson[];
   verifications: readonly VerificationJson[];
   reviews: readonly Review[];
-  worktrees: readonly { repo: string; path: string; branch: string; base: string }[];
+  worktrees: readonly { repo: string; path: string; branch: string; base: string; worker: string | null }[];
   shifts: readonly ShiftJson[];
   job: JobJson | null;
   drafts: readonly DraftJson[];

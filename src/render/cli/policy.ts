@@ -31,6 +31,7 @@ const meanings: Record<Action, readonly [what: string, recorded: string]> = {
   "data.keep": ["Back up, dump, prune, or make an eval fixture", "what was pruned"],
   "data.replace": ["Restore a backup over existing tickets", "the fact of it"],
   "policy.change": ["Write the policy with init", "nothing"],
+  "worker.admit": ["Add a worker, or revoke its token", "its name"],
   "slack.post": ["Post one draft: the send command, then confirm", "draft, target, sender"],
 };
 

@@ -97,6 +97,7 @@ export function evidenceJson(evidence: Evidence): EvidenceJson {
     actor,
     time,
     withdrawal,
+    worker: evidence.worker,
     from: origin.type,
     isolated: origin.type === "run" && wasIsolated(origin),
     ...originJson(origin),
@@ -168,13 +169,14 @@ export function draftJson(draft: Draft): DraftJson {
   };
 }
 
-export function shiftJson({ id, role, command, isolated, began, ended }: Shift): ShiftJson {
+export function shiftJson({ id, role, command, isolated, worker, began, ended }: Shift): ShiftJson {
   const { stop = null, outside = [], early = [], lastWords = null, time = null, status = null } = ended ?? {};
   return {
     id,
     role,
     command,
     isolated,
+    worker,
     started_at: began.time,
     stopped_at: time,
     from: began.status,
@@ -249,7 +251,7 @@ export const ticketJson = (ticket: Ticket, step: Step, slash: string): TicketJso
   evidence: ticket.evidence.map(evidenceJson),
   verifications: [...ticket.verifications.map(verificationJson), ...answerJson(ticket)],
   reviews: ticket.reviews,
-  worktrees: ticket.worktrees.map(({ repo, path, branch, base }) => ({ repo, path, branch, base })),
+  worktrees: ticket.worktrees.map(({ repo, path, branch, base, worker }) => ({ repo, path, branch, base, worker })),
   shifts: ticket.shifts.map(shiftJson),
   job: ticket.job && jobJson(ticket.job),
   drafts: ticket.drafts.map(draftJson),

@@ -6,6 +6,7 @@ import type { Actor } from "../../ticket/types/actor.ts";
 import { columns } from "../cli/columns.ts";
 import { githubProblemsInEnglish } from "../github/problems.ts";
 import { blockedText, wallRemedies } from "../ledger/wall.ts";
+import { teamProblemsInEnglish } from "../team/problems.ts";
 import { count, grouped } from "../words.ts";
 import { describeGaps, type Missing, missingLines } from "./gaps.ts";
 import { modelFailureText } from "./model-failures.ts";
@@ -26,6 +27,7 @@ const sendAgain = (slash: string, ticket: string): string => `Type \`${slash} se
 // Each names the cause, then the way out.
 const wordings: Wordings = {
   ...githubProblemsInEnglish,
+  ...teamProblemsInEnglish,
   bad_usage: ({ reason }) => reason,
   bad_settings: ({ reason }) => `${reason}.`,
   bad_source: ({ source, reason }) => `Cannot capture ${shorten(oneLine(source), 300)}: ${reason}.`,

@@ -78,7 +78,8 @@ function originText(ticket: Ticket, { origin, kind }: Evidence): string {
   }
 }
 
-export const basisOf = ({ basis, actor }: Evidence): string => (basis === "observed" ? basis : `attested by ${actor}`);
+export const basisOf = ({ basis, actor, worker }: Evidence): string =>
+  listed([basis === "observed" ? basis : `attested by ${actor}`, worker && `on ${worker}`], " ");
 
 /** One line that always shows the basis. The evidence's own words are left to the caller, to be quoted. */
 export function evidenceLine(ticket: Ticket, evidence: Evidence, zone?: TimeZone): string {

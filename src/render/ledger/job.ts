@@ -1,8 +1,10 @@
 import type { Clock } from "../../ticket/clock.ts";
 import type { JobProgress } from "../../ticket/queue/progress.ts";
+import type { Awaited } from "../../ticket/team/workers.ts";
 import type { QueueWords } from "../slack/card/en-queue.ts";
 import type { ConversationWords } from "../slack/en-conversation.ts";
 import { timeOnClock, timeSince } from "../slack/times.ts";
+import { folderText } from "../team/workers.ts";
 import { dollars, listed } from "../words.ts";
 
 type Words = Pick<ConversationWords, "time"> & QueueWords;
@@ -16,12 +18,22 @@ export function jobText(words: Words, job: JobProgress, clock: Clock): string {
     [
       job.look && say.firstLook,
       ...stateText(words, job, clock),
-      job.heldBy && say.heldBy[job.heldBy],
+      job.worker && say.workers.on(job.worker),
+      job.heldBy ? say.heldBy[job.heldBy] : job.awaited && awaitedText(words, job.awaited),
       amounts && say.used(amounts),
       !job.isolated && say.notIsolated,
     ],
     " ",
   );
+}
+
+function awaitedText({ queue: { workers: say } }: Words, { repositories, needsAll }: Awaited): string {
+  const names = listed(repositories.slice(0, 10).map(folderText));
+  return repositories.length === 0
+    ? say.awaited
+    : needsAll || repositories.length === 1
+      ? say.awaitedWith(names)
+      : say.awaitedWithAny(names);
 }
 
 function stateText(

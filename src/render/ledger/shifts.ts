@@ -30,6 +30,7 @@ export const stopWords: Record<Stop, string> = {
   stopped: "an operator stopped it",
   overtaken: "it was dealt with some other way first",
   restarted: "Threadcase was shut down while it worked",
+  worker_lost: "its worker stopped answering",
   not_started: "the work could not be started",
 };
 
@@ -50,8 +51,8 @@ export const overstepLines = ({ id, ended }: Shift): string[] => [
 ];
 
 function shiftLines(ticket: Ticket, shift: Shift, zone: TimeZone, withWords: boolean): string[] {
-  const { id, role, isolated, began, ended } = shift;
-  const opening = `${id} ${role}${isolated ? "" : ", not isolated"}, from ${moment(began.time, zone)}, given the thread to message ${began.messages}`;
+  const { id, role, isolated, worker, began, ended } = shift;
+  const opening = `${id} ${role}${worker ? ` on ${worker}` : ""}${isolated ? "" : ", not isolated"}, from ${moment(began.time, zone)}, given the thread to message ${began.messages}`;
   if (ended === null) return [`- ${opening}. It has not ended: it is at work, or was cut off.`];
   const added = listed([range("C", began.claims, ended.claims), range("E", began.evidence, ended.evidence)], " and ");
   const unseen = ticket.messages.length - began.messages;

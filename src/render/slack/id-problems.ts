@@ -4,6 +4,7 @@ import type { GapCode } from "../../ticket/workflow/gaps.ts";
 import { modelFailureText } from "../errors/model-failures.ts";
 import { describeProblem, inSlack } from "../errors/problems.ts";
 import { githubProblemsInIndonesian } from "../github/problems.ts";
+import { teamProblemsInIndonesian } from "../team/problems.ts";
 
 const again = (command: string, ticket: string): string => `Ketik \`${command} send ${ticket}\` lagi`;
 
@@ -23,6 +24,7 @@ const mistakes: Record<Mistake, string> = {
 
 const wordings: Partial<Wordings> = {
   ...githubProblemsInIndonesian,
+  ...teamProblemsInIndonesian,
   bad_usage: ({ reason, mistake }) => (mistake ? mistakes[mistake] : `Isiannya belum benar. ${reason}`),
   ticket_not_found: ({ name }, command) =>
     `Tidak ada tiket "${shorten(oneLine(name), 80)}". \`${command} list\` menampilkan tiket yang ada.`,

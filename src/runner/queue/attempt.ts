@@ -1,43 +1,63 @@
 import { fail } from "../../errors.ts";
 import type { Context } from "../../operations/core/context.ts";
-import { recordAttemptEnd } from "../../operations/queue/attempts.ts";
 import { isFinished } from "../../ticket/workflow/shifts.ts";
-import { holding, superviseHeld, type Worked } from "../supervise.ts";
+import type { Supervising } from "../agent.ts";
+import { holding } from "../here.ts";
+import { superviseHeld, type Worked } from "../supervise.ts";
 
-/** The `work` that `serve` starts for one attempt at a job. Its orders come from the job and the policy alone. */
-export function runAttempt(given: Context, name: string, attempt: number): Promise<Worked> {
-  const { store, settings } = given;
-  const agent = settings.policy.agent ?? fail({ code: "no_agent" });
-  return holding(given, name, async (id) => {
-    const current = () => {
-      const { job } = store.head(id);
-      return job?.state === "working" && job.attempt === attempt ? job : undefined;
-    };
-    // Checked under the lock, which `serve` also holds when it gives up on an attempt. So none runs after its successor.
-    const job = current() ?? fail({ code: "no_job", ticket: id });
-    const cancel = new AbortController();
-    const watch = setInterval(() => current() ?? cancel.abort("stopped"), 200);
-    process.on("SIGTERM", () => cancel.abort(current() ? "restarted" : "stopped"));
-    // Nobody reads this process's output but `serve`, which looks there only for the reason why it could not start.
-    const context = { ...given, door: { ...given.door, cancelled: cancel.signal, echo: () => undefined } };
+/** The `work` that `serve` starts for one attempt at a job. */
+export function runAttemptHere(context: Context, name: string, attempt: number): Promise<Worked> {
+  const shutDown = new AbortController();
+  process.on("SIGTERM", () => shutDown.abort("restarted"));
+  return holding(context, name, (supervising, id) => runAttempt(supervising, id, attempt, shutDown.signal));
+}
 
-    const worked = await superviseHeld(context, {
-      ticket: id,
-      agent: agent.command,
-      verifier: agent.verifier,
-      fromPolicy: [agent.command, agent.verifier],
-      repo: job.repo ?? undefined,
-      isLook: job.look === true,
-      askedAt: job.askedAt,
-      timeout: agent.timeoutSeconds,
-      grace: agent.graceSeconds,
-      stall: agent.stallSeconds,
-      isThreadFresh: true,
-    }).finally(() => clearInterval(watch));
+/**
+ * One attempt at a job, for a caller that holds the ticket. Its command and its limits come from this machine's policy
+ * alone. The reason of `givenUp` is the stop that is recorded.
+ */
+export async function runAttempt(
+  given: Supervising,
+  id: string,
+  attempt: number,
+  givenUp: AbortSignal,
+): Promise<Worked> {
+  const { ledger, settings } = given;
+  const { agent } = settings.policy;
+  if (agent?.command === undefined) fail({ code: "no_agent" });
+  const current = () => {
+    const { job } = ledger.head(id);
+    return job?.state === "working" && job.attempt === attempt ? job : undefined;
+  };
+  // Checked while the ticket is held, as it also is when `serve` gives up on an attempt. So none runs after its successor.
+  const job = current() ?? fail({ code: "no_job", ticket: id });
+  const cancel = new AbortController();
+  const check = (): void => {
+    if (current() === undefined) cancel.abort("stopped");
+    else if (givenUp.aborted) cancel.abort(givenUp.reason);
+  };
+  const watch = setInterval(check, 200);
+  givenUp.addEventListener("abort", check);
+  check();
+  // Nobody reads what the agent prints. Its last words are on the ticket.
+  const context = { ...given, door: { ...given.door, cancelled: cancel.signal, echo: () => undefined } };
 
-    const { stop, ticket, firstShift } = worked;
-    const { lastWords = "", resetsAt } = ticket.shifts.slice(firstShift).at(-1)?.ended ?? {};
-    const note = isFinished(stop) ? "" : lastWords;
-    return { ...worked, ticket: await recordAttemptEnd(context, id, { attempt, stop, note, resetsAt }) };
-  });
+  const orders = {
+    ticket: id,
+    agent: agent.command,
+    verifier: agent.verifier,
+    fromPolicy: [agent.command, agent.verifier],
+    repo: job.repo ?? undefined,
+    isLook: job.look === true,
+    askedAt: job.askedAt,
+    timeout: agent.timeoutSeconds,
+    grace: agent.graceSeconds,
+    stall: agent.stallSeconds,
+  };
+  const worked = await superviseHeld(context, orders).finally(() => clearInterval(watch));
+
+  const { stop, ticket, firstShift } = worked;
+  const { lastWords = "", resetsAt } = ticket.shifts.slice(firstShift).at(-1)?.ended ?? {};
+  const ending = { attempt, stop, note: isFinished(stop) ? "" : lastWords, resetsAt };
+  return { ...worked, ticket: await ledger.record(context, id, { type: "attempt_ended", ending }) };
 }

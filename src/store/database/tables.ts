@@ -1,3 +1,4 @@
+import type { Lease, Worker } from "../../ticket/team/workers.ts";
 import type { Shift } from "../../ticket/types/agent-work.ts";
 import type { Evidence, Review, Verification, Worktree } from "../../ticket/types/ledger.ts";
 import type { Send, Submission } from "../../ticket/types/permits.ts";
@@ -103,6 +104,7 @@ export const evidence = table<Evidence>("evidence", ["ticket", "id"], {
   origin: "json",
   environment: "plain",
   artifact: "plain",
+  worker: "plain",
   withdrawal: "json",
   actor: "plain",
   time: "plain",
@@ -137,6 +139,7 @@ export const reviews = table<Review>("reviews", ["ticket", "id"], {
 });
 
 export const worktrees = table<Worktree>("worktrees", ["ticket", "repo"], {
+  worker: "plain",
   repo: "plain",
   path: "plain",
   branch: "plain",
@@ -146,6 +149,7 @@ export const worktrees = table<Worktree>("worktrees", ["ticket", "repo"], {
   tree: "plain",
   setUp: "boolean",
   written: "json",
+  packed: "json",
   changed: "json",
 });
 
@@ -199,6 +203,20 @@ export const shifts = table<Shift>("shifts", ["ticket", "id"], {
   role: "plain",
   command: "plain",
   isolated: "boolean",
+  worker: "plain",
   began: "json",
   ended: "json",
 });
+
+export const workers = table<Worker>("workers", ["name"], {
+  name: "plain",
+  tokenHash: "plain",
+  addedAt: "plain",
+  revokedAt: "plain",
+  seenAt: "plain",
+  onlineUntil: "plain",
+  atOnce: "plain",
+  repositories: "json",
+});
+
+export const leases = table<Lease>("leases", ["ticket"], { ticket: "plain", worker: "plain", attempt: "plain" });

@@ -27,12 +27,6 @@ export class Jobs {
     return this.#db.sql<RecordedStep>(lastStep).get(ticket, since, JSON.stringify(stepTypes));
   }
 
-  /** Changes whenever the shift records anything. */
-  lastEventBy(ticket: string, actor: string): number | undefined {
-    const query = "SELECT seq FROM events WHERE case_id = ? AND actor = ? ORDER BY seq DESC LIMIT 1";
-    return this.#db.sql<number>(query).pluck().get(ticket, actor);
-  }
-
   shiftsOf(ticket: string): Shift[] {
     return shifts.select(this.#db, "WHERE ticket = ?", ticket);
   }

@@ -65,6 +65,7 @@ export const grants = {
   "data.keep": { to: [...workers, "system"], during: always, anyTicket: true },
   "data.replace": { to: ["operator"], through: "cli", during: always },
   "policy.change": { to: ["operator"], through: "cli", during: always },
+  "worker.admit": { to: ["operator"], through: "cli", during: always },
   "slack.post": { to: ["operator"], through: "slack", during: always },
 } as const satisfies Record<Action, Grant>;
 

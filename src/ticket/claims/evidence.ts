@@ -40,6 +40,7 @@ export function addEvidence(ticket: Ticket, fields: NewEvidence, stamp: Stamp): 
     environment: null,
     artifact: null,
     withdrawal: null,
+    worker: stamp.worker ?? null,
     ...fields,
     ...signed(stamp),
   };

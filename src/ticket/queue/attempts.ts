@@ -52,8 +52,8 @@ function sequelOf(
   const after = (seconds: number): string => new Date(Date.parse(time) + seconds * 1000).toISOString();
   // A look waits for nothing, since the next message brings another.
   if (stop === "blocked" || stop === "needs_owner_decision") return { state: look ? "ended" : "waiting" };
-  // A restart and a spent day are not the job's fault, so neither uses up a retry.
-  if (stop === "restarted") return { state: "queued" };
+  // A restart, a lost worker and a spent day are not the job's fault, so none uses up a retry.
+  if (stop === "restarted" || stop === "worker_lost") return { state: "queued" };
   // `serve` holds the queue until tomorrow. The wait is for one that read a larger budget before the policy was edited.
   if (stop === "day_budget") return { state: "queued", notBefore: after(policy.retrySeconds) };
   // A wait that the agent has named is no guess, so it uses up no retry. The budget still counts each shift.

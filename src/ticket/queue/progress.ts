@@ -1,4 +1,5 @@
 import type { LoggedEvent } from "../change.ts";
+import type { Awaited } from "../team/workers.ts";
 import type { Job } from "../types/agent-work.ts";
 import type { EventType } from "../types/events.ts";
 import type { Spending } from "./budget.ts";
@@ -31,7 +32,11 @@ export type JobProgress = Job &
     /** While it runs: the latest step of this attempt. */
     step: RecordedStep | null;
     /** What holds it up, besides the tickets ahead of it. */
-    heldBy: "no_server" | "day_budget" | null;
+    heldBy: "no_server" | "no_redis" | "day_budget" | null;
+    /** The worker that has it. */
+    worker: string | null;
+    /** While it is queued, and no worker that is online can take it. */
+    awaited: Awaited | null;
     /** By every shift on the ticket. */
     spent: Spending;
     /** False if its latest shift ran without the wall. */

@@ -42,3 +42,6 @@ export const imagesOf = ({ messages }: Pick<Ticket, "messages">): Image[] =>
       files.flatMap((file) => (file.image ? { name: fullName(file), message: at + 1, artifact: file.image } : [])),
     )
     .map((image, at) => ({ id: `I${at + 1}`, ...image }));
+
+/** Such as `I1.png`. */
+export const fileNameOf = ({ id, artifact }: Image): string => `${id}.${imageFormatIn(artifact)}`;

@@ -58,6 +58,7 @@ export type Stop =
   | "stopped"
   | "overtaken"
   | "restarted"
+  | "worker_lost"
   | "not_started";
 
 /** How far a ticket had come: its status, and how many messages, claims and pieces of evidence it held. */
@@ -90,6 +91,8 @@ export type Shift = Readonly<{
   command: string;
   /** False if it ran without the wall. */
   isolated: boolean;
+  /** Where it ran. Null is the machine that has the database. */
+  worker: string | null;
   began: Milestone;
   ended: (Milestone & Handover) | null;
 }>;

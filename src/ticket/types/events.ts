@@ -49,7 +49,8 @@ type Happenings = {
   verification: "failed" | "recorded" | "restored" | "voided";
   wait: "began" | "ended";
   warning: "overridden";
-  worktree: "created" | "set_up" | "removed";
+  worker: "added" | "revoked" | "assigned";
+  worktree: "created" | "packed" | "set_up" | "removed";
 };
 
 /** Such as `claim.added`. */

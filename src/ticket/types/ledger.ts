@@ -110,6 +110,8 @@ export type Evidence = Signature &
     origin: Origin;
     environment: string | null;
     artifact: string | null;
+    /** The worker from which it came. Null is the machine that has the database. */
+    worker: string | null;
     withdrawal: (Signature & Readonly<{ reason: string }>) | null;
   }>;
 
@@ -125,7 +127,12 @@ export type Diagnosis = Readonly<{
   threadVersion?: number;
 }>;
 
+/** A commit that holds a worktree's files, and their hash. */
+export type Packed = Readonly<{ commit: string; tree: string }>;
+
 export type Worktree = Readonly<{
+  /** The worker on which `repo` and `path` lie. Null is this machine. */
+  worker: string | null;
   repo: string;
   path: string;
   branch: string;
@@ -138,6 +145,8 @@ export type Worktree = Readonly<{
   tree: string;
   /** The first of the files that differed from `base` then, and how many there were. Null until a change is seen. */
   changed: Readonly<{ files: readonly string[]; count: number }> | null;
+  /** The last of its files that its worker sent to the hub. */
+  packed: Packed | null;
   /** The recipe's `copy` and `setup` have succeeded in it. */
   setUp: boolean;
   /** What is left out of the tree: the files that the set-up created, and tests' output. Each has its content id, and null for the one before. */

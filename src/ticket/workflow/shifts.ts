@@ -43,7 +43,8 @@ export function writtenDuringWork(ticket: Ticket, { actor }: Verification): Mess
 }
 
 export function beginShift(ticket: Ticket, fields: Pick<Shift, "role" | "command" | "isolated">, stamp: Stamp): Change {
-  const shift: Shift = { id: `W${ticket.shifts.length + 1}`, ...fields, began: progressOf(ticket, stamp), ended: null };
+  const [id, worker] = [`W${ticket.shifts.length + 1}`, stamp.worker ?? null];
+  const shift: Shift = { id, ...fields, worker, began: progressOf(ticket, stamp), ended: null };
   return {
     ticket: { ...ticket, shifts: [...ticket.shifts, shift] },
     events: [{ type: "shift.started", subject: shift.id, result: shift.role }],

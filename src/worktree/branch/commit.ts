@@ -82,11 +82,11 @@ export async function localSubjects(git: Git, { path }: Worktree, published: rea
  * Writes the verified files as a git tree, through an index of its own, and hands that tree to `use`. With `keep` off,
  * the objects go into a temporary folder, so that a preview leaves nothing in the repository.
  */
-async function withVerifiedTree<Result>(
+export async function withVerifiedTree<Result>(
   env: ChildEnvironment,
   worktree: Worktree,
   keep: boolean,
-  use: (git: Git, tree: string) => Promise<Result>,
+  use: (git: Git, tree: string, scratch: string) => Promise<Result>,
 ): Promise<Result | undefined> {
   const { path } = worktree;
   const usual = gitWith(env);
@@ -118,7 +118,7 @@ async function withVerifiedTree<Result>(
       ["--index-info"],
       [...files].map(([file, id]) => `${id}\t${file}`),
     );
-    return await use(git, (await git(path, [...withoutHooks, "write-tree"])).trim());
+    return await use(git, (await git(path, [...withoutHooks, "write-tree"])).trim(), scratch);
   } finally {
     await rm(scratch, { recursive: true, force: true });
   }

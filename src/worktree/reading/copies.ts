@@ -18,7 +18,10 @@ export function nameAmong(repositories: readonly string[], repo: string): string
 }
 
 /** Large files are left as pointers, since fetching them could take long and no answer quotes one. */
-const withoutLargeFiles = ["smudge=", "process=", "required=false"].flatMap((each) => ["-c", `filter.lfs.${each}`]);
+export const withoutLargeFiles = ["smudge=", "process=", "required=false"].flatMap((each) => [
+  "-c",
+  `filter.lfs.${each}`,
+]);
 
 export async function makeReadingCopy(git: Git, repo: string, commit: string, path: string): Promise<void> {
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { recordAttemptEnd, recordAttemptStart } from "../../../src/operations/queue/attempts.ts";
+import { recordAttemptStart } from "../../../src/operations/queue/attempts.ts";
+import { closeAttempt } from "../../../src/operations/team/leases.ts";
 import { people } from "../../../src/sandbox/samples.ts";
 import { inLine } from "../../../src/ticket/queue/attempts.ts";
 import { product, question, reply } from "../../support/answers.ts";
@@ -93,7 +94,7 @@ test("a capture queues a look only if the policy asks, and the ticket stays in f
   expect([w.ticket().job, due(w)]).toMatchObject([{ state: "queued", look: true }, true]);
   await recordAttemptStart(queue(w), "T-1");
   expect(await w.person("show")).toMatchObject({ tray: "needs_you", reason: "message" });
-  await recordAttemptEnd(queue(w), "T-1", { attempt: 1, stop: "agent_exited", note: "" });
+  await closeAttempt(queue(w), "T-1", 1, { stop: "agent_exited", note: "" });
   expect(await w.person("show")).toMatchObject({ tray: "needs_you", reason: "message" });
 
   const stdin = JSON.stringify([...thread(["One", "Two"], 1_600_000_000), ...thread(["Three", "Four"], 1_500_000_000)]);

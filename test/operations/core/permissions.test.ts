@@ -37,6 +37,7 @@ const expected = {
   "data.keep": "operator* agent* system*",
   "data.replace": "operator@cli",
   "policy.change": "operator@cli",
+  "worker.admit": "operator@cli",
   "slack.post": "operator@slack",
 };
 const everyone = roles.flatMap((role) => doors.map((door) => ({ role, door, id: "X" })));

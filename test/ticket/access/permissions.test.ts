@@ -23,7 +23,7 @@ const operating = `${working} thread.read evidence.vouch ticket.close ticket.era
 
 // For each role: what it may do at any door, and what only at one.
 const may = {
-  operator: { any: operating, cli: "agent.start data.replace policy.change", slack: "slack.post" },
+  operator: { any: operating, cli: "agent.start data.replace policy.change worker.admit", slack: "slack.post" },
   owner: { slack: "decision.answer" },
   agent: { any: working, cli: "agent.start" },
   verifier: { any: reviewing },

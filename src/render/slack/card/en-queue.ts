@@ -23,6 +23,7 @@ const steps: Record<RecordedStep["type"], string> = {
 
 const heldBy: Record<NonNullable<JobProgress["heldBy"]>, string> = {
   no_server: "It goes on when `threadcase serve` runs.",
+  no_redis: "It starts once the hub can reach Redis.",
   day_budget: "Today's budget is used up, so it starts tomorrow.",
 };
 
@@ -44,6 +45,20 @@ export const queueInEnglish = (command: string) => ({
     stops: stopWords,
     steps,
     heldBy,
+    workers: {
+      on: (name: string) => `On the worker ${name}.`,
+      awaited: "It waits for a worker to come online.",
+      awaitedWith: (names: string) => `It waits for a worker that has ${names}. None is online.`,
+      awaitedWithAny: (names: string) => `It waits for a worker that has one of ${names}. None is online.`,
+      title: "Workers",
+      none: "There is none yet. `threadcase worker add NAME` on the hub adds one.",
+      online: (busy: number, atOnce: number) => `online, ${busy} of ${atOnce} busy`,
+      offline: "offline",
+      neverSeen: "never seen",
+      revoked: "revoked",
+      seen: (length: string) => `last seen ${length} ago`,
+      has: (names: string) => `has ${names}`,
+    },
     handOver: "Hand to the agent",
     instruct: "Instruct the agent",
     handedOver: "Handed to the agent.",

@@ -1,11 +1,11 @@
-import { isAbsolute, join, posix, relative } from "node:path";
+import { basename, isAbsolute, join, posix, relative } from "node:path";
 import type { Docs } from "../../ticket/answer/public-docs.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { defaultBranchOf } from "../../worktree/branch/default-branch.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { isSamePath, realPath } from "../../worktree/paths.ts";
 import { nameAmong, readingFolder } from "../../worktree/reading/copies.ts";
-import type { Context } from "../core/context.ts";
+import type { WorkContext } from "../core/work-context.ts";
 import { recipeFor, repositoriesOf } from "../work/repositories.ts";
 
 /** A repository as sources are taken from it: at its default branch, with the folders that it publishes. */
@@ -19,7 +19,7 @@ export type Shelf = Readonly<{
 }>;
 
 /** The ticket's repositories. An agent's are at the commits that it was given, whatever has been fetched since. */
-export async function shelvesOf({ settings, door }: Context, ticket: Ticket): Promise<Shelf[]> {
+export async function shelvesOf({ settings, door }: WorkContext, ticket: Ticket): Promise<Shelf[]> {
   const git = gitWith(settings.childEnvironment);
   const repositories = repositoriesOf(settings.policy, ticket).map(realPath);
   const shelves = repositories.map(async (repo): Promise<Shelf[]> => {
@@ -38,9 +38,11 @@ export type Place = Readonly<{ shelf: Shelf; path: string }>;
 /** Where `[REPO:]PATH` may lie. A path may also be absolute, or start with its repository's name. */
 export function placesNamed(shelves: readonly Shelf[], name: string): Place[] {
   const [, prefix, rest = ""] = /^([^:]+):(.+)$/.exec(name) ?? [];
-  const named = shelves.filter(
-    (each) => prefix === each.name || (prefix !== undefined && isAbsolute(prefix) && isSamePath(prefix, each.repo)),
-  );
+  const isPath = prefix !== undefined && isAbsolute(prefix);
+  const exact = shelves.filter((each) => (isPath ? isSamePath(prefix, each.repo) : prefix === each.name));
+  // A source that was found on another machine has that machine's path.
+  const named =
+    exact.length === 0 && isPath ? shelves.filter(({ repo }) => basename(repo) === basename(prefix)) : exact;
   const given = named.length > 0 ? rest : name;
   const pathsOn = (shelf: Shelf): string[] =>
     isAbsolute(given)

@@ -1,0 +1,39 @@
+import type { TeamProblem } from "../../errors.ts";
+import { oneLine, shorten } from "../../ticket/text.ts";
+
+type Wordings = { [Code in TeamProblem["code"]]: (problem: Extract<TeamProblem, { code: Code }>) => string };
+
+// Each names the cause, then the way out.
+export const teamProblemsInEnglish: Wordings = {
+  worktree_elsewhere: ({ ticket, worker }) =>
+    `The worktree of ${ticket} is on the worker ${worker}, so nothing can be run in it here. Hand the ticket to the agent with an instruction.`,
+  proof_not_here: ({ ticket, worker }) =>
+    `The latest files of ${ticket} have not come from the worker ${worker}. Hand the ticket to the agent, and tell it to verify again.`,
+  worker_exists: ({ name }) =>
+    `There is a worker named ${name} already. For a new token, run \`threadcase worker revoke ${name}\` first.`,
+  worker_not_found: ({ name }) => `There is no worker named ${name}. \`threadcase worker list\` shows them.`,
+  already_working: ({ home }) =>
+    `Another worker is running on ${home}. For more tickets at once, raise \`agent.at_once\` in its policy.yml.`,
+  bad_worker_token: ({ isRevoked }) =>
+    `${isRevoked ? "This worker's token was revoked" : "The hub does not know this worker's token"}. ` +
+    "Run `threadcase worker add NAME` on the hub, and put what it prints in THREADCASE_WORKER_TOKEN.",
+  other_version: ({ hub, worker }) =>
+    `The hub runs Threadcase ${hub}, and this worker runs ${shorten(oneLine(worker), 40)}. Install the same version on both.`,
+  upload_too_large: ({ megabytes }) =>
+    `This is more than the ${megabytes} MB that a worker may send to the hub at once. Take large files out of the change, or have git ignore them.`,
+  lease_lost: ({ ticket }) => `This worker no longer holds ${ticket}, so nothing was recorded. Stop working on it.`,
+  outcome_unknown: ({ ticket }) =>
+    `The hub restarted while it recorded this. Look at \`threadcase show ${ticket}\`, and repeat only what is missing.`,
+  hub_unreachable: ({ address, reason }) =>
+    `No hub answers at ${address} (${reason}). Check the address, and that \`threadcase serve\` runs there with \`workers\` in its policy.`,
+  redis_unreachable: ({ address, reason }) =>
+    `Redis at ${address} cannot be used (${reason}). No agent starts until it can. Check that it runs, and its address and password.`,
+};
+
+/** Those that a person can meet in Slack. */
+export const teamProblemsInIndonesian: Pick<Wordings, "worktree_elsewhere" | "proof_not_here"> = {
+  worktree_elsewhere: ({ ticket, worker }) =>
+    `Worktree ${ticket} ada di worker ${worker}, jadi tidak ada yang bisa dijalankan di sini. Serahkan tiketnya ke agen dengan instruksi.`,
+  proof_not_here: ({ ticket, worker }) =>
+    `Berkas terbaru ${ticket} belum sampai dari worker ${worker}. Serahkan tiketnya ke agen, dan minta verifikasi ulang.`,
+};

@@ -1,0 +1,165 @@
+// A worker's side of one lease: it claims the ticket, runs the attempt, and gives the ticket back.
+
+import { randomUUID } from "node:crypto";
+import * as z from "zod";
+import { defaultDoor } from "../app.ts";
+import type { Credentials } from "../config/credentials.ts";
+import type { Environment } from "../config/files.ts";
+import type { Settings } from "../config/settings.ts";
+import { exitStatus, problemIn } from "../errors.ts";
+import type { Offer, Welcome } from "../hub/protocol.ts";
+import { createRedactor } from "../intake/secrets/redact.ts";
+import { failureOf } from "../render/errors/problems.ts";
+import { stopWords } from "../render/ledger/shifts.ts";
+import type { Supervising } from "../runner/agent.ts";
+import { runAttempt } from "../runner/queue/attempt.ts";
+import { usageSoFar } from "../runner/shift.ts";
+import { Handoffs } from "../store/files/handoffs.ts";
+import type { Stop } from "../ticket/types/agent-work.ts";
+import { isSamePath } from "../worktree/paths.ts";
+import type { HubClient } from "./client.ts";
+import { deskAtHub } from "./desk.ts";
+import { HeldTicket } from "./held-ticket.ts";
+import { sendWorktrees, takeUpWorktrees } from "./worktrees.ts";
+
+/** `environment` is where an agent finds its login. It holds neither the token nor Redis's address. */
+export type Machine = Readonly<{
+  client: HubClient;
+  welcome: Welcome;
+  settings: Settings;
+  credentials: Credentials;
+  environment: Environment;
+  say(line: string): void;
+}>;
+
+/** The hub gives a ticket away after a whole lease without a sign of life. The agent is stopped well before. */
+const safeShare = 2 / 3;
+/** While Redis keeps the lease, the agent waits this many leases for a hub that is down. */
+const patienceInLeases = 10;
+const timeToPartMs = 8000;
+
+export class Lease {
+  readonly offer: Offer;
+  readonly done: Promise<void>;
+  readonly #machine: Machine;
+  readonly #held: HeldTicket;
+  /** Stops the agent. Its reason is the stop. */
+  readonly #givenUp = new AbortController();
+  /** Ends every request to the hub. */
+  readonly #cutOff = new AbortController();
+  /** By the wall clock, since only that goes on while a laptop sleeps. */
+  #heard = { hub: Date.now(), redis: Date.now() };
+
+  /** `after` is this machine's earlier lease on the ticket, which must have ended first. */
+  constructor(machine: Machine, offer: Offer, after?: Promise<void>) {
+    this.offer = offer;
+    this.#machine = machine;
+    this.#held = new HeldTicket(machine.client, { ...machine.welcome, ...machine }, offer, this.#cutOff.signal);
+    const check = setInterval(() => this.#isInDoubt() && this.lose(), 100);
+    this.done = Promise.resolve(after)
+      .then(() => this.#hold())
+      .catch((error: unknown) => this.#say(failureOf(error, machine.welcome.slash).message))
+      .finally(() => {
+        clearInterval(check);
+        this.#cutOff.abort();
+      });
+  }
+
+  /** What BullMQ said when it last tried to renew its lock. */
+  noteRenewal(hasSucceeded: boolean): void {
+    this.#heard.redis = hasSucceeded ? Date.now() : 0;
+  }
+
+  /** Stops the agent, and hands the ticket back for another worker to go on with. */
+  handBack(): void {
+    this.#givenUp.abort("restarted");
+    setTimeout(() => this.#cutOff.abort(), timeToPartMs).unref();
+  }
+
+  /** The ticket is another's by now, or may be. */
+  lose(): void {
+    this.#givenUp.abort("worker_lost");
+    this.#cutOff.abort();
+  }
+
+  #isInDoubt(): boolean {
+    const { leaseMs } = this.#machine.welcome;
+    const [hub, redis] = [Date.now() - this.#heard.hub, Date.now() - this.#heard.redis];
+    return Math.min(hub, redis) > leaseMs * safeShare || hub > leaseMs * patienceInLeases;
+  }
+
+  #say(line: string): void {
+    this.#machine.say(`${this.offer.ticket}: ${line}`);
+  }
+
+  async #hold(): Promise<void> {
+    const { ticket: id } = this.offer;
+    const granted = z.array(z.string()).parse(await this.#held.call(this.#contextWith([]), "claim", {}));
+    if (granted.length === 0) return;
+    const context = this.#contextWith(granted);
+    this.#heard.hub = Date.now();
+    this.#say("started.");
+    const watching = this.#watch(context);
+    const parting = await this.#attempt(context).finally(() => context.handoffs.remove(id));
+    if (this.#givenUp.signal.reason === "worker_lost") return this.#say("stopped, since this worker has lost it.");
+    await this.#held.call(context, "release", parting).catch(() => undefined);
+    this.#cutOff.abort();
+    await watching;
+    this.#say(`${stopWords[parting.stop]}. ${parting.note}`.trim());
+  }
+
+  /** Returns why it ended, for the hub to record unless the attempt has done so itself. */
+  async #attempt(context: Supervising): Promise<Readonly<{ stop: Stop; note: string }>> {
+    const [held, { ticket: id, attempt }] = [this.#held, this.offer];
+    const isLook = held.load().job?.look === true;
+    try {
+      if (!isLook) await takeUpWorktrees(held, context);
+      const { stop } = await runAttempt(context, id, attempt, this.#givenUp.signal);
+      // Unfinished work too, so that any worker can go on with it.
+      if (!isLook) await sendWorktrees(held, context).catch(() => undefined);
+      return { stop, note: "" };
+    } catch (error) {
+      const problem = problemIn(error);
+      if (this.#givenUp.signal.aborted) return { stop: this.#givenUp.signal.reason, note: "" };
+      const isRefusal = problem !== undefined && exitStatus[problem.code] !== 1;
+      return {
+        stop: isRefusal ? "not_started" : "crashed",
+        note: failureOf(error, this.#machine.welcome.slash).message,
+      };
+    }
+  }
+
+  /** Keeps the copy of the ticket fresh, and shows the hub that this worker is alive. */
+  async #watch(context: Supervising): Promise<void> {
+    try {
+      for (;;) {
+        await this.#held.call(context, "watch", { usage: usageSoFar(context, this.offer.ticket) });
+        this.#heard.hub = Date.now();
+      }
+    } catch {
+      if (!this.#cutOff.signal.aborted) this.lose();
+    }
+  }
+
+  /** The hub chooses among this machine's repositories, and can add none. */
+  #contextWith(granted: readonly string[]): Supervising {
+    const { settings, credentials, environment, welcome } = this.#machine;
+    const repositories = settings.policy.repositories.filter((own) => granted.some((each) => isSamePath(own, each)));
+    const actor = { role: "agent", door: "cli", id: "cli" } as const;
+    const now = (): Date => new Date();
+    return {
+      settings: {
+        ...settings,
+        policy: { ...settings.policy, repositories, workers: undefined, command: welcome.slash },
+      },
+      credentials,
+      call: { actor, trigger: "cli:work", runId: randomUUID(), startedAt: now(), now, worker: welcome.name },
+      door: { ...defaultDoor, folder: settings.home, environment },
+      ledger: this.#held,
+      handoffs: new Handoffs(settings.home),
+      // For what the agent is shown at once. The hub redacts what is stored, with its own patterns too.
+      redactor: async (options) => createRedactor(settings.policy.redact, [], options),
+      deskFor: (agent) => deskAtHub(this.#held, agent),
+    };
+  }
+}

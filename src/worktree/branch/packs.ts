@@ -1,0 +1,49 @@
+// How a worktree's files travel between machines: as one more commit on its branch, in a git pack.
+
+import { existsSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { join } from "node:path";
+import type { Packed, Worktree } from "../../ticket/types/ledger.ts";
+import { type ChildEnvironment, type Git, gitWith, resolveCommit } from "../git.ts";
+import { gitFolderOf } from "../git-folders.ts";
+import { withVerifiedTree } from "./commit.ts";
+import { defaultBranchOf } from "./default-branch.ts";
+import { withoutHooks } from "./remote.ts";
+
+/** With these, the same files on the same branch always make the same commit. It is never pushed. */
+const fixedIdentity = Object.fromEntries(
+  ["AUTHOR", "COMMITTER"].flatMap((role) => [
+    [`GIT_${role}_NAME`, "Threadcase"],
+    [`GIT_${role}_EMAIL`, "threadcase@noreply.invalid"],
+    [`GIT_${role}_DATE`, "946684800 +0000"],
+  ]),
+);
+
+export type Pack = Packed & Readonly<{ content: Uint8Array }>;
+
+/**
+ * Packs the worktree's files with all that origin's default branch lacks. It leaves nothing in the repository.
+ * Undefined if those files were packed last time too, or have changed since they were looked at.
+ */
+export function packWorktree(env: ChildEnvironment, worktree: Worktree): Promise<Pack | undefined> {
+  const { repo, path, packed } = worktree;
+  return withVerifiedTree({ ...env, ...fixedIdentity }, worktree, false, async (git, tree, scratch) => {
+    const parents = ["HEAD", ...(existsSync(join(gitFolderOf(path), "MERGE_HEAD")) ? ["MERGE_HEAD"] : [])];
+    const args = ["commit-tree", "--no-gpg-sign", tree, ...parents.flatMap((each) => ["-p", each])];
+    const commit = (await git(path, args, "Files of a worktree")).trim();
+    if (commit === packed?.commit) return undefined;
+    const trunk = await defaultBranchOf(gitWith(env), repo);
+    const known = trunk?.ref.startsWith("refs/remotes/") ? `^${trunk.commit}\n` : "";
+    const name = await git(path, ["pack-objects", "--quiet", "--revs", join(scratch, "out")], `${commit}\n${known}`);
+    return { commit, tree: worktree.tree, content: await readFile(join(scratch, `out-${name.trim()}.pack`)) };
+  });
+}
+
+export const unpack = async (git: Git, repo: string, pack: Uint8Array): Promise<void> =>
+  void (await git(repo, ["index-pack", "--stdin"], pack));
+
+/** For a checkout at a packed commit: takes that commit off the branch, and keeps its files. A merge stays. */
+export async function uncommit(git: Git, path: string): Promise<void> {
+  if ((await resolveCommit(git, path, "HEAD^2")) === undefined)
+    await git(path, [...withoutHooks, "reset", "--quiet", "--soft", "HEAD^"]);
+}
