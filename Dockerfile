@@ -7,9 +7,9 @@ COPY . .
 RUN npm run build && npm prune --omit=dev --ignore-scripts
 
 FROM node:24-bookworm-slim
-RUN apt-get update && apt-get install -y --no-install-recommends git bubblewrap socat && rm -rf /var/lib/apt/lists/*
+RUN apt-get update && apt-get install -y --no-install-recommends git ca-certificates bubblewrap socat && rm -rf /var/lib/apt/lists/*
 COPY --from=build /app /app
-RUN ln -s /app/dist/main.js /usr/local/bin/threadcase && install -d -o node -m 700 /data
+RUN ln -s /app/dist/main.js /usr/local/bin/threadcase && install -d -o node -m 700 /data /data/home
 USER node
 ENV THREADCASE_HOME=/data/home THREADCASE_HOST=0.0.0.0
 VOLUME /data

@@ -61,7 +61,7 @@ export async function openWorkersDoor(
     const route =
       (request.method === "POST" && Object.hasOwn(routes, name) && routes[name]) ||
       fail({ code: "bad_usage", reason: "The hub has no such request." });
-    const id = parseInput(z.uuid(), header(headers.request));
+    const id = parseInput(z.string().regex(/^[\da-f.-]{36,60}$/), header(headers.request));
     const body = await buffer(request);
     const input = jsonIn(name === "upload" ? decodeURIComponent(header(headers.input)) : body.toString());
     const key = `${worker.tokenHash} ${id}`;

@@ -1,4 +1,4 @@
-import { randomUUID } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Agent, request } from "undici";
 import * as z from "zod";
@@ -29,9 +29,12 @@ export class HubClient {
     this.#settings = settings;
   }
 
-  /** Tries until the hub answers or `signal` is aborted. The hub does the request once, however often it arrives. */
-  async insist(name: string, input: unknown, signal: AbortSignal, pack?: Uint8Array): Promise<Reply> {
-    const id = randomUUID();
+  /**
+   * Tries until the hub answers or `signal` is aborted. The hub does the request once, however often it arrives. What it
+   * writes gets a `run_id` that starts with `runId`.
+   */
+  async insist(name: string, input: unknown, signal: AbortSignal, runId: string, pack?: Uint8Array): Promise<Reply> {
+    const id = `${runId}.${randomBytes(6).toString("hex")}`;
     for (;;) {
       try {
         return await this.send(name, input, signal, pack, id);
@@ -43,7 +46,13 @@ export class HubClient {
   }
 
   /** One try. A pack in the answer is its `result`. */
-  async send(name: string, input: unknown, signal: AbortSignal, pack?: Uint8Array, id = randomUUID()): Promise<Reply> {
+  async send(
+    name: string,
+    input: unknown,
+    signal: AbortSignal,
+    pack?: Uint8Array,
+    id: string = randomUUID(),
+  ): Promise<Reply> {
     const { hub, token } = this.#settings;
     const unreachable = (reason: string): never => fail({ code: "hub_unreachable", address: hostOf(hub), reason });
     const body = pack ?? Buffer.from(JSON.stringify(input));

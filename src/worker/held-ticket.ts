@@ -62,7 +62,7 @@ export class HeldTicket implements Ledger {
   async call({ call }: Pick<WorkContext, "call">, name: string, input: object, pack?: Uint8Array): Promise<unknown> {
     const shift = call.actor.ticket && call.actor.id;
     const held = { ...this.#offer, seq: this.#seq, trigger: call.trigger, shift };
-    const reply = await this.#client.insist(name, { ...input, ...held }, this.#cutOff, pack);
+    const reply = await this.#client.insist(name, { ...input, ...held }, this.#cutOff, call.runId, pack);
     if (reply.news !== undefined) this.#take(reply.news);
     return resultOf(reply);
   }

@@ -112,6 +112,9 @@ export class Lease {
   async #attempt(context: Supervising): Promise<Readonly<{ stop: Stop; note: string }>> {
     const [held, { ticket: id, attempt }] = [this.#held, this.offer];
     const isLook = held.load().job?.look === true;
+    // The agent's notes from an earlier shift may hold what was removed.
+    const since = held.load().shifts.findLast(({ worker }) => worker === context.call.worker)?.began.time ?? "";
+    if (held.events(id, { types: ["text.redacted"] }).some(({ time }) => time > since)) context.handoffs.removeKept(id);
     try {
       if (!isLook) await takeUpWorktrees(held, context);
       const { stop } = await runAttempt(context, id, attempt, this.#givenUp.signal);

@@ -1,14 +1,30 @@
-// Usage: npm run bench [-- PART… SIZE…], as in `npm run bench -- commands 1000`. All of it takes most of an hour.
+// Usage: npm run bench [-- PART… SIZE…], as in `npm run bench -- commands 1000`. All of it takes over an hour.
+
 import { availableParallelism, cpus } from "node:os";
 import { answer } from "./speed/answer.ts";
 import { clicks, everyClick, replies } from "./speed/clicks.ts";
 import { backlog, commands, scaling } from "./speed/commands.ts";
 import { acks, memory } from "./speed/serving.ts";
+import { team } from "./speed/team.ts";
 import { tour } from "./speed/tour.ts";
 import { verify } from "./speed/verify.ts";
 import { wall } from "./speed/wall.ts";
 
-const parts = { commands, backlog, scaling, answer, verify, wall, tour, everyClick, clicks, replies, acks, memory };
+const parts = {
+  commands,
+  backlog,
+  scaling,
+  answer,
+  verify,
+  wall,
+  tour,
+  everyClick,
+  clicks,
+  replies,
+  acks,
+  memory,
+  team,
+};
 const words = process.argv.slice(2);
 const sizes = words.map(Number).filter(Boolean);
 const chosen = words.filter((word) => !Number(word));

@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from "node:child_process";
+import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
@@ -19,7 +19,7 @@ import { operator, standIn } from "./world.ts";
 export async function realRedis() {
   const port = await freePort();
   const url = `redis://127.0.0.1:${port}`;
-  let child;
+  let child: ChildProcess;
   async function start() {
     child = spawn(redisProgram, ["--port", `${port}`, "--bind", "127.0.0.1", "--save", "", "--dir", scratch()]);
     for await (const said of child.stdout.iterator({ destroyOnReturn: false })) if (/Ready to accept/.test(said)) break;

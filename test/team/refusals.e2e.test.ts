@@ -150,7 +150,7 @@ withRedis("a hub cannot have a worker run a command that its agent did not ask f
 });
 
 test.each([
-  [{}, {}, "http://hub.invalid:7400", /Plain HTTP .* plain_http: true/],
+  [{}, {}, "http://hub.invalid:7400", /Plain HTTP .*plain_http: true/],
   [{}, {}, "hub.invalid", /--hub.*should be the hub's address/],
   [{ THREADCASE_WORKER_TOKEN: "" }, {}, "http://127.0.0.1:1", /THREADCASE_WORKER_TOKEN is not set/],
   [{ THREADCASE_WORKER_TOKEN: "xoxb-1" }, {}, "http://127.0.0.1:1", /starts with tcw_/],

@@ -50,7 +50,7 @@ withRedis("a fix is pushed while its worker is away, and another worker takes up
   expect((await t.person("show")).text).toMatch(/E1 test, observed on ani/);
   working.child.kill("SIGKILL");
 
-  expect(await t.push()).toContain("+exports.fee = () => 9;");
+  expect(await t.push()).toMatch(/\+exports.fee = \(\) =(>|&gt;) 9;/);
   expect(git(t.bare, "show", "ticket/T-1:fee.js")).toBe("exports.fee = () => 9;\n");
   expect(git(t.bare, "rev-list", "--count", "main..ticket/T-1")).toBe("1\n");
   const pushed = git(t.bare, "log", "--format=%s", "-1", "ticket/T-1");

@@ -19,7 +19,7 @@ const bareBolt = `const { App } = require("@slack/bolt");
 let threads = 200_000;
 
 /** Starts Threadcase on this data folder, or with none a Bolt app that only acks. */
-async function started(home?: string) {
+export async function started(home?: string) {
   const slack = await startQuietSlack();
   const env = envFor(home, {
     ...{ SLACK_BOT_TOKEN: "xoxb-bench", SLACK_SIGNING_SECRET: "bench", SLACK_API_URL: `${slack.url}/api/`, PORT: "0" },
@@ -53,16 +53,18 @@ async function started(home?: string) {
     asked[kind]++;
     return { trigger_id: randomUUID(), response_url: `${slack.url}/response/${kind}` };
   };
+  const command = (text: string) =>
+    ackTime({
+      command: "/ticket",
+      text,
+      user_id: "U0OPERATOR",
+      team_id: "T0TEAM",
+      channel_id: "C0SUPPORT",
+      ...back("status"),
+    });
   return {
-    status: (ticket: number) =>
-      ackTime({
-        command: "/ticket",
-        text: `status T-${ticket}`,
-        user_id: "U0OPERATOR",
-        team_id: "T0TEAM",
-        channel_id: "C0SUPPORT",
-        ...back("status"),
-      }),
+    status: (ticket: number) => command(`status T-${ticket}`),
+    work: (ticket: number) => command(`work T-${ticket}`),
     capture(length: number) {
       const [message] = threadOf(threads++, 1);
       const from = {
