@@ -87,6 +87,7 @@ export type TeamProblem =
   | { code: "lease_lost"; ticket: string }
   | { code: "outcome_unknown"; ticket: string }
   | { code: "hub_unreachable"; address: string; reason: string }
+  | { code: "hub_failed"; address: string; status: number }
   | { code: "redis_unreachable"; address: string; reason: string };
 
 export type GitHubProblem =
@@ -207,6 +208,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   lease_lost: 3,
   outcome_unknown: 1,
   hub_unreachable: 1,
+  hub_failed: 1,
   redis_unreachable: 1,
   submit_not_allowed: 3,
   no_github_repository: 2,

@@ -53,7 +53,8 @@ export async function runShift(context: Supervising, name: string, assignment: A
   handoffs.put(name, surveyFile, JSON.stringify(await survey(context)));
   const isolated = context.settings.policy.run.isolation !== "off";
   const ticket = await ledger.record(context, name, { type: "shift_began", shift: { role, command, isolated } });
-  const shift = newest(ticket.shifts);
+  // On a worker the ticket comes from the hub, which has no say in what the agent may reach.
+  const shift = { ...newest(ticket.shifts), role, isolated };
   door.echo(`${shift.id}: the ${role} starts in ${folder}\n`);
 
   const copies = briefing.images.map(async (image) => ({

@@ -73,10 +73,7 @@ export class HubClient {
     if (type === "application/json") return reply.parse(JSON.parse(Buffer.from(bytes).toString()));
     // What is left comes from a proxy, from some other server, or from a fault in the hub.
     if (statusCode === 413) fail({ ...tooLarge, megabytes: Math.floor(body.length / 2 ** 20) });
-    return fail({
-      code: "bad_settings",
-      reason: `${hostOf(hub)} answered HTTP ${statusCode}. Check that it is the hub, and look at its log`,
-    });
+    return fail({ code: "hub_failed", address: hostOf(hub), status: statusCode });
   }
 
   close(): Promise<void> {

@@ -38,6 +38,8 @@ export function deskAtHub(held: HeldTicket, agent: WorkContext): ShiftDesk {
       const result = await localWorkspace(context, wanted.task, input as never);
       // The commit is at the hub before the verification is on record.
       if (wanted.task === "verify") await sendWorktrees(held, context);
+      // So that little is lost with this machine. `verify` will say so if it cannot be sent.
+      if (wanted.task === "run") await sendWorktrees(held, context).catch(() => undefined);
       return { result };
     } catch (error) {
       const problem = problemIn(error);

@@ -58,7 +58,7 @@ export class Lease {
     const check = setInterval(() => this.#isInDoubt() && this.lose(), 100);
     this.done = Promise.resolve(after)
       .then(() => this.#hold())
-      .catch((error: unknown) => this.#say(failureOf(error, machine.welcome.slash).message))
+      .catch((error: unknown) => this.#say(this.#wordsFor(error)))
       .finally(() => {
         clearInterval(check);
         this.#cutOff.abort();
@@ -115,21 +115,28 @@ export class Lease {
     // The agent's notes from an earlier shift may hold what was removed.
     const since = held.load().shifts.findLast(({ worker }) => worker === context.call.worker)?.began.time ?? "";
     if (held.events(id, { types: ["text.redacted"] }).some(({ time }) => time > since)) context.handoffs.removeKept(id);
+    let hasTakenUp = false;
     try {
       if (!isLook) await takeUpWorktrees(held, context);
-      const { stop } = await runAttempt(context, id, attempt, this.#givenUp.signal);
-      // Unfinished work too, so that any worker can go on with it.
-      if (!isLook) await sendWorktrees(held, context).catch(() => undefined);
-      return { stop, note: "" };
+      hasTakenUp = true;
+      return { stop: (await runAttempt(context, id, attempt, this.#givenUp.signal)).stop, note: "" };
     } catch (error) {
       const problem = problemIn(error);
       if (this.#givenUp.signal.aborted) return { stop: this.#givenUp.signal.reason, note: "" };
-      const isRefusal = problem !== undefined && exitStatus[problem.code] !== 1;
-      return {
-        stop: isRefusal ? "not_started" : "crashed",
-        note: failureOf(error, this.#machine.welcome.slash).message,
-      };
+      // Another try would meet the same refusal. But a fetch may succeed then, or on another worker.
+      const isRefusal = hasTakenUp && problem !== undefined && exitStatus[problem.code] !== 1;
+      return { stop: isRefusal ? "not_started" : "crashed", note: this.#wordsFor(error) };
+    } finally {
+      // Unfinished work too, so that any worker can go on with it.
+      if (!isLook && !this.#cutOff.signal.aborted)
+        await sendWorktrees(held, context).catch((error: unknown) =>
+          this.#say(`its edits stay on this machine. ${this.#wordsFor(error)}`),
+        );
     }
+  }
+
+  #wordsFor(error: unknown): string {
+    return failureOf(error, this.#machine.welcome.slash).message;
   }
 
   /** Keeps the copy of the ticket fresh, and shows the hub that this worker is alive. */

@@ -3,6 +3,7 @@ import { chmodSync, existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { binary, cli, writeFiles } from "../support/cli.ts";
+import { answering, gitHub } from "../support/github.ts";
 import { repository } from "../support/operations.ts";
 import { hasScript } from "../support/optional.ts";
 import { operator, standIn } from "../support/world.ts";
@@ -127,4 +128,19 @@ test("doctor --live reports how Slack pages a thread, and only reads", async () 
   expect(stdout).toMatch(/3 replies read[\s\S]*newest first, and the root is not repeated[\s\S]*PROBLEM live metadata/);
   expect(stdout).not.toContain("zebrafish");
   expect(new Set(slack.calls.map(({ method }) => method))).toEqual(new Set(["auth.test", "conversations.replies"]));
+});
+
+test("doctor checks GitHub's token where the policy lets anything go there", async () => {
+  const github = await gitHub();
+  async function finding(env: object, submit = ["pr"]) {
+    const threadcase = cli({ ...github.env, ...env });
+    writeFiles(threadcase.home, { "policy.yml": { submit } });
+    const { stdout } = await threadcase.start(["doctor", "--json"]).exited;
+    return JSON.parse(stdout).findings.find(({ check }) => check === "GitHub token");
+  }
+  expect(await finding({}, [])).toBeUndefined();
+  expect(await finding({})).toMatchObject({ state: "ok", message: expect.stringContaining("as acme") });
+  expect(await finding({ GITHUB_API_URL: "http://127.0.0.1:1" })).toMatchObject({ state: "problem" });
+  github.faults.before = (_, response) => answering(response, 401);
+  expect(await finding({})).toMatchObject({ state: "problem", message: expect.stringContaining("HTTP 401") });
 });

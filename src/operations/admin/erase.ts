@@ -3,7 +3,7 @@ import { fail } from "../../errors.ts";
 import { threadKey } from "../../ticket/thread/identity.ts";
 import { ticketName } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
-import { removeSent } from "../team/clones.ts";
+import { removeSent } from "../team/packs.ts";
 import { copiesLines, eraseTicket, filesOf, finishRemoval } from "./removal.ts";
 
 export const erase = defineOperation({

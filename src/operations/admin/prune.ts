@@ -16,7 +16,7 @@ import { gitWith } from "../../worktree/git.ts";
 import { isHere } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
 import { defineOperation } from "../core/operation.ts";
-import { removeSent } from "../team/clones.ts";
+import { removeSent } from "../team/packs.ts";
 
 export const prune = defineOperation({
   name: "prune",

@@ -4,6 +4,7 @@ import { handBackInstruction } from "../../render/github/hand-back.ts";
 import { hasForeignHead, needsWork, type PullRequest, pullRequestsOf } from "../../ticket/github/following.ts";
 import { markRemarks, openRemarks } from "../../ticket/github/remarks.ts";
 import { trackerIdOf } from "../../ticket/github/submission.ts";
+import type { Ticket } from "../../ticket/types/ticket.ts";
 import { demand } from "../../ticket/workflow/gaps.ts";
 import { openGaps } from "../../ticket/workflow/status.ts";
 import { remoteTip } from "../../worktree/branch/remote.ts";
@@ -28,7 +29,7 @@ export const handBack = (context: Context, name: string): Promise<Done> =>
     await asPerson(context, "agent.queue", `follow ${ticket.id} --hand-back`);
     const subject = trackerIdOf(pull.target, pull.opened);
     const remarks = openRemarks(pull.progress);
-    const [failures, commits] = await Promise.all([failuresOf(context, pull), commitsToMerge(context, pull)]);
+    const [failures, commits] = await Promise.all([failuresOf(context, pull), commitsToMerge(context, ticket, pull)]);
     const instruction = handBackInstruction({ name: subject, url: pull.opened.url, remarks, failures, ...commits });
     const event = { type: "pull_request.handed_back", subject } as const;
     return handOver(context, ticket.id, { repo: pull.push.repo, instruction }, (queued) =>
@@ -51,13 +52,13 @@ async function failuresOf(context: Context, { target, progress }: PullRequest) {
 }
 
 /** The agent has no keys, so they are fetched for it. If that fails, it is given the branch as it was last fetched. */
-async function commitsToMerge(context: Context, pull: PullRequest) {
+async function commitsToMerge(context: Context, ticket: Ticket, pull: PullRequest) {
   const { push, target, progress } = pull;
   const git = signedInGit(context);
   const unfetched = (error: unknown): undefined => {
     if (problemIn(error) === undefined) throw error;
   };
-  const repo = await repositoryHere(context, push.repo).catch(() => push.repo);
+  const repo = await repositoryHere(context, ticket, push.repo).catch(() => push.repo);
   const base =
     progress.conflict &&
     ((await baseTipOf(context, { ...push, repo, target }).catch(unfetched)) ?? `origin/${push.base}`);

@@ -31,7 +31,8 @@ import { pushAddress } from "../../worktree/branch/remote.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { changeFrom, isCheckedOut } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
-import { repositoryHere, worktreeHere } from "../team/clones.ts";
+import { repositoryHere } from "../team/clones.ts";
+import { worktreeHere } from "../team/packs.ts";
 import { routedRepositories, worktreeIn } from "../work/repositories.ts";
 import { readerFor, signedInGit } from "./connect.ts";
 import { baseTipOf, branchFor, targetOf } from "./destination.ts";
@@ -52,7 +53,7 @@ export async function propose(context: Context, ticket: Ticket, wish: Wish): Pro
   if (wish.kind === "pr") demand(ticket, pullRequestGaps(ticket, worktree));
   const routed = routedRepositories(policy, ticket.channel);
   const source = worktree?.repo ?? wish.repo ?? (routed.length === 1 ? routed[0] : undefined);
-  const repo = source && (await repositoryHere(context, source));
+  const repo = source && (await repositoryHere(context, ticket, source));
   const changed = wish.kind === "pr" ? worktree : undefined;
   const earlier = pullRequestsOf(ticket).find((pull) => isOpen(pull) && pull.push.repo === changed?.repo);
   const { target, owner } = await targetOf(context, repo, wish.to ?? earlier?.target);
@@ -97,7 +98,7 @@ async function proposePullRequest(
   const { github, target, isPublic } = to;
   const { repo, tree } = worktree;
   // The ledger knows the change by `worktree`, and git reads it from `here`. They differ for one that a worker made.
-  const here = await worktreeHere(context, ticket.id, worktree);
+  const here = await worktreeHere(context, ticket, worktree);
   const { path } = here;
   if (!isCheckedOut(here)) refuse(ticket, [gap("worktree")]);
   const git = signedInGit(context);

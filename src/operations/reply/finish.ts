@@ -61,7 +61,9 @@ async function checkTags(context: Context, ticket: Ticket, version: string): Pro
   const git = gitWith(context.settings.childEnvironment);
   const changed = ticket.worktrees.filter(({ tree, baseTree }) => tree !== baseTree);
   const tags = await Promise.all(
-    changed.map(async (each) => tagWithoutChange(git, { ...each, repo: await withTags(context, each) }, version)),
+    changed.map(async (each) =>
+      tagWithoutChange(git, { ...each, repo: await withTags(context, ticket, each) }, version),
+    ),
   );
   // Each repository may count its versions on its own, so one tag alone says nothing.
   if (tags[0] !== undefined && !tags.includes(undefined)) fail({ code: "tag_lacks_change", tag: tags[0] });

@@ -6,10 +6,9 @@ import { beginAttempt, inLine } from "../../ticket/queue/attempts.ts";
 import { overBudget } from "../../ticket/queue/budget.ts";
 import { isRunning } from "../../ticket/queue/job.ts";
 import type { Entry } from "../../ticket/team/entry.ts";
-import { assign, notePacked } from "../../ticket/team/moving.ts";
+import { assign, type There } from "../../ticket/team/moving.ts";
 import { cloneOn, type Lease, pathsFor, type Worker } from "../../ticket/team/workers.ts";
 import type { Stop, Usage } from "../../ticket/types/agent-work.ts";
-import type { Packed } from "../../ticket/types/ledger.ts";
 import { openShift } from "../../ticket/workflow/shifts.ts";
 import type { Context } from "../core/context.ts";
 import { recordEntry } from "../ledger/entries.ts";
@@ -31,7 +30,14 @@ export async function grantLease(context: Context, worker: Worker, lease: Lease)
     return store.events(head.id, { types: ["shift.started"], since: head.job.since }).length === 0 ? paths : [];
   const isDue = inLine([head], call.now().toISOString()).length > 0 && head.job.attempt + 1 === lease.attempt;
   if (!isDue || paths.length === 0 || isDaySpent(context) || !(await store.team.take(lease))) return [];
-  const pathThere = (path: string): string => cloneOn(worker, path, workers)?.path ?? path;
+  const there: There = {
+    worker: worker.name,
+    // A look only reads, so the worktrees stay where they are.
+    pathOf: (path) => (head.job?.look ? path : (cloneOn(worker, path, workers)?.path ?? path)),
+    lostPacks: store.team
+      .worktreesOf(head.id)
+      .flatMap(({ packed }) => (packed && !store.packs.has(head.id, packed.commit) ? packed.commit : [])),
+  };
   const { job } = await store.change(head.id, call, (ticket, stamp) => {
     // Someone's own `threadcase work` may have the ticket. The job waits for that to end.
     const begun = store.locks.isHeld(head.id) ? unchanged(ticket) : beginAttempt(ticket, stamp);
@@ -39,7 +45,7 @@ export async function grantLease(context: Context, worker: Worker, lease: Lease)
     return chain(
       ticket,
       () => begun,
-      (next) => (isBegun ? assign(next, worker.name, pathThere) : unchanged(next)),
+      (next) => (isBegun ? assign(next, there) : unchanged(next)),
     );
   });
   if (isRunning(job)) return paths;
@@ -78,16 +84,4 @@ export async function endLease(context: Context, lease: Lease, parting: Parting)
   if (!context.store.team.isHeld(lease)) return;
   await closeAttempt(context, lease.ticket, lease.attempt, parting);
   await context.store.team.release(lease);
-}
-
-/** Keeps a commit that a worker has sent, in place of the worktree's earlier one. */
-export async function keepPack(context: Context, id: string, sent: Packed & { repo: string }, pack: Uint8Array) {
-  const { store, call } = context;
-  const { repo, ...packed } = sent;
-  const worktree =
-    store.team.worktreesOf(id).find((each) => each.repo === repo) ??
-    fail({ code: "not_on_ticket", ticket: id, name: repo });
-  await store.packs.put(id, packed.commit, pack);
-  await store.change(id, call, (ticket) => notePacked(ticket, repo, packed));
-  if (worktree.packed && worktree.packed.commit !== packed.commit) store.packs.remove(id, worktree.packed.commit);
 }

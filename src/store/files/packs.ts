@@ -20,9 +20,12 @@ export class Packs {
     renameDurably(partial, join(this.#folder, ticket, commit));
   }
 
+  has(ticket: string, commit: string): boolean {
+    return existsSync(join(this.#folder, ticket, commit));
+  }
+
   async read(ticket: string, commit: string): Promise<Uint8Array | undefined> {
-    const path = join(this.#folder, ticket, commit);
-    return existsSync(path) ? readFile(path) : undefined;
+    return this.has(ticket, commit) ? readFile(join(this.#folder, ticket, commit)) : undefined;
   }
 
   /** The tickets that have any. */

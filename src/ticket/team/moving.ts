@@ -2,17 +2,20 @@ import type { Change } from "../change.ts";
 import type { ByRepo, Origin, Packed } from "../types/ledger.ts";
 import type { Ticket } from "../types/ticket.ts";
 
+/** `lostPacks` are commits that the hub no longer has, as after a restore. They must be sent again. */
+export type There = Readonly<{ worker: string; pathOf(path: string): string; lostPacks: readonly string[] }>;
+
 /**
  * Gives the ticket to a worker. The ledger knows a repository by its path, so each is given the path that it has there.
  * A run from one machine then counts on the next, as long as the files are the same.
  */
-export function assign(ticket: Ticket, worker: string, pathThere: (path: string) => string): Change {
+export function assign(ticket: Ticket, { worker, pathOf, lostPacks }: There): Change {
   const moved = <Item extends Readonly<{ repo: string }>>(item: Item): Item => ({
     ...item,
-    repo: pathThere(item.repo),
+    repo: pathOf(item.repo),
   });
   const rekeyed = <Value>(values: ByRepo<Value>): ByRepo<Value> =>
-    Object.fromEntries(Object.entries(values).map(([repo, value]) => [pathThere(repo), value]));
+    Object.fromEntries(Object.entries(values).map(([repo, value]) => [pathOf(repo), value]));
   function movedOrigin(origin: Origin): Origin {
     if (origin.type === "run") return { ...moved(origin), trees: rekeyed(origin.trees), left: rekeyed(origin.left) };
     if (origin.type === "device") return { ...origin, left: rekeyed(origin.left) };
@@ -22,8 +25,11 @@ export function assign(ticket: Ticket, worker: string, pathThere: (path: string)
   return {
     ticket: {
       ...ticket,
-      job: job && { ...job, repo: job.repo && pathThere(job.repo) },
-      worktrees: worktrees.map(moved),
+      job: job && { ...job, repo: job.repo && pathOf(job.repo) },
+      worktrees: worktrees.map((each) => ({
+        ...moved(each),
+        packed: lostPacks.includes(each.packed?.commit ?? "") ? null : each.packed,
+      })),
       evidence: evidence.map((each) => ({ ...each, origin: movedOrigin(each.origin) })),
       submissions: submissions.map((each) => ({ ...each, push: each.push && moved(each.push) })),
     },

@@ -7,7 +7,10 @@ export type Offer = Readonly<{ worker: string; ticket: string; attempt: number; 
 
 type Queued = Readonly<{ ticket: TicketHead; needs: Needs; worktrees: readonly Worktree[] }>;
 
-/** To each worker that is online and can take the ticket. The one with its worktree has a head start of `headStartMs`. */
+/**
+ * To each worker that is online and can take the ticket. The one with its worktree has a head start of `headStartMs`,
+ * and gets the only offer if the hub lacks some of its edits.
+ */
 export function offersOf(
   { ticket: { id, job, priority }, needs, worktrees }: Queued,
   workers: readonly Worker[],
@@ -18,7 +21,8 @@ export function offersOf(
   const able = workers.filter((worker) => isOnline(worker, now) && pathsFor(worker, needs, workers).length > 0);
   const preferred = job.look ? undefined : able.find(({ name }) => worktrees.some(({ worker }) => worker === name));
   const due = Date.parse(job.notBefore ?? job.since);
-  return able.map((worker) => ({
+  const hasUnsentWork = worktrees.some(({ tree, baseTree, packed }) => tree !== (packed?.tree ?? baseTree));
+  return (preferred && hasUnsentWork ? [preferred] : able).map((worker) => ({
     worker: worker.name,
     ticket: id,
     attempt: job.attempt + 1,

@@ -42,8 +42,18 @@ export function packWorktree(env: ChildEnvironment, worktree: Worktree): Promise
 export const unpack = async (git: Git, repo: string, pack: Uint8Array): Promise<void> =>
   void (await git(repo, ["index-pack", "--stdin"], pack));
 
-/** For a checkout at a packed commit: takes that commit off the branch, and keeps its files. A merge stays. */
-export async function uncommit(git: Git, path: string): Promise<void> {
-  if ((await resolveCommit(git, path, "HEAD^2")) === undefined)
-    await git(path, [...withoutHooks, "reset", "--quiet", "--soft", "HEAD^"]);
+/**
+ * Gives a checkout the files of a packed commit, on the branch as it was before that commit. A merge stays. The files
+ * are an agent's, so no hook runs in them and no address in them is fetched.
+ */
+export async function restorePacked(git: Git, path: string, commit: string): Promise<void> {
+  const isMerge = (await resolveCommit(git, path, `${commit}^2`)) !== undefined;
+  await moveTo(git, path, commit, isMerge ? commit : `${commit}^`);
+}
+
+export async function moveTo(git: Git, path: string, files: string, head = files): Promise<void> {
+  await git(path, [...withoutHooks, "read-tree", "--reset", "-u", "--no-recurse-submodules", files]);
+  await git(path, [...withoutHooks, "update-ref", "HEAD", head]);
+  if (existsSync(join(path, ".gitmodules")))
+    await git(path, [...withoutHooks, "submodule", "--quiet", "update", "--checkout", "--no-fetch"]).catch(() => "");
 }

@@ -1,0 +1,170 @@
+import { spawn } from "node:child_process";
+import { chmodSync, existsSync, rmSync } from "node:fs";
+import { createServer } from "node:http";
+import { basename, dirname, join } from "node:path";
+import { buffer } from "node:stream/consumers";
+import { expect, test } from "vitest";
+import { sampleToken } from "../../src/sandbox/github/stand-in.ts";
+import { bytesIn, scratch, writeFiles } from "../support/cli.ts";
+import { listening } from "../support/network.ts";
+import { git } from "../support/operations.ts";
+import { redisProgram } from "../support/optional.ts";
+import { team } from "../support/team.ts";
+import { check, mend, solve, verify } from "../support/work.ts";
+import { operator } from "../support/world.ts";
+
+const withRedis = test.skipIf(!redisProgram);
+
+/** `ani` has proven the fix. */
+async function proven({ script = solve, origin = undefined, given = undefined } = {}) {
+  const t = given ?? (await team());
+  const ani = await t.machine("ani", script, { origin });
+  const working = await ani.connect();
+  await t.capture();
+  await t.command("work T-1");
+  await t.ends("draft_ready");
+  async function again(stop: string) {
+    const attempt = t.ticket().job.attempt + 1;
+    await t.command(`work T-1 Round ${attempt}`);
+    await t.becomes({ job: { attempt } });
+    await t.ends(stop);
+  }
+  return { ...t, ani, again, leave: () => working.child.kill() && working.exited };
+}
+
+withRedis("no hook of the next worker runs in the files that an agent wrote", async () => {
+  const t = await proven({ script: `echo 'touch "$1"' > hook.sh; ${solve}` });
+  await t.leave();
+  const [budi, canary] = [await t.machine("budi", "cp hook.sh $K"), join(scratch(), "ran")];
+  writeFiles(budi.repo, { ".git/hooks/post-checkout": `#!/bin/sh\n[ ! -e hook.sh ] || sh hook.sh ${canary}\n` });
+  chmodSync(join(budi.repo, ".git/hooks/post-checkout"), 0o755);
+  await budi.connect();
+  await t.again("unchanged");
+  expect(budi.kept("hook.sh")).toContain("touch");
+  expect(existsSync(canary)).toBe(false);
+  // The same files on another machine are the same proof.
+  expect(t.ticket().verifications).toMatchObject([{ voided: null }]);
+});
+
+withRedis("a change that was taken back stays gone on the next worker", async () => {
+  const t = await proven();
+  t.ani.agentDoes("git checkout fee.js");
+  await t.again("agent_exited");
+  await t.leave();
+  const budi = await t.machine("budi", "cp fee.js $K");
+  await budi.connect();
+  await t.again("agent_exited");
+  expect(budi.kept("fee.js")).toContain("9 * tries");
+});
+
+withRedis("a commit that the hub has lost, as in a restore, is asked for and sent again", async () => {
+  const t = await proven();
+  rmSync(join(t.hub.home, "packs"), { recursive: true });
+  expect(await t.person("submit", { kind: "pr" })).toEqual({ refused: "proof_not_here" });
+  t.ani.agentDoes(`${check}; ${verify}`);
+  await t.again("unchanged");
+  await t.push();
+  expect(git(t.bare, "show", "ticket/T-1:fee.js")).toBe("exports.fee = () => 9;\n");
+});
+
+withRedis("where each worker has a fork, a pull request stays with the fork that it began in", async () => {
+  const t = await team();
+  const fork = join(scratch(), "shop.git");
+  git(t.bare, "clone", "--quiet", "--bare", ".", fork);
+  const adi = await t.machine("adi", mend("exports.fee = () => 9; // flat"), { origin: fork });
+  const first = await adi.connect();
+  await (first.child.kill() && first.exited);
+  const { leave, again } = await proven({ given: t });
+  await t.push();
+  await leave();
+  await adi.connect();
+  await again("draft_ready");
+  await t.push();
+  expect(git(t.bare, "show", "ticket/T-1:fee.js")).toContain("flat");
+  expect(git(fork, "branch", "--list", "ticket/*")).toBe("");
+});
+
+withRedis("a conflict with the base is merged on a worker, and pushed from the hub", async () => {
+  const t = await proven();
+  await t.push();
+  const clone = join(scratch(), "clone");
+  git(t.bare, "clone", "--quiet", ".", clone);
+  git(writeFiles(clone, { "fee.js": "exports.fee = (tries) => 9 * tries; // per try\n" }), "commit", "-qam", "Explain");
+  git(clone, "push", "--quiet");
+  t.slack.github.review(1, { user: operator, state: "COMMENTED", body: "It conflicts" });
+  t.ani.agentDoes(
+    `git -c user.name=A -c user.email=a@example.com merge origin/main; ${mend("exports.fee = () => 9; // once")}`,
+  );
+  await t.person("follow", { handBack: true });
+  await t.becomes({ job: { attempt: 2 } });
+  await t.ends("draft_ready");
+  await t.push();
+  expect(git(t.bare, "rev-list", "--count", "ticket/T-1..main")).toBe("0\n");
+  expect(git(t.bare, "show", "ticket/T-1:fee.js")).toContain("once");
+});
+
+withRedis("a worker removes the worktree of a ticket that is merged and closed, and so does the hub", async () => {
+  const t = await proven();
+  await t.push();
+  t.slack.github.merge(1);
+  await t.person("follow");
+  await t.person("close", { as: "fixed" });
+  const [{ path }] = t.ticket().worktrees;
+  await t.leave();
+  expect(existsSync(path)).toBe(true);
+  await t.ani.connect();
+  await expect.poll(() => existsSync(path)).toBe(false);
+  expect(t.app.store.packs.tickets()).toEqual(["T-1"]);
+  await t.person("prune");
+  expect(t.app.store.packs.tickets()).toEqual([]);
+});
+
+/** GitHub's host: its API, and the repository over HTTP, where a push needs the token. */
+function gitHubHost(at: { api?: string; bare?: string }) {
+  return createServer(async (request, response) => {
+    const { method, url, headers } = request;
+    const [path, query = ""] = url.split("?");
+    const body = await buffer(request);
+    if (!path.startsWith("/tokokita/shop.git")) {
+      const passed = {
+        method,
+        body: body.length > 0 ? body : undefined,
+        headers: { authorization: headers.authorization },
+      };
+      const answer = await fetch(at.api + url, passed);
+      return response.writeHead(answer.status, { "content-type": "application/json" }).end(await answer.text());
+    }
+    if (url.includes("receive-pack") && headers.authorization !== `Basic ${btoa(`x-access-token:${sampleToken}`)}`)
+      return response.writeHead(401, { "www-authenticate": "Basic" }).end();
+    const env = {
+      ...{ PATH: process.env.PATH, GIT_PROJECT_ROOT: dirname(at.bare), GIT_HTTP_EXPORT_ALL: "1", REMOTE_USER: "hub" },
+      ...{
+        PATH_INFO: path.replace("tokokita/shop.git", basename(at.bare)),
+        QUERY_STRING: query,
+        REQUEST_METHOD: method,
+      },
+      CONTENT_TYPE: headers["content-type"],
+    };
+    const backend = spawn("git", ["http-backend"], { env });
+    backend.stdin.on("error", () => {}).end(body);
+    const said = await buffer(backend.stdout);
+    const type = /Content-Type: (.*)\r/.exec(said.toString())[1];
+    response.writeHead(200, { "content-type": type }).end(said.subarray(said.indexOf("\r\n\r\n") + 4));
+  });
+}
+
+withRedis("a hub with no clone and no key pushes with its token, and keeps no copy of it", async () => {
+  const at = {};
+  const host = `http://127.0.0.1:${await listening(gitHubHost(at))}`;
+  const t = await team({ env: { GITHUB_API_URL: host } });
+  Object.assign(at, { api: t.slack.url, bare: t.bare });
+  const ani = await t.machine("ani", solve);
+  git(ani.repo, "remote", "set-url", "origin", `${host}/tokokita/shop.git`);
+  await ani.connect();
+  await t.capture();
+  await t.command("work T-1");
+  await t.ends("draft_ready");
+  await t.push();
+  expect(git(t.bare, "show", "ticket/T-1:fee.js")).toBe("exports.fee = () => 9;\n");
+  expect(bytesIn(t.hub.folder)).not.toContain("x-access-token");
+});
