@@ -25,7 +25,7 @@ const mayImport = {
   ...Object.fromEntries(middle.filter((part) => part !== "render").map((part) => [part, ["ticket", ...leaves]])),
   ...Object.fromEntries(doors.map((part) => [part, belowDoors])),
   // The command line starts the other doors, except the bot.
-  cli: ["mcp", "door", "runner", "evals", "hub", ...belowDoors],
+  cli: ["mcp", "door", "runner", "evals", "hub", "worker", ...belowDoors],
   evals: ["runner", ...belowDoors],
   // The runner gives each agent a door, which serves both the command line and MCP.
   runner: ["door", ...belowDoors],

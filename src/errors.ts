@@ -87,6 +87,7 @@ export type TeamProblem =
   | { code: "lease_lost"; ticket: string }
   | { code: "outcome_unknown"; ticket: string }
   | { code: "hub_unreachable"; address: string; reason: string }
+  | { code: "other_redis"; address: string }
   | { code: "hub_failed"; address: string; status: number }
   | { code: "redis_unreachable"; address: string; reason: string };
 
@@ -209,6 +210,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   outcome_unknown: 1,
   hub_unreachable: 1,
   hub_failed: 1,
+  other_redis: 2,
   redis_unreachable: 1,
   submit_not_allowed: 3,
   no_github_repository: 2,

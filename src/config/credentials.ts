@@ -22,6 +22,8 @@ export type Credentials = Readonly<{
   /** `borrowed` means that the token came from the data folder, and not from the caller's own environment. */
   slack(): Promise<SlackSettings & Readonly<{ borrowed: boolean }>>;
   github(): Promise<GitHubSettings>;
+  /** Where the repositories are, such as `github.com`. It needs no token. */
+  githubHost(): Promise<string>;
   /** For git when it commits and pushes as the person. */
   signInEnvironment(): Environment;
   modelKey(): Promise<string | undefined>;
@@ -38,6 +40,7 @@ export const credentialsIn = (env: Environment): Credentials => ({
     const [{ githubSettings }, all] = await Promise.all([import("./github.ts"), withCredentials(env)]);
     return githubSettings(all, whereToSet(all, "github"));
   },
+  githubHost: async () => (await import("./github.ts")).githubAddress(await withCredentials(env)).host,
   signInEnvironment: () => signInEnvironment(env),
   modelKey: async () => setting(await withCredentials(env), "THREADCASE_MODEL_KEY"),
   async modelLogin(command, allows) {

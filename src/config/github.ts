@@ -16,11 +16,16 @@ export type GitHubSettings = Readonly<{
 
 const timeout = z.coerce.number("should be a number").int().min(1).max(600_000);
 
-/** `whereToSet` tells the reader where a missing token would go. */
-export async function githubSettings(env: Environment, whereToSet: string): Promise<GitHubSettings> {
+export function githubAddress(env: Environment): Pick<GitHubSettings, "apiUrl" | "host"> {
   const address = setting(env, "GITHUB_API_URL") ?? "https://api.github.com";
   const apiUrl = parse(z.url({ protocol: /^https?$/ }), address, "GITHUB_API_URL").replace(/\/+$/, "");
   const host = new URL(apiUrl).hostname.replace(/^api\./, "");
+  return { apiUrl, host };
+}
+
+/** `whereToSet` tells the reader where a missing token would go. */
+export async function githubSettings(env: Environment, whereToSet: string): Promise<GitHubSettings> {
+  const { apiUrl, host } = githubAddress(env);
   const token =
     setting(env, "GITHUB_TOKEN") ??
     (await tokenFromGh(env, host)) ??

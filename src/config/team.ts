@@ -27,6 +27,12 @@ export type WorkerSettings = Readonly<{ hub: URL; token: string; redis: string }
 
 const isThisMachine = ({ hostname }: URL): boolean => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
 
+const required = (env: Environment, name: string, whereToSet: string): string =>
+  setting(env, name) ?? bad(`${name} is not set. ${whereToSet}`);
+
+export const workersRedis = (env: Environment, whereToSet: string): string =>
+  parse(redisUrl, required(env, "REDIS_URL", whereToSet), "REDIS_URL");
+
 /** `whereToSet` tells the reader where a missing value would go. */
 export function workerSettings(
   env: Environment,
@@ -41,11 +47,10 @@ export function workerSettings(
       `Plain HTTP would show this worker's token and its tickets to the network on the way to ${hub.host}. Use https, or ` +
         "a tunnel to 127.0.0.1. If that network is private and encrypted, put `plain_http: true` in this machine's policy.yml",
     );
-  const required = (name: string): string => setting(env, name) ?? bad(`${name} is not set. ${whereToSet}`);
-  const token = required("THREADCASE_WORKER_TOKEN");
+  const token = required(env, "THREADCASE_WORKER_TOKEN", whereToSet);
   if (!new RegExp(`^${tokenPrefix}[\\w-]+$`).test(token))
     bad(`THREADCASE_WORKER_TOKEN should be the token from \`threadcase worker add\`, which starts with ${tokenPrefix}`);
-  return { hub, token, redis: parse(redisUrl, required("REDIS_URL"), "REDIS_URL") };
+  return { hub, token, redis: workersRedis(env, whereToSet) };
 }
 
 /** An address as it may be shown: without its password. */

@@ -5,7 +5,7 @@ import { Queue, Worker as StalledCheck } from "bullmq";
 import type { Redis } from "ioredis";
 import type { Offer as Wanted } from "../ticket/team/offers.ts";
 import type { Lease, Worker } from "../ticket/team/workers.ts";
-import { beatsPerLease, type Offer, queuePrefix } from "./protocol.ts";
+import { beatMs, hubsMark, type Offer, queuePrefix } from "./protocol.ts";
 
 /** With a part of its token's hash, so that two hubs can share one Redis. */
 export const queueOf = ({ name, tokenHash }: Worker): string => `${name}-${tokenHash.slice(0, 8)}`;
@@ -17,11 +17,13 @@ const idOf = (offer: Wanted): string => `${stemOf(offer)}${offer.priority}_${Dat
 
 /** One worker's queue. It remembers nothing, so whatever Redis has lost is put back by the next `keep`. */
 export class Offers {
+  readonly #redis: Redis;
   readonly #queue: Queue<Offer>;
   /** A worker that has died cannot notice that itself, so the hub runs BullMQ's check for it. */
   readonly #stalled: StalledCheck;
 
   constructor(name: string, connection: Redis, leaseMs: number) {
+    this.#redis = connection;
     const shared = { connection, prefix: queuePrefix };
     const ignore = (): undefined => undefined;
     const defaultJobOptions = { removeOnComplete: true, removeOnFail: true };
@@ -29,7 +31,7 @@ export class Offers {
     this.#stalled = new StalledCheck(name, null, {
       ...shared,
       autorun: false,
-      stalledInterval: Math.ceil(leaseMs / beatsPerLease / 2),
+      stalledInterval: Math.ceil(beatMs(leaseMs) / 2),
     });
     // The connection reports its own trouble.
     this.#queue.on("error", ignore);
@@ -38,6 +40,7 @@ export class Offers {
 
   /** Leaves exactly these offers waiting. */
   async keep(wanted: readonly Wanted[]): Promise<void> {
+    await this.#redis.set(hubsMark(this.#queue.name), 1, "EX", 86_400);
     const waiting = await this.#queue.getRanges(["waiting", "prioritized", "delayed"], 0, -1);
     const [has, ids] = [new Set(waiting), new Set(wanted.map(idOf))];
     await Promise.all(waiting.filter((id) => !ids.has(id)).map((id) => this.#queue.remove(id)));

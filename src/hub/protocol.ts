@@ -17,10 +17,13 @@ export const headers = {
 
 export const mostMegabytes = { json: 32, pack: 100 };
 
-/** How often in one lease a worker shows that it is alive, to Redis and to the hub. */
-export const beatsPerLease = 6;
+/** How often a worker shows that it is alive, to Redis and to the hub. */
+export const beatMs = (leaseMs: number): number => Math.min(Math.ceil(leaseMs / 6), 5000);
 
 export const queuePrefix = "threadcase";
+
+/** The hub keeps this key in Redis, so that a worker can tell that it is on the right one. */
+export const hubsMark = (queue: string): string => `${queuePrefix}:${queue}:hub`;
 
 /** All that Redis holds of a ticket. */
 export type Offer = Readonly<{ ticket: string; attempt: number }>;

@@ -16,7 +16,7 @@ import { mergedTrees } from "../ticket/github/following.ts";
 import { type Lease, pathsFor, type Worker } from "../ticket/team/workers.ts";
 import { actorOfShift, openShift } from "../ticket/workflow/shifts.ts";
 import { queueOf } from "./offers.ts";
-import { beatsPerLease, type Finished, type News, type Reply, type Welcome } from "./protocol.ts";
+import { beatMs, type Finished, type News, type Reply, type Welcome } from "./protocol.ts";
 import type { Pulses } from "./pulses.ts";
 import * as schemas from "./schemas.ts";
 import { withWorkspace } from "./workspace.ts";
@@ -114,7 +114,7 @@ async function whole(answer: unknown): Promise<unknown> {
   return { ...(answer as Answer), stream: { ...stream, pages } };
 }
 
-const presence = z.object({ atOnce: z.int().min(1).max(20), repositories: z.array(schemas.repository).max(200) });
+const presence = z.object({ atOnce: z.int().min(0).max(20), repositories: z.array(schemas.repository).max(200) });
 const requestName = z.enum(Object.keys(schemas.requests) as (keyof Requests)[]);
 const done = z.record(z.string(), z.union([z.object({ problem: schemas.problem }), z.object({ result: z.unknown() })]));
 const watchEveryMs = 100;
@@ -162,7 +162,7 @@ export const routes: Readonly<Record<string, Route>> = {
   watch: forHolder({ usage: schemas.usage.optional() }, async ({ store }, input, visit) => {
     const { pulses, leaseMs, stopping } = visit.hub;
     if (input.usage !== undefined) pulses.note(leaseOf(visit, input), input.usage);
-    const until = performance.now() + leaseMs / beatsPerLease;
+    const until = performance.now() + beatMs(leaseMs);
     while (store.lastSeq(input.ticket) === input.seq && performance.now() < until && !stopping.aborted) {
       await sleep(watchEveryMs);
       requireLease(visit, leaseOf(visit, input));

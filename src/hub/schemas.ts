@@ -28,6 +28,7 @@ export const repository: z.ZodType<Repository> = z.object({
   url: text.regex(/^[^-\s][^\n]{0,2000}$/).nullable(),
   origin: text.regex(/^\w[\w./-]{0,500}$/).nullable(),
   github: text.regex(/^[\w.-]+\/[\w.-]+$/).nullable(),
+  docs: z.record(text, z.url({ protocol: /^https?$/ })),
 });
 
 const changed = z.object({ files: texts, count: amount }).nullable();

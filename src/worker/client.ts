@@ -9,6 +9,8 @@ import { problem } from "../hub/schemas.ts";
 import { packageInfo } from "../package-files.ts";
 
 const retryMs = 500;
+/** A connection can die without a sign, as when a laptop changes its network. The request is then sent again. */
+const silenceMs = 10_000;
 /** A proxy answers with these while the hub is down. */
 const passingStatuses = [502, 503, 504];
 
@@ -23,7 +25,7 @@ const reply = z.object({
 export class HubClient {
   readonly #settings: WorkerSettings;
   readonly #version = packageInfo().version;
-  readonly #dispatcher = new Agent({ connectTimeout: 5000, headersTimeout: 120_000 });
+  readonly #dispatcher = new Agent({ connectTimeout: 5000, headersTimeout: silenceMs });
 
   constructor(settings: WorkerSettings) {
     this.#settings = settings;

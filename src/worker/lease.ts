@@ -34,7 +34,7 @@ export type Machine = Readonly<{
 
 /** The hub gives a ticket away after a whole lease without a sign of life. The agent is stopped well before. */
 const safeShare = 2 / 3;
-/** While Redis keeps the lease, the agent waits this many leases for a hub that is down. */
+/** A hub that is down is waited for this many leases. */
 const patienceInLeases = 10;
 const timeToPartMs = 8000;
 
@@ -51,12 +51,12 @@ export class Lease {
   #heard = { hub: Date.now(), redis: Date.now() };
 
   /** `after` is this machine's earlier lease on the ticket, which must have ended first. */
-  constructor(machine: Machine, offer: Offer, after?: Promise<void>) {
+  constructor(machine: Machine, offer: Offer, after: Promise<unknown>) {
     this.offer = offer;
     this.#machine = machine;
     this.#held = new HeldTicket(machine.client, { ...machine.welcome, ...machine }, offer, this.#cutOff.signal);
-    const check = setInterval(() => this.#isInDoubt() && this.lose(), 100);
-    this.done = Promise.resolve(after)
+    const check = setInterval(() => this.#checkContact(), 100);
+    this.done = after
       .then(() => this.#hold())
       .catch((error: unknown) => this.#say(this.#wordsFor(error)))
       .finally(() => {
@@ -76,16 +76,18 @@ export class Lease {
     setTimeout(() => this.#cutOff.abort(), timeToPartMs).unref();
   }
 
-  /** The ticket is another's by now, or may be. */
-  lose(): void {
+  /** The ticket is another's by now. */
+  #lose(): void {
     this.#givenUp.abort("worker_lost");
     this.#cutOff.abort();
   }
 
-  #isInDoubt(): boolean {
+  /** In doubt the agent stops. If the hub was only down, this worker can still hand over its edits once it is back. */
+  #checkContact(): void {
     const { leaseMs } = this.#machine.welcome;
     const [hub, redis] = [Date.now() - this.#heard.hub, Date.now() - this.#heard.redis];
-    return Math.min(hub, redis) > leaseMs * safeShare || hub > leaseMs * patienceInLeases;
+    if (hub > leaseMs * patienceInLeases) this.#lose();
+    else if (Math.min(hub, redis) > leaseMs * safeShare) this.#givenUp.abort("worker_lost");
   }
 
   #say(line: string): void {
@@ -101,7 +103,7 @@ export class Lease {
     this.#say("started.");
     const watching = this.#watch(context);
     const parting = await this.#attempt(context).finally(() => context.handoffs.remove(id));
-    if (this.#givenUp.signal.reason === "worker_lost") return this.#say("stopped, since this worker has lost it.");
+    if (this.#cutOff.signal.aborted) return this.#say("stopped, since this worker has lost it.");
     await this.#held.call(context, "release", parting).catch(() => undefined);
     this.#cutOff.abort();
     await watching;
@@ -147,7 +149,7 @@ export class Lease {
         this.#heard.hub = Date.now();
       }
     } catch {
-      if (!this.#cutOff.signal.aborted) this.lose();
+      if (!this.#cutOff.signal.aborted) this.#lose();
     }
   }
 

@@ -1,7 +1,7 @@
 import type { Problem } from "../errors.ts";
 import { describeProblem } from "../render/errors/problems.ts";
 
-type Telling = Readonly<{ of(problem: Problem): void; isMended(): void }>;
+export type Telling = Readonly<{ of(problem: Problem): void; isMended(): void }>;
 
 /** Says when trouble with a server begins and when it ends, and nothing on the tries in between. */
 export function tellingOnce(say: (line: string) => void, server: string): Telling {

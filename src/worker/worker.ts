@@ -4,23 +4,21 @@ import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { credentialsIn, whereToSet, withCredentials } from "../config/credentials.ts";
 import { supervisorEnvironment } from "../config/environments.ts";
-import { bad, type Environment } from "../config/files.ts";
-import { loadSettings, type Settings } from "../config/settings.ts";
+import type { Environment } from "../config/files.ts";
+import { loadSettings } from "../config/settings.ts";
 import { workerSettings } from "../config/team.ts";
 import { fail, problemIn } from "../errors.ts";
-import { beatsPerLease, type Welcome } from "../hub/protocol.ts";
-import { recipeFor, wallRules } from "../operations/work/repositories.ts";
+import { beatMs, type Welcome } from "../hub/protocol.ts";
+import { wallRules } from "../operations/work/repositories.ts";
 import { folderText } from "../render/team/workers.ts";
 import { listed } from "../render/words.ts";
 import { Locks } from "../store/files/locks.ts";
-import type { Repository } from "../ticket/team/workers.ts";
-import { originOf, pushAddress } from "../worktree/branch/remote.ts";
-import { gitWith } from "../worktree/git.ts";
-import { allowedRepository } from "../worktree/repositories.ts";
 import { requireWall } from "../worktree/wall/wall.ts";
 import { HubClient, resultOf } from "./client.ts";
-import { takeOffers } from "./offers.ts";
-import { tellingOnce } from "./telling.ts";
+import type { Machine } from "./lease.ts";
+import { OfferTaker } from "./offers.ts";
+import { type Presence, presenceOf } from "./presence.ts";
+import { type Telling, tellingOnce } from "./telling.ts";
 import { tidy } from "./tidy.ts";
 
 const welcomeSchema = z.object({
@@ -31,87 +29,89 @@ const welcomeSchema = z.object({
 });
 const [retryMs, timeToPartMs, tidyEveryMs] = [1000, 1000, 3_600_000];
 
+type Link = Readonly<{ client: HubClient; presence: Presence; tell: Telling; stopping: AbortSignal }>;
+
+/** Returns false if the worker is to stop. */
+const pause = ({ stopping }: Link, ms: number): Promise<boolean> =>
+  sleep(ms, true, { signal: stopping }).catch(() => false);
+
 /** Runs until `stopping` is aborted, or until the hub refuses this worker. */
 export async function runWorker(
   given: Environment,
   address: string,
-  say: (line: string) => void,
+  say: Machine["say"],
   stopping: AbortSignal,
 ): Promise<void> {
   // `REDIS_URL` is a common name, and a policy that passes it on to tests means another Redis.
   const callers = { ...given, REDIS_URL: undefined };
   const [env, settings] = await Promise.all([withCredentials(given), loadSettings(callers)]);
-  const { redis, ...toHub } = workerSettings(env, address, settings.policy.plainHttp, whereToSet(env, "team"));
+  const connection = workerSettings(env, address, settings.policy.plainHttp, whereToSet(env, "team"));
   const presence = await presenceOf(settings);
+  await requireWall(settings.childEnvironment, wallRules(settings));
   const lock = new Locks(settings.home).take("worker") ?? fail({ code: "already_working", home: settings.home });
-  const client = new HubClient({ ...toHub, redis });
-  const toldOfHub = tellingOnce(say, "The hub");
-
-  /** Undefined while the hub cannot be reached. Once it has answered, only its refusal of this worker is final. */
-  async function greet(hasAnswered: boolean): Promise<Welcome | undefined> {
-    try {
-      const welcome = welcomeSchema.parse(resultOf(await client.send("hello", presence, stopping)));
-      toldOfHub.isMended();
-      return welcome;
-    } catch (error) {
-      const problem = problemIn(error);
-      const isRefused = problem?.code === "bad_worker_token" || problem?.code === "other_version";
-      if (problem === undefined || isRefused || (!hasAnswered && problem.code !== "hub_unreachable")) throw error;
-      if (!stopping.aborted) toldOfHub.of(problem);
-      return undefined;
-    }
-  }
-  const pause = (ms: number): Promise<boolean> => sleep(ms, true, { signal: stopping }).catch(() => false);
-
-  let close = async (): Promise<void> => undefined;
-  // At once: the same signal ends the agents, and they must not count as having failed.
-  stopping.addEventListener("abort", () => void close());
+  const client = new HubClient(connection);
+  const link = { client, presence, tell: tellingOnce(say, "The hub"), stopping };
   try {
-    let welcome = await greet(false);
-    await requireWall(settings.childEnvironment, wallRules(settings));
-    while (welcome === undefined && (await pause(retryMs))) welcome = await greet(false);
+    let welcome = await greet(link, false);
+    while (welcome === undefined && (await pause(link, retryMs))) welcome = await greet(link, false);
     if (welcome === undefined) return;
-    const environment = supervisorEnvironment(callers, settings);
-    const machine = { client, welcome, settings, credentials: credentialsIn(callers), environment, say };
-    close = takeOffers(machine, redis, presence.atOnce);
     const names = listed(presence.repositories.map(({ path }) => folderText(path)));
     say(
-      `The worker ${welcome.name} is connected to ${toHub.hub.host}, with ${names}. It takes ${presence.atOnce} at once.`,
+      `The worker ${welcome.name} is connected to ${connection.hub.host}, with ${names}. It takes ${presence.atOnce} at once.`,
     );
-    for (let [wait, tidiedAt] = [0, 0]; await pause(wait); ) {
-      const latest = await greet(true);
-      wait = latest === undefined ? retryMs : latest.leaseMs / beatsPerLease;
-      // Its lease must be the one by which the hub counts.
-      if (latest && latest.leaseMs !== machine.welcome.leaseMs) {
-        await close();
-        machine.welcome = latest;
-        close = takeOffers(machine, redis, presence.atOnce);
-      }
-      if (latest === undefined || Date.now() - tidiedAt < tidyEveryMs) continue;
-      tidiedAt = Date.now();
-      tidy(client, latest.name, settings, stopping).catch(() => undefined);
-    }
-    await client.send("goodbye", {}, AbortSignal.timeout(timeToPartMs)).catch(() => undefined);
+    const machine = {
+      client,
+      settings,
+      credentials: credentialsIn(callers),
+      environment: supervisorEnvironment(callers, settings),
+      say,
+    };
+    while (welcome !== undefined) welcome = await work(link, { ...machine, welcome }, connection.redis);
   } finally {
-    await close();
     await client.close();
     lock.release();
   }
 }
 
-/** What this machine offers. A policy that could do no work is refused now, and not with the first ticket. */
-async function presenceOf(settings: Settings): Promise<{ atOnce: number; repositories: Repository[] }> {
-  const { policy, policyPath, childEnvironment: env } = settings;
-  if (policy.agent?.command === undefined)
-    bad(`A worker runs its own agent. Add \`agent: claude\`, or another, to ${policyPath}`);
-  if (policy.repositories.length === 0)
-    bad(`A worker works in its own clones. List them under \`repositories\` in ${policyPath}`);
-  const git = gitWith(env);
-  const repositories = policy.repositories.map(async (listed): Promise<Repository> => {
-    const path = await allowedRepository(git, policy.repositories, listed);
-    const url = (await pushAddress(git, path).catch(() => undefined))?.split(", ")[0] ?? null;
-    const [origin = null, { github = null }] = await Promise.all([originOf(env, git, path), recipeFor(settings, path)]);
-    return { path, url, origin, github };
-  });
-  return { atOnce: policy.agent?.atOnce ?? 1, repositories: await Promise.all(repositories) };
+/** Undefined while the hub cannot be reached. Once it has answered, only its refusal of this worker is final. */
+async function greet({ client, presence, tell, stopping }: Link, hasAnswered: boolean): Promise<Welcome | undefined> {
+  try {
+    const welcome = welcomeSchema.parse(resultOf(await client.send("hello", presence, stopping)));
+    tell.isMended();
+    return welcome;
+  } catch (error) {
+    const problem = problemIn(error);
+    const isRefused = problem?.code === "bad_worker_token" || problem?.code === "other_version";
+    if (problem === undefined || isRefused || (!hasAnswered && problem.code !== "hub_unreachable")) throw error;
+    if (!stopping.aborted) tell.of(problem);
+    return undefined;
+  }
+}
+
+/** Takes offers, and greets the hub on every beat. If the hub comes to count by another lease, returns its new welcome. */
+async function work(link: Link, machine: Machine, redis: string): Promise<Welcome | undefined> {
+  const { client, presence, stopping } = link;
+  const { welcome, settings } = machine;
+  const taker = new OfferTaker(machine, redis, presence.atOnce);
+  // At once: the same signal ends the agents, and they must not count as having failed.
+  stopping.addEventListener("abort", () => void taker.close());
+  try {
+    for (let [wait, tidiedAt] = [0, 0]; await pause(link, wait); ) {
+      const queue = await taker.checkQueue();
+      const latest = await greet(
+        { ...link, presence: { ...presence, atOnce: queue === "missing" ? 0 : presence.atOnce } },
+        true,
+      );
+      wait = Math.min(beatMs(welcome.leaseMs), latest && queue === "found" ? Number.POSITIVE_INFINITY : retryMs);
+      if (latest === undefined) continue;
+      if (latest.leaseMs !== welcome.leaseMs) return latest;
+      if (Date.now() - tidiedAt < tidyEveryMs) continue;
+      tidiedAt = Date.now();
+      tidy(client, welcome.name, settings, stopping).catch(() => undefined);
+    }
+    await client.send("goodbye", {}, AbortSignal.timeout(timeToPartMs)).catch(() => undefined);
+    return undefined;
+  } finally {
+    await taker.close();
+  }
 }

@@ -127,6 +127,23 @@ withRedis.each(["SIGTERM", "SIGKILL"])("the agent works on through a hub's resta
   expect(t.ticket().verifications).toHaveLength(1);
 });
 
+withRedis("after a reboot of the hub's machine, the work resumes with its edits", async () => {
+  const t = await team();
+  const ani = await t.machine("ani", `echo note > half.txt; ${note("Before")}; sleep 600`);
+  const working = await ani.connect();
+  await t.command(`work ${await t.capture()}`);
+  await expect.poll(() => notes(t)).toEqual(["Before"]);
+  const [, ...agent] = family(working.child.pid);
+  t.serving.child.kill("SIGKILL");
+  await t.redis.stop();
+  await expect.poll(() => agent.filter(isAlive)).toEqual([]);
+  ani.agentDoes(`cp half.txt $K; ${solve}`);
+  await Promise.all([t.redis.start(), t.serve()]);
+  await t.ends("draft_ready");
+  expect(stops(t)).toEqual(["ani worker_lost", "ani draft_ready"]);
+  expect(ani.kept("half.txt")).toBe("note\n");
+});
+
 withRedis("an emptied Redis is filled again, and the agent at work keeps its ticket", async () => {
   const t = await atWork({ leaseSeconds: 4 });
   await t.command(`work ${await t.capture(["How many rows?"])}`);
@@ -157,7 +174,7 @@ withRedis("without Redis, capturing, drafting and sending work, and the queue go
   await t.command(`work ${await t.capture(["How many rows?"])}`);
   await expect.poll(t.told).toContain("It starts once the hub can reach Redis.");
   const doctor = await t.hub.start(["doctor"]).exited;
-  expect(doctor.stdout).toMatch(/PROBLEM redis: .*\nok +workers: .*\nok +worker ani: online, 0 of 1 busy .* has shop/);
+  expect(doctor.stdout).toMatch(/PROBLEM redis: .*\nok +workers: .*\n.*worker ani: .*last seen .* has shop/);
 
   await t.redis.start();
   await t.ends("draft_ready", "T-2");

@@ -58,7 +58,7 @@ withRedis("a token reaches only the ticket that it holds, and only as its superv
   const [ani, budi] = [await t.machine("ani", "true"), await t.machine("budi", "true")];
   const as = ({ token }, name: string, input = {}) =>
     post(t.address, token, name, { ticket: "T-1", attempt: 1, seq: 0, trigger: "cli:work", ...input });
-  const repositories = [{ path: "/code/shop", url: null, origin: null, github: null }];
+  const repositories = [{ path: "/code/shop", url: null, origin: null, github: null, docs: {} }];
   for (const each of [ani, budi]) await as(each, "hello", { atOnce: 1, repositories });
   await t.capture();
   await t.capture(["Another thread"]);
@@ -149,6 +149,17 @@ withRedis("a hub cannot have a worker run a command that its agent did not ask f
   expect(new Set(t.ticket().evidence.map(({ origin }) => origin.argv.join(" ")))).toEqual(new Set(["echo mine"]));
 });
 
+withRedis("a worker on another Redis says so, and does not count as online", async () => {
+  const t = await team();
+  const ani = await t.machine("ani", "true");
+  expect((await ani.start(["doctor"]).exited).stdout).toMatch(/ok +worker: it has shop.*\nok +redis/);
+  ani.env.REDIS_URL = `${t.redis.url}/3`;
+  await (await ani.connect()).says(/The hub does not use the Redis at/);
+  await expect.poll(t.home).toContain("takes no work");
+  await t.command(`work ${await t.capture()}`);
+  await expect.poll(t.told).toContain("It waits for a worker to come online.");
+});
+
 test.each([
   [{}, {}, "http://hub.invalid:7400", /Plain HTTP .*plain_http: true/],
   [{}, {}, "hub.invalid", /--hub.*should be the hub's address/],
@@ -156,6 +167,7 @@ test.each([
   [{ THREADCASE_WORKER_TOKEN: "xoxb-1" }, {}, "http://127.0.0.1:1", /starts with tcw_/],
   [{ REDIS_URL: "127.0.0.1:1" }, {}, "http://127.0.0.1:1", /REDIS_URL.*redis:\/\//],
   [{}, { agent: undefined }, "http://127.0.0.1:1", /runs its own agent/],
+  [{}, { agent: "cluade --fast" }, "http://127.0.0.1:1", /`cluade` is not on the PATH/],
   [{}, { repositories: [] }, "http://127.0.0.1:1", /its own clones/],
   // With that allowed, it gets as far as the next check.
   [{ REDIS_URL: "" }, { plain_http: true }, "http://hub.invalid:7400", /REDIS_URL is not set/],

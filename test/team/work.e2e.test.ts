@@ -27,6 +27,10 @@ withRedis("a question is answered on a worker, and the reply is sent from the hu
   await t.send();
   expect(JSON.stringify(t.workspace.publicEffects)).toContain("at most 500 rows");
   expect(await t.home()).toMatch(/ani\* online, 0 of 1 busy · last seen .* ago · has shop.*budi\* online/);
+  // The hub has no clone, and looks the source up again all the same.
+  expect(await t.person("draft", { ticket: await t.capture(question), from: "T-1" })).toMatchObject({
+    sources: [{ path: "docs/export.md", lines: [3, 3] }],
+  });
   // A worker keeps no database, and nothing of the thread once it is done.
   for (const { home } of [ani, budi]) {
     expect(existsSync(join(home, "threadcase.db"))).toBe(false);
@@ -73,6 +77,25 @@ withRedis("a fix is pushed while its worker is away, and another worker takes up
 
   await t.person("erase");
   expect(readdirSync(join(t.hub.home, "packs"))).toEqual([]);
+});
+
+withRedis("the client's answer resumes the work on a worker, and a first look needs no click", async () => {
+  const t = await team({ policy: { agent: { first_look: true } } });
+  const ani = await t.machine("ani", answers);
+  await ani.connect();
+  await t.capture(question);
+  await t.ends("drafted");
+  expect(t.ticket().shifts).toMatchObject([{ role: "reader", worker: "ani" }]);
+
+  ani.agentDoes(`if grep -q Surabaya $K/prompt; then ${answers}
+    else threadcase answer T-2 --text "Which store is it?" --needs "their store"; fi`);
+  await t.command(`work ${await t.capture(["The export is cut short."])} Look into it`);
+  await t.becomes({ job: { state: "waiting" } }, "T-2");
+  await t.send("T-2");
+  const { rootTs } = t.ticket("T-2");
+  t.workspace.post(t.channel, { thread_ts: rootTs, user: "U0RINA", text: "Surabaya" });
+  await t.slack.interactions.shortcut(operator, t.channel, rootTs);
+  await t.ends("draft_ready", "T-2");
 });
 
 withRedis("a follow-up goes to the worker with the worktree, though another is free first", async () => {

@@ -8,6 +8,7 @@ const worker = (name: string, repositories, more = {}) => ({
   name,
   repositories,
   revokedAt: null,
+  atOnce: 1,
   onlineUntil: "2027",
   ...more,
 });

@@ -2,32 +2,36 @@ import { credentialsIn } from "../../config/credentials.ts";
 import type { Environment } from "../../config/files.ts";
 import type { Settings } from "../../config/settings.ts";
 import { hostOf, type WorkersPolicy } from "../../config/team.ts";
-import { problemIn } from "../../errors.ts";
+import { fail, problemIn } from "../../errors.ts";
 import { describeProblem } from "../../render/errors/problems.ts";
 import { queueInEnglish } from "../../render/slack/card/en-queue.ts";
 import { type ShownWorker, workerText } from "../../render/team/workers.ts";
-import { isOnline } from "../../ticket/team/workers.ts";
+import { isHeard, isOnline } from "../../ticket/team/workers.ts";
 import type { Finding } from "./doctor-live.ts";
 
-/** For a hub: its Redis, and each worker. */
-export async function hubFindings(
+/** Returns its host. */
+export async function checkRedis(url: string): Promise<string> {
+  const trouble = await (await import("../../hub/redis.ts")).tryRedis(url);
+  return trouble === undefined ? hostOf(url) : fail(trouble);
+}
+
+/** For a hub. */
+export function workerFindings(
   { policy }: Settings,
-  { redis, listen }: WorkersPolicy,
+  { listen }: WorkersPolicy,
   workers: readonly ShownWorker[],
-): Promise<Finding[]> {
-  const trouble = await (await import("../../hub/redis.ts")).tryRedis(redis);
+): Finding[] {
   const clock = { now: new Date().toISOString(), zone: policy.timeZone };
   const current = workers.filter(({ revokedAt }) => revokedAt === null);
   const none = `No agent can start. ${queueInEnglish("").queue.workers.none}`;
   return [
-    { check: "redis", state: trouble ? "problem" : "ok", message: trouble ? describeProblem(trouble) : hostOf(redis) },
     current.length === 0
       ? { check: "workers", state: "note", message: none }
       : { check: "workers", state: "ok", message: `they connect to ${listen.host}:${listen.port}` },
     ...current.map(
       (worker): Finding => ({
         check: `worker ${worker.name}`,
-        state: isOnline(worker, clock.now) ? "ok" : "note",
+        state: isOnline(worker, clock.now) ? "ok" : isHeard(worker, clock.now) ? "problem" : "note",
         message: workerText(worker, clock),
       }),
     ),

@@ -1,11 +1,18 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
-import { slackSettings, transportSettings, withCredentials } from "../../config/credentials.ts";
-import type { Environment } from "../../config/files.ts";
+import {
+  hasSlackCredentials,
+  slackSettings,
+  transportSettings,
+  whereToSet,
+  withCredentials,
+} from "../../config/credentials.ts";
+import { type Environment, setting } from "../../config/files.ts";
 import { ourPeople } from "../../config/policy.ts";
 import { proxySettings } from "../../config/proxy.ts";
 import type { Recipe } from "../../config/recipe.ts";
 import { loadSettings, type Settings } from "../../config/settings.ts";
+import { workersRedis } from "../../config/team.ts";
 import { fail, problemIn } from "../../errors.ts";
 import type { Answer } from "../../operations/core/operation.ts";
 import { shownWorkers } from "../../operations/team/workers.ts";
@@ -20,11 +27,12 @@ import { databaseIn } from "../../store/database/database.ts";
 import { Store } from "../../store/store.ts";
 import { authoriseChannel } from "../../ticket/access/permissions.ts";
 import { parsePermalink } from "../../ticket/thread/identity.ts";
+import type { Presence } from "../../worker/presence.ts";
 import { kilobytesIn } from "../../worktree/clean-up.ts";
 import { requireWall } from "../../worktree/wall/wall.ts";
 import { describeProxy, type Finding, liveFindings, transportFinding } from "./doctor-live.ts";
 import { modelFinding } from "./doctor-model.ts";
-import { githubFindings, hubFindings } from "./doctor-team.ts";
+import { checkRedis, githubFindings, workerFindings } from "./doctor-team.ts";
 
 const without: Readonly<Record<string, readonly [Finding["state"], string]>> = {
   commands: ["problem", "the shortcuts and the command cannot work"],
@@ -65,6 +73,23 @@ export async function doctor(given: Environment, live: string | undefined): Prom
     () => loadSettings(env),
     ({ policyPath }) => (existsSync(policyPath) ? policyPath : `${policyPath} is absent, so the defaults apply`),
   );
+  if (settings !== undefined && setting(env, "THREADCASE_WORKER_TOKEN") && !hasSlackCredentials(env)) {
+    const { presenceOf } = await import("../../worker/presence.ts");
+    const has = ({ repositories }: Presence): string =>
+      `it has ${listed(repositories.map(({ path }) => basename(path)))}. \`threadcase worker --hub URL\` checks its token`;
+    await attempt("worker", () => presenceOf(settings), has);
+    await attempt(
+      "redis",
+      () => checkRedis(workersRedis(env, whereToSet(env, "team"))),
+      (host) => host,
+    );
+    return answerOf([
+      ...findings,
+      ...permissionFindings(settings),
+      await isolationFinding(settings),
+      await diskFinding(settings),
+    ]);
+  }
   const used =
     settings &&
     (await attempt(
@@ -73,10 +98,22 @@ export async function doctor(given: Environment, live: string | undefined): Prom
       () => databaseIn(settings.home),
     ));
   if (settings !== undefined) {
-    findings.push(...localFindings(settings), await isolationFinding(settings), await diskFinding(settings));
+    findings.push(
+      ...permissionFindings(settings),
+      ...localFindings(settings),
+      await isolationFinding(settings),
+      await diskFinding(settings),
+    );
     findings.push(await modelFinding(settings, env), ...(await githubFindings(settings, given)));
     const { workers } = settings.policy;
-    if (workers !== undefined) findings.push(...(await hubFindings(settings, workers, used?.workers ?? [])));
+    if (workers !== undefined) {
+      await attempt(
+        "redis",
+        () => checkRedis(workers.redis),
+        (host) => host,
+      );
+      findings.push(...workerFindings(settings, workers, used?.workers ?? []));
+    }
     for (const repo of settings.policy.repositories)
       await attempt(`recipe of ${basename(repo)}`, () => recipeFor(settings, repo), describeRecipe);
   }
@@ -100,7 +137,9 @@ export async function doctor(given: Environment, live: string | undefined): Prom
   if (bot !== undefined) {
     const { slack } = bot;
     findings.push(...scopeFindings(slack.identity.scopes), eventsFinding(used?.lastEvent));
-    for (const channel of new Set([...(settings?.policy.channels ?? []), ...(used?.channels ?? [])])) {
+    // A route for a mistyped channel would leave the real one open to every worker.
+    const routed = settings?.policy.workers ? Object.keys(settings.policy.routes) : [];
+    for (const channel of new Set([...routed, ...(settings?.policy.channels ?? []), ...(used?.channels ?? [])])) {
       const membership = async (): Promise<void> => {
         if (!(await slack.membership.isMember(channel, slack.identity.botUserId))) fail({ code: "not_in_channel" });
       };
@@ -117,6 +156,10 @@ export async function doctor(given: Environment, live: string | undefined): Prom
       findings.push(...((await attempt("live read", probe, () => "the bot token reads this thread")) ?? []));
   }
 
+  return answerOf(findings);
+}
+
+function answerOf(findings: readonly Finding[]): Answer {
   const healthy = findings.every(({ state }) => state !== "problem");
   const lines = findings.map(
     ({ check, state, message }) => `${(state === "problem" ? "PROBLEM" : state).padEnd(8)}${check}: ${message}`,
@@ -154,11 +197,15 @@ function eventsFinding(lastEvent: string | undefined): Finding {
   return { check, state: "note", message };
 }
 
-function localFindings({ home, policyPath, policy }: Settings): Finding[] {
-  const problem = (check: string, message: string): Finding => ({ check, state: "problem", message });
+const problem = (check: string, message: string): Finding => ({ check, state: "problem", message });
+
+function permissionFindings({ home }: Settings): Finding[] {
   const readable = [home, join(home, ".env")].filter((path) => existsSync(path) && (statSync(path).mode & 0o077) !== 0);
+  return readable.map((path) => problem("permissions", `Other users can read ${path}. Run: chmod go-rwx ${path}`));
+}
+
+function localFindings({ policyPath, policy }: Settings): Finding[] {
   return [
-    ...readable.map((path) => problem("permissions", `Other users can read ${path}. Run: chmod go-rwx ${path}`)),
     ...(policy.operators.length === 0
       ? [
           problem(

@@ -49,7 +49,9 @@ async function withToken(
   repo: string,
   run: (flags: string[]) => Promise<string>,
 ): Promise<string> {
-  const { apiUrl, host, token } = await credentials.github();
+  const { apiUrl, host, token } = (await credentials.github().catch(() => undefined)) ?? {};
+  // A public repository can be fetched without one.
+  if (apiUrl === undefined || token === undefined) return run([]);
   const { protocol, port } = new URL(apiUrl);
   const site = `${host}${port && `:${port}`}`;
   const file = join(repo, ".git", `${randomUUID()}.credentials`);

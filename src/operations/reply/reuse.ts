@@ -18,6 +18,7 @@ import { checkCitations, citationOf, isSource } from "../answer/sources.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson } from "../core/operation.ts";
 import { visibleTicket } from "../core/visibility.ts";
+import { withClonesOf } from "../team/clones.ts";
 
 /** Checks that the caller may reuse the answer of ticket `from`, and gives the rule that drafts it for their ticket. */
 export async function reusing(context: Context, name: string, from: string): Promise<StampedRule> {
@@ -29,7 +30,10 @@ export async function reusing(context: Context, name: string, from: string): Pro
   // Where a proof came after the answer, that is how the ticket ended.
   if (sent !== undefined && (sourcingOf(sent)?.time ?? "") >= (currentVerification(earlier)?.time ?? "")) {
     if (isFromPrivate(earlier, ticket)) await askPerson(context, ticket, earlier);
-    return reusingSources(context, { ticket, earlier }, sent);
+    const repositories = standingSources(earlier, sourcingOf(sent)).flatMap((each) =>
+      "repo" in each ? each.repo : [],
+    );
+    return reusingSources(await withClonesOf(context, ticket, repositories), { ticket, earlier }, sent);
   }
   const answer = answerIn(endingOf(earlier)) ?? fail({ code: "no_answer", ticket: earlier.id });
   if (needsPerson(answer, earlier, ticket)) await askPerson(context, ticket, earlier);

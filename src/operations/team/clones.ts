@@ -33,7 +33,7 @@ export async function repositoryHere(context: Context, ticket: Ticket, path: str
 /** Each worker may have a fork of its own. An open pull request stays with the one that it was pushed to. */
 async function workersClone(context: Context, ticket: Ticket, path: string, holder: string | null | undefined) {
   const workers = context.store.team.workers();
-  const { host } = await context.credentials.github();
+  const host = await context.credentials.githubHost();
   const pushedTo = pullRequestsOf(ticket).find((pull) => isOpen(pull) && pull.push.repo === path)?.push.remote;
   const clonesOf = (some: readonly Worker[]) => some.flatMap((worker) => cloneOn(worker, path, workers) ?? []);
   const involved = workers.filter(({ name }) => ticket.shifts.some(({ worker }) => worker === name));
@@ -49,8 +49,8 @@ const addressOf = ({ url, origin }: Repository, github: string): string | null =
 
 /** It starts empty, and is fetched as it is needed. */
 async function ownClone(context: Context, theirs: Repository): Promise<string> {
-  const { path, origin, github } = theirs;
-  const { host } = await context.credentials.github();
+  const { path, origin, github, docs } = theirs;
+  const host = await context.credentials.githubHost();
   const reason = "it has no remote named origin. Add one, and restart its worker";
   const address = addressOf(theirs, host) ?? fail({ code: "bad_repository", path, reason });
   const digest = createHash("sha256").update(address).digest("hex").slice(0, 12);
@@ -62,13 +62,33 @@ async function ownClone(context: Context, theirs: Repository): Promise<string> {
   }
   await git(repo, ["remote", "get-url", "origin"]).catch(() => git(repo, ["remote", "add", "--", "origin", address]));
   // Nothing is run here, so this is all of its recipe that counts.
-  writeFileSync(join(repo, "threadcase.yml"), JSON.stringify({ github: github ?? nameOnGitHub(origin, host) }));
+  writeFileSync(join(repo, "threadcase.yml"), JSON.stringify({ github: github ?? nameOnGitHub(origin, host), docs }));
   return repo;
 }
 
-/** The repository in which to look for a worktree's tags. Nobody else fetches them for a hub, so it does that now. */
-export async function withTags(context: Context, ticket: Ticket, { worker, repo }: Worktree): Promise<string> {
-  const here = worker === null ? undefined : await repositoryHere(context, ticket, repo).catch(() => undefined);
+/** The repository in which to look for a worktree's tags. */
+export const withTags = async (context: Context, ticket: Ticket, { worker, repo }: Worktree): Promise<string> =>
+  (worker !== null && (await fetched(context, ticket, repo))) || repo;
+
+/** For a person on a hub, who looks up sources that a worker found: the context with those repositories, freshly fetched. */
+export async function withClonesOf(context: Context, ticket: Ticket, paths: readonly string[]): Promise<Context> {
+  const { settings, call, store } = context;
+  if (settings.policy.workers === undefined || call.worker !== undefined) return context;
+  const workers = store.team.workers();
+  const isSame = (a: string, b: string): boolean =>
+    basename(a) === basename(b) ||
+    workers.some((each) => cloneOn(each, a, workers) && cloneOn(each, a, workers) === cloneOn(each, b, workers));
+  const route = settings.policy.routes[ticket.channel] ?? [];
+  const allowed = [...new Set(paths)].filter((path) => route.length === 0 || route.some((each) => isSame(each, path)));
+  const repositories = (await Promise.all(allowed.map((path) => fetched(context, ticket, path)))).flatMap(
+    (each) => each ?? [],
+  );
+  return { ...context, settings: { ...settings, policy: { ...settings.policy, repositories, routes: {} } } };
+}
+
+/** Nobody else fetches for a hub. Undefined if it knows no such repository. */
+async function fetched(context: Context, ticket: Ticket, path: string): Promise<string | undefined> {
+  const here = await repositoryHere(context, ticket, path).catch(() => undefined);
   if (here !== undefined) await fetchDefaultBranch(signedInGit(context), here);
-  return here ?? repo;
+  return here;
 }

@@ -1,5 +1,6 @@
 import { createHash, randomBytes } from "node:crypto";
 import * as z from "zod";
+import type { Settings } from "../../config/settings.ts";
 import { tokenPrefix } from "../../config/team.ts";
 import { fail } from "../../errors.ts";
 import { columns } from "../../render/cli/columns.ts";
@@ -15,6 +16,9 @@ export function shownWorkers({ team }: Store): ShownWorker[] {
   const leases = team.leases();
   return team.workers().map((each) => ({ ...each, busy: leases.filter(({ worker }) => worker === each.name).length }));
 }
+
+const noHub = ({ policyPath }: Settings): string =>
+  `This machine is no hub. Run this command on the hub, or make it one with \`workers\` in ${policyPath}.`;
 
 const name = z
   .string()
@@ -43,8 +47,8 @@ const add = defineOperation({
     json: { worker: { name }, token },
     text: `${name} is added. This is its token, which is shown only now:\n\n${token}\n`,
     next:
-      `${settings.policy.workers ? "" : `Add \`workers\` to ${settings.policyPath}, and restart \`serve\`. `}` +
-      "On that machine, set THREADCASE_WORKER_TOKEN and REDIS_URL, and run `threadcase worker --hub URL` (see docs/team.md).",
+      `${settings.policy.workers ? "" : `${noHub(settings)} `}` +
+      "On the worker, set THREADCASE_WORKER_TOKEN and REDIS_URL, and run `threadcase worker --hub URL` (see docs/team.md).",
   }),
 });
 
@@ -76,7 +80,9 @@ const list = defineOperation({
     json: { workers: workers.map((each) => workerJson(each, clockOf(context))) },
     text:
       columns(workers.map((each) => [each.name, workerText(each, clockOf(context))])) ||
-      "There is no worker. `threadcase worker add NAME` adds one.",
+      (context.settings.policy.workers
+        ? "There is no worker. `threadcase worker add NAME` adds one."
+        : noHub(context.settings)),
   }),
 });
 

@@ -30,7 +30,7 @@ export const stopWords: Record<Stop, string> = {
   stopped: "an operator stopped it",
   overtaken: "it was dealt with some other way first",
   restarted: "Threadcase was shut down while it worked",
-  worker_lost: "its worker stopped answering",
+  worker_lost: "the hub lost contact with its worker",
   not_started: "the work could not be started",
 };
 

@@ -26,6 +26,8 @@ export const teamProblemsInEnglish: Wordings = {
     `The hub restarted while it recorded this. Look at \`threadcase show ${ticket}\`, and repeat only what is missing.`,
   hub_unreachable: ({ address, reason }) =>
     `No hub answers at ${address} (${reason}). Check the address, and that \`threadcase serve\` runs there with \`workers\` in its policy.`,
+  other_redis: ({ address }) =>
+    `The hub does not use the Redis at ${address}, so no ticket arrives. REDIS_URL must lead to the server and the database of \`workers.redis\`.`,
   hub_failed: ({ address, status }) =>
     `${address} answered HTTP ${status}. Check that it is the hub, and look at its log.`,
   redis_unreachable: ({ address, reason }) =>

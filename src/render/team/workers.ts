@@ -1,5 +1,5 @@
 import type { Clock } from "../../ticket/clock.ts";
-import { folderOf, isOnline, type Worker } from "../../ticket/team/workers.ts";
+import { folderOf, isHeard, isOnline, type Worker } from "../../ticket/team/workers.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import { type QueueWords, queueInEnglish } from "../slack/card/en-queue.ts";
 import { type ConversationWords, conversationInEnglish } from "../slack/en-conversation.ts";
@@ -28,7 +28,11 @@ export function workerText(worker: ShownWorker, clock: Clock, words: Words = inE
   const names = repositories.slice(0, mostNamed).map(({ path }) => folderText(path));
   return listed(
     [
-      isOnline(worker, clock.now) ? say.online(busy, atOnce) : say.offline,
+      isOnline(worker, clock.now)
+        ? say.online(busy, atOnce)
+        : isHeard(worker, clock.now)
+          ? say.withoutRedis
+          : say.offline,
       say.seen(timeSince(words, seenAt, clock)),
       say.has(listed([...names, repositories.length > mostNamed && "…"])),
     ],

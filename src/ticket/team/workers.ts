@@ -1,5 +1,6 @@
 // Which worker can take a ticket. Each machine has its own path for a repository, so they are matched here.
 
+import type { Docs } from "../answer/public-docs.ts";
 import type { Worktree } from "../types/ledger.ts";
 
 export type Repository = Readonly<{
@@ -8,8 +9,9 @@ export type Repository = Readonly<{
   url: string | null;
   /** The same as `host/owner/name`, if it is on a host. */
   origin: string | null;
-  /** The `github` of its recipe. */
+  /** From its recipe. */
   github: string | null;
+  docs: Docs;
 }>;
 
 export type Worker = Readonly<{
@@ -21,6 +23,7 @@ export type Worker = Readonly<{
   seenAt: string | null;
   /** Unless it is heard from again. */
   onlineUntil: string | null;
+  /** It is 0 while the worker cannot get at its queue in Redis. */
   atOnce: number;
   repositories: readonly Repository[];
 }>;
@@ -28,8 +31,10 @@ export type Worker = Readonly<{
 /** A worker holds a ticket for one attempt at its job. */
 export type Lease = Readonly<{ ticket: string; worker: string; attempt: number }>;
 
-export const isOnline = ({ revokedAt, onlineUntil }: Worker, now: string): boolean =>
+export const isHeard = ({ revokedAt, onlineUntil }: Worker, now: string): boolean =>
   revokedAt === null && (onlineUntil ?? "") > now;
+
+export const isOnline = (worker: Worker, now: string): boolean => isHeard(worker, now) && worker.atOnce > 0;
 
 export const folderOf = (path: string): string => path.replace(/\/+$/, "").split("/").at(-1) ?? "";
 

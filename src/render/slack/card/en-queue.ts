@@ -54,6 +54,7 @@ export const queueInEnglish = (command: string) => ({
       none: "There is none yet. `threadcase worker add NAME` on the hub adds one.",
       online: (busy: number, atOnce: number) => `online, ${busy} of ${atOnce} busy`,
       offline: "offline",
+      withoutRedis: "takes no work, since it does not reach the hub's Redis",
       neverSeen: "never seen",
       revoked: "revoked",
       seen: (length: string) => `last seen ${length} ago`,

@@ -41,7 +41,7 @@ export const queueInIndonesian = (command: string): QueueWords => ({
       stopped: "operator menghentikannya",
       overtaken: "sudah lebih dulu ditangani dengan cara lain",
       restarted: "Threadcase dimatikan saat agen bekerja",
-      worker_lost: "worker-nya berhenti menjawab",
+      worker_lost: "hub kehilangan kontak dengan worker-nya",
       not_started: "pekerjaannya tidak bisa dimulai",
     },
     steps: {
@@ -76,6 +76,7 @@ export const queueInIndonesian = (command: string): QueueWords => ({
       none: "Belum ada. Tambahkan dengan `threadcase worker add NAMA` di hub.",
       online: (busy, atOnce) => `online, ${busy} dari ${atOnce} terpakai`,
       offline: "offline",
+      withoutRedis: "tidak mengambil tugas, karena tidak menjangkau Redis milik hub",
       neverSeen: "belum pernah terlihat",
       revoked: "dicabut",
       seen: (length) => `terakhir terlihat ${length} lalu`,
