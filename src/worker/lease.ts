@@ -1,6 +1,7 @@
 // A worker's side of one lease: it claims the ticket, runs the attempt, and gives the ticket back.
 
 import { randomUUID } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
 import { defaultDoor } from "../app.ts";
 import type { Credentials } from "../config/credentials.ts";
@@ -36,7 +37,7 @@ export type Machine = Readonly<{
 const safeShare = 2 / 3;
 /** A hub that is down is waited for this many leases. */
 const patienceInLeases = 10;
-const timeToPartMs = 8000;
+const [timeToPartMs, retryMs] = [8000, 500];
 
 export class Lease {
   readonly offer: Offer;
@@ -114,9 +115,7 @@ export class Lease {
   async #attempt(context: Supervising): Promise<Readonly<{ stop: Stop; note: string }>> {
     const [held, { ticket: id, attempt }] = [this.#held, this.offer];
     const isLook = held.load().job?.look === true;
-    // The agent's notes from an earlier shift may hold what was removed.
-    const since = held.load().shifts.findLast(({ worker }) => worker === context.call.worker)?.began.time ?? "";
-    if (held.events(id, { types: ["text.redacted"] }).some(({ time }) => time > since)) context.handoffs.removeKept(id);
+    dropRedactedNotes(context, id);
     let hasTakenUp = false;
     try {
       if (!isLook) await takeUpWorktrees(held, context);
@@ -143,13 +142,16 @@ export class Lease {
 
   /** Keeps the copy of the ticket fresh, and shows the hub that this worker is alive. */
   async #watch(context: Supervising): Promise<void> {
-    try {
-      for (;;) {
+    while (!this.#cutOff.signal.aborted) {
+      try {
         await this.#held.call(context, "watch", { usage: usageSoFar(context, this.offer.ticket) });
         this.#heard.hub = Date.now();
+      } catch (error) {
+        const problem = problemIn(error);
+        if (problem !== undefined && exitStatus[problem.code] === 3) this.#lose();
+        // Any other trouble counts as silence.
+        await sleep(retryMs, undefined, { signal: this.#cutOff.signal }).catch(() => undefined);
       }
-    } catch {
-      if (!this.#cutOff.signal.aborted) this.#lose();
     }
   }
 
@@ -174,4 +176,10 @@ export class Lease {
       deskFor: (agent) => deskAtHub(this.#held, agent),
     };
   }
+}
+
+/** The agent's notes from an earlier shift on this machine may hold what has since been redacted. */
+function dropRedactedNotes({ ledger, handoffs, call }: Supervising, id: string): void {
+  const since = ledger.load(id).shifts.findLast(({ worker }) => worker === call.worker)?.began.time ?? "";
+  if (ledger.events(id, { types: ["text.redacted"] }).some(({ time }) => time > since)) handoffs.removeKept(id);
 }

@@ -46,6 +46,16 @@ withRedis("no hook of the next worker runs in the files that an agent wrote", as
   expect(t.ticket().verifications).toMatchObject([{ voided: null }]);
 });
 
+withRedis("an agent's notes on a worker outlast its shift, but not a `redact`", async () => {
+  const t = await proven({ script: `echo voucher > $THREADCASE_HOME/notes; ${solve}` });
+  t.ani.agentDoes("cat $THREADCASE_HOME/* > $K/notes; true");
+  await t.again("unchanged");
+  expect(t.ani.kept("notes")).toBe("voucher\n");
+  await t.person("redact", { stdin: "voucher" });
+  await t.again("unchanged");
+  expect(t.ani.kept("notes")).toBe("");
+});
+
 withRedis("a change that was taken back stays gone on the next worker", async () => {
   const t = await proven();
   t.ani.agentDoes("git checkout fee.js");
