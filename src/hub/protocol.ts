@@ -47,10 +47,14 @@ export const keyOf = ({ task, input }: Task): string => JSON.stringify([task, in
 /** An agent's request is answered, or else it needs these tasks done first and is then sent again. */
 export type Progress = Readonly<{ answer: unknown } | { tasks: readonly Task[] }>;
 
-/** A closed ticket's worktrees on this worker, each with the trees whose pull requests were merged. */
-export type Finished = Readonly<{
+/** A ticket whose notes on a worker must go, since it is closed or was redacted. */
+export type Leftover = Readonly<{
   ticket: string;
+  isClosed: boolean;
+  /** Those on that worker, each with the trees whose pull requests were merged. */
   worktrees: readonly Readonly<{ worktree: Worktree; merged: readonly string[] }>[];
+  /** The trees that the hub was sent, by any worker. */
+  sent: readonly string[];
 }>;
 
 export type Reply = Readonly<{ result?: unknown; problem?: Problem; news?: News }>;

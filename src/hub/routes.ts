@@ -1,4 +1,4 @@
-// What the hub does for a worker. All but `hello`, `goodbye`, `finished` and `claim` need the lease on a ticket.
+// What the hub does for a worker. All but `hello`, `goodbye`, `leftovers` and `claim` need the lease on a ticket.
 
 import { setTimeout as sleep } from "node:timers/promises";
 import * as z from "zod";
@@ -12,11 +12,11 @@ import { endLease, grantLease, recordFromWorker } from "../operations/team/lease
 import { needsFor } from "../operations/team/needs.ts";
 import { keepPack, packOf } from "../operations/team/packs.ts";
 import { queueContext } from "../runner/queue/crew.ts";
-import { mergedTrees } from "../ticket/github/following.ts";
 import { type Lease, pathsFor, type Worker } from "../ticket/team/workers.ts";
 import { actorOfShift, openShift } from "../ticket/workflow/shifts.ts";
+import { leftoverOn } from "./leftovers.ts";
 import { queueOf } from "./offers.ts";
-import { beatMs, type Finished, type News, type Reply, type Welcome } from "./protocol.ts";
+import { beatMs, type News, type Reply, type Welcome } from "./protocol.ts";
 import type { Pulses } from "./pulses.ts";
 import * as schemas from "./schemas.ts";
 import { withWorkspace } from "./workspace.ts";
@@ -133,17 +133,10 @@ export const routes: Readonly<Record<string, Route>> = {
     return {};
   },
 
-  /** Of the tickets that the worker keeps files for, those that it worked on and are closed, and those that are erased. */
-  async finished({ hub: { app }, worker, input }) {
-    const result = parseInput(z.array(schemas.ticketId).max(10_000), input).flatMap((id): Finished[] => {
-      const ticket = app.store.find(id)?.status === "closed" ? app.store.load(id) : undefined;
-      if (!ticket?.erased && !ticket?.shifts.some((each) => each.worker === worker.name)) return [];
-      const own = ticket.worktrees.filter((each) => each.worker === worker.name);
-      return [
-        { ticket: id, worktrees: own.map((worktree) => ({ worktree, merged: mergedTrees(ticket, worktree.repo) })) },
-      ];
-    });
-    return { result };
+  /** The input is the tickets for which the worker keeps files. */
+  async leftovers({ hub, worker, input }) {
+    const ids = parseInput(z.array(schemas.ticketId).max(10_000), input);
+    return { result: ids.flatMap((id) => leftoverOn(hub.app.store, worker.name, id) ?? []) };
   },
 
   /** The result is the repositories that the worker may use. If there are none, it has not got the ticket. */
@@ -196,7 +189,10 @@ export const routes: Readonly<Record<string, Route>> = {
   ),
 
   /** Answers with the pack alone, or with no result if there is none. */
-  download: forHolder({ repo: z.string() }, (context, { ticket, repo }) => packOf(context, ticket, repo)),
+  download: forHolder(
+    { repo: z.string() },
+    async (context, { ticket, repo }) => (await packOf(context, ticket, repo))?.content,
+  ),
 
   release: forHolder({ stop: schemas.stop, note: z.string() }, (context, input, visit) => {
     const lease = leaseOf(visit, input);

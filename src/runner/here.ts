@@ -4,6 +4,7 @@ import { localDesk } from "../door/desk.ts";
 import { fail, problemIn } from "../errors.ts";
 import type { Context } from "../operations/core/context.ts";
 import { recordInstruction } from "../operations/queue/attempts.ts";
+import { bringHere } from "../operations/team/bring-here.ts";
 import { wallRules } from "../operations/work/repositories.ts";
 import { describeProblem } from "../render/errors/problems.ts";
 import { requireWall } from "../worktree/wall/wall.ts";
@@ -28,6 +29,7 @@ export async function holding<Result>(
     // Asked under the lock. The hub looks at the lock after it has made a lease, so one of the two always gives way.
     if (store.team.leaseOn(id) !== undefined) fail({ code: "ticket_held", ticket: id });
     await requireWall(settings.childEnvironment, wallRules(settings));
+    await bringHere(context, id);
     return await work(supervisingHere(context), id);
   } finally {
     lock.release();

@@ -13,6 +13,7 @@ import type { Entry } from "../ticket/team/entry.ts";
 import type { Shift } from "../ticket/types/agent-work.ts";
 import type { Worktree } from "../ticket/types/ledger.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
+import type { Pack } from "../worktree/branch/packs.ts";
 import { isSamePath, isUnder, realPath } from "../worktree/paths.ts";
 import { type HubClient, resultOf } from "./client.ts";
 
@@ -109,6 +110,15 @@ export class HeldTicket implements Ledger {
 
   async briefing(context: WorkContext, _: string, role: Shift["role"]): Promise<Briefing> {
     return (await this.call(context, "briefing", { role })) as Briefing;
+  }
+
+  async pack(context: WorkContext, id: string, repo: string): Promise<Pack | undefined> {
+    const content = await this.call(context, "download", { repo });
+    if (!(content instanceof Uint8Array)) return undefined;
+    // The hub packs a worktree of its own only when it is asked, so the copy here is brought up to date.
+    const { worktrees } = await this.record(context, id, { type: "trees", seen: {} });
+    const packed = worktrees.find((each) => each.repo === repo)?.packed;
+    return packed ? { ...packed, content } : undefined;
   }
 
   async record(context: WorkContext, _: string, entry: Entry): Promise<Ticket> {

@@ -10,18 +10,20 @@ import type { Settings } from "../config/settings.ts";
 import { exitStatus, problemIn } from "../errors.ts";
 import type { Offer, Welcome } from "../hub/protocol.ts";
 import { createRedactor } from "../intake/secrets/redact.ts";
+import { takeUpWorktrees } from "../operations/team/take-up.ts";
 import { failureOf } from "../render/errors/problems.ts";
 import { stopWords } from "../render/ledger/shifts.ts";
 import type { Supervising } from "../runner/agent.ts";
 import { runAttempt } from "../runner/queue/attempt.ts";
 import { usageSoFar } from "../runner/shift.ts";
 import { Handoffs } from "../store/files/handoffs.ts";
+import { hasStaleNotes } from "../ticket/team/moving.ts";
 import type { Stop } from "../ticket/types/agent-work.ts";
 import { isSamePath } from "../worktree/paths.ts";
 import type { HubClient } from "./client.ts";
 import { deskAtHub } from "./desk.ts";
 import { HeldTicket } from "./held-ticket.ts";
-import { sendWorktrees, takeUpWorktrees } from "./worktrees.ts";
+import { sendWorktrees } from "./worktrees.ts";
 
 /** `environment` is where an agent finds its login. It holds neither the token nor Redis's address. */
 export type Machine = Readonly<{
@@ -115,10 +117,11 @@ export class Lease {
   async #attempt(context: Supervising): Promise<Readonly<{ stop: Stop; note: string }>> {
     const [held, { ticket: id, attempt }] = [this.#held, this.offer];
     const isLook = held.load().job?.look === true;
-    dropRedactedNotes(context, id);
+    if (hasStaleNotes(held.load(), held.events(id, { types: ["text.redacted"] }), this.#machine.welcome.name))
+      context.handoffs.removeKept(id);
     let hasTakenUp = false;
     try {
-      if (!isLook) await takeUpWorktrees(held, context);
+      if (!isLook) await takeUpWorktrees(context, id);
       hasTakenUp = true;
       return { stop: (await runAttempt(context, id, attempt, this.#givenUp.signal)).stop, note: "" };
     } catch (error) {
@@ -176,10 +179,4 @@ export class Lease {
       deskFor: (agent) => deskAtHub(this.#held, agent),
     };
   }
-}
-
-/** The agent's notes from an earlier shift on this machine may hold what has since been redacted. */
-function dropRedactedNotes({ ledger, handoffs, call }: Supervising, id: string): void {
-  const since = ledger.load(id).shifts.findLast(({ worker }) => worker === call.worker)?.began.time ?? "";
-  if (ledger.events(id, { types: ["text.redacted"] }).some(({ time }) => time > since)) handoffs.removeKept(id);
 }

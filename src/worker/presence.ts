@@ -1,33 +1,20 @@
 import { bad } from "../config/files.ts";
 import type { Settings } from "../config/settings.ts";
-import { recipeFor } from "../operations/work/repositories.ts";
+import { describeRepositories } from "../operations/work/repositories.ts";
 import type { Repository } from "../ticket/team/workers.ts";
-import { originOf, pushAddress } from "../worktree/branch/remote.ts";
-import { gitWith } from "../worktree/git.ts";
-import { allowedRepository } from "../worktree/repositories.ts";
 import { system } from "../worktree/system.ts";
 
 export type Presence = Readonly<{ atOnce: number; repositories: readonly Repository[] }>;
 
 /** What this machine offers. A policy that could do no work is refused now, and not with the first ticket. */
 export async function presenceOf(settings: Settings): Promise<Presence> {
-  const { policy, policyPath, childEnvironment: env } = settings;
+  const { policy, policyPath } = settings;
   if (policy.agent?.command === undefined)
     bad(`A worker runs its own agent. Add \`agent: claude\`, or another, to ${policyPath}`);
   if (policy.repositories.length === 0)
     bad(`A worker works in its own clones. List them under \`repositories\` in ${policyPath}`);
   for (const command of [policy.agent?.command, policy.agent?.verifier]) await requireProgram(settings, command ?? "");
-  const git = gitWith(env);
-  const repositories = policy.repositories.map(async (listed): Promise<Repository> => {
-    const path = await allowedRepository(git, policy.repositories, listed);
-    const url = (await pushAddress(git, path).catch(() => undefined))?.split(", ")[0] ?? null;
-    const [origin = null, { github = null, docs }] = await Promise.all([
-      originOf(env, git, path),
-      recipeFor(settings, path),
-    ]);
-    return { path, url, origin, github, docs };
-  });
-  return { atOnce: policy.agent?.atOnce ?? 1, repositories: await Promise.all(repositories) };
+  return { atOnce: policy.agent?.atOnce ?? 1, repositories: await describeRepositories(settings) };
 }
 
 /** A worker whose agent cannot start would take ticket after ticket from the team, and fail each. */

@@ -27,7 +27,7 @@ const welcomeSchema = z.object({
   leaseMs: z.number().positive(),
   slash: z.string(),
 });
-const [retryMs, timeToPartMs, tidyEveryMs] = [1000, 1000, 3_600_000];
+const [retryMs, timeToPartMs, tidyEveryMs] = [1000, 1000, 30_000];
 
 type Link = Readonly<{ client: HubClient; presence: Presence; tell: Telling; stopping: AbortSignal }>;
 
@@ -91,7 +91,8 @@ async function greet({ client, presence, tell, stopping }: Link, hasAnswered: bo
 /** Takes offers, and greets the hub on every beat. If the hub comes to count by another lease, returns its new welcome. */
 async function work(link: Link, machine: Machine, redis: string): Promise<Welcome | undefined> {
   const { client, presence, stopping } = link;
-  const { welcome, settings } = machine;
+  const { welcome } = machine;
+  const judged = new Set<string>();
   const taker = new OfferTaker(machine, redis, presence.atOnce);
   // At once: the same signal ends the agents, and they must not count as having failed.
   stopping.addEventListener("abort", () => void taker.close());
@@ -107,7 +108,7 @@ async function work(link: Link, machine: Machine, redis: string): Promise<Welcom
       if (latest.leaseMs !== welcome.leaseMs) return latest;
       if (Date.now() - tidiedAt < tidyEveryMs) continue;
       tidiedAt = Date.now();
-      tidy(client, welcome.name, settings, stopping).catch(() => undefined);
+      tidy(machine, judged, stopping).catch(() => undefined);
     }
     await client.send("goodbye", {}, AbortSignal.timeout(timeToPartMs)).catch(() => undefined);
     return undefined;

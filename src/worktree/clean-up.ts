@@ -6,9 +6,10 @@ import type { Worktree } from "../ticket/types/ledger.ts";
 import { defaultBranchOf } from "./branch/default-branch.ts";
 import { removeFolder } from "./check-out.ts";
 import type { ChildEnvironment, Git } from "./git.ts";
-import { differing, filesAt, hashOf } from "./snapshot.ts";
+import { commonFolderOf } from "./git-folders.ts";
+import { differing, filesAt, hashOf, takeSnapshot } from "./snapshot.ts";
 import { system } from "./system.ts";
-import { changedFiles, isCheckedOut, tipOf } from "./worktrees.ts";
+import { branchAt, changedFiles, isCheckedOut, tipOf } from "./worktrees.ts";
 
 /** Some toolchains, such as Go's, leave folders that cannot be written to, and so cannot be emptied either. */
 export async function removeScratch(env: ChildEnvironment, ...paths: string[]): Promise<void> {
@@ -77,7 +78,7 @@ async function wasSquashed(git: Git, { repo, path, base }: Worktree, mergedTrees
 }
 
 /** The branch stays. Git needs `--force` for files that runs wrote and for submodules, which `workAtRisk` has checked. */
-export async function removeWorktree(git: Git, { repo, path }: Worktree): Promise<undefined> {
+export async function removeWorktree(git: Git, { repo, path }: Pick<Worktree, "repo" | "path">): Promise<undefined> {
   await git(repo, ["worktree", "remove", "--force", path]);
   removeFolder(path);
 }
@@ -89,6 +90,15 @@ export async function removeIfUnchanged(git: Git, worktree: Worktree): Promise<b
   await removeWorktree(git, worktree);
   await git(repo, ["branch", "--delete", "--force", branch]);
   return true;
+}
+
+/** Removes a worktree that another machine went on from, with its branch, if its files are among those that were `sent`. */
+export async function removeIfSent(git: Git, path: string, sent: readonly string[]): Promise<void> {
+  const branch = await branchAt(git, path);
+  if (!branch?.startsWith("ticket/") || !sent.includes(hashOf((await takeSnapshot(git, path)).files))) return;
+  const repo = commonFolderOf(path);
+  await removeWorktree(git, { repo, path });
+  await git(repo, ["branch", "--delete", "--force", branch]);
 }
 
 export async function kilobytesIn(env: ChildEnvironment, folder: string): Promise<number> {

@@ -74,3 +74,9 @@ export async function sightingsOf(
   }
   return sightings;
 }
+
+/** The branch that is checked out in this folder, if it is a checkout. */
+export async function branchAt(git: Git, path: string): Promise<string | undefined> {
+  const asked = isCheckedOut({ path }) ? git(path, ["symbolic-ref", "--quiet", "--short", "HEAD"]) : undefined;
+  return (await asked?.catch(() => undefined))?.trim();
+}

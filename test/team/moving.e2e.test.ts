@@ -1,11 +1,11 @@
 import { spawn } from "node:child_process";
-import { chmodSync, existsSync, rmSync } from "node:fs";
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { basename, dirname, join } from "node:path";
 import { buffer } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { sampleToken } from "../../src/sandbox/github/stand-in.ts";
-import { bytesIn, scratch, writeFiles } from "../support/cli.ts";
+import { bytesIn, cli, scratch, writeFiles } from "../support/cli.ts";
 import { listening } from "../support/network.ts";
 import { git } from "../support/operations.ts";
 import { redisProgram } from "../support/optional.ts";
@@ -56,6 +56,33 @@ withRedis("an agent's notes on a worker outlast its shift, but not a `redact`", 
   expect(t.ani.kept("notes")).toBe("");
 });
 
+withRedis("a ticket that comes back to a worker has one worktree there, and its usual branch", async () => {
+  const t = await proven();
+  await t.leave();
+  const budi = await (await t.machine("budi", mend("exports.fee = () => 9; // flat"))).connect();
+  await t.again("draft_ready");
+  await (budi.child.kill() && budi.exited);
+  t.ani.agentDoes("cp fee.js $K");
+  await t.ani.connect();
+  await t.again("unchanged");
+  expect(t.ani.kept("fee.js")).toContain("flat");
+  expect(readdirSync(`${t.ani.home}-worktrees/T-1`)).toEqual(["shop"]);
+  expect(t.ticket().worktrees).toMatchObject([{ worker: "ani", branch: "ticket/T-1" }]);
+});
+
+withRedis("a hub's backup, restored on one machine, goes on with a worker's fix", async () => {
+  const t = await proven();
+  const [backup, repo] = [scratch(), join(scratch(), "store")];
+  t.hub.json("backup", backup);
+  git(t.bare, "clone", "--quiet", ".", repo);
+  const laptop = cli({ THREADCASE_REPOS: repo });
+  laptop.json("restore", backup);
+  writeFiles(laptop.home, { "policy.yml": {} });
+  const { worktree } = laptop.json("start", "T-1");
+  expect(readFileSync(join(worktree, "fee.js"), "utf8")).toBe("exports.fee = () => 9;\n");
+  expect(laptop.json("show", "T-1")).toMatchObject({ status: "draft_ready", worktrees: [{ repo, worker: null }] });
+});
+
 withRedis("a change that was taken back stays gone on the next worker", async () => {
   const t = await proven();
   t.ani.agentDoes("git checkout fee.js");
@@ -67,7 +94,7 @@ withRedis("a change that was taken back stays gone on the next worker", async ()
   expect(budi.kept("fee.js")).toContain("9 * tries");
 });
 
-withRedis("a commit that the hub has lost, as in a restore, is asked for and sent again", async () => {
+withRedis("a commit that the hub has lost is asked for and sent again", async () => {
   const t = await proven();
   rmSync(join(t.hub.home, "packs"), { recursive: true });
   expect(await t.person("submit", { kind: "pr" })).toEqual({ refused: "proof_not_here" });

@@ -87,7 +87,22 @@ export const redact = defineOperation({
     const isLeftInWords = wouldChange(context, store.load(id), { text: cut, reply: cut });
     const posted = tickets.some((name) => store.head(name).live);
     const withImages = [...new Set([id, ...tickets])].filter((name) => imagesOf(store.load(name)).length > 0);
-    return { tickets, files: new Set(replaced).size, isEverywhere, posted, copies, withImages, isLeftInWords };
+    const onWorkers = tickets.flatMap((name) =>
+      store.team
+        .worktreesOf(name)
+        .flatMap(({ path, worker, packed }) =>
+          worker !== null && packed !== null ? `${path} on ${worker}, and its copy under packs/${name}` : [],
+        ),
+    );
+    return {
+      tickets,
+      files: new Set(replaced).size,
+      isEverywhere,
+      posted,
+      copies: [...copies, ...onWorkers],
+      withImages,
+      isLeftInWords,
+    };
   },
   answer: ({ tickets, files, isEverywhere, posted, copies, withImages, isLeftInWords }) => ({
     json: { tickets, files, copies },

@@ -27,6 +27,7 @@ export async function sweep(context: Context): Promise<void> {
     if (!wasErased && !wouldChange(context, ticket, cleaning)) continue;
     maintenance.sweep.set("found");
     if (wasErased) await store.transact(call, (transaction) => eraseTicket(transaction, id));
+    if (wasErased) store.packs.remove(id);
     files.push(...(wasErased ? filesOf(ticket) : await cleanTicket(context, id, cleaning)));
     (wasErased ? erased : cleaned).push(id);
   }

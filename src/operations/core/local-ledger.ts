@@ -15,6 +15,7 @@ export function localLedger(rest: Omit<Context, keyof WorkContext>): Ledger {
     budgetLeft: (context, id) => budgetLeft(whole(context), id),
     output: async (_, id, evidence) => store.artifacts.read(evidenceOf(store.load(id), evidence).artifact ?? "") ?? "",
     briefing: async (context, id, role) => (await import("../read/briefing.ts")).briefingFor(whole(context), id, role),
+    pack: async (context, id, repo) => (await import("../team/packs.ts")).packOf(whole(context), id, repo),
     record: async (context, id, entry) => (await import("../ledger/entries.ts")).recordEntry(whole(context), id, entry),
   };
 }

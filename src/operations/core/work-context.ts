@@ -14,6 +14,7 @@ import type { Image } from "../../ticket/thread/attachments.ts";
 import type { Shift } from "../../ticket/types/agent-work.ts";
 import type { ByRepo } from "../../ticket/types/ledger.ts";
 import type { Ticket, TicketHead } from "../../ticket/types/ticket.ts";
+import type { Pack } from "../../worktree/branch/packs.ts";
 
 /** What only the door knows about its caller, besides who they are. What a door leaves out is refused: see `app.ts`. */
 export type Door = Readonly<{
@@ -54,6 +55,8 @@ export type Ledger = Readonly<{
   output(context: WorkContext, id: string, evidence: string): Promise<string>;
   /** What an agent in this role is given to read. */
   briefing(context: WorkContext, id: string, role: Shift["role"]): Promise<Briefing>;
+  /** The last files of this repository's worktree that another machine sent. */
+  pack(context: WorkContext, id: string, repo: string): Promise<Pack | undefined>;
   record(context: WorkContext, id: string, entry: Entry): Promise<Ticket>;
 }>;
 

@@ -50,8 +50,10 @@ export async function branchFor(
   const pushes = ticket.submissions.filter(({ push, commit }) => push?.repo === worktree.repo && commit !== null);
   const last = pushes.at(-1);
   const names = last?.push && last.progress?.state !== "merged" ? [last.push.branch] : [];
+  // A worker's name for it may have a number only because the ticket has been there before.
+  const usual = worktree.packed === null ? worktree.branch : `ticket/${ticket.id}`;
   for (let number = 1; ; number++) {
-    const branch = names.shift() ?? (number === 1 ? worktree.branch : `${worktree.branch}-${number}`);
+    const branch = names.shift() ?? (number === 1 ? usual : `${usual}-${number}`);
     const pushed = await remoteTip(git, repo, branch);
     if (pushed === undefined) return { branch, pushed, isOurs: false };
     const own = pushes.findLast(({ push }) => push?.branch === branch);

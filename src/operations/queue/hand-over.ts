@@ -76,7 +76,8 @@ export async function handOver(
   const named = handing.repo;
   const path = named === undefined ? (earlier ?? callersRepository(context, ticket)) : repositoryPath(context, named);
   // Only a worker can tell whether it has the repository.
-  const repo = settings.policy.workers ? (path ?? null) : await checkedRepository(context, ticket, path);
+  const isElsewhere = ticket.worktrees.some((each) => each.worker !== null && each.repo === path);
+  const repo = settings.policy.workers || isElsewhere ? (path ?? null) : await checkedRepository(context, ticket, path);
   const request = { ...handing, repo, seen: seenByCaller(context, name) };
   const queue: StampedRule = (before, stamp) => chain(before, (next) => queueJob(next, request, stamp), then);
   return done(context, await syncAndUpdate(context, name, queue));

@@ -7,7 +7,7 @@ import { notePacked } from "../../ticket/team/moving.ts";
 import type { Packed, Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { fetchDefaultBranch } from "../../worktree/branch/default-branch.ts";
-import { packWorktree, restorePacked, unpack } from "../../worktree/branch/packs.ts";
+import { type Pack, packWorktree, restorePacked, unpack } from "../../worktree/branch/packs.ts";
 import { withoutHooks } from "../../worktree/branch/remote.ts";
 import { type Git, gitWith, resolveCommit } from "../../worktree/git.ts";
 import { realPath } from "../../worktree/paths.ts";
@@ -67,15 +67,16 @@ export async function worktreeHere(context: Context, ticket: Ticket, worktree: W
   return { ...worktree, worker: null, repo, path, branch, written: {} };
 }
 
-/** For a worker that takes up a worktree: the last pack of it. One that lies on the hub itself is packed now. */
-export async function packOf(context: Context, id: string, repo: string): Promise<Uint8Array | undefined> {
+/** For a machine that takes up a worktree: the last pack of it. One that lies on the hub itself is packed now. */
+export async function packOf(context: Context, id: string, repo: string): Promise<Pack | undefined> {
   const { store, settings } = context;
   const worktree = store.team.worktreesOf(id).find((each) => each.repo === repo);
   const isOwn = worktree !== undefined && isCheckedOut(worktree);
   const fresh = isOwn ? await packWorktree(settings.childEnvironment, { ...worktree, repo: worktree.path }) : undefined;
   if (fresh !== undefined) await keepPack(context, id, { repo, commit: fresh.commit, tree: fresh.tree }, fresh.content);
   const packed = fresh ?? worktree?.packed;
-  return packed ? store.packs.read(id, packed.commit) : undefined;
+  const content = packed && (await store.packs.read(id, packed.commit));
+  return packed && content ? { ...packed, content } : undefined;
 }
 
 /** Removes the ticket's packs, and the checkouts that were made from them. */

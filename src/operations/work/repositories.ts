@@ -1,13 +1,17 @@
-import { basename, isAbsolute, join } from "node:path";
+import { basename, isAbsolute, join, resolve } from "node:path";
 import { fileIn, parse, readYaml } from "../../config/files.ts";
 import type { Policy } from "../../config/policy.ts";
 import { type Recipe, recipeSchema } from "../../config/recipe.ts";
 import type { Settings } from "../../config/settings.ts";
 import { fail } from "../../errors.ts";
+import type { Repository } from "../../ticket/team/workers.ts";
 import type { Actor } from "../../ticket/types/actor.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
+import { originOf, pushAddress } from "../../worktree/branch/remote.ts";
+import { gitWith } from "../../worktree/git.ts";
 import { isInside, isSamePath } from "../../worktree/paths.ts";
+import { allowedRepository } from "../../worktree/repositories.ts";
 import type { WallRules } from "../../worktree/wall/types.ts";
 import { callersPath } from "../core/context.ts";
 import type { WorkContext } from "../core/work-context.ts";
@@ -97,3 +101,21 @@ export const wallRules = (
   root: worktrees,
   proxy,
 });
+
+/** The policy's repositories as another machine can recognise them. */
+export function describeRepositories(settings: Settings): Promise<Repository[]> {
+  const { policy, childEnvironment: env } = settings;
+  const git = gitWith(env);
+  const described = policy.repositories.map(async (listed): Promise<Repository> => {
+    const path = await allowedRepository(git, policy.repositories, listed);
+    const given = (await pushAddress(git, path).catch(() => undefined))?.split(", ")[0];
+    // An address with no colon is a path, which may be relative.
+    const url = given === undefined ? null : given.includes(":") ? given : resolve(path, given);
+    const [origin = null, { github = null, docs }] = await Promise.all([
+      originOf(env, git, path),
+      recipeFor(settings, path),
+    ]);
+    return { path, url, origin, github, docs };
+  });
+  return Promise.all(described);
+}

@@ -2,6 +2,7 @@ import * as z from "zod";
 import { ticketName, timeout } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer } from "../core/update-ticket.ts";
+import { bringHere } from "../team/bring-here.ts";
 
 export const start = defineOperation({
   name: "start",
@@ -25,6 +26,7 @@ export const start = defineOperation({
   positional: ["ticket"],
   verbatim: ["repo", "from"],
   async handle(context, input): Promise<Done & { worktree: string }> {
+    await bringHere(context, input.ticket);
     const { worktree, branch, said } = await context.workspace(context, "start", input);
     return { ticket: context.store.load(input.ticket), worktree, said, fields: { worktree, branch } };
   },

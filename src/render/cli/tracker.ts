@@ -67,7 +67,17 @@ function evidenceText(
   // A command keeps its `@`, which is inert in a code span, so that it still runs when it is copied.
   const command = mayShow(commandLine(origin)) ? withoutReferences(code(local(commandLine(origin)), 1000)) : withheld;
   return listed(
-    [`${command} ${runResult(origin, kind)}`, summary && mayShow(summary) && defused(code(local(summary), 200))],
+    [
+      listed(
+        [
+          command,
+          ticket.worktrees.length > 1 && `in ${escapeForTracker(lastPart(origin.repo))}`,
+          runResult(origin, kind),
+        ],
+        " ",
+      ),
+      summary && mayShow(summary) && defused(code(local(summary), 200)),
+    ],
     ": ",
   );
 }

@@ -6,7 +6,7 @@ type Wordings = { [Code in TeamProblem["code"]]: (problem: Extract<TeamProblem, 
 // Each names the cause, then the way out.
 export const teamProblemsInEnglish: Wordings = {
   worktree_elsewhere: ({ ticket, worker }) =>
-    `The worktree of ${ticket} is on the worker ${worker}, so nothing can be run in it here. Hand the ticket to the agent with an instruction.`,
+    `The worktree of ${ticket} is on the worker ${worker}, so nothing can be run in it here. Hand the ticket to the agent with an instruction. With its repository in this machine's policy, \`threadcase start ${ticket}\` takes it over.`,
   proof_not_here: ({ ticket, worker }) =>
     `The latest files of ${ticket} have not come from the worker ${worker}. Hand the ticket to the agent, and tell it to verify again.`,
   worker_exists: ({ name }) =>
@@ -25,7 +25,9 @@ export const teamProblemsInEnglish: Wordings = {
   outcome_unknown: ({ ticket }) =>
     `The hub restarted while it recorded this. Look at \`threadcase show ${ticket}\`, and repeat only what is missing.`,
   hub_unreachable: ({ address, reason }) =>
-    `No hub answers at ${address} (${reason}). Check the address, and that \`threadcase serve\` runs there with \`workers\` in its policy.`,
+    /CERT|SIGNATURE/.test(reason)
+      ? `The certificate of ${address} is not trusted (${reason}). For a private authority, set NODE_EXTRA_CA_CERTS in the environment.`
+      : `No hub answers at ${address} (${reason}). Check the address, and that \`threadcase serve\` runs there with \`workers\` in its policy.`,
   other_redis: ({ address }) =>
     `The hub does not use the Redis at ${address}, so no ticket arrives. REDIS_URL must lead to the server and the database of \`workers.redis\`.`,
   hub_failed: ({ address, status }) =>

@@ -1,15 +1,17 @@
 import { randomUUID } from "node:crypto";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readdirSync, rmSync } from "node:fs";
 import { mkdir, readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { renameDurably } from "../database/sqlite.ts";
+
+const packsIn = (home: string): string => join(home, "packs");
 
 /** The commits that workers have sent, each as a git pack with all that its repository's origin lacks. */
 export class Packs {
   readonly #folder: string;
 
   constructor(home: string) {
-    this.#folder = join(home, "packs");
+    this.#folder = packsIn(home);
   }
 
   /** Writes the file durably. Call it before saving the row that refers to it. */
@@ -37,4 +39,10 @@ export class Packs {
   remove(ticket: string, commit = ""): void {
     rmSync(join(this.#folder, ticket, commit), { recursive: true, force: true });
   }
+}
+
+/** For a backup, and its restore. A pack is named by its commit, so one that is there already is the same. */
+export function copyPacks(from: string, to: string): void {
+  const filter = (path: string): boolean => !path.endsWith(".partial");
+  if (existsSync(packsIn(from))) cpSync(packsIn(from), packsIn(to), { recursive: true, filter });
 }

@@ -5,6 +5,7 @@ import { fail } from "../../errors.ts";
 import { type Database, databaseIn } from "../database/database.ts";
 import { copyDatabase, isSound, renameDurably } from "../database/sqlite.ts";
 import { Artifacts } from "../files/artifacts.ts";
+import { copyPacks } from "../files/packs.ts";
 import { artifactsCited } from "./scrub.ts";
 
 export type Contents = Readonly<{ tickets: number; artifacts: number; damaged: readonly string[] }>;
@@ -41,6 +42,7 @@ export async function writeBackup(db: Database, home: string, policyPath: string
     });
     if (!sound) fail({ code: "storage_damaged" });
     const files = copyArtifacts(new Artifacts(home), new Artifacts(partial), cited);
+    copyPacks(home, partial);
     if (existsSync(policyPath)) copyPrivately(policyPath, join(partial, "policy.yml"));
     writeFileSync(join(partial, originFile), home, { mode: 0o600 });
     renameDurably(partial, folder);

@@ -6,6 +6,7 @@ import { databaseIn } from "../database/database.ts";
 import { inspect } from "../database/migrations.ts";
 import { copyDatabase, isBusy, isSound, renameDurably } from "../database/sqlite.ts";
 import { Artifacts } from "../files/artifacts.ts";
+import { copyPacks } from "../files/packs.ts";
 import { addRemovals, keepRemovals, keptRemovals, SweepMark } from "../files/removals.ts";
 import { type Contents, copyArtifacts, originFile, ticketsIn } from "./backup.ts";
 
@@ -104,6 +105,7 @@ export async function restoreBackup(
       );
       return true;
     });
+    copyPacks(dirname(source), home);
     const brought = new Artifacts(dirname(source));
     const files = copyArtifacts(brought, new Artifacts(home), new Set(brought.names()));
     // Merge the write-ahead log into the old database, which stays locked. Linking it aside and then renaming over it

@@ -1,4 +1,4 @@
-import type { Change } from "../change.ts";
+import type { Change, LoggedEvent } from "../change.ts";
 import type { ByRepo, Origin, Packed } from "../types/ledger.ts";
 import type { Ticket } from "../types/ticket.ts";
 
@@ -42,3 +42,16 @@ export const notePacked = (ticket: Ticket, repo: string, packed: Packed): Change
   ticket: { ...ticket, worktrees: ticket.worktrees.map((each) => (each.repo === repo ? { ...each, packed } : each)) },
   events: [{ type: "worktree.packed", subject: packed.commit, result: packed.tree }],
 });
+
+/** The hashes of all the files that the hub was sent, from the ticket's `worktree.packed` events. */
+export const sentTrees = (packed: readonly LoggedEvent[]): string[] => packed.map(({ result }) => result);
+
+/** Whether the notes of this worker's last agent may hold what has since been redacted. */
+export function hasStaleNotes(
+  { shifts }: Pick<Ticket, "shifts">,
+  redactions: readonly LoggedEvent[],
+  worker: string,
+): boolean {
+  const since = shifts.findLast((each) => each.worker === worker)?.began.time ?? "";
+  return redactions.some(({ time }) => time > since);
+}

@@ -44,7 +44,11 @@ const addressOf = ({ origin, url }: Repository): string | undefined => (origin ?
  * The worker's own clone of the repository that `name` stands for, which is a path on any machine or a folder's name.
  * Two are the same repository if they have the same origin, or else if their folder or their origin has that name.
  */
-export function cloneOn(worker: Worker, name: string, all: readonly Worker[]): Repository | undefined {
+export function cloneOn(
+  worker: Pick<Worker, "repositories">,
+  name: string,
+  all: readonly Worker[],
+): Repository | undefined {
   const folder = folderOf(name);
   const known = all.flatMap(({ repositories }) => repositories);
   const sharesOrigin = (isMeant: (other: Repository) => boolean) => (own: Repository) =>
