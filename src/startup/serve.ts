@@ -29,7 +29,7 @@ export async function runBot(
   const lock = app.store.locks.take("serve");
   try {
     if (lock === undefined) fail({ code: "already_serving", home: app.settings.home });
-    if (!app.store.maintenance.isSound()) fail({ code: "storage_damaged" });
+    if ((await app.store.maintenance.checkAndMend()) === "data") fail({ code: "storage_damaged" });
     const bot = await startBot(app, connection, transport);
     const around = {
       slack: bot.forQueue,

@@ -84,8 +84,8 @@ export async function oneTicket({
     },
     now,
   );
-  onTestFinished(() => {
-    expect(app.store.maintenance.isSound()).toBe(true);
+  onTestFinished(async () => {
+    expect(await app.store.maintenance.checkAndMend()).toBe("none");
     app.store.close();
   });
   const call = callers(app);

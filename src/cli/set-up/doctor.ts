@@ -175,7 +175,7 @@ async function usageOf({ home, policy }: Settings): Promise<{
 }> {
   const store = await Store.open(home, { people: ourPeople(policy) });
   try {
-    if (!store.maintenance.isSound()) fail({ code: "storage_damaged" });
+    if ((await store.maintenance.checkAndMend()) === "data") fail({ code: "storage_damaged" });
     return {
       channels: store.polls.channels(),
       lastEvent: store.polls.lastEvent(),

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import Sqlite from "better-sqlite3";
 import { fail, problemIn, systemCode, ThreadcaseError } from "../../errors.ts";
 import { inspect, migrate, versionOf } from "./migrations.ts";
-import { createPrivately, whenFree } from "./sqlite.ts";
+import { createPrivately, rebuildIndexes, whenFree } from "./sqlite.ts";
 
 export type Database = Readonly<{
   connection: Sqlite.Database;
@@ -62,7 +62,7 @@ async function connect(home: string): Promise<Pick<Database, "connection" | "was
     createPrivately(path);
     const connection = new Sqlite(path, { timeout: blockingWaitMs });
     opened = connection;
-    const { outdated } = await whenFree(() => inspect(connection, path));
+    const { outdated, hasBadIndex } = await whenFree(() => inspect(connection, path));
     // A reopened WAL database defaults to `synchronous = NORMAL`, which can lose the last commits in a power cut.
     await whenFree(() =>
       connection.exec(
@@ -71,6 +71,7 @@ async function connect(home: string): Promise<Pick<Database, "connection" | "was
     );
     // Keep the cache small: the OS caches the file too, so SQLite's default 16 MB would mostly be a second copy.
     connection.pragma("cache_size = -2000");
+    if (hasBadIndex) await whenFree(() => connection.transaction(rebuildIndexes).immediate(connection));
     if (outdated) await migrate(connection, path);
     return { connection, wasMigrated: outdated };
   } catch (error) {

@@ -4,7 +4,7 @@ import type Sqlite from "better-sqlite3";
 import { fail } from "../../errors.ts";
 import { packageFile } from "../../package-files.ts";
 import { SweepMark } from "../files/removals.ts";
-import { copyDatabase, isSound, whenFree } from "./sqlite.ts";
+import { copyDatabase, damageIn, whenFree } from "./sqlite.ts";
 
 const folder = packageFile("migrations");
 const migrations = (): string[] =>
@@ -22,15 +22,16 @@ export const upgradeCopies = (home: string): string => join(home, "before-upgrad
 // when the page is read or when `serve` starts.
 const pagesAlwaysChecked = 256;
 
-/** Throws if this release must not write to the database, and says whether it needs migrating. Writes nothing. */
-export function inspect(connection: Sqlite.Database, path: string): { outdated: boolean } {
+/** Throws if this release must not write to the database, and says what it needs. Writes nothing. */
+export function inspect(connection: Sqlite.Database, path: string): { outdated: boolean; hasBadIndex: boolean } {
   const [version, latest] = [versionOf(connection), migrations().length];
   if (version > latest) fail({ code: "storage_unusable", path, reason: "newer" });
   const isForeign = connection.prepare("SELECT 1 FROM sqlite_schema, pragma_user_version WHERE user_version = 0").get();
   if (isForeign) fail({ code: "storage_unusable", path, reason: "it is another program's database" });
   const isSmall = Number(connection.pragma("page_count", { simple: true })) <= pagesAlwaysChecked;
-  if ((isSmall || version < latest) && !isSound(connection)) fail({ code: "storage_damaged" });
-  return { outdated: version < latest };
+  const damage = isSmall || version < latest ? damageIn(connection) : "none";
+  if (damage === "data") fail({ code: "storage_damaged" });
+  return { outdated: version < latest, hasBadIndex: damage === "index" };
 }
 
 /** The format whose release last learnt to recognise more secrets. Raise it when that happens again. */

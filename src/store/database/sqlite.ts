@@ -39,12 +39,33 @@ export function createPrivately(path: string): void {
   }
 }
 
-export function isSound(connection: Sqlite.Database): boolean {
+/** `index` says that only a search index is at fault. That holds nothing of its own, and can be made anew. */
+export function damageIn(connection: Sqlite.Database): "none" | "index" | "data" {
   try {
-    return connection.pragma("quick_check(1)", { simple: true }) === "ok";
+    const complaints = connection.prepare<[], string>("PRAGMA quick_check(3)").pluck().all();
+    if (complaints[0] === "ok") return "none";
+    return complaints.every((each) => each.startsWith("fts5:")) ? "index" : "data";
   } catch (error) {
     if (isBusy(error)) throw error;
-    return false;
+    return "data";
+  }
+}
+
+export const isSound = (connection: Sqlite.Database): boolean => damageIn(connection) !== "data";
+
+/**
+ * Call it in a transaction. A rebuild marks an index as format 4, and an open connection goes on writing format 5 to it,
+ * which SQLite's check then calls corrupt. Format 5 allows all that 4 does, so the mark is put back.
+ */
+export function rebuildIndexes(connection: Sqlite.Database): void {
+  const indexes = "SELECT name FROM sqlite_schema WHERE name IN ('search', 'stems')";
+  for (const index of connection.prepare<[], string>(indexes).pluck().all()) {
+    connection.exec(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`);
+    try {
+      connection.unsafeMode(true).exec(`UPDATE ${index}_config SET v = 5 WHERE k = 'version'`);
+    } finally {
+      connection.unsafeMode(false);
+    }
   }
 }
 

@@ -3,7 +3,7 @@ import type { BannedValue, Removals } from "../../ticket/erasure.ts";
 import { type ImageRule, imageFormatIn, keepsImages } from "../../ticket/thread/attachments.ts";
 import type { Database } from "../database/database.ts";
 import { upgradeCopies } from "../database/migrations.ts";
-import { isSound } from "../database/sqlite.ts";
+import { damageIn, rebuildIndexes } from "../database/sqlite.ts";
 import { Artifacts } from "../files/artifacts.ts";
 import { Handoffs, imagesFolder } from "../files/handoffs.ts";
 import { keepRemovals, keptRemovals, SweepMark } from "../files/removals.ts";
@@ -37,8 +37,11 @@ export class Maintenance {
     this.#artifacts = new Artifacts(home);
   }
 
-  isSound(): boolean {
-    return isSound(this.#db.connection);
+  /** Checks the whole database, and returns what it found. A search index that is at fault is made anew. */
+  async checkAndMend(): Promise<ReturnType<typeof damageIn>> {
+    const damage = damageIn(this.#db.connection);
+    if (damage === "index") await this.#db.write(() => rebuildIndexes(this.#db.connection));
+    return damage;
   }
 
   backUp(folder: string, policyPath: string): Promise<Contents> {

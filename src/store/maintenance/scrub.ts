@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { BannedValue } from "../../ticket/erasure.ts";
 import type { Database } from "../database/database.ts";
+import { rebuildIndexes } from "../database/sqlite.ts";
 
 // Removes content from the database, and finds the artifact files that are still needed.
 
@@ -102,8 +103,7 @@ export const artifactsCited = (db: Connected): Set<string> =>
 /** Empties the write-ahead log, which still holds deleted data. Returns false if another program is reading it. */
 export async function emptyLog(db: Database): Promise<boolean> {
   // Rebuild the search indexes first: their page boundaries still hold the first letters of deleted words.
-  for (const index of ["search", "stems"])
-    await db.write(() => db.sql(`INSERT INTO ${index} (${index}) VALUES ('rebuild')`).run());
+  await db.write(() => rebuildIndexes(db.connection));
   for (let attempt = 0; attempt < 40; attempt++) {
     if (db.sql<{ busy: number }>("PRAGMA wal_checkpoint(TRUNCATE)").get()?.busy === 0) return true;
     await sleep(50);

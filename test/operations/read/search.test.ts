@@ -127,6 +127,6 @@ test("a change to several tickets that share words leaves the index sound", asyn
     messages: [{ text: "The export fails." }, { user: "U0RINA", text: "The import is slow." }],
   });
   await d.person("split", { title: "The import is slow", message: ["2"] });
-  expect(d.app.store.maintenance.isSound()).toBe(true);
+  expect(await d.app.store.maintenance.checkAndMend()).toBe("none");
   expect((await d.agent("search", { words: "importing slow" })).near).toMatchObject([{ id: "T-2" }]);
 });
