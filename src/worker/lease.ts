@@ -13,7 +13,7 @@ import { createRedactor } from "../intake/secrets/redact.ts";
 import { takeUpWorktrees } from "../operations/team/take-up.ts";
 import { failureOf } from "../render/errors/problems.ts";
 import { stopWords } from "../render/ledger/shifts.ts";
-import type { Supervising } from "../runner/agent.ts";
+import { clearUpAfterAgent, type Supervising } from "../runner/agent.ts";
 import { runAttempt } from "../runner/queue/attempt.ts";
 import { usageSoFar } from "../runner/shift.ts";
 import { Handoffs } from "../store/files/handoffs.ts";
@@ -121,12 +121,16 @@ export class Lease {
       context.handoffs.removeKept(id);
     let hasTakenUp = false;
     try {
+      // This worker may have been killed during its last shift on the ticket.
+      await clearUpAfterAgent(context, held.load());
+      context.handoffs.remove(id);
       if (!isLook) await takeUpWorktrees(context, id);
       hasTakenUp = true;
       return { stop: (await runAttempt(context, id, attempt, this.#givenUp.signal)).stop, note: "" };
     } catch (error) {
       const problem = problemIn(error);
       if (this.#givenUp.signal.aborted) return { stop: this.#givenUp.signal.reason, note: "" };
+      if (problem?.code === "ticket_erased") return { stop: "closed", note: this.#wordsFor(error) };
       // Another try would meet the same refusal. But a fetch may succeed then, or on another worker.
       const isRefusal = hasTakenUp && problem !== undefined && exitStatus[problem.code] !== 1;
       return { stop: isRefusal ? "not_started" : "crashed", note: this.#wordsFor(error) };

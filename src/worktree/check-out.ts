@@ -155,7 +155,10 @@ async function fillSubmodules(git: Git, main: string, folder: string): Promise<s
     const fromAddress = (): Promise<string> => git(folder, [...update, "--init", "--", path]);
     const local = ["-c", "protocol.file.allow=always", "-c", `${key}.url=${source}`, "-c", `${key}.active=true`];
     try {
-      if (isCheckedOut({ path: source })) await git(folder, [...local, ...update, "--", path]).catch(fromAddress);
+      const fromMain = (): Promise<string> => git(folder, [...local, ...update, "--force", "--", path]);
+      // The default branch may have moved it to a commit that the main checkout has yet to fetch.
+      const afterFetch = (): Promise<string> => git(source, [...withoutHooks, "fetch", "--quiet"]).then(fromMain);
+      if (isCheckedOut({ path: source })) await fromMain().catch(afterFetch).catch(fromAddress);
       else await fromAddress();
       notes.push(...(await fillSubmodules(git, source, join(folder, path))));
     } catch (error) {

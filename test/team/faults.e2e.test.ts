@@ -42,6 +42,17 @@ withRedis("a killed worker's agent dies with it, and another resumes from case.m
   expect(await t.home()).toContain("ani* offline");
 });
 
+withRedis("a killed worker that is started again goes on in its own worktree", async () => {
+  const t = await atWork();
+  t.working.child.kill("SIGKILL");
+  await t.working.exited;
+  t.ani.allow("go");
+  await t.ani.connect();
+  await t.ends("draft_ready");
+  expect(stops(t)).toEqual(["ani worker_lost", "ani draft_ready"]);
+  expect(t.ticket().worktrees).toMatchObject([{ branch: "ticket/T-1" }]);
+});
+
 withRedis("a worker that slept has lost its ticket, and what its agent then writes is refused", async () => {
   const t = await atWork();
   const processes = family(t.working.child.pid);

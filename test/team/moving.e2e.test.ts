@@ -7,7 +7,7 @@ import { expect, test } from "vitest";
 import { sampleToken } from "../../src/sandbox/github/stand-in.ts";
 import { bytesIn, cli, scratch, writeFiles } from "../support/cli.ts";
 import { listening } from "../support/network.ts";
-import { git } from "../support/operations.ts";
+import { git, repository } from "../support/operations.ts";
 import { redisProgram } from "../support/optional.ts";
 import { team } from "../support/team.ts";
 import { check, mend, solve, verify } from "../support/work.ts";
@@ -82,6 +82,37 @@ withRedis("a hub's backup, restored on one machine, goes on with a worker's fix"
   expect(readFileSync(join(worktree, "fee.js"), "utf8")).toBe("exports.fee = () => 9;\n");
   expect(laptop.json("show", "T-1")).toMatchObject({ status: "draft_ready", worktrees: [{ repo, worker: null }] });
 });
+
+withRedis(
+  "a submodule that the trunk has moved on is whole in a worktree that is taken up, and in a new one",
+  async () => {
+    const t = await team();
+    const [lib, clone] = [repository({ "rate.txt": "1\n" }, "lib"), join(scratch(), "clone")];
+    const withFiles = (folder: string, ...args: string[]) => git(folder, "-c", "protocol.file.allow=always", ...args);
+    git(t.bare, "clone", "--quiet", ".", clone);
+    withFiles(clone, "submodule", "--quiet", "add", lib, "lib");
+    const publish = () => [git(clone, "commit", "-qam", "Use lib"), git(clone, "push", "--quiet")];
+    publish();
+    const [ani, budi] = [await t.machine("ani", solve), await t.machine("budi", "cat lib/rate.txt >> $K/rates")];
+    for (const { repo } of [ani, budi]) withFiles(repo, "submodule", "--quiet", "update", "--init");
+    const working = await ani.connect();
+    await t.command(`work ${await t.capture()}`);
+    await t.ends("draft_ready");
+    await (working.child.kill() && working.exited);
+
+    git(writeFiles(lib, { "rate.txt": "2\n" }), "commit", "-qam", "Raise");
+    git(join(clone, "lib"), "pull", "--quiet");
+    publish();
+    await budi.connect();
+    await t.command("work T-1 Look again");
+    await t.becomes({ job: { attempt: 2 } });
+    await t.ends("unchanged");
+    expect(t.ticket().verifications).toMatchObject([{ voided: null }]);
+    await t.command(`work ${await t.capture()}`);
+    await t.ends("agent_exited", "T-2");
+    expect(budi.kept("rates")).toBe("1\n2\n");
+  },
+);
 
 withRedis("a change that was taken back stays gone on the next worker", async () => {
   const t = await proven();

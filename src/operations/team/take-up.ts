@@ -54,12 +54,13 @@ async function rebuild(context: WorkContext, id: string, theirs: Worktree): Prom
   await fetchDefaultBranch(signedIn(context), repo);
   if (pack) await unpack(git, repo, pack.content);
   const hasBase = (await resolveCommit(git, repo, base)) !== undefined;
-  // It is made from this machine's own commit, since git's hooks run as it is made.
+  // Git's hooks run as it is made, so that is from a commit of the trunk: its base, if that is one.
+  const from = trunk && (await isAncestor(git, repo, base, trunk.commit)) ? base : (trunk?.ref ?? "HEAD");
   const { worktree: made } = await createWorktree(git, {
     repo,
     ticket: id,
     root: settings.worktrees,
-    from: trunk?.ref ?? "HEAD",
+    from,
   });
   try {
     if (pack) await restorePacked(git, made.path, pack.commit);
