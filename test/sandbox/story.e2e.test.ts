@@ -91,7 +91,12 @@ describe.skipIf(browserPath === undefined)("in Chromium", { timeout: 120_000 }, 
     await press("Mark ready and merge");
     await shows(".pull").toContain("Merged");
     await press("# support-tokokita");
+    const cards = page.locator("#channel .ephemeral");
+    await shows("#channel").toContain("Check GitHub");
+    const earlier = await cards.count();
     await type("/ticket status T-1");
+    // An earlier card has the same button.
+    await expect.poll(() => cards.count()).toBeGreaterThan(earlier);
     await press("Check GitHub");
     await shows("#channel .ephemeral").toContain("Merged is not released");
 
