@@ -98,7 +98,8 @@ export async function team({ policy = {}, leaseSeconds = 6, env = {} } = {}) {
 
   const ticket = (id = "T-1") => app.store.load(id);
   const modal = () => workspace.views.findLast((view) => view.user === operator);
-  const told = () => JSON.stringify(workspace.ephemerals.at(-1) ?? "");
+  // All of them, since news of a job can arrive after the answer to a command.
+  const told = () => JSON.stringify(workspace.ephemerals);
   const command = (text: string) => interactions.command(operator, channel, `/ticket ${text}`);
   const becomes = (fields: object, id = "T-1") =>
     expect.poll(() => ticket(id), { timeout: 90_000 }).toMatchObject(fields);
