@@ -13,12 +13,14 @@ const atOnce = 3;
 const tickets = Array.from({ length: 30 }, (_, at) => `T-${at + 1}`);
 
 // Each agent first logs the tickets of all that are alive, its own included. One that asks prints meanwhile, so that a
-// slow machine is no stall. Two wait for the kills, so that each kill is sure to find an agent at work.
+// slow machine is no stall. The first three wait for each other, so that the queue is sure to be full once. Two wait for
+// the kills, so that each kill is sure to find an agent at work.
 const agent = `
 echo $1 $2 $(ps -eo pgid=,args= | awk -v me="$0" '$2 == "sh" && $3 == me && $4 ~ /^T-/ { print $1, $4 }' | sort -u | cut -d' ' -f2) >> ~/starts
 env >> ~/environments
 chatter() { while :; do echo .; sleep 0.2; done; }
 ask() { chatter & threadcase move $THREADCASE_TICKET "$@"; exit; }
+until [ $(wc -l < ~/starts) -ge ${atOnce} ]; do echo .; sleep 0.2; done
 case $1 in T-8 | T-20) [ -e ~/$1 ] || { touch ~/$1; chatter; } ;; esac
 case $((\${1#T-} % 6)) in
   0) exit 1 ;;
