@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { isLoopback } from "../loopback.ts";
 import { bad, type Environment, parse, setting } from "./files.ts";
 
 const redisUrl = z.url({ protocol: /^rediss?$/, error: "should be an address such as redis://127.0.0.1:6379" });
@@ -25,8 +26,6 @@ export const tokenPrefix = "tcw_";
 
 export type WorkerSettings = Readonly<{ hub: URL; token: string; redis: string }>;
 
-const isThisMachine = ({ hostname }: URL): boolean => /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(hostname);
-
 const required = (env: Environment, name: string, whereToSet: string): string =>
   setting(env, name) ?? bad(`${name} is not set. ${whereToSet}`);
 
@@ -42,7 +41,7 @@ export function workerSettings(
 ): WorkerSettings {
   const example = "should be the hub's address, such as https://hub.example.com or http://127.0.0.1:7400";
   const hub = new URL(parse(z.url({ protocol: /^https?$/, error: example }), address, "--hub").replace(/\/?$/, "/"));
-  if (hub.protocol === "http:" && !isThisMachine(hub) && !allowsHttp)
+  if (hub.protocol === "http:" && !isLoopback(hub.hostname) && !allowsHttp)
     bad(
       `Plain HTTP would show this worker's token and its tickets to the network on the way to ${hub.host}. Use https, or ` +
         "a tunnel to 127.0.0.1. If that network is private and encrypted, put `plain_http: true` in this machine's policy.yml",

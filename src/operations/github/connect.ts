@@ -3,10 +3,10 @@ import { rm, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import type { Settings } from "../../config/settings.ts";
 import type { GitHubReader } from "../../github/reader.ts";
+import { isLoopback } from "../../loopback.ts";
 import { shellWords } from "../../render/words.ts";
 import { type Git, gitWith } from "../../worktree/git.ts";
 import { isUnder, realPath } from "../../worktree/paths.ts";
-import { isLoopback } from "../../worktree/wall/hosts.ts";
 import type { Context } from "../core/context.ts";
 
 const longestPushMs = 5 * 60_000;

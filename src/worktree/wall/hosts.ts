@@ -3,13 +3,12 @@
 
 import { existsSync, readFileSync } from "node:fs";
 import { isIP } from "node:net";
+import { isLoopback } from "../../loopback.ts";
 import type { Tunnel } from "./types.ts";
 
 /** The host of each address in the text, with its port if it names one. */
 export const hostsIn = (text: string): string[] =>
   [...text.matchAll(/https?:\/\/(?:[^\s/]*@)?([\w.-]+(?::\d+)?)/g)].map(([, host = ""]) => host.toLowerCase());
-
-export const isLoopback = (host: string): boolean => host === "localhost" || /^127(?:\.\d+){3}$/.test(host);
 
 /** The ports on which this machine listens. Only Linux says, and only there does it matter. */
 export function listeningPorts(): number[] {

@@ -2,7 +2,7 @@
 
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { isLoopback } from "../hosts.ts";
+import { isLoopback } from "../../../loopback.ts";
 import type { Mount, Plan, Tunnel } from "../types.ts";
 import { withBetterRelays } from "./relays.ts";
 
