@@ -10,7 +10,7 @@ import { listening } from "../support/network.ts";
 import { git, repository } from "../support/operations.ts";
 import { redisProgram } from "../support/optional.ts";
 import { team } from "../support/team.ts";
-import { check, mend, solve, verify } from "../support/work.ts";
+import { check, diagnose, mend, solve, verify } from "../support/work.ts";
 import { operator } from "../support/world.ts";
 
 const withRedis = test.skipIf(!redisProgram);
@@ -83,16 +83,25 @@ withRedis("a hub's backup, restored on one machine, goes on with a worker's fix"
   expect(laptop.json("show", "T-1")).toMatchObject({ status: "draft_ready", worktrees: [{ repo, worker: null }] });
 });
 
+const withFiles = (folder: string, ...args: string[]) => git(folder, "-c", "protocol.file.allow=always", ...args);
+
+/** Inside the wall, an agent cannot move a submodule. */
+const unwalled = { policy: { run: { isolation: "off" } } };
+
+function addSubmodule(t) {
+  const [lib, clone] = [repository({ "rate.txt": "1\n" }, "lib"), join(scratch(), "clone")];
+  git(t.bare, "clone", "--quiet", ".", clone);
+  withFiles(clone, "submodule", "--quiet", "add", lib, "lib");
+  const publish = () => [git(clone, "commit", "-qam", "Use lib"), git(clone, "push", "--quiet")];
+  publish();
+  return { lib, clone, publish };
+}
+
 withRedis(
   "a submodule that the trunk has moved on is whole in a worktree that is taken up, and in a new one",
   async () => {
     const t = await team();
-    const [lib, clone] = [repository({ "rate.txt": "1\n" }, "lib"), join(scratch(), "clone")];
-    const withFiles = (folder: string, ...args: string[]) => git(folder, "-c", "protocol.file.allow=always", ...args);
-    git(t.bare, "clone", "--quiet", ".", clone);
-    withFiles(clone, "submodule", "--quiet", "add", lib, "lib");
-    const publish = () => [git(clone, "commit", "-qam", "Use lib"), git(clone, "push", "--quiet")];
-    publish();
+    const { lib, clone, publish } = addSubmodule(t);
     const [ani, budi] = [await t.machine("ani", solve), await t.machine("budi", "cat lib/rate.txt >> $K/rates")];
     for (const { repo } of [ani, budi]) withFiles(repo, "submodule", "--quiet", "update", "--init");
     const working = await ani.connect();
@@ -113,6 +122,43 @@ withRedis(
     expect(budi.kept("rates")).toBe("1\n2\n");
   },
 );
+
+withRedis("a fix that moves a submodule stays proven on a worker that lacked its commit", async () => {
+  const t = await team();
+  const { lib } = addSubmodule(t);
+  const budi = await t.machine("budi", "cp lib/rate.txt $K");
+  withFiles(budi.repo, "submodule", "--quiet", "update", "--init");
+  git(writeFiles(lib, { "rate.txt": "2\n" }), "commit", "-qam", "Raise");
+  const raise = `git -C lib checkout -q ${git(lib, "rev-parse", "HEAD").trim()}; git add lib`;
+  const ani = await t.machine("ani", `${check}; ${diagnose}; ${raise}; ${mend()}`, unwalled);
+  withFiles(ani.repo, "submodule", "--quiet", "update", "--init");
+  const working = await ani.connect();
+  await t.command(`work ${await t.capture()}`);
+  await t.ends("draft_ready");
+  await (working.child.kill() && working.exited);
+
+  await budi.connect();
+  await t.command("work T-1 Look again");
+  await t.becomes({ job: { attempt: 2 } });
+  await t.ends("unchanged");
+  expect(budi.kept("rate.txt")).toBe("2\n");
+  expect(t.ticket().verifications).toMatchObject([{ voided: null }]);
+  await t.push();
+  expect(git(t.bare, "rev-parse", "ticket/T-1:lib")).toBe(git(lib, "rev-parse", "HEAD"));
+});
+
+withRedis("a submodule's commit that only the worker has is refused at `verify`", async () => {
+  const t = await team();
+  addSubmodule(t);
+  const own = "git -C lib -c user.name=A -c user.email=a@example.com commit -q --allow-empty -m Mine; git add lib";
+  const ani = await t.machine("ani", `${check}; ${diagnose}; ${own}; ${mend()} 2> $K/said`, unwalled);
+  withFiles(ani.repo, "submodule", "--quiet", "update", "--init");
+  await ani.connect();
+  await t.command(`work ${await t.capture()}`);
+  await t.ends("agent_exited");
+  expect(ani.kept("said")).toContain("lib is at a commit that its own remote lacks");
+  expect(t.ticket().verifications).toEqual([]);
+});
 
 withRedis("a change that was taken back stays gone on the next worker", async () => {
   const t = await proven();

@@ -7,6 +7,7 @@ import { isAncestor } from "../../worktree/branch/base.ts";
 import { fetchDefaultBranch } from "../../worktree/branch/default-branch.ts";
 import { moveTo, restorePacked, unpack } from "../../worktree/branch/packs.ts";
 import { remoteTip, withoutHooks } from "../../worktree/branch/remote.ts";
+import { fetchMovedSubmodules } from "../../worktree/branch/submodules.ts";
 import { createWorktree } from "../../worktree/check-out.ts";
 import { removeIfSent, removeIfUnchanged } from "../../worktree/clean-up.ts";
 import { type Git, gitWith, resolveCommit } from "../../worktree/git.ts";
@@ -63,8 +64,10 @@ async function rebuild(context: WorkContext, id: string, theirs: Worktree): Prom
     from,
   });
   try {
-    if (pack) await restorePacked(git, made.path, pack.commit);
-    else if (hasBase) await moveTo(git, made.path, base);
+    if (pack) {
+      await fetchMovedSubmodules(signedIn(context), made, pack.commit);
+      await restorePacked(git, made.path, pack.commit);
+    } else if (hasBase) await moveTo(git, made.path, base);
   } catch (error) {
     await removeIfUnchanged(git, made).catch(() => false);
     throw error;

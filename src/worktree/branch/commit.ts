@@ -10,6 +10,7 @@ import { type ChildEnvironment, type Git, gitWith, resolveCommit } from "../git.
 import { differing, filesAt, hashOf, takeSnapshot, treeFiles } from "../snapshot.ts";
 import { isAncestor, mergeBaseWith } from "./base.ts";
 import { withoutHooks } from "./remote.ts";
+import { requirePublished } from "./submodules.ts";
 
 const unusable = ({ path }: Worktree, reason: string): never => fail({ code: "bad_repository", path, reason });
 
@@ -137,24 +138,13 @@ export const verifiedDiff = (
       git(worktree.path, ["-c", "core.quotePath=false", "diff-tree", "-r", "--no-renames", ...args, from, tree]);
     // With `--text`, no `.gitattributes` can keep a file's lines out of the preview.
     const patches = (await diff("--patch", "--text")).split(/(?<=\n)(?=diff --git )/).filter(Boolean);
-    const files = patches.map((patch) => {
+    await requirePublished(git, worktree, from, tree, gitWith(env));
+    return patches.map((patch) => {
       const names = patch.slice("diff --git ".length, patch.indexOf("\n"));
       const path = names.slice(0, (names.length - 1) / 2).replace(/^"?a\/|"$/g, "");
       return { path, patch, isBinary: patch.includes("\0") };
     });
-    for (const file of files) await checkPublished(gitWith(env), worktree, file);
-    return files;
   });
-
-/** A pull request that points a submodule at a commit that only this machine has cannot be checked out. */
-async function checkPublished(git: Git, worktree: Worktree, { path, patch }: FileDiff): Promise<void> {
-  const commit = /^(?:index \S+|new file mode) 160000$[\s\S]*^\+Subproject commit (\w+)$/m.exec(patch)?.[1];
-  if (commit === undefined) return;
-  const args = ["for-each-ref", "--count=1", "--contains", commit, "refs/remotes", "refs/tags"];
-  // A submodule that is not checked out has no commits of its own.
-  if ((await git(join(worktree.path, path), args).catch(() => undefined)) === "")
-    unusable(worktree, `${path} is at a commit that its own remote lacks. Push that first`);
-}
 
 /**
  * Commits the verified files, unless the first parent holds them already, and moves the branch there. Its earlier

@@ -9,6 +9,7 @@ import { gitFolderOf } from "../git-folders.ts";
 import { withVerifiedTree } from "./commit.ts";
 import { defaultBranchOf } from "./default-branch.ts";
 import { withoutHooks } from "./remote.ts";
+import { requirePublished } from "./submodules.ts";
 
 /** With these, the same files on the same branch always make the same commit. It is never pushed. */
 const fixedIdentity = Object.fromEntries(
@@ -32,6 +33,7 @@ export function packWorktree(env: ChildEnvironment, worktree: Worktree): Promise
     const args = ["commit-tree", "--no-gpg-sign", tree, ...parents.flatMap((each) => ["-p", each])];
     const commit = (await git(path, args, "Files of a worktree")).trim();
     if (commit === packed?.commit) return undefined;
+    await requirePublished(git, worktree, worktree.base, tree, gitWith(env));
     const trunk = await defaultBranchOf(gitWith(env), repo);
     const known = trunk?.ref.startsWith("refs/remotes/") ? `^${trunk.commit}\n` : "";
     const name = await git(path, ["pack-objects", "--quiet", "--revs", join(scratch, "out")], `${commit}\n${known}`);
