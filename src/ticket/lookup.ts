@@ -1,6 +1,6 @@
 import { fail } from "../errors.ts";
 import { parsePermalink } from "./thread/identity.ts";
-import type { Evidence, HoldReason, Verification } from "./types/ledger.ts";
+import type { Evidence, HoldReason, Verification, Worktree } from "./types/ledger.ts";
 import type { Message } from "./types/thread.ts";
 import type { Claim, Ticket } from "./types/ticket.ts";
 
@@ -13,8 +13,10 @@ export const claimOf = (ticket: Ticket, id: string): Claim => byId(ticket, ticke
 export const evidenceOf = (ticket: Ticket, id: string): Evidence => byId(ticket, ticket.evidence, id);
 export const verificationOf = (ticket: Ticket, id: string): Verification => byId(ticket, ticket.verifications, id);
 
-export const hasChangedCode = ({ worktrees }: Ticket): boolean =>
-  worktrees.some(({ tree, baseTree }) => tree !== baseTree);
+export const changedWorktrees = ({ worktrees }: Ticket): Worktree[] =>
+  worktrees.filter(({ tree, baseTree }) => tree !== baseTree);
+
+export const hasChangedCode = (ticket: Ticket): boolean => changedWorktrees(ticket).length > 0;
 
 /** Finds a message by its number in the thread, its ts or its link. */
 export function messageOf(ticket: Ticket, name: string): Message {

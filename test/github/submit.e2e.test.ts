@@ -201,6 +201,7 @@ test("a release warns of a second repository whose change has no pull request", 
   writeFiles((await d.agent("start", { repo: other })).worktree, { "README.md": "Changed\n" });
   await d.verify();
   await d.submit({ repo: d.repo });
+  expect((await d.agent("show")).next).toContain("`threadcase submit T-1 pr --repo api`");
   expect((await d.person("released", { version: "5.0" })).text).toContain("The change to api has no pull request");
 });
 

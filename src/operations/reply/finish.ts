@@ -3,7 +3,7 @@ import { fail } from "../../errors.ts";
 import { cautionText } from "../../render/reply/cautions.ts";
 import { chain, unchanged } from "../../ticket/change.ts";
 import { dismissRemarks, releaseDoubts } from "../../ticket/github/following.ts";
-import { messageOf, newest } from "../../ticket/lookup.ts";
+import { changedWorktrees, messageOf, newest } from "../../ticket/lookup.ts";
 import { provesCurrentTree } from "../../ticket/proof/current-verification.ts";
 import { markClientConfirmed, markReleased } from "../../ticket/proof/verification.ts";
 import { stepOf } from "../../ticket/turn/step.ts";
@@ -59,9 +59,8 @@ export const released = defineOperation({
 async function checkTags(context: Context, ticket: Ticket, version: string): Promise<void> {
   if (!provesCurrentTree(ticket)) return;
   const git = gitWith(context.settings.childEnvironment);
-  const changed = ticket.worktrees.filter(({ tree, baseTree }) => tree !== baseTree);
   const tags = await Promise.all(
-    changed.map(async (each) =>
+    changedWorktrees(ticket).map(async (each) =>
       tagWithoutChange(git, { ...each, repo: await withTags(context, ticket, each) }, version),
     ),
   );

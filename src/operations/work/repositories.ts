@@ -4,6 +4,7 @@ import type { Policy } from "../../config/policy.ts";
 import { type Recipe, recipeSchema } from "../../config/recipe.ts";
 import type { Settings } from "../../config/settings.ts";
 import { fail } from "../../errors.ts";
+import { changedWorktrees } from "../../ticket/lookup.ts";
 import type { Repository } from "../../ticket/team/workers.ts";
 import type { Actor } from "../../ticket/types/actor.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
@@ -29,13 +30,14 @@ export const chooseAmong = (repositories: readonly string[]): never =>
   fail({ code: "bad_usage", reason: `Choose a repository with --repo: ${repositories.join(", ")}` });
 
 /** The worktree of this repository, or else the ticket's only one with a change. */
-export function worktreeIn({ worktrees }: Ticket, repo: string | undefined): Worktree | undefined {
+export function worktreeIn(ticket: Ticket, repo: string | undefined): Worktree | undefined {
+  const { worktrees } = ticket;
   if (repo !== undefined)
     return (
       worktrees.find((each) => isSamePath(each.repo, repo)) ??
       worktrees.find((each) => each.worker !== null && basename(each.repo) === basename(repo))
     );
-  const changed = worktrees.filter(({ tree, baseTree }) => tree !== baseTree);
+  const changed = changedWorktrees(ticket);
   return changed.length < 2 ? (changed[0] ?? worktrees[0]) : chooseAmong(changed.map((each) => each.repo));
 }
 

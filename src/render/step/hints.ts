@@ -1,11 +1,14 @@
 import { answerAsOutcome } from "../../ticket/answer/standing-answer.ts";
+import { awaitingPullRequest } from "../../ticket/github/submitting.ts";
+import { changedWorktrees } from "../../ticket/lookup.ts";
 import { currentVerification } from "../../ticket/proof/current-verification.ts";
 import { numberOf } from "../../ticket/thread/messages.ts";
 import type { Step, Task } from "../../ticket/turn/step.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { gap } from "../../ticket/workflow/gaps.ts";
 import { cautionText, doubtsAbout } from "../reply/cautions.ts";
-import { listed } from "../words.ts";
+import { folderText } from "../team/workers.ts";
+import { listed, shellWords } from "../words.ts";
 import { workText } from "./work-hints.ts";
 
 /**
@@ -68,8 +71,11 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
       const verification = currentVerification(ticket)?.id ?? "";
       return workText(id, { work: "supply", verification, gap: gap("person_review", verification) });
     }
-    case "open_pull_request":
-      return `Operator: open the pull request with \`threadcase submit ${id} pr\`.`;
+    case "open_pull_request": {
+      const [first] = changedWorktrees(ticket).length > 1 ? awaitingPullRequest(ticket) : [];
+      const which = first ? ` --repo ${shellWords([folderText(first.repo)])}` : "";
+      return `Operator: open the pull request with \`threadcase submit ${id} pr${which}\`.`;
+    }
     case "see_to_pull_request":
       return `Operator: see to the pull request. \`threadcase follow ${id} --hand-back\` gives its comments, failing checks or conflict to the agent, and \`threadcase submit ${id} pr\` pushes a verified change.`;
     case "release":
