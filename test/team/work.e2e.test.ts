@@ -38,6 +38,31 @@ withRedis("a question is answered on a worker, and the reply is sent from the hu
   }
 });
 
+withRedis("sources hold between workers that call one repository by different names", async () => {
+  const t = await team();
+  const first = await (await t.machine("budi", answers)).connect();
+  await t.command(`work ${await t.capture(question)}`);
+  await t.ends("draft_ready");
+  await t.send();
+  await (first.child.kill() && first.exited);
+
+  const ani = await t.machine("ani", answers.replace("docs/", "shop:docs/"), { folder: "store" });
+  await ani.connect();
+  await t.command(`work ${await t.capture(question)}`);
+  await t.ends("draft_ready", "T-2");
+  expect(await t.person("draft", { ticket: await t.capture(question), from: "T-1" })).toMatchObject({
+    sources: [{ path: "docs/export.md" }],
+  });
+
+  // The earlier reply rested on a file that now says otherwise.
+  git(writeFiles(ani.repo, { "docs/export.md": "An export holds at most 900 rows.\n" }), "commit", "-qam", "Raise");
+  git(ani.repo, "push", "--quiet");
+  ani.agentDoes(`${answers.replace("docs/export.md", "T-1")} --json > $K/said`);
+  await t.command(`work ${await t.capture(question)}`);
+  await t.becomes({ job: { state: "ended" } }, "T-4");
+  expect(ani.kept("said")).toContain("outdated_reply");
+});
+
 withRedis("a fix is pushed while its worker is away, and another worker takes up the review", async () => {
   const t = await team();
   const ani = await t.machine("ani", solve);

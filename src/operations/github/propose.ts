@@ -61,15 +61,11 @@ export async function propose(context: Context, ticket: Ticket, wish: Wish): Pro
 
   const github = await readerFor(context, target);
   const { isPublic, defaultBranch } = await github.repository();
-  if (changed !== undefined)
-    return proposePullRequest(context, ticket, changed, {
-      github,
-      target,
-      owner,
-      isPublic,
-      defaultBranch,
-      base: wish.base,
-    });
+  if (changed !== undefined && repo !== undefined) {
+    const here = await worktreeHere(context, ticket, changed, repo);
+    const to = { github, target, owner, isPublic, defaultBranch, base: wish.base };
+    return proposePullRequest(context, ticket, changed, here, to);
+  }
   const body = trackerBody(ticket, { isPublic, files: [] });
   const proposal = { kind: wish.kind, target, isPublic, body, push: null, addsTo: null };
   return {
@@ -89,16 +85,16 @@ type Destination = Readonly<{
   base: string | undefined;
 }>;
 
+/** The ledger knows the change by `worktree`, and git reads it from `here`. They differ for one that a worker made. */
 async function proposePullRequest(
   context: Context,
   ticket: Ticket,
   worktree: Worktree,
+  here: Worktree,
   to: Destination,
 ): Promise<Preview> {
   const { github, target, isPublic } = to;
   const { repo, tree } = worktree;
-  // The ledger knows the change by `worktree`, and git reads it from `here`. They differ for one that a worker made.
-  const here = await worktreeHere(context, ticket, worktree);
   const { path } = here;
   if (!isCheckedOut(here)) refuse(ticket, [gap("worktree")]);
   const git = signedInGit(context);

@@ -24,6 +24,7 @@ import { attemptOnce } from "../core/attempt.ts";
 import type { Context } from "../core/context.ts";
 import { authorised } from "../core/operation.ts";
 import { syncAndUpdate, syncWorktrees } from "../core/update-ticket.ts";
+import { repositoryHere } from "../team/clones.ts";
 import { worktreeHere } from "../team/packs.ts";
 import { signedInGit } from "./connect.ts";
 import { followTicket, reconcileSubmissions, takeSubmitLock, withLinks } from "./follow.ts";
@@ -139,7 +140,8 @@ async function commitAndPush(
   const worktree = ticket.worktrees.find(({ repo }) => repo === push.repo);
   const request = { parents: push.parents, message: commitMessage(ticket, submission) };
   try {
-    const here = worktree && (await worktreeHere(context, ticket, worktree));
+    const repo = await repositoryHere(context, ticket, push.repo);
+    const here = worktree && (await worktreeHere(context, ticket, worktree, repo));
     const commit = here && (await commitVerified(credentials.signInEnvironment(), here, request));
     if (here === undefined || commit === undefined) return "the files changed after the preview";
     await pushBranch(signedInGit(context), here.repo, push.branch, commit);

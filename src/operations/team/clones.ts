@@ -1,11 +1,11 @@
 // A hub's way to the repositories that only its workers have.
 
 import { createHash } from "node:crypto";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fail } from "../../errors.ts";
 import { isOpen, pullRequestsOf } from "../../ticket/github/following.ts";
-import { cloneOn, type Repository, type Worker } from "../../ticket/team/workers.ts";
+import { cloneOn, isSameRepository, type Repository, type Worker } from "../../ticket/team/workers.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { fetchDefaultBranch } from "../../worktree/branch/default-branch.ts";
@@ -61,8 +61,12 @@ async function ownClone(context: Context, theirs: Repository): Promise<string> {
     await git(repo, ["init", "--quiet"]);
   }
   await git(repo, ["remote", "get-url", "origin"]).catch(() => git(repo, ["remote", "add", "--", "origin", address]));
-  // Nothing is run here, so this is all of its recipe that counts.
-  writeFileSync(join(repo, "threadcase.yml"), JSON.stringify({ github: github ?? nameOnGitHub(origin, host), docs }));
+  // Nothing is run here, so this is all of its recipe that counts. Another preview may be reading the file.
+  const [file, recipe] = [
+    join(repo, "threadcase.yml"),
+    JSON.stringify({ github: github ?? nameOnGitHub(origin, host), docs }),
+  ];
+  if (!existsSync(file) || readFileSync(file, "utf8") !== recipe) writeFileSync(file, recipe);
   return repo;
 }
 
@@ -75,11 +79,10 @@ export async function withClonesOf(context: Context, ticket: Ticket, paths: read
   const { settings, call, store } = context;
   if (settings.policy.workers === undefined || call.worker !== undefined) return context;
   const workers = store.team.workers();
-  const isSame = (a: string, b: string): boolean =>
-    basename(a) === basename(b) ||
-    workers.some((each) => cloneOn(each, a, workers) && cloneOn(each, a, workers) === cloneOn(each, b, workers));
   const route = settings.policy.routes[ticket.channel] ?? [];
-  const allowed = [...new Set(paths)].filter((path) => route.length === 0 || route.some((each) => isSame(each, path)));
+  const allowed = [...new Set(paths)].filter(
+    (path) => route.length === 0 || route.some((each) => isSameRepository(each, path, workers)),
+  );
   const repositories = (await Promise.all(allowed.map((path) => fetched(context, ticket, path)))).flatMap(
     (each) => each ?? [],
   );

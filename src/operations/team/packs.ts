@@ -15,7 +15,6 @@ import { removeReadingCopies, withoutLargeFiles } from "../../worktree/reading/c
 import { isCheckedOut } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
 import { signedInGit } from "../github/connect.ts";
-import { repositoryHere } from "./clones.ts";
 
 /** Keeps a commit that a worker has sent, in place of the worktree's earlier one. */
 export async function keepPack(context: Context, id: string, sent: Packed & { repo: string }, pack: Uint8Array) {
@@ -34,10 +33,17 @@ const reviewFolder = (root: string, ticket: string): string => join(realPath(roo
 /** The latest checkout that this process has begun. Git lets only one at a time write to a folder. */
 let checkingOut: Promise<unknown> = Promise.resolve();
 
-/** The worktree, if it is on this machine. Otherwise a checkout of the commit that its worker has sent, made now. */
-export async function worktreeHere(context: Context, ticket: Ticket, worktree: Worktree): Promise<Worktree> {
+/**
+ * The worktree, if it is on this machine. Otherwise a checkout of the commit that its worker has sent, made now in
+ * `repo`, which is this machine's repository for it.
+ */
+export async function worktreeHere(
+  context: Context,
+  ticket: Ticket,
+  worktree: Worktree,
+  repo: string,
+): Promise<Worktree> {
   const { worker, packed, tree } = worktree;
-  const repo = await repositoryHere(context, ticket, worktree.repo);
   if (worker === null) return { ...worktree, repo };
   const notHere = (): never => fail({ code: "proof_not_here", ticket: ticket.id, worker });
   const { commit } = packed?.tree === tree ? packed : notHere();

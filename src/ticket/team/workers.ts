@@ -63,6 +63,11 @@ export function cloneOn(
   return tests.map((test) => worker.repositories.find(test)).find(Boolean);
 }
 
+/** Each is a path on any machine, or a folder's name. */
+export const isSameRepository = (a: string, b: string, all: readonly Worker[]): boolean =>
+  folderOf(a) === folderOf(b) ||
+  all.some((worker) => cloneOn(worker, a, all) !== undefined && cloneOn(worker, a, all) === cloneOn(worker, b, all));
+
 /** A worker must have `all` of these. It may use those of `allowed` too, and all of its own where that is empty. */
 export type Needs = Readonly<{ all: readonly string[]; allowed: readonly string[] }>;
 
