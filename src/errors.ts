@@ -82,6 +82,7 @@ export type TeamProblem =
   | { code: "worker_not_found"; name: string }
   | { code: "already_working"; home: string }
   | { code: "bad_worker_token"; isRevoked: boolean }
+  | { code: "token_in_use"; name: string }
   | { code: "other_version"; hub: string; worker: string }
   | { code: "upload_too_large"; megabytes: number }
   | { code: "lease_lost"; ticket: string }
@@ -204,6 +205,7 @@ export const exitStatus: Record<Problem["code"], 1 | 2 | 3> = {
   worker_not_found: 2,
   already_working: 3,
   bad_worker_token: 3,
+  token_in_use: 3,
   other_version: 3,
   upload_too_large: 2,
   lease_lost: 3,

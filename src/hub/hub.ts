@@ -41,7 +41,7 @@ export class HubCrew implements Crew {
   static async open(app: App, around: Surroundings, policy: WorkersPolicy, tell: (problem: Problem) => void) {
     const [pulses, stopping] = [new Pulses(), new AbortController()];
     const refreshThread = (id: string) => logging(around.log, id, () => around.slack.refreshThread(id));
-    const hub = { app, leaseMs: policy.leaseMs, pulses, refreshThread, stopping: stopping.signal };
+    const hub = { app, leaseMs: policy.leaseMs, pulses, places: new Map(), refreshThread, stopping: stopping.signal };
     const door = await openWorkersDoor(hub, policy.listen, around.log);
     return new HubCrew(app, around, policy, { door, pulses, stopping, tell });
   }

@@ -6,13 +6,14 @@ import type { LoggedEvent } from "../ticket/change.ts";
 import type { Budget } from "../ticket/queue/budget.ts";
 import type { Worktree } from "../ticket/types/ledger.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
+import type { Pack } from "../worktree/branch/packs.ts";
 
 export const headers = {
   version: "threadcase-version",
   /** The same on every try of one request, so that it is done once. */
   request: "threadcase-request",
-  /** The JSON of a request whose body is a git pack. */
-  input: "threadcase-input",
+  /** The JSON of a request or an answer whose body is a git pack. */
+  json: "threadcase-json",
 } as const;
 
 export const mostMegabytes = { json: 32, pack: 100 };
@@ -58,3 +59,6 @@ export type Leftover = Readonly<{
 }>;
 
 export type Reply = Readonly<{ result?: unknown; problem?: Problem; news?: News }>;
+
+/** A result that travels as a body of bytes, with the rest of it in a header. */
+export const isPack = (result: unknown): result is Pack => (result as Pack | undefined)?.content instanceof Uint8Array;

@@ -12,7 +12,7 @@ import { endLease, grantLease, recordFromWorker } from "../operations/team/lease
 import { needsFor } from "../operations/team/needs.ts";
 import { keepPack, packOf } from "../operations/team/packs.ts";
 import { queueContext } from "../runner/queue/crew.ts";
-import { type Lease, pathsFor, type Worker } from "../ticket/team/workers.ts";
+import { isHeard, type Lease, pathsFor, type Worker } from "../ticket/team/workers.ts";
 import { actorOfShift, openShift } from "../ticket/workflow/shifts.ts";
 import { leftoverOn } from "./leftovers.ts";
 import { queueOf } from "./offers.ts";
@@ -25,6 +25,8 @@ export type Hub = Readonly<{
   app: App;
   leaseMs: number;
   pulses: Pulses;
+  /** By a token's hash: from where it was last used to greet this process. */
+  places: Map<string, string>;
   refreshThread(ticket: string): Promise<unknown>;
   stopping: AbortSignal;
 }>;
@@ -32,7 +34,7 @@ export type Hub = Readonly<{
 /** One request. `id` is the same on each of its tries, and becomes the `run_id` of what it writes. */
 export type Visit = Readonly<{ hub: Hub; worker: Worker; id: string; input: unknown; pack: Uint8Array }>;
 
-type Route = (visit: Visit) => Promise<Reply | Uint8Array>;
+type Route = (visit: Visit) => Promise<Reply>;
 
 const leased = z.object({
   ticket: schemas.ticketId,
@@ -92,7 +94,7 @@ function forHolder<Shape extends z.ZodRawShape>(
     const context = contextOf(visit, held);
     try {
       const result = await work(context, { ...parseInput(schema, visit.input), ...held }, visit);
-      return result instanceof Uint8Array ? result : { result, news: newsOf(context, held) };
+      return { result, news: newsOf(context, held) };
     } catch (error) {
       const problem = problemIn(error);
       if (problem === undefined) throw error;
@@ -114,16 +116,25 @@ async function whole(answer: unknown): Promise<unknown> {
   return { ...(answer as Answer), stream: { ...stream, pages } };
 }
 
-const presence = z.object({ atOnce: z.int().min(0).max(20), repositories: z.array(schemas.repository).max(200) });
+const presence = z.object({
+  place: z.string().max(64),
+  atOnce: z.int().min(0).max(20),
+  repositories: z.array(schemas.repository).max(200),
+});
 const requestName = z.enum(Object.keys(schemas.requests) as (keyof Requests)[]);
 const done = z.record(z.string(), z.union([z.object({ problem: schemas.problem }), z.object({ result: z.unknown() })]));
 const watchEveryMs = 100;
 
 export const routes: Readonly<Record<string, Route>> = {
-  async hello({ hub: { app, leaseMs }, worker, input }) {
-    const now = Date.now();
-    const times = { seenAt: new Date(now).toISOString(), onlineUntil: new Date(now + leaseMs).toISOString() };
-    await app.store.team.notePresence(worker.name, { ...parseInput(presence, input), ...times });
+  async hello({ hub: { app, leaseMs, places }, worker, input }) {
+    const { place, ...offered } = parseInput(presence, input);
+    const now = new Date();
+    const times = { seenAt: now.toISOString(), onlineUntil: new Date(now.getTime() + leaseMs).toISOString() };
+    // Two machines under one name would share a queue, and each would be handed the other's paths.
+    if (isHeard(worker, times.seenAt) && (places.get(worker.tokenHash) ?? place) !== place)
+      fail({ code: "token_in_use", name: worker.name });
+    places.set(worker.tokenHash, place);
+    await app.store.team.notePresence(worker.name, { ...offered, ...times });
     const slash = app.settings.policy.command;
     return { result: { name: worker.name, queue: queueOf(worker), leaseMs, slash } satisfies Welcome };
   },
@@ -188,11 +199,7 @@ export const routes: Readonly<Record<string, Route>> = {
     keepPack(context, input.ticket, { repo: input.repo, commit: input.commit, tree: input.tree }, pack),
   ),
 
-  /** Answers with the pack alone, or with no result if there is none. */
-  download: forHolder(
-    { repo: z.string() },
-    async (context, { ticket, repo }) => (await packOf(context, ticket, repo))?.content,
-  ),
+  download: forHolder({ repo: z.string() }, (context, { ticket, repo }) => packOf(context, ticket, repo)),
 
   release: forHolder({ stop: schemas.stop, note: z.string() }, (context, input, visit) => {
     const lease = leaseOf(visit, input);

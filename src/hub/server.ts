@@ -11,7 +11,7 @@ import { type Log, loggable } from "../log.ts";
 import { parseInput } from "../operations/core/operation.ts";
 import { hashOfToken } from "../operations/team/workers.ts";
 import { packageInfo } from "../package-files.ts";
-import { headers, mostMegabytes, type Reply } from "./protocol.ts";
+import { headers, isPack, mostMegabytes, type Reply } from "./protocol.ts";
 import { type Hub, routes } from "./routes.ts";
 
 export type WorkersDoor = Readonly<{ address: string; close(): Promise<void> }>;
@@ -44,10 +44,10 @@ export async function openWorkersDoor(
   log: Log,
 ): Promise<WorkersDoor> {
   const { version } = packageInfo();
-  const answers = new Map<string, Promise<Reply | Uint8Array>>();
+  const answers = new Map<string, Promise<Reply>>();
   const serving = new Set<Promise<unknown>>();
 
-  async function answer(request: IncomingMessage): Promise<Reply | Uint8Array> {
+  async function answer(request: IncomingMessage): Promise<Reply> {
     const header = (name: string): string => String(request.headers[name] ?? "");
     const worker = hub.app.store.team.withToken(hashOfToken(header("authorization").replace(/^Bearer /, "")));
     if (worker?.revokedAt !== null) fail({ code: "bad_worker_token", isRevoked: worker !== undefined });
@@ -63,17 +63,14 @@ export async function openWorkersDoor(
       fail({ code: "bad_usage", reason: "The hub has no such request." });
     const id = parseInput(z.string().regex(/^[\da-f.-]{36,60}$/), header(headers.request));
     const body = await buffer(request);
-    const input = jsonIn(name === "upload" ? decodeURIComponent(header(headers.input)) : body.toString());
+    const input = jsonIn(name === "upload" ? decodeURIComponent(header(headers.json)) : body.toString());
     const key = `${worker.tokenHash} ${id}`;
     const answered = answers.get(key) ?? route({ hub, worker, id, input, pack: body });
     if (doneOnce.includes(name) && !answers.has(key)) {
       answers.set(key, answered);
       const forget = (): boolean => answers.delete(key);
       // One that found the database busy has done nothing, and is tried again.
-      answered.then(
-        (reply) => ("problem" in reply && statusOf(reply) === 503 ? forget() : setTimeout(forget, hub.leaseMs).unref()),
-        forget,
-      );
+      answered.then((reply) => (statusOf(reply) === 503 ? forget() : setTimeout(forget, hub.leaseMs).unref()), forget);
     }
     return answered;
   }
@@ -87,9 +84,12 @@ export async function openWorkersDoor(
     // The rest of a body that was refused is not worth reading.
     if (!request.complete) response.setHeader("connection", "close");
     if (reply === undefined) response.writeHead(500).end();
-    else if (reply instanceof Uint8Array)
-      response.writeHead(200, { "content-type": "application/x-git-pack" }).end(reply);
-    else response.writeHead(statusOf(reply), { "content-type": "application/json" }).end(JSON.stringify(reply));
+    else if (isPack(reply.result)) {
+      const { content, ...packed } = reply.result;
+      response
+        .writeHead(200, { "content-type": "application/x-git-pack", [headers.json]: JSON.stringify(packed) })
+        .end(content);
+    } else response.writeHead(statusOf(reply), { "content-type": "application/json" }).end(JSON.stringify(reply));
   }
 
   const server = createServer((request, response) => {

@@ -47,7 +47,7 @@ export class HubClient {
     }
   }
 
-  /** One try. A pack in the answer is its `result`. */
+  /** One try. */
   async send(
     name: string,
     input: unknown,
@@ -64,13 +64,19 @@ export class HubClient {
       authorization: `Bearer ${token}`,
       [headers.version]: this.#version,
       [headers.request]: id,
-      ...(pack && { [headers.input]: encodeURIComponent(JSON.stringify(input)) }),
+      ...(pack && { [headers.json]: encodeURIComponent(JSON.stringify(input)) }),
     };
     const options = { method: "POST", headers: sent, body, signal, dispatcher: this.#dispatcher } as const;
-    const { statusCode, type, bytes } = await request(new URL(name, hub), options)
-      .then(async (got) => ({ ...got, type: got.headers["content-type"], bytes: await got.body.bytes() }))
+    const {
+      statusCode,
+      headers: said,
+      bytes,
+    } = await request(new URL(name, hub), options)
+      .then(async (got) => ({ ...got, bytes: await got.body.bytes() }))
       .catch((error: unknown) => unreachable(systemCode(error) ?? "no answer"));
-    if (type === "application/x-git-pack") return { result: bytes };
+    const type = said["content-type"];
+    if (type === "application/x-git-pack")
+      return { result: { ...JSON.parse(String(said[headers.json])), content: bytes } };
     if (passingStatuses.includes(statusCode)) unreachable(`HTTP ${statusCode}`);
     if (type === "application/json") return reply.parse(JSON.parse(Buffer.from(bytes).toString()));
     // What is left comes from a proxy, from some other server, or from a fault in the hub.

@@ -5,7 +5,7 @@ import * as z from "zod";
 import type { Settings } from "../config/settings.ts";
 import { fail } from "../errors.ts";
 import type { News, Offer } from "../hub/protocol.ts";
-import { worktree as worktreeSchema } from "../hub/schemas.ts";
+import { hash, worktree as worktreeSchema } from "../hub/schemas.ts";
 import type { Briefing, Ledger, WorkContext } from "../operations/core/work-context.ts";
 import type { LoggedEvent } from "../ticket/change.ts";
 import type { Budget } from "../ticket/queue/budget.ts";
@@ -24,14 +24,16 @@ const limit = z
   .transform((left) => left ?? Number.POSITIVE_INFINITY);
 const spending = z.object({ usd: limit, tokens: limit, shifts: limit });
 const budgetSchema = z.object({ ticket: spending, day: spending }).optional();
+const packSchema = z.object({ commit: hash, tree: hash, content: z.instanceof(Uint8Array) }).optional();
 
-type Machine = Readonly<{ name: string; settings: Settings }>;
+/** This worker, by the name that the hub has for it. */
+type Holder = Readonly<{ name: string; settings: Settings }>;
 
 /**
  * A worktree as this worker may use it, if its repository is one of the policy's. An agent can write to a worktree, so
  * the hub's word makes no folder into one unless it lies where this worker keeps the ticket's.
  */
-export function asSeenHere({ name, settings }: Machine, ticket: string, given: Worktree): Worktree[] {
+export function asSeenHere({ name, settings }: Holder, ticket: string, given: Worktree): Worktree[] {
   const { data: worktree } = worktreeSchema.safeParse(given);
   if (!worktree || !settings.policy.repositories.some((each) => isSamePath(each, worktree.repo))) return [];
   const folder = join(realPath(settings.worktrees), ticket);
@@ -43,7 +45,7 @@ export function asSeenHere({ name, settings }: Machine, ticket: string, given: W
 
 export class HeldTicket implements Ledger {
   readonly #client: HubClient;
-  readonly #machine: Machine;
+  readonly #holder: Holder;
   readonly #offer: Offer;
   readonly #cutOff: AbortSignal;
   readonly #events: LoggedEvent[] = [];
@@ -52,9 +54,9 @@ export class HeldTicket implements Ledger {
   #seq = 0;
 
   /** Each request is tried again until `cutOff` is aborted. */
-  constructor(client: HubClient, machine: Machine, offer: Offer, cutOff: AbortSignal) {
+  constructor(client: HubClient, holder: Holder, offer: Offer, cutOff: AbortSignal) {
     this.#client = client;
-    this.#machine = machine;
+    this.#holder = holder;
     this.#offer = offer;
     this.#cutOff = cutOff;
   }
@@ -77,7 +79,7 @@ export class HeldTicket implements Ledger {
     this.#ticket = {
       ...ticket,
       id,
-      worktrees: ticket.worktrees.flatMap((each) => asSeenHere(this.#machine, id, each)),
+      worktrees: ticket.worktrees.flatMap((each) => asSeenHere(this.#holder, id, each)),
     };
     this.#seq = seq;
   }
@@ -112,13 +114,8 @@ export class HeldTicket implements Ledger {
     return (await this.call(context, "briefing", { role })) as Briefing;
   }
 
-  async pack(context: WorkContext, id: string, repo: string): Promise<Pack | undefined> {
-    const content = await this.call(context, "download", { repo });
-    if (!(content instanceof Uint8Array)) return undefined;
-    // The hub packs a worktree of its own only when it is asked, so the copy here is brought up to date.
-    const { worktrees } = await this.record(context, id, { type: "trees", seen: {} });
-    const packed = worktrees.find((each) => each.repo === repo)?.packed;
-    return packed ? { ...packed, content } : undefined;
+  async pack(context: WorkContext, _: string, repo: string): Promise<Pack | undefined> {
+    return packSchema.parse(await this.call(context, "download", { repo }));
   }
 
   async record(context: WorkContext, _: string, entry: Entry): Promise<Ticket> {

@@ -1,10 +1,14 @@
+import { createHash } from "node:crypto";
+import { hostname } from "node:os";
 import { bad } from "../config/files.ts";
 import type { Settings } from "../config/settings.ts";
 import { describeRepositories } from "../operations/work/repositories.ts";
 import type { Repository } from "../ticket/team/workers.ts";
+import { realPath } from "../worktree/paths.ts";
 import { system } from "../worktree/system.ts";
 
-export type Presence = Readonly<{ atOnce: number; repositories: readonly Repository[] }>;
+/** `place` tells this machine and data folder from any other, and names neither. */
+export type Presence = Readonly<{ place: string; atOnce: number; repositories: readonly Repository[] }>;
 
 /** What this machine offers. A policy that could do no work is refused now, and not with the first ticket. */
 export async function presenceOf(settings: Settings): Promise<Presence> {
@@ -14,7 +18,10 @@ export async function presenceOf(settings: Settings): Promise<Presence> {
   if (policy.repositories.length === 0)
     bad(`A worker works in its own clones. List them under \`repositories\` in ${policyPath}`);
   for (const command of [policy.agent?.command, policy.agent?.verifier]) await requireProgram(settings, command ?? "");
-  return { atOnce: policy.agent?.atOnce ?? 1, repositories: await describeRepositories(settings) };
+  const place = createHash("sha256")
+    .update(`${hostname()} ${realPath(settings.home)}`)
+    .digest("hex");
+  return { place, atOnce: policy.agent?.atOnce ?? 1, repositories: await describeRepositories(settings) };
 }
 
 /** A worker whose agent cannot start would take ticket after ticket from the team, and fail each. */

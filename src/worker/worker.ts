@@ -7,7 +7,7 @@ import { supervisorEnvironment } from "../config/environments.ts";
 import type { Environment } from "../config/files.ts";
 import { loadSettings } from "../config/settings.ts";
 import { workerSettings } from "../config/team.ts";
-import { fail, problemIn } from "../errors.ts";
+import { fail, type Problem, problemIn } from "../errors.ts";
 import { beatMs, type Welcome } from "../hub/protocol.ts";
 import { wallRules } from "../operations/work/repositories.ts";
 import { folderText } from "../render/team/workers.ts";
@@ -27,6 +27,7 @@ const welcomeSchema = z.object({
   leaseMs: z.number().positive(),
   slash: z.string(),
 });
+const refusals: readonly Problem["code"][] = ["bad_worker_token", "token_in_use", "other_version"];
 const [retryMs, timeToPartMs, tidyEveryMs] = [1000, 1000, 30_000];
 
 type Link = Readonly<{ client: HubClient; presence: Presence; tell: Telling; stopping: AbortSignal }>;
@@ -81,7 +82,7 @@ async function greet({ client, presence, tell, stopping }: Link, hasAnswered: bo
     return welcome;
   } catch (error) {
     const problem = problemIn(error);
-    const isRefused = problem?.code === "bad_worker_token" || problem?.code === "other_version";
+    const isRefused = refusals.some((code) => code === problem?.code);
     if (problem === undefined || isRefused || (!hasAnswered && problem.code !== "hub_unreachable")) throw error;
     if (!stopping.aborted) tell.of(problem);
     return undefined;

@@ -53,13 +53,29 @@ withRedis("a wrong token, another version and an oversized upload are refused be
   expect(t.hub.json("worker", "list").workers).toMatchObject([{ name: "ani", state: "offline", seen_at: null }]);
 });
 
+withRedis("a token serves one machine at a time, and can move to another", async () => {
+  const t = await team({ leaseSeconds: 60 });
+  const [ani, copy] = [await t.machine("ani", "true"), await t.machine("budi", "true", { folder: "store" })];
+  copy.env.THREADCASE_WORKER_TOKEN = ani.token;
+  const working = await ani.connect();
+  expect(await copy.start(["worker", "--hub", t.address]).exited).toMatchObject({
+    status: 3,
+    stderr: expect.stringMatching(/ani is online with this token.*worker add/),
+  });
+  expect(await t.home()).not.toContain("store");
+
+  await (working.child.kill() && working.exited);
+  await copy.connect();
+  expect(await t.home()).toMatch(/ani\* online.*has store/);
+});
+
 withRedis("a token reaches only the ticket that it holds, and only as its supervisor or its agent", async () => {
   const t = await team();
   const [ani, budi] = [await t.machine("ani", "true"), await t.machine("budi", "true")];
   const as = ({ token }, name: string, input = {}) =>
     post(t.address, token, name, { ticket: "T-1", attempt: 1, seq: 0, trigger: "cli:work", ...input });
   const repositories = [{ path: "/code/shop", url: null, origin: null, github: null, docs: {} }];
-  for (const each of [ani, budi]) await as(each, "hello", { atOnce: 1, repositories });
+  for (const each of [ani, budi]) await as(each, "hello", { place: each.name, atOnce: 1, repositories });
   await t.capture();
   await t.capture(["Another thread"]);
   expect(await as(ani, "claim")).toEqual({ status: 200, result: [] });

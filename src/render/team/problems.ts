@@ -17,6 +17,8 @@ export const teamProblemsInEnglish: Wordings = {
   bad_worker_token: ({ isRevoked }) =>
     `${isRevoked ? "This worker's token was revoked" : "The hub does not know this worker's token"}. ` +
     "Run `threadcase worker add NAME` on the hub, and put what it prints in THREADCASE_WORKER_TOKEN.",
+  token_in_use: ({ name }) =>
+    `The worker ${name} is online with this token on another machine, or from another data folder. Stop that one, or get this one a token of its own with \`threadcase worker add NAME\` on the hub.`,
   other_version: ({ hub, worker }) =>
     `The hub runs Threadcase ${hub}, and this worker runs ${shorten(oneLine(worker), 40)}. Install the same version on both.`,
   upload_too_large: ({ megabytes }) =>
