@@ -104,11 +104,13 @@ describe.skipIf(!hasWall)("an agent inside the wall", () => {
     ["ends", "true"],
     ["is killed with its supervisor", "sleep 600"],
   ])("leaves no process behind when it %s", async (_, last) => {
-    const { begin } = readyToWork();
+    const { begin, folder } = readyToWork();
     const seconds = `600.${process.pid}${last.length}`;
     const isLeft = () => spawnSync("pgrep", ["-f", `^sleep ${seconds}`]).status === 0;
-    const working = begin(`env -i setsid sleep ${seconds} >/dev/null 2>&1 & sleep 1; echo waiting; ${last}`);
+    const waits = "until [ -e ~/kept/go ]; do sleep 0.1; done";
+    const working = begin(`env -i setsid sleep ${seconds} >/dev/null 2>&1 & ${waits}; echo waiting; ${last}`);
     await expect.poll(isLeft).toBe(true);
+    writeFiles(folder, { "kept/go": "" });
     await working.says(/waiting/);
     if (last !== "true") working.child.kill("SIGKILL");
     await working.exited;

@@ -1,4 +1,5 @@
 import { execFileSync } from "node:child_process";
+import { randomInt } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
@@ -22,10 +23,17 @@ export async function listening(server) {
   return server.address().port as number;
 }
 
-export async function freePort() {
-  const server = createServer();
-  const port = await listening(server);
-  await new Promise((closed) => server.close(closed));
+let portsTried = randomInt(500);
+
+/**
+ * A port that stays free until its server starts, and while that restarts. The system hands out only higher ones, and
+ * each of the test runner's workers has a range of its own.
+ */
+export async function freePort(): Promise<number> {
+  const port = 11_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 40) * 500 + (portsTried++ % 500);
+  const server = createServer().listen(port, "127.0.0.1");
+  if (!(await once(server, "listening").catch(() => false))) return freePort();
+  await once(server.close(), "close");
   return port;
 }
 

@@ -174,9 +174,9 @@ withRedis("a ticket waits for a worker that has its repository, and Redis holds 
 });
 
 withRedis("the most urgent starts first, a rate limit is retried later, and the day's budget holds", async () => {
-  const t = await team({ policy: { agent: { retry_seconds: 3, budget: { day: { shifts: 3 } } } } });
+  const t = await team({ policy: { agent: { retry_seconds: 6, budget: { day: { shifts: 3 } } } } });
   const limitedOnce = `[ $THREADCASE_TICKET = T-2 ] && [ ! -e $K/limited ] && touch $K/limited && exit 75`;
-  const ani = await t.machine("ani", `${limitedOnce}\n[ $THREADCASE_TICKET = T-1 ] && sleep 4\n${answers}`);
+  const ani = await t.machine("ani", `${limitedOnce}\n[ $THREADCASE_TICKET = T-1 ] && sleep 7\n${answers}`);
   for (const priority of ["normal", "urgent", "low"]) {
     const id = await t.capture(question);
     await t.person("set", { ticket: id, priority });
