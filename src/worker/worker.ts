@@ -19,7 +19,7 @@ import type { Machine } from "./lease.ts";
 import { OfferTaker } from "./offers.ts";
 import { type Presence, presenceOf } from "./presence.ts";
 import { type Telling, tellingOnce } from "./telling.ts";
-import { tidy } from "./tidy.ts";
+import { removeCutShifts, tidy } from "./tidy.ts";
 
 const welcomeSchema = z.object({
   name: z.string(),
@@ -53,6 +53,7 @@ export async function runWorker(
   const client = new HubClient(connection);
   const link = { client, presence, tell: tellingOnce(say, "The hub"), stopping };
   try {
+    await removeCutShifts(settings);
     let welcome = await greet(link, false);
     while (welcome === undefined && (await pause(link, retryMs))) welcome = await greet(link, false);
     if (welcome === undefined) return;

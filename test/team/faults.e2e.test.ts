@@ -1,6 +1,6 @@
 import { connect, createServer } from "node:net";
 import { expect, onTestFinished, test } from "vitest";
-import { isAlive } from "../support/cli.ts";
+import { bytesIn, isAlive } from "../support/cli.ts";
 import { listening } from "../support/network.ts";
 import { redisProgram } from "../support/optional.ts";
 import { answers, family, team, waitFor } from "../support/team.ts";
@@ -40,6 +40,11 @@ withRedis("a killed worker's agent dies with it, and another resumes from case.m
   await t.ends("draft_ready");
   expect(stops(t)).toEqual(["ani worker_lost", "budi draft_ready"]);
   expect(await t.home()).toContain("ani* offline");
+
+  // Its case file goes when it is back, though the ticket never returns to it.
+  expect(bytesIn(t.ani.home)).toContain("delivery");
+  await t.ani.connect();
+  expect(bytesIn(t.ani.home)).not.toContain("delivery");
 });
 
 withRedis("a killed worker that is started again goes on in its own worktree", async () => {

@@ -35,6 +35,11 @@ export class Handoffs {
     return made(join(this.#folder, ticket, name));
   }
 
+  /** The tickets that have files of a shift. */
+  tickets(): string[] {
+    return existsSync(this.#folder) ? readdirSync(this.#folder) : [];
+  }
+
   /** Where an agent of the user's own may keep notes on the ticket from one shift to the next. */
   keptFolder(ticket: string): string {
     return made(join(this.#kept, ticket));
@@ -65,7 +70,7 @@ export class Handoffs {
 
   /** Removes the case file of each of these tickets, and any other that names one and so may quote it. */
   removeCaseFiles(tickets: readonly string[]): void {
-    for (const each of existsSync(this.#folder) ? readdirSync(this.#folder) : []) {
+    for (const each of this.tickets()) {
       const named = new Set([each, ...(this.read(each, caseFileName)?.match(/\bT-\d+/g) ?? [])]);
       if (tickets.some((ticket) => named.has(ticket))) this.remove(each, caseFileName);
     }
