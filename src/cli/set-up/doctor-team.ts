@@ -6,7 +6,7 @@ import { fail, problemIn } from "../../errors.ts";
 import { describeProblem } from "../../render/errors/problems.ts";
 import { queueInEnglish } from "../../render/slack/card/en-queue.ts";
 import { type ShownWorker, workerText } from "../../render/team/workers.ts";
-import { isHeard, isOnline } from "../../ticket/team/workers.ts";
+import { cloneOn, folderOf, isHeard, isOnline } from "../../ticket/team/workers.ts";
 import type { Finding } from "./doctor-live.ts";
 
 /** Returns its host. */
@@ -24,6 +24,9 @@ export function workerFindings(
   const clock = { now: new Date().toISOString(), zone: policy.timeZone };
   const current = workers.filter(({ revokedAt }) => revokedAt === null);
   const none = `No agent can start. ${queueInEnglish("").queue.workers.none}`;
+  const unknown = [...new Set(Object.values(policy.routes).flat())].filter(
+    (name) => !current.some((worker) => cloneOn(worker, name, workers)),
+  );
   return [
     current.length === 0
       ? { check: "workers", state: "note", message: none }
@@ -35,6 +38,10 @@ export function workerFindings(
         message: workerText(worker, clock),
       }),
     ),
+    ...unknown.map((name): Finding => {
+      const message = `No worker has ${folderOf(name)}, so its tickets would wait. Correct the name, or add it to a worker's \`repositories\`.`;
+      return { check: "routes", state: "note", message };
+    }),
   ];
 }
 

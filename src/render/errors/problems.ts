@@ -104,7 +104,7 @@ const wordings: Wordings = {
   bad_file: ({ path, reason }) =>
     `Cannot keep ${path} as evidence: ${reason}. Give the part that matters as a text file, or describe it in words.`,
   ticket_held: ({ ticket }) =>
-    `Another agent holds ${ticket} under \`threadcase work\`. Wait until that stops, or stop it with Ctrl+C. Reading the ticket still works.`,
+    `Another agent holds ${ticket}. Wait for it, or have a person end it with \`threadcase stop ${ticket}\`, or with Ctrl+C where \`threadcase work\` runs. Reading the ticket still works.`,
   outside_shift: () =>
     "You were started for one ticket, and only until your shift on it ends. This reaches further, so leave it to a person.",
   private_file: ({ path }) =>

@@ -123,7 +123,16 @@ const interruptions: readonly Task["task"][] = [
 function behind(ticket: Ticket, { task }: Task): Task | undefined {
   const [ready] = (task === "reply" && readyForPerson(ticket)) || [];
   if (ready !== undefined) return tasks[ready](ticket);
-  return ticket.closure === null && interruptions.includes(task) ? ownTask(ticket) : undefined;
+  if (ticket.closure !== null || !interruptions.includes(task)) return undefined;
+  return task === "leave_to_agent" ? afterAgent(ticket) : ownTask(ticket);
+}
+
+/** An instruction may yet change a result that looks finished, and a reply that the agent wrote has still to be sent. */
+function afterAgent(ticket: Ticket): Task | undefined {
+  const own = ownTask(ticket);
+  const isFinished = ["report", "announce", "release", "close"].includes(own.task);
+  if (isFinished && ticket.instructions.length > 0) return undefined;
+  return own.task === "close" && readyDraft(ticket) ? sending(ticket) : own;
 }
 
 function replying(ticket: Ticket): Task {
