@@ -12,7 +12,7 @@ import { endLease, grantLease, recordFromWorker } from "../operations/team/lease
 import { needsFor } from "../operations/team/needs.ts";
 import { keepPack, packOf } from "../operations/team/packs.ts";
 import { queueContext } from "../runner/queue/crew.ts";
-import { isHeard, type Lease, pathsFor, type Worker } from "../ticket/team/workers.ts";
+import { isHeard, type Lease, namesOf, pathsFor, type Worker } from "../ticket/team/workers.ts";
 import { actorOfShift, openShift } from "../ticket/workflow/shifts.ts";
 import { leftoverOn } from "./leftovers.ts";
 import { queueOf } from "./offers.ts";
@@ -150,12 +150,13 @@ export const routes: Readonly<Record<string, Route>> = {
     return { result: ids.flatMap((id) => leftoverOn(hub.app.store, worker.name, id) ?? []) };
   },
 
-  /** The result is the repositories that the worker may use. If there are none, it has not got the ticket. */
+  /** The result is the repositories that the worker may use, with their names. With none, it has not got the ticket. */
   async claim(visit) {
     const { hub, worker } = visit;
     const input = parseInput(leased, visit.input);
     const context = queueContext(hub.app);
-    const result = hub.stopping.aborted ? [] : await grantLease(context, worker, leaseOf(visit, input));
+    const paths = hub.stopping.aborted ? [] : await grantLease(context, worker, leaseOf(visit, input));
+    const result = paths.map((path) => ({ path, names: namesOf(path, context.store.team.workers()) }));
     if (result.length === 0) return { result };
     await hub.refreshThread(input.ticket);
     hub.pulses.note(leaseOf(visit, input));

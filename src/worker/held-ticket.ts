@@ -10,6 +10,7 @@ import type { Briefing, Ledger, WorkContext } from "../operations/core/work-cont
 import type { LoggedEvent } from "../ticket/change.ts";
 import type { Budget } from "../ticket/queue/budget.ts";
 import type { Entry } from "../ticket/team/entry.ts";
+import { isAmong } from "../ticket/team/workers.ts";
 import type { Shift } from "../ticket/types/agent-work.ts";
 import type { Worktree } from "../ticket/types/ledger.ts";
 import type { Ticket } from "../ticket/types/ticket.ts";
@@ -24,6 +25,7 @@ const limit = z
   .transform((left) => left ?? Number.POSITIVE_INFINITY);
 const spending = z.object({ usd: limit, tokens: limit, shifts: limit });
 const budgetSchema = z.object({ ticket: spending, day: spending }).optional();
+const grantSchema = z.array(z.object({ path: z.string(), names: z.array(z.string()) }));
 const packSchema = z.object({ commit: hash, tree: hash, content: z.instanceof(Uint8Array) }).optional();
 
 /** This worker, by the name that the hub has for it. */
@@ -49,6 +51,7 @@ export class HeldTicket implements Ledger {
   readonly #offer: Offer;
   readonly #cutOff: AbortSignal;
   readonly #events: LoggedEvent[] = [];
+  #granted: z.output<typeof grantSchema> = [];
   #ticket: Ticket | undefined;
   #budget: Budget | undefined;
   #seq = 0;
@@ -68,6 +71,12 @@ export class HeldTicket implements Ledger {
     const reply = await this.#client.insist(name, { ...input, ...held }, this.#cutOff, call.runId, pack);
     if (reply.news !== undefined) this.#take(reply.news);
     return resultOf(reply);
+  }
+
+  /** Returns the repositories that the hub lets this worker use for the ticket. With none, it has not got it. */
+  async claim(context: Pick<WorkContext, "call">): Promise<string[]> {
+    this.#granted = grantSchema.parse(await this.call(context, "claim", {}));
+    return this.#granted.map(({ path }) => path);
   }
 
   /** Answers can overtake one another, so older news is dropped. */
@@ -100,6 +109,10 @@ export class HeldTicket implements Ledger {
 
   lastSeq(): number {
     return this.#seq;
+  }
+
+  isCalled(repo: string, given: string): boolean {
+    return this.#granted.some(({ path, names }) => isSamePath(path, repo) && isAmong(names, given));
   }
 
   budgetLeft(): Budget | undefined {

@@ -2,7 +2,6 @@
 
 import { randomUUID } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
-import * as z from "zod";
 import { defaultDoor } from "../app.ts";
 import type { Credentials } from "../config/credentials.ts";
 import type { Environment } from "../config/files.ts";
@@ -99,7 +98,7 @@ export class Lease {
 
   async #hold(): Promise<void> {
     const { ticket: id } = this.offer;
-    const granted = z.array(z.string()).parse(await this.#held.call(this.#contextWith([]), "claim", {}));
+    const granted = await this.#held.claim(this.#contextWith([]));
     if (granted.length === 0) return;
     const context = this.#contextWith(granted);
     this.#heard.hub = Date.now();
@@ -110,7 +109,7 @@ export class Lease {
     await this.#held.call(context, "release", parting).catch(() => undefined);
     this.#cutOff.abort();
     await watching;
-    this.#say(`${stopWords[parting.stop]}. ${parting.note}`.trim());
+    this.#say((parting.stop === "closed" && parting.note) || `${stopWords[parting.stop]}. ${parting.note}`.trim());
   }
 
   /** Returns why it ended, for the hub to record unless the attempt has done so itself. */

@@ -134,9 +134,9 @@ export async function team({ policy = {}, leaseSeconds = 6, env = {} } = {}) {
       await confirm(`send ${id}`, "confirm_send");
       await expect.poll(() => ticket(id).sends.at(-1)?.state).toBe("sent");
     },
-    async push(id = "T-1") {
+    async push(id = "T-1", repo = "") {
       const before = ticket(id).submissions.length;
-      const shown = await confirm(`pr ${id}`, "confirm_submit");
+      const shown = await confirm(`pr ${id} ${repo}`.trim(), "confirm_submit");
       await expect.poll(() => ticket(id).submissions[before]).toMatchObject({ state: "sent" });
       await expect.poll(() => modal()?.definition.callback_id).not.toBe("confirm_submit");
       if (modal()) await interactions.close(operator, modal());

@@ -83,7 +83,7 @@ withRedis("a token reaches only the ticket that it holds, and only as its superv
   await t.becomes({ job: { state: "queued" } });
 
   const claims = await Promise.all([as(ani, "claim"), as(budi, "claim")]);
-  expect(claims.flatMap(({ result }) => result)).toEqual(["/code/shop"]);
+  expect(claims.flatMap(({ result }) => result)).toEqual([{ path: "/code/shop", names: ["shop"] }]);
   const [holder, other] = claims[0].result.length > 0 ? [ani, budi] : [budi, ani];
   const lost = { status: 409, problem: { code: "lease_lost", ticket: expect.any(String) } };
   expect(await as(other, "briefing", { role: "agent" })).toEqual(lost);

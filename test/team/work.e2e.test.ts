@@ -14,13 +14,15 @@ const question = ["How many rows can one zebra export hold?"];
 
 withRedis("a question is answered on a worker, and the reply is sent from the hub", async () => {
   const t = await team();
-  const [ani, budi] = [await t.machine("ani", answers), await t.machine("budi", answers)];
+  const script = `${answers} > $K/said`;
+  const [ani, budi] = [await t.machine("ani", script), await t.machine("budi", script)];
   await Promise.all([ani.connect(), budi.connect()]);
   await t.capture(question);
   await t.command("work T-1");
   await t.ends("draft_ready");
 
   expect(ani.kept("starts") + budi.kept("starts")).toBe("T-1\n");
+  expect(ani.kept("said") + budi.kept("said")).not.toContain("has their answer");
   const [{ worker }] = t.ticket().shifts;
   expect(t.ticket().evidence).toMatchObject([{ kind: "source", basis: "observed", worker }]);
   expect(t.workspace.publicEffects).toEqual([]);
@@ -69,7 +71,8 @@ withRedis("a fix is pushed while its worker is away, and another worker takes up
   // The same repository, in a folder of another name.
   const budi = await t.machine(
     "budi",
-    `git log --format=%s -1 > $K/head; cp fee.js $K; ${mend("exports.fee = () => 9; // flat")}`,
+    `git log --format=%s -1 > $K/head; cp fee.js $K; threadcase start T-1 --repo shop > $K/started
+    threadcase show T-1 --json > $K/shown; ${mend("exports.fee = () => 9; // flat")}`,
     { folder: "store" },
   );
   const working = await ani.connect();
@@ -93,8 +96,10 @@ withRedis("a fix is pushed while its worker is away, and another worker takes up
   expect(budi.kept("prompt")).toContain("Say why the fee is flat");
   expect([budi.kept("fee.js"), budi.kept("head")]).toEqual(["exports.fee = () => 9;\n", pushed]);
   expect(t.ticket().worktrees).toMatchObject([{ worker: "budi", repo: budi.repo }]);
+  expect(budi.kept("started")).toContain(t.ticket().worktrees[0].path);
+  expect(JSON.parse(budi.kept("shown")).next).toBe("It is with the agent.");
 
-  await t.push();
+  await t.push("T-1", "shop");
   expect(t.workspace.pullRequests).toHaveLength(1);
   expect(git(t.bare, "show", "ticket/T-1:fee.js")).toBe("exports.fee = () => 9; // flat\n");
   expect(git(t.bare, "rev-list", "--count", "main..ticket/T-1")).toBe("2\n");
@@ -154,6 +159,8 @@ withRedis("a ticket waits for a worker that has its repository, and Redis holds 
   await t.capture(question);
   await t.command("work T-1 Look at the giraffe");
   await expect.poll(t.told).toContain("It waits for a worker that has ios. None is online.");
+  const doctor = async () => (await t.hub.start(["doctor"]).exited).stdout;
+  expect(await doctor()).toContain("No worker has ios");
 
   const { bare } = bareOrigin(repository({ "docs/export.md": "An export holds at most 500 rows.\n" }));
   git(bare, "symbolic-ref", "HEAD", "refs/heads/main");
@@ -162,6 +169,7 @@ withRedis("a ticket waits for a worker that has its repository, and Redis holds 
   await expect.poll(() => mac.kept("starts")).toBe("T-1\n");
   await t.command("status T-1");
   await expect.poll(t.told).toContain("On the worker mac.");
+  expect(await doctor()).not.toContain("No worker has");
   const stored = await t.redis.using(async (redis) => {
     const keys = await redis.keys("*");
     return JSON.stringify([keys, await Promise.all(keys.map((key) => redis.hgetall(key).catch(() => "")))]);

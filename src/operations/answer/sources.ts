@@ -1,12 +1,10 @@
 // Looks each quotation up in the file, the commit or the earlier reply that it is said to come from.
 
-import { basename } from "node:path";
 import type { Unbacked } from "../../errors.ts";
 import { findPassage } from "../../ticket/answer/passages.ts";
 import { sourcesBehind } from "../../ticket/answer/standing-answer.ts";
 import { rewriteSource } from "../../ticket/erasure.ts";
 import { isFromPrivate, repliesOn } from "../../ticket/search/reuse.ts";
-import { isSameRepository } from "../../ticket/team/workers.ts";
 import type { Source } from "../../ticket/types/sources.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { realPath } from "../../worktree/paths.ts";
@@ -28,15 +26,6 @@ export function citationOf(source: Source): Citation {
 
 export const isSource = (found: Source | Unbacked): found is Source => "type" in found;
 
-/** Each machine has its own path for a repository, and may have its own name for the folder. */
-function sameAmong({ store }: Context, repositories: readonly string[], name: string): string | undefined {
-  const isNamedSo = repositories.some((each) => basename(realPath(each)) === basename(name));
-  return isNamedSo ? name : repositories.find((each) => isSameRepository(each, name, store.team.workers()));
-}
-
-/** The `REPO` of `REPO:PATH`, which is a name or an absolute path. */
-const repoPart = /^(?:\/[^:]+|[^:/]+)(?=:)/;
-
 /** Each citation as a source, or what is wrong with it. */
 export async function checkCitations(
   context: Context,
@@ -44,15 +33,7 @@ export async function checkCitations(
   citations: readonly Citation[],
 ): Promise<(Source | Unbacked)[]> {
   if (citations.length === 0) return [];
-  const repositories = repositoriesOf(context.settings.policy, ticket);
-  const asKnownHere = citations.map((each) => ({
-    ...each,
-    source: each.source.replace(repoPart, (name) => sameAmong(context, repositories, name) ?? name),
-  }));
-  const inRepositories = await context.workspace(context, "findQuotations", {
-    ticket: ticket.id,
-    citations: asKnownHere,
-  });
+  const inRepositories = await context.workspace(context, "findQuotations", { ticket: ticket.id, citations });
   // An address in the docs is there to be passed on.
   const redact = await context.redactor({ keepContacts: true });
   const found = citations.map(async (citation, at): Promise<Source | Unbacked> => {
@@ -79,9 +60,9 @@ async function inReplies(context: Context, ticket: Ticket, asked: Citation): Pro
   const { quote } = replies.map((reply) => findPassage(reply, asked.quote, asked)).find(Boolean) ?? {};
   if (quote === undefined) return notFound(asked, replies);
   // A reply is only as good as what it rested on.
-  const repositories = repositoriesOf(context.settings.policy, ticket);
+  const repositories = repositoriesOf(context.settings.policy, ticket).map(realPath);
   const beneath = sourcesBehind(earlier, quote).filter(
-    (each) => each.of !== "reply" && sameAmong(context, repositories, each.repo) !== undefined,
+    (each) => each.of !== "reply" && repositories.some((repo) => context.ledger.isCalled(repo, each.repo)),
   );
   const isCurrent = (await checkCitations(context, ticket, beneath.map(citationOf))).every(isSource);
   return isCurrent

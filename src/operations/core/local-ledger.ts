@@ -1,4 +1,5 @@
 import { evidenceOf } from "../../ticket/lookup.ts";
+import { isAmong, namesOf } from "../../ticket/team/workers.ts";
 import { budgetLeft } from "../queue/progress.ts";
 import type { Context } from "./context.ts";
 import type { Ledger, WorkContext } from "./work-context.ts";
@@ -12,6 +13,7 @@ export function localLedger(rest: Omit<Context, keyof WorkContext>): Ledger {
     load: (id) => store.load(id),
     events: (id, filter) => store.events(id, filter),
     lastSeq: (id) => store.lastSeq(id),
+    isCalled: (repo, given) => isAmong(namesOf(repo, store.team.workers()), given),
     budgetLeft: (context, id) => budgetLeft(whole(context), id),
     output: async (_, id, evidence) => store.artifacts.read(evidenceOf(store.load(id), evidence).artifact ?? "") ?? "",
     briefing: async (context, id, role) => (await import("../read/briefing.ts")).briefingFor(whole(context), id, role),

@@ -50,6 +50,8 @@ export type Ledger = Readonly<{
   load(id: string): Ticket;
   events(id: string, filter: Readonly<{ types?: readonly string[]; after?: number }>): LoggedEvent[];
   lastSeq(id: string): number;
+  /** Whether a name, or another machine's path, means this repository. In a team, each clone may have its own name. */
+  isCalled(repo: string, given: string): boolean;
   budgetLeft(context: WorkContext, id: string): Budget | undefined;
   /** What a run printed. */
   output(context: WorkContext, id: string, evidence: string): Promise<string>;

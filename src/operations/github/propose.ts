@@ -49,7 +49,7 @@ const longestDiff = 2_000_000;
 
 export async function propose(context: Context, ticket: Ticket, wish: Wish): Promise<Preview> {
   const { policy } = context.settings;
-  const worktree = worktreeIn(ticket, wish.repo);
+  const worktree = worktreeIn(context, ticket, wish.repo);
   if (wish.kind === "pr") demand(ticket, pullRequestGaps(ticket, worktree));
   const routed = routedRepositories(policy, ticket.channel);
   const source = worktree?.repo ?? wish.repo ?? (routed.length === 1 ? routed[0] : undefined);

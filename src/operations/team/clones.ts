@@ -5,7 +5,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fail } from "../../errors.ts";
 import { isOpen, pullRequestsOf } from "../../ticket/github/following.ts";
-import { cloneOn, isSameRepository, type Repository, type Worker } from "../../ticket/team/workers.ts";
+import { cloneOn, type Repository, type Worker } from "../../ticket/team/workers.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { fetchDefaultBranch } from "../../worktree/branch/default-branch.ts";
@@ -76,12 +76,11 @@ export const withTags = async (context: Context, ticket: Ticket, { worker, repo 
 
 /** For a person on a hub, who looks up sources that a worker found: the context with those repositories, freshly fetched. */
 export async function withClonesOf(context: Context, ticket: Ticket, paths: readonly string[]): Promise<Context> {
-  const { settings, call, store } = context;
+  const { settings, call } = context;
   if (settings.policy.workers === undefined || call.worker !== undefined) return context;
-  const workers = store.team.workers();
   const route = settings.policy.routes[ticket.channel] ?? [];
   const allowed = [...new Set(paths)].filter(
-    (path) => route.length === 0 || route.some((each) => isSameRepository(each, path, workers)),
+    (path) => route.length === 0 || route.some((each) => context.ledger.isCalled(path, each)),
   );
   const repositories = (await Promise.all(allowed.map((path) => fetched(context, ticket, path)))).flatMap(
     (each) => each ?? [],

@@ -17,25 +17,31 @@ import type { WallRules } from "../../worktree/wall/types.ts";
 import { callersPath } from "../core/context.ts";
 import type { WorkContext } from "../core/work-context.ts";
 
-/** A path, or the name of an allowed repository's folder, which wins over a folder of that name where the caller is. */
+/** A path, or a name of an allowed repository, which wins over a folder of that name where the caller is. */
 export function repositoryPath(context: WorkContext, given: string): string {
-  const named = context.settings.policy.repositories.filter((each) => basename(each) === given);
+  const { repositories, workers } = context.settings.policy;
+  const isName = /^[^./][^/]*$/.test(given);
+  const own = repositories.filter((each) => basename(each) === given);
+  const named = own.length > 0 || !isName ? own : repositories.filter((each) => context.ledger.isCalled(each, given));
   if (named.length > 1) chooseAmong(named);
-  // On a hub, a name may be that of a folder on a worker.
-  const isName = context.settings.policy.workers !== undefined && /^[^./][^/]*$/.test(given);
-  return named[0] ?? (isAbsolute(given) || isName ? given : callersPath(context, given));
+  // On a hub, it may be the name of a repository that only workers have.
+  return named[0] ?? (isAbsolute(given) || (isName && workers !== undefined) ? given : callersPath(context, given));
 }
 
-export const chooseAmong = (repositories: readonly string[]): never =>
-  fail({ code: "bad_usage", reason: `Choose a repository with --repo: ${repositories.join(", ")}` });
+/** Their folders' names, unless two have the same. */
+export function chooseAmong(repositories: readonly string[]): never {
+  const names = repositories.map((each) => basename(each));
+  const choices = new Set(names).size === names.length ? names : repositories;
+  return fail({ code: "bad_usage", reason: `Choose a repository with --repo: ${choices.join(", ")}` });
+}
 
 /** The worktree of this repository, or else the ticket's only one with a change. */
-export function worktreeIn(ticket: Ticket, repo: string | undefined): Worktree | undefined {
+export function worktreeIn({ ledger }: WorkContext, ticket: Ticket, repo: string | undefined): Worktree | undefined {
   const { worktrees } = ticket;
   if (repo !== undefined)
     return (
       worktrees.find((each) => isSamePath(each.repo, repo)) ??
-      worktrees.find((each) => each.worker !== null && basename(each.repo) === basename(repo))
+      worktrees.find((each) => each.worker !== null && ledger.isCalled(each.repo, repo))
     );
   const changed = changedWorktrees(ticket);
   return changed.length < 2 ? (changed[0] ?? worktrees[0]) : chooseAmong(changed.map((each) => each.repo));

@@ -11,7 +11,7 @@ export async function describeChange(context: WorkContext, asked: Input<"describ
   const { settings, ledger } = context;
   const git = gitWith(settings.childEnvironment);
   const named = asked.repo && repositoryPath(context, asked.repo);
-  const worktree = worktreeIn(ledger.load(asked.ticket), named);
+  const worktree = worktreeIn(context, ledger.load(asked.ticket), named);
   const allowed = settings.policy.repositories.filter((each) => named === undefined || isSamePath(each, named));
   const repo = worktree?.repo ?? (allowed.length === 1 ? allowed[0] : undefined);
   const github = repo && (await recipeFor(settings, repo)).github;

@@ -1,4 +1,4 @@
-import { basename, isAbsolute, join, posix, relative } from "node:path";
+import { isAbsolute, join, posix, relative } from "node:path";
 import type { Docs } from "../../ticket/answer/public-docs.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
 import { defaultBranchOf } from "../../worktree/branch/default-branch.ts";
@@ -12,6 +12,7 @@ import { recipeFor, repositoriesOf } from "../work/repositories.ts";
 export type Shelf = Readonly<{
   repo: string;
   name: string;
+  isCalled(given: string): boolean;
   commit: string;
   docs: Docs;
   /** Its checkouts, from which a caller may have taken a path. */
@@ -19,7 +20,7 @@ export type Shelf = Readonly<{
 }>;
 
 /** The ticket's repositories. An agent's are at the commits that it was given, whatever has been fetched since. */
-export async function shelvesOf({ settings, door }: WorkContext, ticket: Ticket): Promise<Shelf[]> {
+export async function shelvesOf({ settings, door, ledger }: WorkContext, ticket: Ticket): Promise<Shelf[]> {
   const git = gitWith(settings.childEnvironment);
   const repositories = repositoriesOf(settings.policy, ticket).map(realPath);
   const shelves = repositories.map(async (repo): Promise<Shelf[]> => {
@@ -28,7 +29,8 @@ export async function shelvesOf({ settings, door }: WorkContext, ticket: Ticket)
     const name = nameAmong(repositories, repo);
     const worktrees = ticket.worktrees.flatMap((each) => (each.repo === repo ? each.path : []));
     const folders = [repo, join(readingFolder(settings.worktrees, ticket.id), name), ...worktrees];
-    return [{ repo, name, commit, docs: (await recipeFor(settings, repo)).docs, folders }];
+    const isCalled = (given: string): boolean => ledger.isCalled(repo, given);
+    return [{ repo, name, isCalled, commit, docs: (await recipeFor(settings, repo)).docs, folders }];
   });
   return (await Promise.all(shelves)).flat();
 }
@@ -40,9 +42,9 @@ export function placesNamed(shelves: readonly Shelf[], name: string): Place[] {
   const [, prefix, rest = ""] = /^([^:]+):(.+)$/.exec(name) ?? [];
   const isPath = prefix !== undefined && isAbsolute(prefix);
   const exact = shelves.filter((each) => (isPath ? isSamePath(prefix, each.repo) : prefix === each.name));
-  // A source that was found on another machine has that machine's path.
-  const named =
-    exact.length === 0 && isPath ? shelves.filter(({ repo }) => basename(repo) === basename(prefix)) : exact;
+  // A source that was found on another machine has that machine's path, or its name for the repository.
+  const mayNameOne = isPath || prefix?.includes("/") === false;
+  const named = exact.length === 0 && mayNameOne ? shelves.filter((each) => each.isCalled(prefix)) : exact;
   const given = named.length > 0 ? rest : name;
   const pathsOn = (shelf: Shelf): string[] =>
     isAbsolute(given)

@@ -40,6 +40,8 @@ export const folderOf = (path: string): string => path.replace(/\/+$/, "").split
 
 const addressOf = ({ origin, url }: Repository): string | undefined => (origin ?? url)?.toLowerCase();
 
+const nameAtOrigin = (repository: Repository): string => folderOf(addressOf(repository) ?? "").replace(/\.git$/, "");
+
 /**
  * The worker's own clone of the repository that `name` stands for, which is a path on any machine or a folder's name.
  * Two are the same repository if they have the same origin, or else if their folder or their origin has that name.
@@ -58,15 +60,21 @@ export function cloneOn(
     sharesOrigin(({ path }) => path === name),
     ({ path }: Repository) => folderOf(path) === folder,
     sharesOrigin(({ path }) => folderOf(path) === folder),
-    (own: Repository) => folderOf(addressOf(own) ?? "").replace(/\.git$/, "") === folder.toLowerCase(),
+    (own: Repository) => nameAtOrigin(own) === folder.toLowerCase(),
   ];
   return tests.map((test) => worker.repositories.find(test)).find(Boolean);
 }
 
-/** Each is a path on any machine, or a folder's name. */
-export const isSameRepository = (a: string, b: string, all: readonly Worker[]): boolean =>
-  folderOf(a) === folderOf(b) ||
-  all.some((worker) => cloneOn(worker, a, all) !== undefined && cloneOn(worker, a, all) === cloneOn(worker, b, all));
+/** All that the team calls the repository at this path: each clone's folder, and its name at its origin. */
+export function namesOf(path: string, all: readonly Worker[]): string[] {
+  const clones = all.flatMap((worker) => cloneOn(worker, path, all) ?? []);
+  const names = [folderOf(path), ...clones.flatMap((each) => [folderOf(each.path), nameAtOrigin(each)])];
+  return [...new Set(names.filter(Boolean).map((name) => name.toLowerCase()))];
+}
+
+/** `given` is a name, or a path on any machine. */
+export const isAmong = (names: readonly string[], given: string): boolean =>
+  names.includes(folderOf(given).toLowerCase());
 
 /** A worker must have `all` of these. It may use those of `allowed` too, and all of its own where that is empty. */
 export type Needs = Readonly<{ all: readonly string[]; allowed: readonly string[] }>;
