@@ -21,6 +21,7 @@ import { doneAnswer, syncWorktrees } from "../core/update-ticket.ts";
 import { visibleTicket } from "../core/visibility.ts";
 import { relateIn } from "../ledger/relate.ts";
 import { tidyReply } from "../reply/reply-text.ts";
+import { withClonesOf } from "../team/clones.ts";
 import { checkCitations, isSource } from "./sources.ts";
 
 const mostSources = 12;
@@ -64,7 +65,7 @@ export const answer = defineOperation({
   async handle(context, asked): Promise<Ticket> {
     const before = await syncWorktrees(context, asked.ticket);
     for (const other of asked.related) await visibleTicket(context, other);
-    const reply = await checked(context, before, asked);
+    const reply = await checked(asked.source.length > 0 ? await withClonesOf(context, before) : context, before, asked);
     const cited = reply.sources.flatMap((source) => (source.of === "reply" ? source.ticket : []));
     return context.store.transact(context.call, (transaction) => {
       const { load, save, stamp } = transaction;

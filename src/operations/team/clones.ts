@@ -14,6 +14,7 @@ import { allowedRepository } from "../../worktree/repositories.ts";
 import { isCheckedOut } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
 import { clonesIn, nameOnGitHub, signedInGit } from "../github/connect.ts";
+import { routedRepositories } from "../work/repositories.ts";
 
 /**
  * This machine's repository for a path in the ledger or a route. For a worker's, that is the one of its name in the
@@ -74,14 +75,19 @@ async function ownClone(context: Context, theirs: Repository): Promise<string> {
 export const withTags = async (context: Context, ticket: Ticket, { worker, repo }: Worktree): Promise<string> =>
   (worker !== null && (await fetched(context, ticket, repo))) || repo;
 
-/** For a person on a hub, who looks up sources that a worker found: the context with those repositories, freshly fetched. */
-export async function withClonesOf(context: Context, ticket: Ticket, paths: readonly string[]): Promise<Context> {
-  const { settings, call } = context;
+/**
+ * For a person on a hub, who looks up sources: the context with these repositories, freshly fetched. By default they
+ * are all that the ticket may be about.
+ */
+export async function withClonesOf(context: Context, ticket: Ticket, paths?: readonly string[]): Promise<Context> {
+  const { settings, call, ledger, store } = context;
   if (settings.policy.workers === undefined || call.worker !== undefined) return context;
   const route = settings.policy.routes[ticket.channel] ?? [];
-  const allowed = [...new Set(paths)].filter(
-    (path) => route.length === 0 || route.some((each) => context.ledger.isCalled(path, each)),
-  );
+  const routed = routedRepositories(settings.policy, ticket.channel);
+  const onWorkers = store.team.workers().flatMap(({ repositories }) => repositories.map(({ path }) => path));
+  const allowed = (paths ?? (routed.length > 0 ? routed : onWorkers))
+    .filter((path) => route.length === 0 || route.some((each) => ledger.isCalled(path, each)))
+    .filter((path, at, all) => !all.slice(0, at).some((earlier) => ledger.isCalled(earlier, path)));
   const repositories = (await Promise.all(allowed.map((path) => fetched(context, ticket, path)))).flatMap(
     (each) => each ?? [],
   );
