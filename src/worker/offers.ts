@@ -24,6 +24,8 @@ export class OfferTaker {
   /** By the id of BullMQ's job. */
   readonly #leases = new Map<string, Lease>();
   #missingSince: number | undefined;
+  /** Since when both Redis and the hub have answered, and yet the hub's mark is not there. */
+  #unmarkedSince: number | undefined;
   #closing: Promise<void> | undefined;
 
   constructor(machine: Machine, url: string, concurrency: number) {
@@ -48,17 +50,17 @@ export class OfferTaker {
   }
 
   /** Whether the hub's offers can arrive. A worker on some other Redis would look well, and wait for ever. */
-  async checkQueue(): Promise<"found" | "not_yet" | "missing"> {
+  async checkQueue(isHubUp: boolean): Promise<"found" | "not_yet" | "missing"> {
     const isReady = this.#redis.status === "ready";
     const marks = isReady && this.#redis.exists(hubsMark(this.#machine.welcome.queue)).catch(() => undefined);
     const found = await Promise.race([marks, sleep(secondMs, undefined, { ref: false })]);
-    this.#missingSince = found ? undefined : (this.#missingSince ?? performance.now());
-    if (this.#missingSince === undefined) this.#tell.isMended();
-    else if (performance.now() - this.#missingSince > timeToRefillMs) {
-      if (found === 0) this.#tell.of({ code: "other_redis", address: this.#address });
-      return "missing";
-    }
-    return found ? "found" : "not_yet";
+    const now = performance.now();
+    this.#missingSince = found ? undefined : (this.#missingSince ?? now);
+    this.#unmarkedSince = found === 0 && isHubUp ? (this.#unmarkedSince ?? now) : undefined;
+    const isOverdue = (since: number | undefined): boolean => since !== undefined && now - since > timeToRefillMs;
+    if (found) this.#tell.isMended();
+    if (isOverdue(this.#unmarkedSince)) this.#tell.of({ code: "other_redis", address: this.#address });
+    return found ? "found" : isOverdue(this.#missingSince) ? "missing" : "not_yet";
   }
 
   /** Hands its tickets back, and disconnects. */

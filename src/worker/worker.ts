@@ -99,9 +99,10 @@ async function work(link: Link, machine: Machine, redis: string): Promise<Welcom
   // At once: the same signal ends the agents, and they must not count as having failed.
   stopping.addEventListener("abort", () => void taker.close());
   try {
+    let latest: Welcome | undefined = welcome;
     for (let [wait, tidiedAt] = [0, 0]; await pause(link, wait); ) {
-      const queue = await taker.checkQueue();
-      const latest = await greet(
+      const queue = await taker.checkQueue(latest !== undefined);
+      latest = await greet(
         { ...link, presence: { ...presence, atOnce: queue === "missing" ? 0 : presence.atOnce } },
         true,
       );

@@ -154,8 +154,13 @@ withRedis("after a reboot of the hub's machine, the work resumes with its edits"
   await t.redis.stop();
   await expect.poll(() => agent.filter(isAlive)).toEqual([]);
   ani.agentDoes(`cp half.txt $K; ${solve}`);
-  await Promise.all([t.redis.start(), t.serve()]);
+  await t.redis.start();
+  // An empty Redis is no sign of a wrong one while there is no hub to fill it.
+  await new Promise((resolve) => setTimeout(resolve, 6000));
+  await t.serve();
   await t.ends("draft_ready");
+  working.child.kill();
+  expect(JSON.stringify(await working.exited)).not.toContain("does not use the Redis");
   expect(stops(t)).toEqual(["ani worker_lost", "ani draft_ready"]);
   expect(ani.kept("half.txt")).toBe("note\n");
 });
