@@ -5,7 +5,7 @@ export type { Unbacked, UnbackedCode };
 export type ThreadChoice = Readonly<{ channel: string; ts: string; replies: number; opening: string }>;
 
 /** Names a bad usage that a Slack form can meet, so that Slack can word it in its own terms and languages. */
-export type Mistake = "tracker_id" | "original" | "own_post" | "claim_words";
+export type Mistake = "tracker_id" | "original" | "own_post" | "claim_words" | "which_repository";
 
 /** Why no wall can be made on this machine. */
 export type WallObstacle =

@@ -88,7 +88,12 @@ async function workNow(context: Context, input: WorkInput, file: string | undefi
   const agent =
     input.agent ??
     fromPolicy(usual?.command) ??
-    fail({ code: "bad_usage", reason: "Name the agent with --agent, or under `agent` in policy.yml." });
+    fail({
+      code: "bad_usage",
+      reason: policy.workers
+        ? `A hub has no agent of its own. \`threadcase work ${ticket.id} --queue\` hands the ticket to a worker.`
+        : "Name the agent with --agent, or under `agent` in policy.yml.",
+    });
   const { supervise } = await import("./here.ts");
   return supervise(
     context,

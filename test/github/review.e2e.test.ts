@@ -278,3 +278,10 @@ describe("the story", () => {
     expect(w.dialog()).toContain("wrote again while the agent worked (message 3)");
   });
 });
+
+test("a test that passes in silence is shown by its command", async () => {
+  const w = await inReview({ "check.js": 'process.exit(require("./fee.js").fee(2) === 9 ? 0 : 1);\n' });
+  await w.prove();
+  await w.command("status T-1");
+  expect(w.told()).toContain("*After:* node check.js (seen");
+});

@@ -69,7 +69,11 @@ export async function team({ policy = {}, leaseSeconds = 6, env = {} } = {}) {
   }
 
   /** A machine with a home folder and a clone of its own. Its agent runs the script, and can leave files in `~/kept`. */
-  async function machine(name: string, script: string, { folder = "shop", policy = {}, origin = bare } = {}) {
+  async function machine(
+    name: string,
+    script: string,
+    { folder = "shop", policy = {}, origin = bare, others = [] } = {},
+  ) {
     const { token } = await person(app, "worker add", { name });
     const threadcase = cli({ THREADCASE_WORKER_TOKEN: token, REDIS_URL: redis.url });
     const repo = join(threadcase.folder, "code", folder);
@@ -82,7 +86,7 @@ export async function team({ policy = {}, leaseSeconds = 6, env = {} } = {}) {
         "agent.sh": `K=${kept}\ncat > $K/prompt\necho $THREADCASE_TICKET >> $K/starts\n${does}\n`,
       });
     writeFiles(kept, { starts: "" });
-    writeFiles(agentDoes(script), { "policy.yml": { repositories: [repo], agent, run, ...policy } });
+    writeFiles(agentDoes(script), { "policy.yml": { repositories: [repo, ...others], agent, run, ...policy } });
     return {
       ...{ ...threadcase, name, token, repo, agentDoes },
       kept: (file: string) => (existsSync(join(kept, file)) ? readFileSync(join(kept, file), "utf8") : ""),

@@ -8,7 +8,7 @@ import { expect, test } from "vitest";
 import { packageInfo } from "../../src/package-files.ts";
 import { bytesIn, cli, scratch, writeFiles } from "../support/cli.ts";
 import { listening } from "../support/network.ts";
-import { repository } from "../support/operations.ts";
+import { git, repository } from "../support/operations.ts";
 import { redisProgram } from "../support/optional.ts";
 import { team } from "../support/team.ts";
 import { check, diagnose, verify } from "../support/work.ts";
@@ -49,6 +49,7 @@ withRedis("a wrong token, another version and an oversized upload are refused be
     status: 3,
     stderr: expect.stringMatching(/does not know this worker's token.*worker add/),
   });
+  expect(t.hub.refused("work", await t.capture()).message).toContain("`threadcase work T-1 --queue`");
   expect(t.hub.refused("worker", "add", "mine")).toMatchObject({ status: 3, code: "not_permitted" });
   expect(t.hub.json("worker", "list").workers).toMatchObject([{ name: "ani", state: "offline", seen_at: null }]);
 });
@@ -56,6 +57,7 @@ withRedis("a wrong token, another version and an oversized upload are refused be
 withRedis("a token serves one machine at a time, and can move to another", async () => {
   const t = await team({ leaseSeconds: 60 });
   const [ani, copy] = [await t.machine("ani", "true"), await t.machine("budi", "true", { folder: "store" })];
+  git(copy.repo, "remote", "set-url", "origin", "http://127.0.0.1:1/acme/shop.git");
   copy.env.THREADCASE_WORKER_TOKEN = ani.token;
   const working = await ani.connect();
   expect(await copy.start(["worker", "--hub", t.address]).exited).toMatchObject({
@@ -66,7 +68,7 @@ withRedis("a token serves one machine at a time, and can move to another", async
 
   await (working.child.kill() && working.exited);
   await copy.connect();
-  expect(await t.home()).toMatch(/ani\* online.*has store/);
+  expect(await t.home()).toMatch(/ani\* online.*has store \(shop\)/);
 });
 
 withRedis("a token reaches only the ticket that it holds, and only as its supervisor or its agent", async () => {

@@ -1,6 +1,7 @@
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import { sampleTarget } from "../../src/sandbox/github/stand-in.ts";
 import { bytesIn, cli, scratch, writeFiles } from "../support/cli.ts";
 import { bareOrigin } from "../support/github.ts";
 import { git, repository } from "../support/operations.ts";
@@ -33,6 +34,9 @@ withRedis("a question is answered on a worker, and the reply is sent from the hu
   expect(await t.person("draft", { ticket: await t.capture(question), from: "T-1" })).toMatchObject({
     sources: [{ path: "docs/export.md", lines: [3, 3] }],
   });
+  const quote = "An export holds at most 500 rows.";
+  const own = { ticket: await t.capture(question), text: `${quote} [1]`, source: ["docs/export.md"], quote: [quote] };
+  expect(await t.person("answer", own)).toMatchObject({ sources: [{ path: "docs/export.md", lines: [3, 3] }] });
   // A worker keeps no database, and nothing of the thread once it is done.
   for (const { home } of [ani, budi]) {
     expect(existsSync(join(home, "threadcase.db"))).toBe(false);
@@ -107,6 +111,30 @@ withRedis("a fix is pushed while its worker is away, and another worker takes up
 
   await t.person("erase");
   expect(readdirSync(join(t.hub.home, "packs"))).toEqual([]);
+});
+
+withRedis("a fix over two repositories is pushed by their names, whatever the worker's folders are", async () => {
+  const t = await team();
+  const { bare } = bareOrigin(repository({ "README.md": "API\n", "threadcase.yml": `github: ${sampleTarget}\n` }));
+  const [origin, backend] = [join(scratch(), "api.git"), join(scratch(), "backend")];
+  git(bare, "clone", "--quiet", "--bare", "--branch", "main", ".", origin);
+  git(bare, "clone", "--quiet", origin, backend);
+  const inWorktree = (repo: string) =>
+    `cd $(threadcase start T-1 --repo ${repo} --json | grep -o '/[^"]*-worktrees/[^"]*' | head -n 1)`;
+  const script = `${diagnose}; ${inWorktree("api")}; echo More >> README.md; ${inWorktree("shop")}; ${check}; ${mend()}`;
+  const ani = await t.machine("ani", script, { others: [backend] });
+  await ani.connect();
+  await t.command(`work ${await t.capture()}`);
+  await t.ends("draft_ready");
+
+  await t.command("pr T-1");
+  await expect
+    .poll(() => JSON.stringify(t.workspace.views) + t.told())
+    .toContain("Put the name of one after the ticket");
+  await t.push("T-1", "shop");
+  expect((await t.person("show")).next).toContain("`threadcase submit T-1 pr --repo backend`");
+  await t.command("pr T-1 api");
+  await expect.poll(() => JSON.stringify(t.workspace.views)).toMatch(/README.md.*\+More/);
 });
 
 withRedis("the client's answer resumes the work on a worker, and a first look needs no click", async () => {

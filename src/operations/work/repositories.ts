@@ -32,7 +32,11 @@ export function repositoryPath(context: WorkContext, given: string): string {
 export function chooseAmong(repositories: readonly string[]): never {
   const names = repositories.map((each) => basename(each));
   const choices = new Set(names).size === names.length ? names : repositories;
-  return fail({ code: "bad_usage", reason: `Choose a repository with --repo: ${choices.join(", ")}` });
+  return fail({
+    code: "bad_usage",
+    reason: `Choose a repository with --repo: ${choices.join(", ")}`,
+    mistake: "which_repository",
+  });
 }
 
 /** The worktree of this repository, or else the ticket's only one with a change. */

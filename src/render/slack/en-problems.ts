@@ -10,6 +10,8 @@ const mistakes: Record<Mistake, string> = {
   original: "That ticket cannot be the original: it is this one, or a duplicate itself. Choose the one with the work.",
   own_post: "That is Threadcase's own reply, so it shows nothing. Cite what a person said.",
   claim_words: "Pick a claim from the list, or write it out in words.",
+  which_repository:
+    "There are several repositories. Put the name of one after the ticket, or use its button on the card.",
 };
 
 /** `command` is what the workspace calls `/ticket`. */

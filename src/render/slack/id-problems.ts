@@ -20,6 +20,7 @@ const mistakes: Record<Mistake, string> = {
     "Tiket itu tidak bisa jadi aslinya: itu tiket ini sendiri, atau duplikat juga. Pilih tiket yang dikerjakan.",
   own_post: "Itu balasan Threadcase sendiri, jadi tidak membuktikan apa pun. Kutip ucapan seseorang.",
   claim_words: "Pilih klaim dari daftar, atau tuliskan dengan kata-kata.",
+  which_repository: "Ada beberapa repositori. Tulis nama salah satunya setelah tiket, atau pakai tombolnya di kartu.",
 };
 
 const wordings: Partial<Wordings> = {

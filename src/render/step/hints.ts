@@ -71,13 +71,10 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
       const verification = currentVerification(ticket)?.id ?? "";
       return workText(id, { work: "supply", verification, gap: gap("person_review", verification) });
     }
-    case "open_pull_request": {
-      const [first] = changedWorktrees(ticket).length > 1 ? awaitingPullRequest(ticket) : [];
-      const which = first ? ` --repo ${shellWords([folderText(first.repo)])}` : "";
-      return `Operator: open the pull request with \`threadcase submit ${id} pr${which}\`.`;
-    }
+    case "open_pull_request":
+      return `Operator: open the pull request with ${submitCommand(ticket)}.`;
     case "see_to_pull_request":
-      return `Operator: see to the pull request. \`threadcase follow ${id} --hand-back\` gives its comments, failing checks or conflict to the agent, and \`threadcase submit ${id} pr\` pushes a verified change.`;
+      return `Operator: see to the pull request. \`threadcase follow ${id} --hand-back\` gives its comments, failing checks or conflict to the agent, and ${submitCommand(ticket)} pushes a verified change.`;
     case "release":
       return `Operator: once it ships, \`threadcase released ${id} VERSION\`.`;
     case "close":
@@ -99,6 +96,13 @@ function taskText(ticket: Ticket, task: Task, slash: string): string {
     case "work":
       return workText(id, task.work);
   }
+}
+
+/** In a fix over several repositories, it must name one. */
+function submitCommand(ticket: Ticket): string {
+  const [ready] = awaitingPullRequest(ticket);
+  const repo = ready ? shellWords([folderText(ready.repo)]) : "NAME";
+  return `\`threadcase submit ${ticket.id} pr${changedWorktrees(ticket).length > 1 ? ` --repo ${repo}` : ""}\``;
 }
 
 function afterReport(ticket: Ticket): string {

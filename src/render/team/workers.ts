@@ -1,5 +1,5 @@
 import type { Clock } from "../../ticket/clock.ts";
-import { folderOf, isHeard, isOnline, type Worker } from "../../ticket/team/workers.ts";
+import { folderOf, isHeard, isOnline, nameAtOrigin, type Repository, type Worker } from "../../ticket/team/workers.ts";
 import { oneLine, shorten } from "../../ticket/text.ts";
 import { type QueueWords, queueInEnglish } from "../slack/card/en-queue.ts";
 import { type ConversationWords, conversationInEnglish } from "../slack/en-conversation.ts";
@@ -17,6 +17,12 @@ const inEnglish: Words = { ...conversationInEnglish("threadcase"), ...queueInEng
 export const folderText = (path: string): string =>
   shorten(oneLine(folderOf(path)).replace(/[^\p{L}\p{N} ._-]/gu, "?"), 60);
 
+/** With its name at its origin where that differs, since a route may use either. */
+function repositoryText(repository: Repository): string {
+  const [folder, atOrigin] = [folderText(repository.path), folderText(nameAtOrigin(repository))];
+  return repository.origin === null || atOrigin === folder.toLowerCase() ? folder : `${folder} (${atOrigin})`;
+}
+
 const mostNamed = 10;
 
 /** Whether it is there, and what it has. Home, `doctor` and `worker list` all say this. */
@@ -25,7 +31,7 @@ export function workerText(worker: ShownWorker, clock: Clock, words: Words = inE
   const say = words.queue.workers;
   if (revokedAt !== null) return say.revoked;
   if (seenAt === null) return say.neverSeen;
-  const names = repositories.slice(0, mostNamed).map(({ path }) => folderText(path));
+  const names = repositories.slice(0, mostNamed).map(repositoryText);
   return listed(
     [
       isOnline(worker, clock.now)

@@ -40,7 +40,8 @@ export const folderOf = (path: string): string => path.replace(/\/+$/, "").split
 
 const addressOf = ({ origin, url }: Repository): string | undefined => (origin ?? url)?.toLowerCase();
 
-const nameAtOrigin = (repository: Repository): string => folderOf(addressOf(repository) ?? "").replace(/\.git$/, "");
+export const nameAtOrigin = (repository: Repository): string =>
+  folderOf(addressOf(repository) ?? "").replace(/\.git$/, "");
 
 /**
  * The worker's own clone of the repository that `name` stands for, which is a path on any machine or a folder's name.

@@ -80,7 +80,7 @@ function standingLine(ui: Ui, ticket: Ticket, { note, step, clock, related, simi
       outcome === "answered" && ticket.closure === null && ui.ending.answered,
       ticket.priority !== "normal" && ui.priority[ticket.priority],
       ticket.promised && ui.card.promised(ticket.promised),
-      ticket.trackers.at(-1),
+      ...ticket.trackers.slice(-3),
       ...related.map((other) => `${ui.related[other.type]} ${other.id}`),
       alike && ui.search.seenBefore(alike.id),
       linked(ticket.permalink, ui.card.messages(ticket.messages.length)),

@@ -1,5 +1,6 @@
 // What the ticket's outcome rests on, and the checks that people made by hand.
 
+import { commandLine } from "../../../render/ledger/evidence.ts";
 import type { Ui } from "../../../render/slack/en.ts";
 import { listed } from "../../../render/words.ts";
 import { claimOf, evidenceOf } from "../../../ticket/lookup.ts";
@@ -18,7 +19,9 @@ function evidenceText({ proof: say, basis }: Ui, evidence: Evidence, withSummary
     origin.type === "device"
       ? say[origin.passed ? "passed" : "failed"](words(origin.device, 80), words(origin.build, 40))
       : origin.type === "word" && environment && words(environment, 80);
-  return `${listed([where, withSummary && words(summary, 140)], ": ")} (${basis[evidence.basis]})`;
+  // A test that passes may print nothing.
+  const said = summary || (origin.type === "run" ? commandLine(origin) : "");
+  return `${listed([where, withSummary && words(said, 140)], ": ")} (${basis[evidence.basis]})`;
 }
 
 const labelled = (label: string, text: string | false | undefined): string => (text ? `>*${label}:* ${text}` : "");
