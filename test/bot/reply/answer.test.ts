@@ -3,7 +3,7 @@ import { recordAttemptStart } from "../../../src/operations/queue/attempts.ts";
 import { closeAttempt } from "../../../src/operations/team/leases.ts";
 import { people } from "../../../src/sandbox/samples.ts";
 import { inLine } from "../../../src/ticket/queue/attempts.ts";
-import { product, question, reply } from "../../support/answers.ts";
+import { commit, product, question, reply } from "../../support/answers.ts";
 import { thread } from "../../support/cli.ts";
 import { actors, callers, repository } from "../../support/operations.ts";
 import { world } from "../../support/world.ts";
@@ -17,7 +17,7 @@ async function asked({ agent = "claude", files = {}, ...options } = {}) {
     w.workspace.post(w.channel, { user, text, thread_ts: root });
     await w.capture(root);
   }
-  return { ...w, ...callers(w.app), write };
+  return { ...w, ...callers(w.app), repo, write };
 }
 
 test("the preview and the dialog show the question, the marks and the quotations, and the client gets none of them", async () => {
@@ -50,6 +50,18 @@ test("an answer that was edited in the dialog is reused from the card, with its 
   expect(w.told()).toMatch(
     /Set `keep_jobs` \[1\]\. Ask us if in doubt \[⚠ no source\]\..*settings\.md:5.*reuses the answer of T-1/,
   );
+});
+
+test("a reused answer that has lost its only source still opens its dialog, with a warning", async () => {
+  const w = await asked();
+  await w.agent("answer", reply);
+  await w.person("replied");
+  commit(w.repo, { "docs/sync/settings.md": "`retain` replaces the old setting.\n" }, "Rename it");
+  await w.capture(w.seed([{ user: people.otherClient, text: question }])[0]);
+  await w.person("draft", { ticket: "T-2", from: "T-1" });
+  await w.command("send T-2");
+  expect(w.modal().definition.callback_id).toBe("confirm_send");
+  expect(w.dialog()).toContain("has changed");
 });
 
 test("a dozen long quotations fit Slack, stay text, and are explained in Indonesian", async () => {

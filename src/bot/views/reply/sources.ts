@@ -29,6 +29,6 @@ export function answerViewBlocks(ui: Ui, { marked, isUnsourced, sources, open, n
         .join("\n\n"),
     ),
     ...openBlocks(open),
-    footnote(words(notes, 1000)),
+    ...(notes === "" ? [] : [footnote(words(notes, 1000))]),
   ];
 }
