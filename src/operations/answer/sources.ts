@@ -61,11 +61,28 @@ async function inReplies(context: Context, ticket: Ticket, asked: Citation): Pro
   if (quote === undefined) return notFound(asked, replies);
   // A reply is only as good as what it rested on.
   const repositories = repositoriesOf(context.settings.policy, ticket).map(realPath);
-  const beneath = sourcesBehind(earlier, quote).filter(
-    (each) => each.of !== "reply" && repositories.some((repo) => context.ledger.isCalled(repo, each.repo)),
+  const grounds = groundsOf(context, earlier, quote);
+  const beneath = grounds.flatMap((each) =>
+    each && repositories.some((repo) => context.ledger.isCalled(repo, each.repo)) ? citationOf(each) : [],
   );
-  const isCurrent = (await checkCitations(context, ticket, beneath.map(citationOf))).every(isSource);
+  const isCurrent = !grounds.includes(undefined) && (await checkCitations(context, ticket, beneath)).every(isSource);
   return isCurrent
     ? { type: "source", of: "reply", ticket: earlier.id, quote }
     : { code: "outdated_reply", about: earlier.id };
+}
+
+type InRepository = Exclude<Source, { of: "reply" }>;
+
+/** What a reply rests on in the end, through any replies that it cited. Two tickets may cite each other. */
+function groundsOf(
+  context: Context,
+  ticket: Ticket,
+  words: string,
+  seen = new Set<string>(),
+): (InRepository | undefined)[] {
+  if (seen.has(`${ticket.id} ${words}`)) return [];
+  seen.add(`${ticket.id} ${words}`);
+  return sourcesBehind(ticket, words).flatMap((each) =>
+    each?.of === "reply" ? groundsOf(context, context.store.load(each.ticket), each.quote, seen) : [each],
+  );
 }

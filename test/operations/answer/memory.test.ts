@@ -74,6 +74,35 @@ test("a sent reply is no source once the passage behind it has changed", async (
   expect((await d.reuse()).text).not.toContain("checked");
 });
 
+test.each(["cited", "reused"])("nor is a reply that %s that one", async (how) => {
+  const d = await answeredBefore(reply);
+  const citing = (ticket: string, source: string) => ({
+    ticket,
+    text: "Yes: set `keep_jobs` [1].",
+    source: [source],
+    quote: ["set `keep_jobs`"],
+  });
+  if (how === "cited") expect(await d.faults(citing("T-2", "T-1"))).toEqual([]);
+  commit(d.repo, { "docs/sync/settings.md": "`retain` replaces the old setting.\n" }, "Rename it");
+  if (how === "reused") await d.reuse();
+  await d.person("replied", { ticket: "T-2" });
+  await d.capture([question], 1_900_000_000);
+  expect(await d.faults(citing("T-3", "T-2"))).toContain("outdated_reply [1] T-2");
+});
+
+test("two replies may cite each other", async () => {
+  const d = await answeredBefore(reply);
+  for (const [ticket, source] of [
+    ["T-2", "T-1"],
+    ["T-1", "T-2"],
+    ["T-2", "T-1"],
+  ]) {
+    const citing = { ticket, text: "Yes: set `keep_jobs` [1].", source: [source], quote: ["set `keep_jobs`"] };
+    expect(await d.faults(citing)).toEqual([]);
+    await d.person("replied", { ticket });
+  }
+});
+
 test("an answer that has not gone out is not shown as sent", async () => {
   const d = await asked();
   await d.agent("answer", reply);
