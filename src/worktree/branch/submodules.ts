@@ -17,15 +17,18 @@ async function movedSubmodules(git: Git, { path }: Checkout, from: string, to: s
     .filter(({ name }) => isCheckedOut({ path: join(path, name) }));
 }
 
-/** Nobody else could check out a change that names a commit which only this machine has. */
+/**
+ * Nobody else could check out a change that names a commit which only this machine has. `git` is the one that can read
+ * `to`, which may lie in a folder of objects apart, and `inSubmodule` is a plain one.
+ */
 export async function requirePublished(git: Git, checkout: Checkout, from: string, to: string, inSubmodule: Git) {
   const { repo, path } = checkout;
   for (const { name, commit } of await movedSubmodules(git, checkout, from, to)) {
     const args = ["for-each-ref", "--count=1", "--contains", commit, "refs/remotes", "refs/tags"];
     // A worktree's submodule is cloned from the main checkout's, which alone knows what was fetched last.
     const clones = [path, repo].map((each) => join(each, name)).filter((each) => isCheckedOut({ path: each }));
-    const branches = await Promise.all(clones.map((each) => inSubmodule(each, args).catch(() => "")));
-    if (branches.join("") === "")
+    const branches = await Promise.all(clones.map((each) => inSubmodule(each, args).catch(() => undefined)));
+    if (branches.includes("") && !branches.some(Boolean))
       fail({
         code: "bad_repository",
         path,
