@@ -2,6 +2,7 @@
 
 import { actorName, isPerson } from "../ticket/access/permissions.ts";
 import type { LoggedEvent } from "../ticket/change.ts";
+import { changedWorktrees } from "../ticket/lookup.ts";
 import { awaitsReview, currentVerification } from "../ticket/proof/current-verification.ts";
 import { currentDraft, latestRevision } from "../ticket/reply/drafts.ts";
 import { restingStatuses, type Stop } from "../ticket/types/agent-work.ts";
@@ -35,7 +36,7 @@ export function isUnchanged(before: Ticket, after: Ticket): boolean {
       currentDraft(ticket),
       currentVerification(ticket),
     ];
-    const changed = ticket.worktrees.flatMap(({ tree, baseTree }) => (tree === baseTree ? [] : tree));
+    const changed = changedWorktrees(ticket).map(({ tree }) => tree);
     return JSON.stringify([
       ticket.status,
       changed,

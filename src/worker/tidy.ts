@@ -1,9 +1,8 @@
-import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import type { Settings } from "../config/settings.ts";
 import type { Leftover } from "../hub/protocol.ts";
 import { ticketId } from "../hub/schemas.ts";
-import { Handoffs } from "../store/files/handoffs.ts";
+import { Handoffs, namesIn } from "../store/files/handoffs.ts";
 import { Locks } from "../store/files/locks.ts";
 import { abandonedScratch, removeIfSent, removeScratch, removeWorktree, workAtRisk } from "../worktree/clean-up.ts";
 import { gitWith } from "../worktree/git.ts";
@@ -13,8 +12,6 @@ import { currentTrees, isCheckedOut } from "../worktree/worktrees.ts";
 import { resultOf } from "./client.ts";
 import { asSeenHere } from "./held-ticket.ts";
 import type { Machine } from "./lease.ts";
-
-const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
 
 /** For a worker that starts. If it was killed, its agents' case files are still there, and may have been redacted since. */
 export async function removeCutShifts({ home, worktrees, childEnvironment }: Settings): Promise<void> {

@@ -15,6 +15,8 @@ export const givenFolder = "given";
 export const caseFileName = `${givenFolder}/case.md`;
 export const imagesFolder = `${givenFolder}/images`;
 
+export const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
+
 function made(folder: string): string {
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   return realpathSync(folder);
@@ -37,7 +39,7 @@ export class Handoffs {
 
   /** The tickets that have files of a shift. */
   tickets(): string[] {
-    return existsSync(this.#folder) ? readdirSync(this.#folder) : [];
+    return namesIn(this.#folder);
   }
 
   /** Where an agent of the user's own may keep notes on the ticket from one shift to the next. */
@@ -47,7 +49,7 @@ export class Handoffs {
 
   /** The tickets that have such a folder. */
   withKept(): string[] {
-    return existsSync(this.#kept) ? readdirSync(this.#kept) : [];
+    return namesIn(this.#kept);
   }
 
   removeKept(ticket: string): void {

@@ -1,4 +1,5 @@
 import { type Change, chain, patch, type Stamp, unchanged } from "../change.ts";
+import { changedWorktrees } from "../lookup.ts";
 import { outgrown } from "../proof/continuing.ts";
 import { currentVerification, provenTrees } from "../proof/current-verification.ts";
 import { stopJob } from "../queue/job.ts";
@@ -99,8 +100,8 @@ export function releaseDoubts(ticket: Ticket): ReleaseDoubt[] {
   const pulls = pullRequestsOf(ticket);
   // Where nothing went through Threadcase, the person ships it some other way.
   if (!currentVerification(ticket)?.after || pulls.length === 0) return [];
-  const leftBehind = ticket.worktrees
-    .filter(({ repo, tree, baseTree }) => tree !== baseTree && !pulls.some(({ push }) => push.repo === repo))
+  const leftBehind = changedWorktrees(ticket)
+    .filter(({ repo }) => !pulls.some(({ push }) => push.repo === repo))
     .map(({ repo }): ReleaseDoubt => ({ code: "not_submitted", about: repo.replace(/.*\//, "") }));
   const ofPulls = pulls.flatMap((pull): ReleaseDoubt[] => {
     const isMerged = pull.progress.state === "merged";

@@ -1,5 +1,5 @@
 import { isPerson } from "../access/permissions.ts";
-import { evidenceOf, verificationOf } from "../lookup.ts";
+import { changedWorktrees, evidenceOf, verificationOf } from "../lookup.ts";
 import type { ByRepo, Outcome, Verification } from "../types/ledger.ts";
 import type { Ticket } from "../types/ticket.ts";
 
@@ -61,10 +61,7 @@ export function isFinal(ticket: Ticket, verification: Verification): boolean {
 export function hasUnprovenChange(ticket: Ticket): boolean {
   const verification = currentVerification(ticket);
   const trees = verification && isFinal(ticket, verification) ? provenTrees(ticket, verification) : undefined;
-  return (
-    trees !== undefined &&
-    ticket.worktrees.some(({ repo, tree, baseTree }) => tree !== baseTree && tree !== trees[repo])
-  );
+  return trees !== undefined && changedWorktrees(ticket).some(({ repo, tree }) => tree !== trees[repo]);
 }
 
 /** Its id, and those of the earlier verifications of the same fix. */
