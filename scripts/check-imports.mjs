@@ -4,7 +4,7 @@ import { join, posix } from "node:path";
 
 const doors = ["bot", "cli", "mcp", "door", "runner", "evals", "hub", "worker"];
 const middle = ["github", "intake", "model", "render", "store", "slack-api", "tracing", "worktree"];
-const leaves = ["errors.ts", "log.ts", "loopback.ts", "package-files.ts", "text-file.ts"];
+const leaves = ["errors.ts", "free-port.ts", "log.ts", "loopback.ts", "package-files.ts", "text-file.ts"];
 const wiring = ["main.ts", "startup", "app.ts", "config"];
 const belowDoors = ["operations", ...middle, "ticket", "app.ts", "config", ...leaves];
 const post = "slack-api/post.ts";

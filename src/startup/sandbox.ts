@@ -5,6 +5,7 @@ import type { SandboxOptions } from "../cli/commands.ts";
 import { hasSlackCredentials, withCredentials } from "../config/credentials.ts";
 import { type Environment, expandHome } from "../config/files.ts";
 import { fail, systemCode } from "../errors.ts";
+import { freePort } from "../free-port.ts";
 import { readThreads, survey } from "../intake/sources/archive.ts";
 import { openSource } from "../intake/sources/source.ts";
 import { packageFile } from "../package-files.ts";
@@ -35,7 +36,7 @@ export async function up(env: Environment): Promise<void> {
 export async function sandbox({ port, load, keep }: SandboxOptions, visitors: Environment): Promise<void> {
   const kept = keep === undefined ? undefined : resolve(expandHome(keep));
   const saved = kept === undefined ? undefined : savedIn(kept);
-  const slack = await listen(port ?? String(saved?.port ?? 0));
+  const slack = await listen(port ?? String(saved?.port ?? (await freePort())));
   const folder = kept ?? mkdtempSync(join(tmpdir(), "threadcase-sandbox-"));
   try {
     if (saved === undefined) addSamples(slack.workspace, packageFile("fixtures/threads"));

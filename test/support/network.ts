@@ -26,11 +26,11 @@ export async function listening(server) {
 let portsTried = randomInt(500);
 
 /**
- * A port that stays free until its server starts, and while that restarts. The system hands out only higher ones, and
- * each of the test runner's workers has a range of its own.
+ * A port that stays free until its server starts, and while that restarts. The system and Threadcase hand out only
+ * higher ones, and each of the test runner's workers has a range of its own.
  */
 export async function freePort(): Promise<number> {
-  const port = 11_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 40) * 500 + (portsTried++ % 500);
+  const port = 11_000 + (Number(process.env.VITEST_POOL_ID ?? 0) % 18) * 500 + (portsTried++ % 500);
   const server = createServer().listen(port, "127.0.0.1");
   if (!(await once(server, "listening").catch(() => false))) return freePort();
   await once(server.close(), "close");

@@ -1,5 +1,4 @@
-import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
+import { freePort } from "../../free-port.ts";
 import type { Command, Execution } from "./execute.ts";
 
 /** `timeout` is the seconds that it may take before `ready` succeeds. */
@@ -10,6 +9,8 @@ export type Backing = Readonly<{ root: string; services: readonly Service[]; res
 
 const notReset = "[The recipe's reset failed, so the command was not run.]";
 const notReady = "[A service did not get ready, so the command was not run.]";
+const notOurs =
+  "[A service failed, yet its `ready` succeeds. Either another server has its port, or `ready` does not ask it.]";
 
 /**
  * One shell starts the services and then the command, so that they share its isolation and its process group, and end
@@ -17,10 +18,13 @@ const notReady = "[A service did not get ready, so the command was not run.]";
  */
 const supervisor = `
 root=$1 reset=$2 count=$3; shift 3
-log=$(mktemp) pids=
+log=$(mktemp) pids=() checks=()
+is_ready() { (cd "$root" && bash -c "$1") >/dev/null 2>&1; }
+# A service that exits with 0 may have started a daemon.
+has_failed() { ! kill -0 "$1" 2>/dev/null && ! wait "$1"; }
 finish() {
   if [ "$1" != 0 ] && [ -s "$log" ]; then echo "[The last lines from the services and the reset:]"; tail -n 20 "$log"; fi
-  kill $pids 2>/dev/null
+  kill "\${pids[@]}" 2>/dev/null
   for _ in {1..20}; do [ -n "$(jobs -r)" ] && sleep 0.1; done
   rm -f "$log"
   exit "$1"
@@ -28,41 +32,40 @@ finish() {
 trap 'finish 143' TERM
 for ((; count > 0; count--)); do
   (cd "$root" && exec bash -c "$1") >>"$log" 2>&1 &
-  pid=$! pids="$pids $!" deadline=$((SECONDS + $3))
-  until (cd "$root" && bash -c "$2") >/dev/null 2>&1; do
-    # A service that exits with 0 may have started a daemon, which is still waited for.
-    if ((SECONDS > deadline)) || { ! kill -0 "$pid" 2>/dev/null && ! wait "$pid"; }; then echo "${notReady}"; finish 126; fi
+  pid=$! deadline=$((SECONDS + $3))
+  pids+=("$pid") checks+=("$2")
+  until is_ready "$2"; do
+    if ((SECONDS > deadline)) || has_failed "$pid"; then echo "${notReady}"; finish 126; fi
     sleep 0.1
   done
   shift 3
 done
 (cd "$root" && bash -o pipefail -c "$reset") >>"$log" 2>&1 || { echo "${notReset}"; finish 126; }
 "$@"
-finish $?
+status=$?
+# A crash may be the very bug, but then nothing answers any more.
+for at in "\${!pids[@]}"; do
+  if [ -n "\${checks[at]}" ] && has_failed "\${pids[at]}" && is_ready "\${checks[at]}"; then echo '${notOurs}'; finish 126; fi
+done
+finish $status
 `;
-
-async function freePort(): Promise<string> {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), "close");
-  return String(port);
-}
 
 /** The command with its services around it. All of them get a free `PORT`, and `PORT2` and so on for further services. */
 export async function withServices(command: Command, backing: Backing | undefined): Promise<Command> {
   const { root = "", services = [], reset = "" } = backing ?? {};
   if (services.length === 0 && reset === "") return command;
   const ports = await Promise.all(services.map(freePort));
-  const described = services.flatMap(({ run, ready = "true", timeout }) => [run, ready, String(Math.ceil(timeout))]);
+  const described = services.flatMap(({ run, ready = "", timeout }) => [run, ready, String(Math.ceil(timeout))]);
+  const variables = ports.map((port, at) => [`PORT${at === 0 ? "" : at + 1}`, String(port)]);
   return {
     ...command,
     argv: ["bash", "-c", supervisor, "services", root, reset, String(services.length), ...described, ...command.argv],
-    env: { ...command.env, ...Object.fromEntries(ports.map((port, at) => [`PORT${at === 0 ? "" : at + 1}`, port])) },
+    env: { ...command.env, ...Object.fromEntries(variables) },
   };
 }
 
 export function unreadyEnding({ exitCode, output }: Execution): Execution["ending"] | undefined {
   if (exitCode !== 126) return undefined;
-  return output.includes(notReady) ? "service_not_ready" : output.includes(notReset) ? "not_prepared" : undefined;
+  if (output.includes(notReady) || output.includes(notOurs)) return "service_not_ready";
+  return output.includes(notReset) ? "not_prepared" : undefined;
 }

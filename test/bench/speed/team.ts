@@ -1,10 +1,10 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, statSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { openApp } from "../../../src/app.ts";
+import { freePort } from "../../../src/free-port.ts";
 import { perform } from "../../../src/operations/core/operation.ts";
 import { operations } from "../../../src/operations/team/workers.ts";
 import { redisProgram } from "../../support/optional.ts";
@@ -17,14 +17,6 @@ threadcase answer $THREADCASE_TICKET --text "An export holds 500 rows [1]." --so
 
 const git = (...args: string[]) =>
   execFileSync("git", ["-c", "user.name=B", "-c", "user.email=b@example.com", ...args]);
-
-async function freePort() {
-  const server = createServer();
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
 
 function homeWith(name: string, policy: object) {
   const home = join(scratch, name);

@@ -86,6 +86,8 @@ test.each([
 
 describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
   const policy = `run: { isolation: ${isolation} }`;
+  const answers = "echo > /dev/tcp/127.0.0.1/$PORT";
+  const untilServerEnds = "until [ -s pid ] && ! kill -0 $(cat pid); do sleep 0.1; done";
   const files = (service) => ({
     ...buggy,
     ".gitignore": "pid",
@@ -97,7 +99,7 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
   });
 
   test("start from each run's own tree, the control's too, and are stopped", async () => {
-    const d = await implementing(files({ run: "node server.js", ready: "echo > /dev/tcp/127.0.0.1/$PORT" }), {
+    const d = await implementing(files({ run: "node server.js", ready: answers }), {
       policy,
     });
     expect((await d.agent("start")).text).toContain("first starts `node server.js`, and gets its $PORT");
@@ -115,6 +117,28 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
     const d = await implementing(files(service), { policy });
     expect((await d.agent("run")).evidence).toMatchObject({ state: "inconclusive", ending: "service_not_ready" });
     expect((await d.agent("evidence show", { evidence: "E1" })).text).toContain(said);
+  });
+
+  test("a port is none that the system could give to another program while its service starts", async () => {
+    const d = await implementing(files({ run: "true" }), { policy });
+    expect((await d.run(["sh", "-c", "test $PORT -gt 1023 -a $PORT -lt 32768"])).result).toBe("passed");
+  });
+
+  test("one that lost its port to another server proves nothing", async () => {
+    const other = `node -e 'require("http").createServer((_, out) => out.end("9")).listen(process.env.PORT, "127.0.0.1")'`;
+    const run = `${other} & until ${answers}; do sleep 0.1; done; exec node server.js`;
+    const d = await implementing(files({ run, ready: answers }), { policy });
+    const ran = await d.run(["sh", "-c", `node test/ask.js && ${untilServerEnds}`]);
+    expect(ran).toMatchObject({ state: "inconclusive", ending: "service_not_ready" });
+    expect((await d.agent("evidence show", { evidence: "E1" })).text).toMatch(
+      /another server has its port.*EADDRINUSE/s,
+    );
+  });
+
+  test.each([answers, undefined])("one that the test crashes is a failure, with ready: %s", async (ready) => {
+    const d = await implementing(files({ run: "exec node server.js", ready }), { policy });
+    const crashes = `until [ -s pid ]; do sleep 0.1; done; kill -KILL $(cat pid); ${untilServerEnds}; node test/ask.js`;
+    expect(await d.run(["sh", "-c", crashes])).toMatchObject({ state: "valid", result: "failed" });
   });
 });
 
