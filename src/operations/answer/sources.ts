@@ -2,7 +2,7 @@
 
 import type { Unbacked } from "../../errors.ts";
 import { findPassage } from "../../ticket/answer/passages.ts";
-import { sourcesBehind } from "../../ticket/answer/standing-answer.ts";
+import { type Ground, sourcesBehind } from "../../ticket/answer/standing-answer.ts";
 import { rewriteSource } from "../../ticket/erasure.ts";
 import { isFromPrivate, repliesOn } from "../../ticket/search/reuse.ts";
 import type { Source } from "../../ticket/types/sources.ts";
@@ -63,15 +63,16 @@ async function inReplies(context: Context, ticket: Ticket, asked: Citation): Pro
   const repositories = repositoriesOf(context.settings.policy, ticket).map(realPath);
   const grounds = groundsOf(context, earlier, quote);
   const beneath = grounds.flatMap((each) =>
-    each && repositories.some((repo) => context.ledger.isCalled(repo, each.repo)) ? citationOf(each) : [],
+    each.of !== "lapsed" && repositories.some((repo) => context.ledger.isCalled(repo, each.repo))
+      ? citationOf(each)
+      : [],
   );
-  const isCurrent = !grounds.includes(undefined) && (await checkCitations(context, ticket, beneath)).every(isSource);
+  const hasLapsed = grounds.some(({ of }) => of === "lapsed");
+  const isCurrent = !hasLapsed && (await checkCitations(context, ticket, beneath)).every(isSource);
   return isCurrent
     ? { type: "source", of: "reply", ticket: earlier.id, quote }
     : { code: "outdated_reply", about: earlier.id };
 }
-
-type InRepository = Exclude<Source, { of: "reply" }>;
 
 /** What a reply rests on in the end, through any replies that it cited. Two tickets may cite each other. */
 function groundsOf(
@@ -79,10 +80,10 @@ function groundsOf(
   ticket: Ticket,
   words: string,
   seen = new Set<string>(),
-): (InRepository | undefined)[] {
+): Exclude<Ground, { of: "reply" }>[] {
   if (seen.has(`${ticket.id} ${words}`)) return [];
   seen.add(`${ticket.id} ${words}`);
   return sourcesBehind(ticket, words).flatMap((each) =>
-    each?.of === "reply" ? groundsOf(context, context.store.load(each.ticket), each.quote, seen) : [each],
+    each.of === "reply" ? groundsOf(context, context.store.load(each.ticket), each.quote, seen) : [each],
   );
 }

@@ -51,15 +51,20 @@ export const sentAnswer = (ticket: Ticket): Draft | undefined =>
     return draft.state === "sent" && sourcing !== undefined && sourcing.sources.length > 0 && isWhole(ticket, sourcing);
   });
 
-/**
- * The sources of the answers on this ticket that went out with these words. One that was withdrawn, or had changed
- * already when its answer was reused, leaves a hole.
- */
-export const sourcesBehind = (ticket: Ticket, words: string): (Source | undefined)[] =>
+/** A source is `lapsed` if it was withdrawn, or had changed already when its answer was reused. */
+export type Ground = Source | Readonly<{ of: "lapsed" }>;
+
+const lapsed: Ground = { of: "lapsed" };
+
+/** The sources of the answers on this ticket that went out with these words. */
+export const sourcesBehind = (ticket: Ticket, words: string): Ground[] =>
   ticket.drafts
     .filter(({ state, revisions }) => state === "sent" && findPassage(revisions.at(-1)?.text ?? "", words))
     .map(sourcingOf)
-    .flatMap((sourcing) => [...sourcesByMark(ticket, sourcing), ...(sourcing?.changed ?? []).map(() => undefined)]);
+    .flatMap((sourcing) => [
+      ...sourcesByMark(ticket, sourcing).map((source) => source ?? lapsed),
+      ...(sourcing?.changed ?? []).map(() => lapsed),
+    ]);
 
 /** What an agent could not tell, while the ticket waits for a person to decide it. */
 export function undecided({ hold, drafts }: Ticket): Extract<Open, { on: "operator" }> | undefined {
