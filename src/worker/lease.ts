@@ -146,12 +146,17 @@ export class Lease {
     return failureOf(error, this.#machine.welcome.slash).message;
   }
 
-  /** Keeps the copy of the ticket fresh, and shows the hub that this worker is alive. */
+  /** Keeps the copy of the ticket fresh, follows a `redact` at the hub, and shows the hub that this worker is alive. */
   async #watch(context: Supervising): Promise<void> {
+    const { ticket: id } = this.offer;
+    let after = this.#held.lastSeq();
     while (!this.#cutOff.signal.aborted) {
       try {
-        await this.#held.call(context, "watch", { usage: usageSoFar(context, this.offer.ticket) });
+        await this.#held.call(context, "watch", { usage: usageSoFar(context, id) });
         this.#heard.hub = Date.now();
+        if (this.#held.events(id, { types: ["text.redacted"], after }).length > 0)
+          context.handoffs.removeCopiesOf([id]);
+        after = this.#held.lastSeq();
       } catch (error) {
         const problem = problemIn(error);
         if (problem !== undefined && exitStatus[problem.code] === 3) this.#lose();

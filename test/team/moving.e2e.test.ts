@@ -9,7 +9,7 @@ import { bytesIn, cli, scratch, writeFiles } from "../support/cli.ts";
 import { listening } from "../support/network.ts";
 import { git, repository } from "../support/operations.ts";
 import { redisProgram } from "../support/optional.ts";
-import { team } from "../support/team.ts";
+import { team, waitFor } from "../support/team.ts";
 import { check, diagnose, mend, solve, verify } from "../support/work.ts";
 import { operator } from "../support/world.ts";
 
@@ -54,6 +54,20 @@ withRedis("an agent's notes on a worker outlast its shift, but not a `redact`", 
   await t.person("redact", { stdin: "voucher" });
   await t.again("unchanged");
   expect(t.ani.kept("notes")).toBe("");
+});
+
+withRedis("a `redact` at the hub reaches the files of an agent that is at work", async () => {
+  const t = await team();
+  const ani = await t.machine("ani", `echo voucher > $THREADCASE_HOME/notes; echo yes > $K/noted; ${waitFor("go")}`);
+  await ani.connect();
+  await t.capture();
+  await t.command("work T-1");
+  await expect.poll(() => ani.kept("noted")).toBe("yes\n");
+  const copies = ["handoffs/T-1/given/case.md", "agents/T-1/notes"].map((each) => join(ani.home, each));
+  for (const file of copies) expect(readFileSync(file, "utf8")).toContain("voucher");
+  await t.person("redact", { stdin: "voucher" });
+  await expect.poll(() => copies.filter(existsSync)).toEqual([]);
+  expect(t.ticket().shifts).toMatchObject([{ ended: null }]);
 });
 
 withRedis("a ticket that comes back to a worker has one worktree there, and its usual branch", async () => {

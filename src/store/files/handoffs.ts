@@ -70,11 +70,18 @@ export class Handoffs {
     return existsSync(path) ? readFileSync(path, "utf8") : undefined;
   }
 
-  /** Removes the case file of each of these tickets, and any other that names one and so may quote it. */
-  removeCaseFiles(tickets: readonly string[]): void {
+  /**
+   * After a `redact` or an `erase`: removes these tickets' case files, images and notes, and any other case file that
+   * names one of them and so may quote it.
+   */
+  removeCopiesOf(tickets: readonly string[]): void {
     for (const each of this.tickets()) {
       const named = new Set([each, ...(this.read(each, caseFileName)?.match(/\bT-\d+/g) ?? [])]);
       if (tickets.some((ticket) => named.has(ticket))) this.remove(each, caseFileName);
+    }
+    for (const ticket of tickets) {
+      this.remove(ticket, imagesFolder);
+      this.removeKept(ticket);
     }
   }
 

@@ -5,7 +5,7 @@ import type { Database } from "../database/database.ts";
 import { upgradeCopies } from "../database/migrations.ts";
 import { damageIn, rebuildIndexes } from "../database/sqlite.ts";
 import { Artifacts } from "../files/artifacts.ts";
-import { Handoffs, imagesFolder } from "../files/handoffs.ts";
+import { Handoffs } from "../files/handoffs.ts";
 import { keepRemovals, keptRemovals, SweepMark } from "../files/removals.ts";
 import { type Contents, writeBackup } from "./backup.ts";
 import {
@@ -105,12 +105,7 @@ export class Maintenance {
     artifacts: readonly string[],
   ): Promise<"log" | "files" | undefined> {
     keepRemovals(this.#home, this.#db.connection);
-    const handoffs = new Handoffs(this.#home);
-    handoffs.removeCaseFiles(tickets);
-    for (const ticket of tickets) {
-      handoffs.remove(ticket, imagesFolder);
-      handoffs.removeKept(ticket);
-    }
+    new Handoffs(this.#home).removeCopiesOf(tickets);
     if (tickets.length > 0) rmSync(upgradeCopies(this.#home), { recursive: true, force: true });
     const inUse = artifactsInUse(this.#db);
     const removed = this.#artifacts.remove(
