@@ -5,6 +5,7 @@ import type { Environment } from "../config/files.ts";
 import { cliActor } from "../config/settings.ts";
 import type { Context } from "../operations/core/context.ts";
 import { type Answer, answerTo, type Operation } from "../operations/core/operation.ts";
+import { ticketsAreAtHub } from "../render/team/problems.ts";
 import type { Actor } from "../ticket/types/actor.ts";
 import { Invocation, triggerOf } from "./invocation.ts";
 import { write, writeAside } from "./output.ts";
@@ -38,9 +39,11 @@ export class LocalInvocation extends Invocation {
 
   /** Does the work as the caller, and prints its answer. */
   perform(name: string, work: (context: Context) => Promise<Answer>): Promise<void> {
-    return this.withApp(async (app) =>
-      this.answer(await work(app.context(this.actor, triggerOf(name), terminalDoor(this.env)))),
-    );
+    return this.withApp(async (app) => {
+      const { store, settings } = app;
+      if (settings.policy.workers === undefined && store.locks.isHeld("worker")) writeAside(ticketsAreAtHub(settings));
+      return this.answer(await work(app.context(this.actor, triggerOf(name), terminalDoor(this.env))));
+    });
   }
 
   operate(operation: Operation, input: unknown): Promise<void> {

@@ -167,6 +167,16 @@ withRedis("a hub cannot have a worker run a command that its agent did not ask f
   expect(new Set(t.ticket().evidence.map(({ origin }) => origin.argv.join(" ")))).toEqual(new Set(["echo mine"]));
 });
 
+withRedis("a command on a worker says that the team's tickets are at the hub", async () => {
+  const t = await team();
+  const ani = await t.machine("ani", "true");
+  expect(ani.run(["inbox"]).stderr).toBe("");
+  await ani.connect();
+  await t.capture();
+  for (const args of [["inbox"], ["show", "T-1"]]) expect(ani.run(args).stderr).toContain("tickets are at its hub");
+  expect([ani.json("list").tickets, t.hub.run(["inbox"]).stderr]).toEqual([[], ""]);
+});
+
 withRedis("a worker on another Redis says so, and does not count as online", async () => {
   const t = await team();
   const ani = await t.machine("ani", "true");

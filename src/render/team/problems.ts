@@ -45,3 +45,7 @@ export const teamProblemsInIndonesian: Pick<Wordings, "worktree_elsewhere" | "pr
   proof_not_here: ({ ticket, worker }) =>
     `Berkas terbaru ${ticket} belum sampai dari worker ${worker}. Serahkan tiketnya ke agen, dan minta verifikasi ulang.`,
 };
+
+/** An empty inbox on a worker must not be taken for the team's. */
+export const ticketsAreAtHub = ({ home }: Readonly<{ home: string }>): string =>
+  `This machine is a worker, and the team's tickets are at its hub. This command sees only those in ${home}.\n`;
