@@ -9,8 +9,9 @@ export type Backing = Readonly<{ root: string; services: readonly Service[]; res
 
 const notReset = "[The recipe's reset failed, so the command was not run.]";
 const notReady = "[A service did not get ready, so the command was not run.]";
-const notOurs =
-  "[A service failed, yet its `ready` succeeds. Either another server has its port, or `ready` does not ask it.]";
+const notOurs = "[A service failed, yet its `ready` succeeds. Another server may have its port.]";
+const readyTooSoon =
+  "[`ready` succeeds before its service has started, so the run waits until that ends or times out.]";
 
 /**
  * One shell starts the services and then the command, so that they share its isolation and its process group, and end
@@ -19,9 +20,6 @@ const notOurs =
 const supervisor = `
 root=$1 reset=$2 count=$3; shift 3
 log=$(mktemp) pids=() checks=()
-is_ready() { (cd "$root" && bash -c "$1") >/dev/null 2>&1; }
-# A service that exits with 0 may have started a daemon.
-has_failed() { ! kill -0 "$1" 2>/dev/null && ! wait "$1"; }
 finish() {
   if [ "$1" != 0 ] && [ -s "$log" ]; then echo "[The last lines from the services and the reset:]"; tail -n 20 "$log"; fi
   kill "\${pids[@]}" 2>/dev/null
@@ -30,23 +28,47 @@ finish() {
   exit "$1"
 }
 trap 'finish 143' TERM
+
+is_alive() { kill -0 "$1" 2>/dev/null; }
+# A service that exits with 0 may have started a daemon.
+has_failed() { ! is_alive "$1" && ! wait "$1"; }
+probe() { cd "$root" && exec bash -c "$1" >/dev/null 2>&1; }
+# A check may itself wait for its service, so it gets only a second.
+answers_now() {
+  [ "$1" != true ] || return
+  probe "$1" & local asking=$!
+  for _ in {1..20}; do is_alive $asking && sleep 0.05; done
+  kill $asking 2>/dev/null
+  wait $asking 2>/dev/null
+}
+# A crash may be the very bug, but then nothing answers any more.
+refuse_strangers() {
+  for at in "\${!pids[@]}"; do
+    if has_failed "\${pids[at]}" && answers_now "\${checks[at]}"; then echo '${notOurs}'; finish 126; fi
+  done
+}
+
 for ((; count > 0; count--)); do
+  answers_now "$2" && too_soon=true || too_soon=false
   (cd "$root" && exec bash -c "$1") >>"$log" 2>&1 &
   pid=$! deadline=$((SECONDS + $3))
   pids+=("$pid") checks+=("$2")
-  until is_ready "$2"; do
+  # Only the service's own end can then tell whether it lost its port.
+  if $too_soon; then
+    echo '${readyTooSoon}'
+    while is_alive "$pid" && ((SECONDS <= deadline)); do sleep 0.1; done
+  fi
+  until (probe "$2"); do
     if ((SECONDS > deadline)) || has_failed "$pid"; then echo "${notReady}"; finish 126; fi
     sleep 0.1
   done
   shift 3
 done
+refuse_strangers
 (cd "$root" && bash -o pipefail -c "$reset") >>"$log" 2>&1 || { echo "${notReset}"; finish 126; }
 "$@"
 status=$?
-# A crash may be the very bug, but then nothing answers any more.
-for at in "\${!pids[@]}"; do
-  if [ -n "\${checks[at]}" ] && has_failed "\${pids[at]}" && is_ready "\${checks[at]}"; then echo '${notOurs}'; finish 126; fi
-done
+refuse_strangers
 finish $status
 `;
 
@@ -55,7 +77,7 @@ export async function withServices(command: Command, backing: Backing | undefine
   const { root = "", services = [], reset = "" } = backing ?? {};
   if (services.length === 0 && reset === "") return command;
   const ports = await Promise.all(services.map(freePort));
-  const described = services.flatMap(({ run, ready = "", timeout }) => [run, ready, String(Math.ceil(timeout))]);
+  const described = services.flatMap(({ run, ready = "true", timeout }) => [run, ready, String(Math.ceil(timeout))]);
   const variables = ports.map((port, at) => [`PORT${at === 0 ? "" : at + 1}`, String(port)]);
   return {
     ...command,

@@ -1,8 +1,10 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
+import { createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { usualRecipe } from "../../../src/config/usual-recipe.ts";
 import { cli, isAlive, scratch, writeFiles } from "../../support/cli.ts";
+import { listening } from "../../support/network.ts";
 import { buggy, check, fixed, implementing, oneTicket, repository } from "../../support/operations.ts";
 
 test("start copies and sets up once, run needs no command, and none of the set-up is evidence or a change", async () => {
@@ -131,8 +133,17 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
     const ran = await d.run(["sh", "-c", `node test/ask.js && ${untilServerEnds}`]);
     expect(ran).toMatchObject({ state: "inconclusive", ending: "service_not_ready" });
     expect((await d.agent("evidence show", { evidence: "E1" })).text).toMatch(
-      /another server has its port.*EADDRINUSE/s,
+      /Another server may have its port.*EADDRINUSE/s,
     );
+  });
+
+  test.each([
+    ["waits for it", `until ${answers}; do sleep 0.1; done`, 600],
+    ["says nothing", "test -d .", 1],
+  ])("one whose `ready` %s still serves the run", async (_, ready, timeout) => {
+    const d = await implementing(files({ run: "node server.js", ready, timeout }), { policy });
+    const asks = `until ${answers}; do sleep 0.1; done; node test/ask.js`;
+    expect(await d.run(["bash", "-c", asks])).toMatchObject({ state: "valid", result: "failed" });
   });
 
   test.each([answers, undefined])("one that the test crashes is a failure, with ready: %s", async (ready) => {
@@ -140,6 +151,25 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
     const crashes = `until [ -s pid ]; do sleep 0.1; done; kill -KILL $(cat pid); ${untilServerEnds}; node test/ask.js`;
     expect(await d.run(["sh", "-c", crashes])).toMatchObject({ state: "valid", result: "failed" });
   });
+});
+
+describe("with a server that is already on the service's port", () => {
+  async function ranWith(run: string) {
+    const port = await listening(createServer());
+    const service = { run: run.replace("PORT", port), ready: `echo > /dev/tcp/127.0.0.1/${port}` };
+    const files = { ...buggy, "threadcase.yml": JSON.stringify({ services: [service] }) };
+    const d = await implementing(files, { policy: "run: { isolation: off }" });
+    return { ...(await d.run(["touch", "ran"])), hasRun: existsSync(join(d.worktree, "ran")) };
+  }
+
+  test("nothing is run against it, however late the service fails", async () =>
+    expect(await ranWith(`sleep 1; node -e 'require("net").createServer().listen(PORT, "127.0.0.1")'`)).toMatchObject({
+      ending: "service_not_ready",
+      hasRun: false,
+    }));
+
+  test("a service that only makes sure of its daemon is fine", async () =>
+    expect(await ranWith("true")).toMatchObject({ result: "passed", hasRun: true }));
 });
 
 test.each([
