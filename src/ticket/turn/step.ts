@@ -124,15 +124,12 @@ function behind(ticket: Ticket, { task }: Task): Task | undefined {
   const [ready] = (task === "reply" && readyForPerson(ticket)) || [];
   if (ready !== undefined) return tasks[ready](ticket);
   if (ticket.closure !== null || !interruptions.includes(task)) return undefined;
-  return task === "leave_to_agent" ? afterAgent(ticket) : ownTask(ticket);
-}
-
-/** An instruction may yet change a result that looks finished, and a reply that the agent wrote has still to be sent. */
-function afterAgent(ticket: Ticket): Task | undefined {
   const own = ownTask(ticket);
+  // An instruction may yet change a result that looks finished.
   const isFinished = ["report", "announce", "release", "close"].includes(own.task);
-  if (isFinished && ticket.instructions.length > 0) return undefined;
-  return own.task === "close" && readyDraft(ticket) ? sending(ticket) : own;
+  if (task === "leave_to_agent" && isFinished && ticket.instructions.length > 0) return undefined;
+  // A reply that is written has still to be sent.
+  return own.task === "close" && task !== "send" && readyDraft(ticket) ? sending(ticket) : own;
 }
 
 function replying(ticket: Ticket): Task {

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { asked, commit, keepJobs, question, reply } from "../../support/answers.ts";
+import { handOver } from "../../support/queue.ts";
 
 const from = (name: string, text: string) => ({
   text,
@@ -101,6 +102,15 @@ test("two replies may cite each other", async () => {
     expect(await d.faults(citing)).toEqual([]);
     await d.person("replied", { ticket });
   }
+});
+
+test("while a message waits and the agent has the ticket, its unsent answer is not said to be with the client", async () => {
+  const d = await asked({ policy: "agent: { command: 'true' }" });
+  await handOver(d.app);
+  await d.capture([question, "Any news?"]);
+  const { next } = await d.agent("answer", reply);
+  expect(next).toMatch(/^Message 2 waits.*A reply is ready/);
+  expect(next).not.toContain("has their answer");
 });
 
 test("an answer that has not gone out is not shown as sent", async () => {
