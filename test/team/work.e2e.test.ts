@@ -1,4 +1,4 @@
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync, readdirSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { sampleTarget } from "../../src/sandbox/github/stand-in.ts";
@@ -67,6 +67,46 @@ withRedis("sources hold between workers that call one repository by different na
   await t.command(`work ${await t.capture(question)}`);
   await t.becomes({ job: { state: "ended" } }, "T-4");
   expect(ani.kept("said")).toContain("outdated_reply");
+});
+
+withRedis("a worker that cannot look a reply's sources up again cannot cite it", async () => {
+  const t = await team();
+  const first = await (await t.machine("ani", answers)).connect();
+  await t.command(`work ${await t.capture(question)}`);
+  await t.ends("draft_ready");
+  await t.send();
+  await (first.child.kill() && first.exited);
+
+  const { bare } = bareOrigin(repository({ "App.swift": "" }));
+  git(bare, "symbolic-ref", "HEAD", "refs/heads/main");
+  const citing = `${answers.replace("docs/export.md", "T-1")} --json > $K/said`;
+  const mac = await t.machine("mac", citing, { folder: "ios", origin: bare });
+  await mac.connect();
+  await t.command(`work ${await t.capture(question)}`);
+  await t.becomes({ job: { state: "ended" } }, "T-2");
+  expect(mac.kept("said")).toContain("outdated_reply");
+  expect(t.hub.refused("start", "T-2").message).toContain("hands the ticket to a worker");
+});
+
+withRedis("the hub follows a reused answer down to the file that its source rested on", async () => {
+  const t = await team();
+  const ani = await t.machine("ani", answers);
+  await ani.connect();
+  for (const source of ["docs/export.md", "T-1"]) {
+    ani.agentDoes(answers.replace("docs/export.md", source));
+    const id = await t.capture(question);
+    await t.command(`work ${id}`);
+    await t.ends("draft_ready", id);
+    await t.send(id);
+  }
+  const reuse = async () => t.hub.start(["--json", "draft", await t.capture(question), "--from", "T-2"]).exited;
+  expect(JSON.parse((await reuse()).stdout).sources).toHaveLength(1);
+  git(writeFiles(ani.repo, { "docs/export.md": "An export holds at most 900 rows.\n" }), "commit", "-qam", "Raise");
+  git(ani.repo, "push", "--quiet");
+  expect(JSON.parse((await reuse()).stdout).sources).toEqual([]);
+
+  renameSync(t.bare, `${t.bare}.gone`);
+  expect((await reuse()).stderr).toContain("shop could not be fetched");
 });
 
 withRedis("a fix is pushed while its worker is away, and another worker takes up the review", async () => {

@@ -7,11 +7,9 @@ import { rewriteSource } from "../../ticket/erasure.ts";
 import { isFromPrivate, repliesOn } from "../../ticket/search/reuse.ts";
 import type { Source } from "../../ticket/types/sources.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
-import { realPath } from "../../worktree/paths.ts";
 import type { Context } from "../core/context.ts";
 import { visibleAmong } from "../core/visibility.ts";
 import type { Citation } from "../core/workspace.ts";
-import { repositoriesOf } from "../work/repositories.ts";
 import { notFound } from "../workspace/quotations.ts";
 
 /** A stored source, to be looked up again. */
@@ -59,31 +57,24 @@ async function inReplies(context: Context, ticket: Ticket, asked: Citation): Pro
   const replies = repliesOn(earlier);
   const { quote } = replies.map((reply) => findPassage(reply, asked.quote, asked)).find(Boolean) ?? {};
   if (quote === undefined) return notFound(asked, replies);
-  // A reply is only as good as what it rested on.
-  const repositories = repositoriesOf(context.settings.policy, ticket).map(realPath);
-  const grounds = groundsOf(context, earlier, quote);
-  const beneath = grounds.flatMap((each) =>
-    each.of !== "lapsed" && repositories.some((repo) => context.ledger.isCalled(repo, each.repo))
-      ? citationOf(each)
-      : [],
-  );
-  const hasLapsed = grounds.some(({ of }) => of === "lapsed");
-  const isCurrent = !hasLapsed && (await checkCitations(context, ticket, beneath)).every(isSource);
-  return isCurrent
-    ? { type: "source", of: "reply", ticket: earlier.id, quote }
-    : { code: "outdated_reply", about: earlier.id };
+  // A reply is only as good as what it rested on, and what cannot be looked up again does not count as standing.
+  const source: Source = { type: "source", of: "reply", ticket: earlier.id, quote };
+  const grounds = groundsOf(context, source);
+  const beneath = grounds.flatMap((each) => (each.of === "lapsed" ? [] : citationOf(each)));
+  const isCurrent =
+    beneath.length === grounds.length && (await checkCitations(context, ticket, beneath)).every(isSource);
+  return isCurrent ? source : { code: "outdated_reply", about: earlier.id };
 }
 
-/** What a reply rests on in the end, through any replies that it cited. Two tickets may cite each other. */
-function groundsOf(
+/** What a source rests on in the end: itself, or for a reply what that cited. Two tickets may cite each other. */
+export function groundsOf(
   context: Context,
-  ticket: Ticket,
-  words: string,
+  source: Ground,
   seen = new Set<string>(),
 ): Exclude<Ground, { of: "reply" }>[] {
-  if (seen.has(`${ticket.id} ${words}`)) return [];
-  seen.add(`${ticket.id} ${words}`);
-  return sourcesBehind(ticket, words).flatMap((each) =>
-    each.of === "reply" ? groundsOf(context, context.store.load(each.ticket), each.quote, seen) : [each],
-  );
+  if (source.of !== "reply") return [source];
+  const { ticket, quote } = source;
+  if (seen.has(`${ticket} ${quote}`)) return [];
+  seen.add(`${ticket} ${quote}`);
+  return sourcesBehind(context.store.load(ticket), quote).flatMap((each) => groundsOf(context, each, seen));
 }

@@ -14,7 +14,7 @@ import { endingOf } from "../../ticket/search/ending.ts";
 import { foreignNames, isAuthorsName } from "../../ticket/search/names.ts";
 import { answerIn, isFromPrivate, needsPerson } from "../../ticket/search/reuse.ts";
 import type { Draft, Ticket } from "../../ticket/types/ticket.ts";
-import { checkCitations, citationOf, isSource } from "../answer/sources.ts";
+import { checkCitations, citationOf, groundsOf, isSource } from "../answer/sources.ts";
 import type { Context } from "../core/context.ts";
 import { asPerson } from "../core/operation.ts";
 import { visibleTicket } from "../core/visibility.ts";
@@ -30,9 +30,9 @@ export async function reusing(context: Context, name: string, from: string): Pro
   // Where a proof came after the answer, that is how the ticket ended.
   if (sent !== undefined && (sourcingOf(sent)?.time ?? "") >= (currentVerification(earlier)?.time ?? "")) {
     if (isFromPrivate(earlier, ticket)) await askPerson(context, ticket, earlier);
-    const repositories = standingSources(earlier, sourcingOf(sent)).flatMap((each) =>
-      "repo" in each ? each.repo : [],
-    );
+    const repositories = standingSources(earlier, sourcingOf(sent))
+      .flatMap((source) => groundsOf(context, source))
+      .flatMap((each) => (each.of === "lapsed" ? [] : each.repo));
     return reusingSources(await withClonesOf(context, ticket, repositories), { ticket, earlier }, sent);
   }
   const answer = answerIn(endingOf(earlier)) ?? fail({ code: "no_answer", ticket: earlier.id });

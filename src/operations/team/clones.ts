@@ -15,6 +15,7 @@ import { isCheckedOut } from "../../worktree/worktrees.ts";
 import type { Context } from "../core/context.ts";
 import { clonesIn, nameOnGitHub, signedInGit } from "../github/connect.ts";
 import { routedRepositories } from "../work/repositories.ts";
+import { notFetched } from "../work/trunk.ts";
 
 /**
  * This machine's repository for a path in the ledger or a route. For a worker's, that is the one of its name in the
@@ -97,6 +98,7 @@ export async function withClonesOf(context: Context, ticket: Ticket, paths?: rea
 /** Nobody else fetches for a hub. Undefined if it knows no such repository. */
 async function fetched(context: Context, ticket: Ticket, path: string): Promise<string | undefined> {
   const here = await repositoryHere(context, ticket, path).catch(() => undefined);
-  if (here !== undefined) await fetchDefaultBranch(signedInGit(context), here);
+  if (here !== undefined && !(await fetchDefaultBranch(signedInGit(context), here)))
+    context.door.echo(`${notFetched(here)}\n`);
   return here;
 }

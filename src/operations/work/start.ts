@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { fail } from "../../errors.ts";
 import { ticketName, timeout } from "../core/inputs.ts";
 import { defineOperation } from "../core/operation.ts";
 import { type Done, doneAnswer } from "../core/update-ticket.ts";
@@ -27,6 +28,12 @@ export const start = defineOperation({
   verbatim: ["repo", "from"],
   async handle(context, input): Promise<Done & { worktree: string }> {
     await bringHere(context, input.ticket);
+    const { workers, repositories } = context.settings.policy;
+    if (workers !== undefined && repositories.length === 0)
+      fail({
+        code: "bad_usage",
+        reason: `This hub has no repository of its own. \`threadcase work ${input.ticket} --queue\` hands the ticket to a worker.`,
+      });
     const { worktree, branch, said } = await context.workspace(context, "start", input);
     return { ticket: context.store.load(input.ticket), worktree, said, fields: { worktree, branch } };
   },

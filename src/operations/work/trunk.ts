@@ -7,6 +7,8 @@ import { recipeFor } from "./repositories.ts";
 
 const longestFetchMs = 20_000;
 
+export const notFetched = (repo: string): string => `${basename(repo)} could not be fetched, so it may be out of date.`;
+
 /**
  * The default branch, freshly fetched. In a fork it is that of the repository which the recipe names. An agent on a
  * shift gets it as it was fetched for the shift.
@@ -20,6 +22,6 @@ export async function fetchTrunk(
   const { github } = await recipeFor(settings, repo).catch(() => ({ github: undefined }));
   const remote = (github && (await remoteFor(git, repo, github))) || "origin";
   const isFresh = door.commits?.[repo] !== undefined || (await fetchDefaultBranch(git, repo, remote));
-  const notes = isFresh ? [] : [`${basename(repo)} could not be fetched, so it may be out of date.`];
+  const notes = isFresh ? [] : [notFetched(repo)];
   return { trunk: await defaultBranchOf(git, repo, remote), notes };
 }

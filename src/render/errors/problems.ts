@@ -165,7 +165,7 @@ const wordings: Wordings = {
   look_overtaken: ({ ticket }) =>
     `A person has taken ${ticket} in hand, or its thread has moved on, so nothing was saved. Stop here.`,
   no_answer: ({ ticket }) =>
-    `${ticket} holds no sent answer, cause or remedy of ours to reuse. Read it, and write the reply in your own words.`,
+    `${ticket} holds no cause or remedy of ours to reuse, and no sent answer whose sources all stood. Read it, and write the reply in your own words.`,
   reuse_needs_person: ({ ticket }) =>
     `The answer of ${ticket} was written in another thread or in a private channel, so only a person may reuse it, ` +
     "at a terminal or on the card in Slack.",

@@ -17,7 +17,7 @@ const wordings: Record<UnbackedCode, (about: string) => string> = {
   commit_reverted: (source) => `${source} was reverted later.`,
   private_reply: (source) => `${source} is in another private channel, so only a person may carry its words over.`,
   outdated_reply: (source) =>
-    `${source} was answered from a passage that has changed since. Cite the repository as it is today.`,
+    `${source} was answered from a passage that has changed since, or that this ticket cannot read. Cite the repository as it is today.`,
   mark: (mark) => `${mark} has no source. Give a --source and a --quote for each mark, in order.`,
   link: (link) =>
     `The link ${link} is in no quotation, and not in the thread. Leave it out: Threadcase adds those of public pages.`,
