@@ -46,14 +46,16 @@ const diffLegend = /^\+ (?:actual - expected|expected - actual)/;
 
 /**
  * The line of a log or a test's output that a person would quote: what went wrong or, for a pass, the totals.
- * Without either, it is the last line.
+ * Without either, it is the last line of `own`, which is the output without any log that was added to it.
  */
-export function tellingLine(output: string, failed: boolean): string {
+export function tellingLine(output: string, failed: boolean, own = output): string {
   const lines = linesOf(output);
   const found = failed ? (testFailure(lines) ?? loggedFailure(lines)) : totalsOf(lines);
-  const last = lines.findLast((line) => !neverQuoted.test(line)) ?? lines.at(-1) ?? "";
-  return shorten(oneLine(found ?? last), longestQuote);
+  return shorten(oneLine(found ?? lastLine(own === output ? lines : linesOf(own))), longestQuote);
 }
+
+const lastLine = (lines: readonly string[]): string =>
+  lines.findLast((line) => !neverQuoted.test(line)) ?? lines.at(-1) ?? "";
 
 /** The message of the first failed test. Only its own report is read, since passing tests log errors too. */
 function testFailure(lines: readonly string[]): string | undefined {

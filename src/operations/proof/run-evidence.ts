@@ -6,6 +6,7 @@ import { tellingLine } from "../../intake/telling-line.ts";
 import { type NewEvidence, resultOf } from "../../ticket/claims/evidence.ts";
 import type { ObservedRun } from "../../ticket/team/entry.ts";
 import type { TicketHead } from "../../ticket/types/ticket.ts";
+import { withoutServicesLog } from "../../worktree/runs/services.ts";
 import type { Context } from "../core/context.ts";
 
 /** A run as evidence. Its output is stored, and everything in it is redacted. */
@@ -19,6 +20,7 @@ export async function evidenceOfRun(
   const clean = (text: string): string => redact(plainOutput(text));
   const { argv, blocked, control } = record;
   const [text, stored] = [clean(output), redactArguments(argv, clean)];
+  const told = summary === undefined ? text : clean(summary);
   return {
     kind,
     origin: {
@@ -28,7 +30,7 @@ export async function evidenceOfRun(
       argv: stored,
       ...(!isDeepStrictEqual(stored, argv) && { redacted: digestOf(argv, key) }),
     },
-    summary: tellingLine(summary === undefined ? text : clean(summary), resultOf(record) !== "passed"),
+    summary: tellingLine(told, resultOf(record) !== "passed", withoutServicesLog(told)),
     environment: `${system}, ${basename(record.repo)} at ${record.commit.slice(0, 7)}`,
     artifact: context.store.artifacts.put(text),
   };

@@ -9,80 +9,88 @@ export type Backing = Readonly<{ root: string; services: readonly Service[]; res
 
 const notReset = "[The recipe's reset failed, so the command was not run.]";
 const notReady = "[A service did not get ready, so the command was not run.]";
-const notOurs = "[A service failed, yet its `ready` succeeds. Another server may have its port.]";
-const readyTooSoon =
-  "[`ready` succeeds before its service has started, so the run waits until that ends or times out.]";
+const notOurs = "[Another server has the port of a service. Stop it, or have the service listen on $PORT.]";
+const wasTaken = "[The port that `ready` asks is in use already, so the run waits for the service to exit.]";
+const logHeading = "[The last lines from the services and the reset:]";
 
 /**
  * One shell starts the services and then the command, so that they share its isolation and its process group, and end
- * with it. Its arguments are the tree's root, the reset, the number of services, three for each, and the command.
+ * with it. Its arguments are the tree's root, the reset, the number of services, four for each, and the command.
  */
 const supervisor = `
 root=$1 reset=$2 count=$3; shift 3
-log=$(mktemp) pids=() checks=()
+log=$(mktemp) runs=() checks=() timeouts=() ports=() taken=() pids=()
 finish() {
-  if [ "$1" != 0 ] && [ -s "$log" ]; then echo "[The last lines from the services and the reset:]"; tail -n 20 "$log"; fi
+  if [ "$1" != 0 ] && [ -s "$log" ]; then echo "${logHeading}"; tail -n 20 "$log"; fi
   kill "\${pids[@]}" 2>/dev/null
   for _ in {1..20}; do [ -n "$(jobs -r)" ] && sleep 0.1; done
   rm -f "$log"
   exit "$1"
 }
+refuse() { echo "$1"; finish 126; }
 trap 'finish 143' TERM
 
 is_alive() { kill -0 "$1" 2>/dev/null; }
 # A service that exits with 0 may have started a daemon.
 has_failed() { ! is_alive "$1" && ! wait "$1"; }
-probe() { cd "$root" && exec bash -c "$1" >/dev/null 2>&1; }
-# A check may itself wait for its service, so it gets only a second.
-answers_now() {
-  [ "$1" != true ] || return
-  probe "$1" & local asking=$!
-  for _ in {1..20}; do is_alive $asking && sleep 0.05; done
-  kill $asking 2>/dev/null
-  wait $asking 2>/dev/null
-}
-# A crash may be the very bug, but then nothing answers any more.
-refuse_strangers() {
-  for at in "\${!pids[@]}"; do
-    if has_failed "\${pids[at]}" && answers_now "\${checks[at]}"; then echo '${notOurs}'; finish 126; fi
-  done
+in_use() {
+  [ -n "$1" ] || return
+  for port in $1; do (: <>"/dev/tcp/localhost/$port") 2>/dev/null || return; done
 }
 
-for ((; count > 0; count--)); do
-  answers_now "$2" && too_soon=true || too_soon=false
-  (cd "$root" && exec bash -c "$1") >>"$log" 2>&1 &
-  pid=$! deadline=$((SECONDS + $3))
-  pids+=("$pid") checks+=("$2")
-  # Only the service's own end can then tell whether it lost its port.
-  if $too_soon; then
-    echo '${readyTooSoon}'
+for ((at = 0; at < count; at++)); do
+  runs[at]=$1 checks[at]=$2 timeouts[at]=$3 ports[at]=$4; shift 4
+  in_use "\${ports[at]}" && taken[at]=true || taken[at]=false
+done
+for ((at = 0; at < count; at++)); do
+  (cd "$root" && exec bash -c "\${runs[at]}") >>"$log" 2>&1 &
+  pid=$! deadline=$((SECONDS + timeouts[at]))
+  pids[at]=$pid
+  # That is fine only for a service that finds its daemon running, and says so by exiting with 0.
+  if \${taken[at]}; then
+    echo '${wasTaken}'
     while is_alive "$pid" && ((SECONDS <= deadline)); do sleep 0.1; done
+    if is_alive "$pid" || has_failed "$pid"; then refuse '${notOurs}'; fi
   fi
-  until (probe "$2"); do
-    if ((SECONDS > deadline)) || has_failed "$pid"; then echo "${notReady}"; finish 126; fi
+  until (cd "$root" && bash -c "\${checks[at]}") >/dev/null 2>&1; do
+    if ((SECONDS > deadline)) || has_failed "$pid"; then refuse "${notReady}"; fi
     sleep 0.1
   done
-  shift 3
 done
-refuse_strangers
-(cd "$root" && bash -o pipefail -c "$reset") >>"$log" 2>&1 || { echo "${notReset}"; finish 126; }
+(cd "$root" && bash -o pipefail -c "$reset") >>"$log" 2>&1 || refuse "${notReset}"
 "$@"
 status=$?
-refuse_strangers
+# A crash may be the very bug, but then nothing listens any more.
+for ((at = 0; at < count; at++)); do
+  if has_failed "\${pids[at]}" && in_use "\${ports[at]}"; then refuse '${notOurs}'; fi
+done
 finish $status
 `;
+
+type PortVariables = Readonly<Record<string, string>>;
+
+/** The ports that a `ready` line names, by their variable or their number. */
+const portsIn = (ready: string, variables: PortVariables): string[] =>
+  (ready.match(/\b(?:PORT\d*|\d{4,5})\b/g) ?? []).flatMap((word) =>
+    word.startsWith("PORT") ? (variables[word] ?? []) : word,
+  );
 
 /** The command with its services around it. All of them get a free `PORT`, and `PORT2` and so on for further services. */
 export async function withServices(command: Command, backing: Backing | undefined): Promise<Command> {
   const { root = "", services = [], reset = "" } = backing ?? {};
   if (services.length === 0 && reset === "") return command;
   const ports = await Promise.all(services.map(freePort));
-  const described = services.flatMap(({ run, ready = "true", timeout }) => [run, ready, String(Math.ceil(timeout))]);
-  const variables = ports.map((port, at) => [`PORT${at === 0 ? "" : at + 1}`, String(port)]);
+  const variables = Object.fromEntries(ports.map((port, at) => [`PORT${at === 0 ? "" : at + 1}`, String(port)]));
+  const described = services.flatMap(({ run, ready = "true", timeout }) => [
+    run,
+    ready,
+    String(Math.ceil(timeout)),
+    portsIn(ready, variables).join(" "),
+  ]);
   return {
     ...command,
     argv: ["bash", "-c", supervisor, "services", root, reset, String(services.length), ...described, ...command.argv],
-    env: { ...command.env, ...Object.fromEntries(variables) },
+    env: { ...command.env, ...variables },
   };
 }
 
@@ -91,3 +99,6 @@ export function unreadyEnding({ exitCode, output }: Execution): Execution["endin
   if (output.includes(notReady) || output.includes(notOurs)) return "service_not_ready";
   return output.includes(notReset) ? "not_prepared" : undefined;
 }
+
+/** A run's output up to where its services' log follows. */
+export const withoutServicesLog = (output: string): string => output.split(logHeading)[0] ?? "";

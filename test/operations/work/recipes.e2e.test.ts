@@ -133,30 +133,37 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
     const ran = await d.run(["sh", "-c", `node test/ask.js && ${untilServerEnds}`]);
     expect(ran).toMatchObject({ state: "inconclusive", ending: "service_not_ready" });
     expect((await d.agent("evidence show", { evidence: "E1" })).text).toMatch(
-      /Another server may have its port.*EADDRINUSE/s,
+      /Another server has the port.*EADDRINUSE/s,
     );
   });
 
-  test.each([
-    ["waits for it", `until ${answers}; do sleep 0.1; done`, 600],
-    ["says nothing", "test -d .", 1],
-  ])("one whose `ready` %s still serves the run", async (_, ready, timeout) => {
-    const d = await implementing(files({ run: "node server.js", ready, timeout }), { policy });
-    const asks = `until ${answers}; do sleep 0.1; done; node test/ask.js`;
-    expect(await d.run(["bash", "-c", asks])).toMatchObject({ state: "valid", result: "failed" });
+  test("a marker that an earlier run left behind is no taken port", async () => {
+    const d = await implementing(files({ run: "sleep 600", ready: "test -f fee.js", timeout: 600 }), { policy });
+    expect(await d.run(["true"])).toMatchObject({ state: "valid", result: "passed" });
   });
 
-  test.each([answers, undefined])("one that the test crashes is a failure, with ready: %s", async (ready) => {
-    const d = await implementing(files({ run: "exec node server.js", ready }), { policy });
-    const crashes = `until [ -s pid ]; do sleep 0.1; done; kill -KILL $(cat pid); ${untilServerEnds}; node test/ask.js`;
-    expect(await d.run(["sh", "-c", crashes])).toMatchObject({ state: "valid", result: "failed" });
+  test.each([
+    ["listening", "got 12"],
+    ["TypeError: fee is not a function", "TypeError: fee is not a function"],
+  ])("where one logs %j, the failing line is %j", async (logged, summary) => {
+    const d = await implementing(files({ run: `echo ${logged}; touch pid`, ready: "test -f pid" }), { policy });
+    expect(await d.run(["sh", "-c", "echo got 12; exit 1"])).toMatchObject({ summary });
   });
+
+  test.each([answers, "test -s pid", undefined])(
+    "one that the test crashes is a failure, with ready: %s",
+    async (ready) => {
+      const d = await implementing(files({ run: "exec node server.js", ready }), { policy });
+      const crashes = `until [ -s pid ]; do sleep 0.1; done; kill -KILL $(cat pid); ${untilServerEnds}; node test/ask.js`;
+      expect(await d.run(["sh", "-c", crashes])).toMatchObject({ state: "valid", result: "failed" });
+    },
+  );
 });
 
 describe("with a server that is already on the service's port", () => {
-  async function ranWith(run: string) {
+  async function ranWith(run: string, timeout = 60) {
     const port = await listening(createServer());
-    const service = { run: run.replace("PORT", port), ready: `echo > /dev/tcp/127.0.0.1/${port}` };
+    const service = { run: run.replace("PORT", port), ready: `echo > /dev/tcp/127.0.0.1/${port}`, timeout };
     const files = { ...buggy, "threadcase.yml": JSON.stringify({ services: [service] }) };
     const d = await implementing(files, { policy: "run: { isolation: off }" });
     return { ...(await d.run(["touch", "ran"])), hasRun: existsSync(join(d.worktree, "ran")) };
@@ -167,6 +174,9 @@ describe("with a server that is already on the service's port", () => {
       ending: "service_not_ready",
       hasRun: false,
     }));
+
+  test("nor if the service lives on without its port, as a watcher does", async () =>
+    expect(await ranWith("sleep 600", 0.1)).toMatchObject({ ending: "service_not_ready", hasRun: false }));
 
   test("a service that only makes sure of its daemon is fine", async () =>
     expect(await ranWith("true")).toMatchObject({ result: "passed", hasRun: true }));
