@@ -5,6 +5,7 @@ import { type CheckedOut, catchUp, createWorktree, restoreWorktree } from "../..
 import { gitWith } from "../../worktree/git.ts";
 import { isInside } from "../../worktree/paths.ts";
 import { allowedRepository } from "../../worktree/repositories.ts";
+import { portVariable } from "../../worktree/runs/services.ts";
 import { callersPath } from "../core/context.ts";
 import { syncWorktrees } from "../core/update-ticket.ts";
 import type { WorkContext } from "../core/work-context.ts";
@@ -34,7 +35,9 @@ export async function startWork(context: WorkContext, asked: Input<"start">): Ou
     ...(recipe.test ? [`With no command, \`run\` runs \`${redact(recipe.test)}\`.`] : []),
     ...[recipe.build ?? [], recipe.reset ?? []].flat().map((line) => `Every test is preceded by \`${redact(line)}\`.`),
     ...(recipe.check ? [`\`verify\` also runs \`${redact(recipe.check)}\`.`] : []),
-    ...recipe.services.map(({ run }) => `Every run first starts \`${redact(run)}\`, and gets its $PORT.`),
+    ...recipe.services.map(
+      ({ run }, at) => `Every run first starts \`${redact(run)}\`, and gets its $${portVariable(at)}.`,
+    ),
   ];
   return { worktree: worktree.path, branch: worktree.branch, said: lines.join("\n") };
 }

@@ -21,7 +21,7 @@ export async function executeServed(cwd: string, served: Served, rules: WallRule
     served.echo(`${output.slice(-4000)}\n`);
     return { ...ended, output, ending: ended.ending === "exit" ? "not_prepared" : ended.ending };
   }
-  const command = await withServices({ ...plain, argv: withPipefail(served.argv) }, backing);
+  const command = await withServices({ ...plain, argv: withPipefail(served.argv) }, backing, rules);
   const ended = await executeWalled(cwd, command, rules, needs);
   // 141 is how a shell reports that the end of a pipe, such as `head`, cut the command short.
   if (ended.exitCode === 141) return { ...ended, ending: "signal" };

@@ -2,6 +2,7 @@
 
 import { existsSync, lstatSync, mkdirSync, readlinkSync, symlinkSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { isLoopback } from "../../loopback.ts";
 import { type ChildEnvironment, gitWith } from "../git.ts";
 import { homeOf, isUnder, outermost, realPath } from "../paths.ts";
 import type { Command } from "../runs/execute.ts";
@@ -15,6 +16,12 @@ import { toolchains } from "./toolchains.ts";
 import type { Mount, Needs, Plan, WallRules } from "./types.ts";
 
 export const canMount = process.platform === "linux";
+
+/** Whether a command can reach a server that runs on this machine, outside the wall. */
+export const reachesLocalServers = ({ isolation, network }: WallRules): boolean =>
+  isolation === "off" ||
+  !canMount ||
+  (typeof network === "boolean" ? network : network.some((entry) => isLoopback(entry.split(":")[0] ?? "")));
 
 export type View = Pick<Plan, "readable" | "writable" | "hidden">;
 

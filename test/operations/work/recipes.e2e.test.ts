@@ -121,6 +121,14 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
     expect((await d.agent("evidence show", { evidence: "E1" })).text).toContain(said);
   });
 
+  test("each has a port of its own, which `start` names and the test gets", async () => {
+    const second = { run: "PORT=$PORT2 node server.js", ready: `${answers}2` };
+    const recipe = { services: [{ run: "node server.js", ready: answers }, second] };
+    const d = await implementing({ ...files({}), "threadcase.yml": JSON.stringify(recipe) }, { policy });
+    expect((await d.agent("start")).text).toContain(`\`${second.run}\`, and gets its $PORT2.`);
+    expect((await d.run(["bash", "-c", `${answers} && ${answers}2 && test $PORT != $PORT2`])).result).toBe("passed");
+  });
+
   test("a port is none that the system could give to another program while its service starts", async () => {
     const d = await implementing(files({ run: "true" }), { policy });
     expect((await d.run(["sh", "-c", "test $PORT -gt 1023 -a $PORT -lt 32768"])).result).toBe("passed");
@@ -161,22 +169,31 @@ describe.each(["auto", "off"])("services, with isolation %s", (isolation) => {
 });
 
 describe("with a server that is already on the service's port", () => {
-  async function ranWith(run: string, timeout = 60) {
+  const listens = `node -e 'require("net").createServer().listen(PORT, "127.0.0.1")'`;
+  const answers = "echo > /dev/tcp/127.0.0.1/PORT";
+
+  async function ranWith(run: string, { timeout = 60, ready = answers, wall = "isolation: off" } = {}) {
     const port = await listening(createServer());
-    const service = { run: run.replace("PORT", port), ready: `echo > /dev/tcp/127.0.0.1/${port}`, timeout };
-    const files = { ...buggy, "threadcase.yml": JSON.stringify({ services: [service] }) };
-    const d = await implementing(files, { policy: "run: { isolation: off }" });
+    const at = (text) => text.replace("PORT", port);
+    const recipe = { services: [{ run: at(run), ready: at(ready), timeout }] };
+    const files = { ...buggy, "ready.sh": at(answers), "threadcase.yml": JSON.stringify(recipe) };
+    const d = await implementing(files, { policy: `run: { ${at(wall)} }` });
     return { ...(await d.run(["touch", "ran"])), hasRun: existsSync(join(d.worktree, "ran")) };
   }
 
   test("nothing is run against it, however late the service fails", async () =>
-    expect(await ranWith(`sleep 1; node -e 'require("net").createServer().listen(PORT, "127.0.0.1")'`)).toMatchObject({
-      ending: "service_not_ready",
-      hasRun: false,
-    }));
+    expect(await ranWith(`sleep 1; ${listens}`)).toMatchObject({ ending: "service_not_ready", hasRun: false }));
+
+  test.each(["isolation: off", "network: true", 'network: ["localhost:PORT"]'])(
+    "nor if `ready` is a script that hides the port, with %s",
+    async (wall) => {
+      const ran = await ranWith(`sleep 0.5; ${listens}`, { ready: "bash ready.sh", wall });
+      expect(ran).toMatchObject({ ending: "service_not_ready", hasRun: false });
+    },
+  );
 
   test("nor if the service lives on without its port, as a watcher does", async () =>
-    expect(await ranWith("sleep 600", 0.1)).toMatchObject({ ending: "service_not_ready", hasRun: false }));
+    expect(await ranWith("sleep 600", { timeout: 0.1 })).toMatchObject({ ending: "service_not_ready", hasRun: false }));
 
   test("a service that only makes sure of its daemon is fine", async () =>
     expect(await ranWith("true")).toMatchObject({ result: "passed", hasRun: true }));
