@@ -58,7 +58,12 @@ withRedis("an agent's notes on a worker outlast its shift, but not a `redact`", 
 
 withRedis("a `redact` at the hub reaches the files of an agent that is at work", async () => {
   const t = await team();
-  const ani = await t.machine("ani", `echo voucher > $THREADCASE_HOME/notes; echo yes > $K/noted; ${waitFor("go")}`);
+  const notesAnew =
+    "cd $THREADCASE_HOME; while [ -e notes ]; do sleep 0.1; done; until echo > anew; do sleep 0.1; done";
+  const ani = await t.machine(
+    "ani",
+    `echo voucher > $THREADCASE_HOME/notes; echo yes > $K/noted; ${notesAnew}; ${waitFor("go")}`,
+  );
   await ani.connect();
   await t.capture();
   await t.command("work T-1");
@@ -67,6 +72,7 @@ withRedis("a `redact` at the hub reaches the files of an agent that is at work",
   for (const file of copies) expect(readFileSync(file, "utf8")).toContain("voucher");
   await t.person("redact", { stdin: "voucher" });
   await expect.poll(() => copies.filter(existsSync)).toEqual([]);
+  await expect.poll(() => existsSync(join(ani.home, "agents/T-1/anew"))).toBe(true);
   expect(t.ticket().shifts).toMatchObject([{ ended: null }]);
 });
 

@@ -1,5 +1,6 @@
 import {
   existsSync,
+  lstatSync,
   mkdirSync,
   readdirSync,
   readFileSync,
@@ -75,14 +76,23 @@ export class Handoffs {
    * names one of them and so may quote it.
    */
   removeCopiesOf(tickets: readonly string[]): void {
-    for (const each of this.tickets()) {
+    const onShift = this.tickets();
+    for (const each of onShift) {
       const named = new Set([each, ...(this.read(each, caseFileName)?.match(/\bT-\d+/g) ?? [])]);
       if (tickets.some((ticket) => named.has(ticket))) this.remove(each, caseFileName);
     }
     for (const ticket of tickets) {
       this.remove(ticket, imagesFolder);
-      this.removeKept(ticket);
+      if (onShift.includes(ticket)) this.#emptyKept(ticket);
+      else this.removeKept(ticket);
     }
+  }
+
+  /** The wall shows a working agent this very folder, so a new one would not reach it. A link is never followed. */
+  #emptyKept(ticket: string): void {
+    const folder = join(this.#kept, ticket);
+    if (!lstatSync(folder, { throwIfNoEntry: false })?.isDirectory()) return;
+    for (const name of readdirSync(folder)) rmSync(join(folder, name), { recursive: true, force: true });
   }
 
   /** Removes the named file, or all of the ticket's files if no name is given. */
