@@ -13,7 +13,7 @@ export const provenanceInEnglish = {
   atTerminal: "the operator at the terminal",
   person: (name: string) => `the operator ${name}`,
   template: "Written by Threadcase's template.",
-  templateWith: (author: string) => `Written by Threadcase's template, with words by ${author}.`,
+  templateWith: (authors: string) => `Written by Threadcase's template, with words by ${authors}.`,
   templateFrom: (ticket: string) => `Written by Threadcase's template, with words from ${ticket}.`,
   written: (authors: readonly string[]) => `Written by ${authors.join(", then edited by ")}.`,
   ledger: (facts: string) => `On record: ${facts}.`,
@@ -34,7 +34,7 @@ export const provenanceInIndonesian: ProvenanceWords = {
   atTerminal: "operator di terminal",
   person: (name) => `operator ${name}`,
   template: "Disusun dari templat Threadcase.",
-  templateWith: (author) => `Disusun dari templat Threadcase, dengan kalimat dari ${author}.`,
+  templateWith: (authors) => `Disusun dari templat Threadcase, dengan kalimat dari ${authors}.`,
   templateFrom: (ticket) => `Disusun dari templat Threadcase, dengan kalimat dari ${ticket}.`,
   written: (authors) => `Ditulis oleh ${authors.join(", lalu diedit oleh ")}.`,
   ledger: (facts) => `Menurut catatan tiket: ${facts}.`,
@@ -60,7 +60,7 @@ export function provenance(ticket: Ticket, draft: Draft, say = provenanceInEngli
   const { isTemplate, authors, reusedFrom } = authorshipOf(ticket, draft);
   const names = [...new Set(authors.map((actor) => nameOf(ticket, actor, say)).reverse())].reverse();
   const plain = reusedFrom === undefined ? say.template : say.templateFrom(reusedFrom);
-  const built = names[0] === undefined ? plain : say.templateWith(names[0]);
+  const built = names.length === 0 ? plain : say.templateWith(listed(names));
   const { isProven, release, clientConfirmed, awaitsOwner } = standingOf(ticket);
   // An answer may tell of a release that a source gives, and the ticket has none of its own to set against that.
   const isAnswer = sourcingOf(draft) !== undefined && currentVerification(ticket) === undefined;

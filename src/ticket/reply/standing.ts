@@ -4,6 +4,7 @@ import { isRetracted } from "../claims/evidence.ts";
 import { evidenceOf } from "../lookup.ts";
 import { currentVerification, isProven } from "../proof/current-verification.ts";
 import { isClientsReply } from "../proof/verification.ts";
+import { plainWords } from "../text.ts";
 import { compareTs } from "../thread/identity.ts";
 import { theirMessages, timeOf, unanswered, writtenIn } from "../turn/unanswered.ts";
 import type { Overclaim } from "../types/permits.ts";
@@ -86,7 +87,7 @@ export function overclaimsIn(ticket: Ticket, text: string, sources: readonly Sou
 export const overclaimsOf = (ticket: Ticket, draft: Draft | undefined, text: string): Overclaim[] =>
   overclaimsIn(ticket, text, standingSources(ticket, draft && sourcingOf(draft)));
 
-/** `authors` are actors, the latest last. A template has one only where it holds their explanation or remedy. */
+/** `authors` are actors, the latest last. A template has them only where it holds their words. */
 export type Authorship = Readonly<{
   isTemplate: boolean;
   authors: readonly string[];
@@ -95,12 +96,26 @@ export type Authorship = Readonly<{
 }>;
 
 /** A person's edit does not make an agent's sentences theirs, so everyone since the last template is named. */
-export function authorshipOf({ verifications }: Ticket, { revisions }: Draft): Authorship {
+export function authorshipOf(ticket: Ticket, { revisions }: Draft): Authorship {
   const built = revisions.findLastIndex(({ origin, gist }) => origin === "template" || gist === "reused");
   const writers = revisions.slice(built + 1).map(({ author }) => author);
   if (writers.length > 0) return { isTemplate: false, authors: writers };
-  const quoted = verifications.filter(
-    ({ id, explanation, remedy }) => revisions[built]?.backing.includes(id) && (explanation ?? remedy) !== null,
+  const { text = "", backing = [], reusedFrom } = revisions[built] ?? {};
+  const quoted = recordedWords(ticket).filter(
+    ({ id, words }) => backing.includes(id) && words !== null && spaced(text).includes(spaced(words)),
   );
-  return { isTemplate: true, authors: quoted.map(({ actor }) => actor), reusedFrom: revisions[built]?.reusedFrom };
+  return { isTemplate: true, authors: quoted.map(({ actor }) => actor), reusedFrom };
 }
+
+const spaced = (text: string): string => ` ${plainWords(text).join(" ")} `;
+
+/** What people and agents wrote into the ledger, and a template may pass on to the client. */
+const recordedWords = (ticket: Ticket): Readonly<{ id: string; actor: string; words: string | null }>[] => [
+  ...ticket.claims.flatMap(({ id, source, addedBy, text }) =>
+    source.via === "work" ? { id, actor: addedBy, words: text } : [],
+  ),
+  ...ticket.evidence.map(({ id, actor, environment }) => ({ id, actor, words: environment })),
+  ...ticket.verifications.flatMap(({ id, actor, explanation, remedy, untested }) =>
+    [explanation, remedy, ...untested].map((words) => ({ id, actor, words })),
+  ),
+];

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { phrasebooks } from "../../../src/render/reply/compose.ts";
 import { assertionsIn } from "../../../src/ticket/reply/wording/assertions.ts";
 import { cli, thread } from "../../support/cli.ts";
-import { oneTicket, proven } from "../../support/operations.ts";
+import { fixed, implementing, oneTicket, proven } from "../../support/operations.ts";
 
 const overrides = (d) => d.events().flatMap(({ type, result }) => (type === "warning.overridden" ? result : []));
 
@@ -80,6 +80,20 @@ test("a template that holds an agent's explanation says so", async () => {
   expect((await d.verify({ explain: "A retry added the fee again" })).text).toContain(
     "Written by Threadcase's template, with words by an agent. On record: fix proven, not released",
   );
+});
+
+test.each([
+  ["the cause", "A retry adds the fee again", "none", ", with words by an agent."],
+  ["an untested scenario", "retry() calls addFee() twice", "Paying by card", ", with words by an agent."],
+  ["nothing", "retry() calls addFee() twice", "none", ". On record"],
+])("a template that quotes %s of an agent's says who wrote it", async (_, leading, untested, credit) => {
+  const d = await implementing();
+  await d.agent("diagnose", { leading, rival: ["C2"], check: "Retry" });
+  await d.run();
+  await d.agent("confirm", { claim: d.ticket().diagnosis.leading, evidence: ["E1"] });
+  d.edit(fixed);
+  await d.run();
+  expect((await d.verify({ untested: [untested] })).text).toContain(`Written by Threadcase's template${credit}`);
 });
 
 test.each(Object.entries(phrasebooks))("no %s template that needs no verification asserts anything", (_, say) => {
