@@ -180,7 +180,9 @@ withRedis("a command on a worker says that the team's tickets are at the hub", a
 withRedis("a worker on another Redis says so, and does not count as online", async () => {
   const t = await team();
   const ani = await t.machine("ani", "true");
-  expect((await ani.start(["doctor"]).exited).stdout).toMatch(/ok +worker: it has shop.*\nok +redis/);
+  expect((await ani.start(["doctor"]).exited).stdout).toMatch(
+    /ok +worker: it has shop.*\nok +redis.*\nok +recipe of shop/,
+  );
   ani.env.REDIS_URL = `${t.redis.url}/3`;
   await (await ani.connect()).says(/The hub does not use the Redis at/);
   await expect.poll(t.home).toContain("takes no work");

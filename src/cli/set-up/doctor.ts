@@ -66,6 +66,10 @@ export async function doctor(given: Environment, live: string | undefined): Prom
       return undefined;
     }
   };
+  const checkRecipes = async (settings: Settings): Promise<void> => {
+    for (const repo of settings.policy.repositories)
+      await attempt(`recipe of ${basename(repo)}`, () => recipeFor(settings, repo), describeRecipe);
+  };
 
   const env = await withCredentials(given);
   const settings = await attempt(
@@ -83,6 +87,7 @@ export async function doctor(given: Environment, live: string | undefined): Prom
       () => checkRedis(workersRedis(env, whereToSet(env, "team"))),
       (host) => host,
     );
+    await checkRecipes(settings);
     return answerOf([
       ...findings,
       ...permissionFindings(settings),
@@ -114,8 +119,7 @@ export async function doctor(given: Environment, live: string | undefined): Prom
       );
       findings.push(...workerFindings(settings, workers, used?.workers ?? []));
     }
-    for (const repo of settings.policy.repositories)
-      await attempt(`recipe of ${basename(repo)}`, () => recipeFor(settings, repo), describeRecipe);
+    await checkRecipes(settings);
   }
 
   await attempt("proxy", () => proxySettings(env), describeProxy);
