@@ -45,7 +45,9 @@ const workInput = z.strictObject({
   instructions: instructionsFile,
   timeout: seconds.positive().optional().describe("stop after this many seconds in all (3600)"),
   maxFailures: z.coerce.number().int().min(1).optional().describe("stop after this many failed verifications (3)"),
-  grace: seconds.optional().describe("seconds that an agent gets to finish once the ticket has come to rest (15)"),
+  grace: seconds
+    .optional()
+    .describe("seconds that an agent gets to finish once the ticket has come to rest (the policy's, or 15)"),
   attempt: z.coerce.number().int().min(1).optional().describe("for `serve` itself: run this attempt at the queued job"),
 });
 type WorkInput = z.output<typeof workInput>;

@@ -74,7 +74,7 @@ export const cautionWords: Record<Caution["code"], (about: string) => string> = 
   unchecked: (words) =>
     `An agent wrote it with no sources, and the thread does not hold: ${words}. Nothing has checked these.`,
   source_changed: (place) =>
-    `A source has changed since that answer was sent: ${place} no longer holds its quotation. Check the sentences that it backed.`,
+    `A source has changed since that answer was sent: ${place} no longer backs it. Check the sentences that rested on it.`,
   has_version: (version) => `The client named ${version}, so they may have this change already.`,
   outdated_answer: (id) =>
     `The answer of ${id} points to a version that this client already has, so its advice is left out.`,
