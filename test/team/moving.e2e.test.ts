@@ -46,6 +46,28 @@ withRedis("no hook of the next worker runs in the files that an agent wrote", as
   expect(t.ticket().verifications).toMatchObject([{ voided: null }]);
 });
 
+withRedis(
+  "a test's output stays out of a fix that another worker finishes, and the agent's new files stay in",
+  async () => {
+    const t = await team({ leaseSeconds: 600 });
+    const logged = "threadcase run T-1 -- sh -c 'date +%N > run.log; node check.js'";
+    const begun = `${logged}; ${diagnose}; touch new.js forced.tmp; echo yes > $K/begun; sleep 600`;
+    const ani = await t.machine("ani", begun);
+    const working = await ani.connect();
+    await t.capture();
+    await t.command("work T-1");
+    await expect.poll(() => ani.kept("begun")).toBe("yes\n");
+    const budi = await t.machine("budi", `echo 'exports.fee = () => 9;' > fee.js; ${logged}; ${verify}`);
+    writeFiles(budi.repo, { ".git/info/exclude": "*.tmp" });
+    await budi.connect();
+    working.child.kill("SIGINT");
+    await t.ends("draft_ready");
+    expect(t.ticket().worktrees).toMatchObject([
+      { worker: "budi", changed: { files: ["fee.js", "forced.tmp", "new.js"] } },
+    ]);
+  },
+);
+
 withRedis("an agent's notes on a worker outlast its shift, but not a `redact`", async () => {
   const t = await proven({ script: `echo voucher > $THREADCASE_HOME/notes; ${solve}` });
   t.ani.agentDoes("cat $THREADCASE_HOME/* > $K/notes; true");

@@ -5,7 +5,7 @@ import { sentTrees } from "../../ticket/team/moving.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import { isAncestor } from "../../worktree/branch/base.ts";
 import { fetchDefaultBranch } from "../../worktree/branch/default-branch.ts";
-import { moveTo, restorePacked, unpack } from "../../worktree/branch/packs.ts";
+import { moveTo, restorePacked, unpack, unstageNewFiles } from "../../worktree/branch/packs.ts";
 import { remoteTip, withoutHooks } from "../../worktree/branch/remote.ts";
 import { fetchMovedSubmodules } from "../../worktree/branch/submodules.ts";
 import { createWorktree } from "../../worktree/check-out.ts";
@@ -67,6 +67,7 @@ async function rebuild(context: WorkContext, id: string, theirs: Worktree): Prom
     if (pack) {
       await fetchMovedSubmodules(signedIn(context), made, pack.commit);
       await restorePacked(git, made.path, pack.commit);
+      await unstageNewFiles(git, made.path);
     } else if (hasBase) await moveTo(git, made.path, base);
   } catch (error) {
     await removeIfUnchanged(git, made).catch(() => false);

@@ -53,6 +53,28 @@ export async function restorePacked(git: Git, path: string, commit: string): Pro
   await moveTo(git, path, commit, isMerge ? commit : `${commit}^`);
 }
 
+/**
+ * For a worktree that an agent goes on in. Restoring staged its new files, and a staged file is never taken for a test's
+ * output. One that git ignores here, or that a sparse checkout leaves out, would be lost, so it stays staged.
+ */
+export async function unstageNewFiles(git: Git, path: string): Promise<void> {
+  const list = async (...args: string[]): Promise<string[]> => (await git(path, args)).split("\0").filter(Boolean);
+  const added = await list(
+    "diff-index",
+    "--cached",
+    "-z",
+    "--name-only",
+    "--diff-filter=A",
+    "--ignore-submodules",
+    "HEAD",
+  );
+  if (added.length === 0) return;
+  const ignored = new Set(await list("ls-files", "-z", "--cached", "--ignored", "--exclude-standard"));
+  const files = added.filter((file) => !ignored.has(file) && existsSync(join(path, file)));
+  const input = files.map((file) => `${file}\0`).join("");
+  await git(path, [...withoutHooks, "update-index", "--force-remove", "-z", "--stdin"], input);
+}
+
 export async function moveTo(git: Git, path: string, files: string, head = files): Promise<void> {
   await git(path, [...withoutHooks, "read-tree", "--reset", "-u", "--no-recurse-submodules", files]);
   await git(path, [...withoutHooks, "update-ref", "HEAD", head]);
