@@ -92,7 +92,7 @@ withRedis("a `redact` at the hub reaches the files of an agent that is at work",
   await expect.poll(() => ani.kept("noted")).toBe("yes\n");
   const copies = ["handoffs/T-1/given/case.md", "agents/T-1/notes"].map((each) => join(ani.home, each));
   for (const file of copies) expect(readFileSync(file, "utf8")).toContain("voucher");
-  await t.person("redact", { stdin: "voucher" });
+  expect((await t.person("redact", { stdin: "voucher" })).text).toContain("Each worker removes");
   await expect.poll(() => copies.filter(existsSync)).toEqual([]);
   await expect.poll(() => existsSync(join(ani.home, "agents/T-1/anew"))).toBe(true);
   expect(t.ticket().shifts).toMatchObject([{ ended: null }]);

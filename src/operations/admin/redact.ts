@@ -102,9 +102,10 @@ export const redact = defineOperation({
       copies: [...copies, ...onWorkers],
       withImages,
       isLeftInWords,
+      isHub: context.settings.policy.workers !== undefined,
     };
   },
-  answer: ({ tickets, files, isEverywhere, posted, copies, withImages, isLeftInWords }) => ({
+  answer: ({ tickets, files, isEverywhere, posted, copies, withImages, isLeftInWords, isHub }) => ({
     json: { tickets, files, copies },
     text: [
       tickets.length + files === 0
@@ -114,6 +115,7 @@ export const redact = defineOperation({
       isEverywhere
         ? "It will be kept out of later captures."
         : "It will be kept out of this thread. To keep it out of every later one, run this at a terminal.",
+      ...(isHub && tickets.length > 0 ? ["Each worker removes its agents' notes when it next reaches the hub."] : []),
       ...withImages.map(
         (id) => `${id} has images, which cannot be redacted. If one shows the value: threadcase erase ${id}`,
       ),
