@@ -183,6 +183,10 @@ withRedis("a worker on another Redis says so, and does not count as online", asy
   expect((await ani.start(["doctor"]).exited).stdout).toMatch(
     /ok +worker: it has shop.*\nok +redis.*\nok +recipe of shop/,
   );
+  const { THREADCASE_WORKER_TOKEN: token } = ani.env;
+  ani.env.THREADCASE_WORKER_TOKEN = "";
+  expect((await ani.start(["doctor"]).exited).stdout).toContain("set THREADCASE_WORKER_TOKEN");
+  ani.env.THREADCASE_WORKER_TOKEN = token;
   ani.env.REDIS_URL = `${t.redis.url}/3`;
   await (await ani.connect()).says(/The hub does not use the Redis at/);
   await expect.poll(t.home).toContain("takes no work");

@@ -118,6 +118,10 @@ export async function doctor(given: Environment, live: string | undefined): Prom
         (host) => host,
       );
       findings.push(...workerFindings(settings, workers, used?.workers ?? []));
+    } else if (setting(env, "REDIS_URL") && !hasSlackCredentials(env)) {
+      const message =
+        "If this is a team's worker, set THREADCASE_WORKER_TOKEN. It then needs no operator or Slack token";
+      findings.push({ check: "worker", state: "note", message });
     }
     await checkRecipes(settings);
   }
@@ -224,9 +228,10 @@ function localFindings({ policyPath, policy }: Settings): Finding[] {
   ];
 }
 
-const describeRecipe = ({ setup, copy, test, services }: Recipe): string =>
-  listed([setup.length > 0 && "setup", copy.length > 0 && "copy", test && "test", services.length > 0 && "services"]) ||
-  "it has none. `threadcase init --agent` there proposes one";
+const describeRecipe = (recipe: Recipe): string =>
+  listed(
+    (["setup", "copy", "build", "reset", "test", "check", "services"] as const).filter((key) => recipe[key]?.length),
+  ) || "it has none. `threadcase init --agent` there proposes one";
 
 async function diskFinding({ home, worktrees, childEnvironment }: Settings): Promise<Finding> {
   const size = async (folder: string): Promise<string> =>
