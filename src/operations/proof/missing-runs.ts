@@ -95,11 +95,17 @@ function missingRuns(ticket: Ticket, { judge, choosesPass }: Verifying): (readon
   // Only a second run tells a test's output from a file that it needs, such as a snapshot.
   const pass = finding.after === null || restated(ticket, finding) ? undefined : evidenceOf(ticket, finding.after);
   const again = [
-    ...(choosesPass && isRun(pass) && pass.origin.made ? [pass] : []),
+    ...(choosesPass && isRun(pass) && mayHaveOutput(ticket, pass) ? [pass] : []),
     ...(gaps.length === 1 ? runsAbout(ticket, gaps, "second_pass") : []),
   ];
   const [why, runs] = outdated.length > 0 ? ["outdated", outdated] : ["again", again];
   return runs.filter(canRunAgain).map((run) => [why, run]);
+}
+
+/** Until a command has failed it may be a generator, so the files that its earlier runs made are undecided too. */
+function mayHaveOutput({ evidence }: Ticket, pass: RunEvidence): boolean {
+  const runs = evidence.filter(isRun).filter(({ origin }) => isSameCommand(origin, pass.origin));
+  return (runs.some((run) => shows(run, false)) ? [pass] : runs).some(({ origin }) => origin.made);
 }
 
 function runAgain(context: WorkContext, ticket: Ticket, { id, kind, origin }: RunEvidence, seconds: number) {

@@ -57,16 +57,19 @@ test.each([
 });
 
 describe("the tree", () => {
-  test("holds what a generator made, even twice, and a snapshot, but not a test's log", async () => {
-    const keeps = `const fs = require("fs"); fs.writeFileSync("test.log", String(Math.random()));
+  test.each([1, 2])(
+    "holds what a generator made twice, and a snapshot, but not the log of a test that ran %i times",
+    async (times) => {
+      const keeps = `const fs = require("fs"); fs.writeFileSync("test.log", String(Math.random()));
       if (!fs.existsSync("fee.json")) fs.writeFileSync("fee.json", "9");`;
-    const d = await shop();
-    for (const _ of [1, 2]) await d.run(["sh", "-c", "echo add > migration.sql"]);
-    d.edit({ ...fixed, "check.js": keeps + check });
-    await d.run();
-    expect(await d.verify()).toMatchObject(proven);
-    expect(changed(d)).toEqual(["check.js", "fee.js", "fee.json", "migration.sql"]);
-  });
+      const d = await shop();
+      for (const _ of [1, 2]) await d.run(["sh", "-c", "echo add > migration.sql"]);
+      d.edit({ ...fixed, "check.js": keeps + check });
+      for (let ran = 0; ran < times; ran++) await d.run();
+      expect(await d.verify()).toMatchObject(proven);
+      expect(changed(d)).toEqual(["check.js", "fee.js", "fee.json", "migration.sql"]);
+    },
+  );
 
   test.each([
     ["with a set-up", recipe({ setup: "true" })],
