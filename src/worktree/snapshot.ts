@@ -123,6 +123,17 @@ export const treeOf = (snapshot: Pick<Snapshot, "files">, worktree: Pick<Worktre
 export const leavingOut = ({ files }: Snapshot, paths: readonly string[]): Worktree["written"] =>
   Object.fromEntries(paths.map((path) => [path, [files.get(path) ?? null, null]]));
 
+/** In place of a content id, for a file that was left out on another machine and has yet to be made on this one. */
+export const leftOutElsewhere = "elsewhere";
+
+/** What a worktree that has moved here remembers of the files that did not come with it. */
+export const stillLeftOut = ({ files }: Snapshot, { written }: Pick<Worktree, "written">): Worktree["written"] =>
+  Object.fromEntries(
+    Object.entries(written)
+      .filter(([path, [left, original]]) => left !== null && original === null && !files.has(path))
+      .map(([path]) => [path, [leftOutElsewhere, null]]),
+  );
+
 export const partsOf = (files: Files, isTest: (path: string) => boolean): TreeParts => ({
   code: hashOf([...files].filter(([path]) => !isTest(path))),
   tests: hashOf([...files].filter(([path]) => isTest(path))),

@@ -68,6 +68,29 @@ withRedis(
   },
 );
 
+withRedis("a proof stands when the next worker's set-up and test write their files again", async () => {
+  const t = await team();
+  const policy = { recipes: { "~/code/shop": { setup: "date +%N > local.json; date +%N > seed.db" } } };
+  const logged = "threadcase run T-1 -- sh -c 'date +%N > run.log; node check.js'";
+  const edits = "echo 'exports.fee = () => 9;' > fee.js; echo edited > local.json";
+  const ani = await t.machine("ani", `${logged}; ${diagnose}; ${edits}; ${logged}; ${verify}`, { policy });
+  const working = await ani.connect();
+  await t.capture();
+  await t.command("work T-1");
+  await t.ends("draft_ready");
+  working.child.kill();
+  await working.exited;
+  const budi = await t.machine("budi", `${logged}; cp local.json seed.db $K`, { policy });
+  await budi.connect();
+  await t.command("work T-1 Check it once more");
+  await t.becomes({ shifts: [{ worker: "ani" }, { worker: "budi", ended: expect.anything() }] });
+  expect([budi.kept("local.json"), budi.kept("seed.db")]).toEqual(["edited\n", expect.stringMatching(/^\d+/)]);
+  expect(t.ticket()).toMatchObject({
+    verifications: [{ voided: null }],
+    worktrees: [{ worker: "budi", changed: { files: ["fee.js", "local.json"] } }],
+  });
+});
+
 withRedis("an agent's notes on a worker outlast its shift, but not a `redact`", async () => {
   const t = await proven({ script: `echo voucher > $THREADCASE_HOME/notes; ${solve}` });
   t.ani.agentDoes("cat $THREADCASE_HOME/* > $K/notes; true");

@@ -12,7 +12,7 @@ import { createWorktree } from "../../worktree/check-out.ts";
 import { removeIfSent, removeIfUnchanged } from "../../worktree/clean-up.ts";
 import { type Git, gitWith, resolveCommit } from "../../worktree/git.ts";
 import { placeFor } from "../../worktree/places.ts";
-import { takeSnapshot, treeOf } from "../../worktree/snapshot.ts";
+import { stillLeftOut, takeSnapshot, treeOf } from "../../worktree/snapshot.ts";
 import { branchAt, changeFrom, isCheckedOut, isHere } from "../../worktree/worktrees.ts";
 import { syncWorktrees } from "../core/update-ticket.ts";
 import type { WorkContext } from "../core/work-context.ts";
@@ -73,10 +73,12 @@ async function rebuild(context: WorkContext, id: string, theirs: Worktree): Prom
     await removeIfUnchanged(git, made).catch(() => false);
     throw error;
   }
+  const snapshot = await takeSnapshot(git, made.path);
   return {
     ...made,
     ...(hasBase && { ...(await changeFrom(git, made, base)), trunk: theirs.trunk }),
-    tree: treeOf(await takeSnapshot(git, made.path), made),
+    tree: treeOf(snapshot, made),
+    written: stillLeftOut(snapshot, theirs),
     packed: pack ? { commit: pack.commit, tree: pack.tree } : null,
   };
 }

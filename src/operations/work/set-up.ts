@@ -11,6 +11,7 @@ import { shellWords } from "../../render/words.ts";
 import { hasRunIn } from "../../ticket/proof/runs.ts";
 import type { Worktree } from "../../ticket/types/ledger.ts";
 import type { Ticket } from "../../ticket/types/ticket.ts";
+import { restoreEdits } from "../../worktree/branch/packs.ts";
 import { gitWith } from "../../worktree/git.ts";
 import { isInside, isSamePath } from "../../worktree/paths.ts";
 import { shellLine } from "../../worktree/runs/command-line.ts";
@@ -36,6 +37,7 @@ export async function setUp(context: WorkContext, id: string, preparing: Prepari
   const before = await takeSnapshot(git, worktree.path);
   const notCopied = copyFiles(worktree, recipe.copy);
   const failure = await runSetUp(context, id, preparing);
+  await restoreEdits(git, worktree, before.files);
   const after = await takeSnapshot(git, worktree.path);
   const isMade = (path: string): boolean => !before.files.has(path) || path in worktree.written;
   const written = { ...worktree.written, ...leavingOut(after, [...after.untracked.keys()].filter(isMade)) };

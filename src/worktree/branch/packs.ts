@@ -6,6 +6,7 @@ import { join } from "node:path";
 import type { Packed, Worktree } from "../../ticket/types/ledger.ts";
 import { type ChildEnvironment, type Git, gitWith, resolveCommit } from "../git.ts";
 import { gitFolderOf } from "../git-folders.ts";
+import { differing, type Files, filesAt, takeSnapshot } from "../snapshot.ts";
 import { withVerifiedTree } from "./commit.ts";
 import { defaultBranchOf } from "./default-branch.ts";
 import { withoutHooks } from "./remote.ts";
@@ -73,6 +74,18 @@ export async function unstageNewFiles(git: Git, path: string): Promise<void> {
   const files = added.filter((file) => !ignored.has(file) && existsSync(join(path, file)));
   const input = files.map((file) => `${file}\0`).join("");
   await git(path, [...withoutHooks, "update-index", "--force-remove", "-z", "--stdin"], input);
+}
+
+/** On the last machine the set-up came before the edits. Here it came after, so this puts back what it overwrote. */
+export async function restoreEdits(git: Git, { path, base, packed }: Worktree, beforeSetUp: Files): Promise<void> {
+  const commit = packed === null ? undefined : await resolveCommit(git, path, packed.commit);
+  if (commit === undefined) return;
+  const [sent, old] = await Promise.all([filesAt(git, path, commit), filesAt(git, path, base)]);
+  const { files } = await takeSnapshot(git, path);
+  const edits = differing(sent, old).filter((file) => sent.has(file) && sent.get(file) === beforeSetUp.get(file));
+  const lost = edits.filter((file) => files.get(file) !== sent.get(file));
+  const restore = ["restore", `--source=${commit}`, "--pathspec-from-file=-", "--pathspec-file-nul"];
+  if (lost.length > 0) await git(path, [...withoutHooks, ...restore], lost.join("\0"));
 }
 
 export async function moveTo(git: Git, path: string, files: string, head = files): Promise<void> {

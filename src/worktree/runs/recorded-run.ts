@@ -8,6 +8,7 @@ import {
   filesAt,
   hashOf,
   leavingOut,
+  leftOutElsewhere,
   partsOf,
   type Snapshot,
   takeSnapshot,
@@ -103,7 +104,9 @@ async function lookAgain(git: Git, before: Observed, outputs: Outputs) {
   const snapshot = await takeSnapshot(git, before.path);
   const [was, is] = [before.snapshot.untracked, snapshot.untracked];
   const isOutput = (path: string): boolean =>
-    was.has(path) ? !before.now.has(path) || (outputs !== "all" && outputs.includes(path)) : outputs === "all";
+    was.has(path)
+      ? !before.now.has(path) || (outputs !== "all" && outputs.includes(path))
+      : outputs === "all" || before.written[path]?.[0] === leftOutElsewhere;
   const rewritten = [...is.keys()].filter((path) => was.get(path) !== is.get(path) && isOutput(path));
   const changed = differing(before.snapshot.files, snapshot.files);
   const made = changed.filter((path) => !before.snapshot.files.has(path));
