@@ -103,16 +103,20 @@ export async function recordRun(
 async function lookAgain(git: Git, before: Observed, outputs: Outputs) {
   const snapshot = await takeSnapshot(git, before.path);
   const [was, is] = [before.snapshot.untracked, snapshot.untracked];
+  const wasLeftOut = (path: string): boolean => before.snapshot.files.has(path) && !before.now.has(path);
+  const isListed = (path: string): boolean => outputs !== "all" && outputs.includes(path);
   const isOutput = (path: string): boolean =>
     was.has(path)
-      ? !before.now.has(path) || (outputs !== "all" && outputs.includes(path))
+      ? !before.now.has(path) || isListed(path)
       : outputs === "all" || before.written[path]?.[0] === leftOutElsewhere;
   const rewritten = [...is.keys()].filter((path) => was.get(path) !== is.get(path) && isOutput(path));
   const changed = differing(before.snapshot.files, snapshot.files);
   const made = changed.filter((path) => !before.snapshot.files.has(path));
+  // `git add -A` takes a test's output in with the rest, which does not make it part of the change.
+  const added = changed.filter((path) => wasLeftOut(path) && isListed(path));
   // One that was deleted and is now made anew gets a new hearing.
   const anew = made.filter((path) => path in before.written).map((path) => [path, [null, null]] as const);
-  const written = { ...before.written, ...Object.fromEntries(anew), ...leavingOut(snapshot, rewritten) };
+  const written = { ...before.written, ...Object.fromEntries(anew), ...leavingOut(snapshot, [...rewritten, ...added]) };
   return {
     ...before,
     written,

@@ -1,5 +1,5 @@
 // The pull request is exactly the tree that passed, and the control is exactly its base, with the new tests.
-import { mkdirSync, readdirSync, renameSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { withTestsOf } from "../../../src/worktree/proof/control-files.ts";
@@ -9,6 +9,8 @@ import { buggy, check, fixed, git, implementing } from "../../support/operations
 const recipe = (fields: object) => ({ "threadcase.yml": JSON.stringify(fields) });
 const shop = (more = {}, options = {}) =>
   implementing({ ...buggy, "check.js": check, ...more }, { policy: "run: { isolation: off }", ...options });
+const keeps = `const fs = require("fs"); fs.writeFileSync("test.log", String(Math.random()));
+  if (!fs.existsSync("fee.json")) fs.writeFileSync("fee.json", "9");`;
 const proven = { status: "draft_ready" };
 const changed = (d) => d.ticket().worktrees[0].changed.files;
 
@@ -60,8 +62,6 @@ describe("the tree", () => {
   test.each([1, 2])(
     "holds what a generator made twice, and a snapshot, but not the log of a test that ran %i times",
     async (times) => {
-      const keeps = `const fs = require("fs"); fs.writeFileSync("test.log", String(Math.random()));
-      if (!fs.existsSync("fee.json")) fs.writeFileSync("fee.json", "9");`;
       const d = await shop();
       for (const _ of [1, 2]) await d.run(["sh", "-c", "echo add > migration.sql"]);
       d.edit({ ...fixed, "check.js": keeps + check });
@@ -70,6 +70,19 @@ describe("the tree", () => {
       expect(changed(d)).toEqual(["check.js", "fee.js", "fee.json", "migration.sql"]);
     },
   );
+
+  test("after `git add -A`, holds a snapshot that is made anew, but not a log that is written again", async () => {
+    const d = await shop({ "check.js": keeps + check });
+    await d.run();
+    d.edit(fixed);
+    await d.run();
+    git(d.worktree, "add", "-A");
+    git(d.worktree, "commit", "-m", "Charge the fee once");
+    rmSync(join(d.worktree, "fee.json"));
+    await d.run();
+    expect(await d.verify()).toMatchObject(proven);
+    expect(changed(d)).toEqual(["fee.js", "fee.json"]);
+  });
 
   test.each([
     ["with a set-up", recipe({ setup: "true" })],
