@@ -179,7 +179,8 @@ const wordings: Record<GapCode, Wording> = {
   ],
   portable_file: (t, file) => [
     `${file} would not work on another machine: it holds the worktree's path, is a link to an absolute path, or is a ` +
-      `git repository that is no submodule. Mend that and verify again, or have a person review it.`,
+      `git repository that is no submodule. Mend that, or put it in .gitignore if a tool made it, and verify again. ` +
+      `Or have a person review it.`,
     forReview(t),
   ],
   resolved_conflict: (t, file) => [

@@ -35,7 +35,8 @@ export const githubInEnglish = (command: string) => ({
         `The branch began on commits (${number}) that the base does not have. Their changes are in this diff too. Check the base.`,
       folded: (number: string) => `The branch's local commits (${number}) become one. They stay in its reflog.`,
       left_out: (files: string) => `Left out, because the set-up made them or a test writes them each time: ${files}`,
-      made: (files: string) => `Made by a command, and pushed with the rest: ${files}`,
+      made: (files: string) =>
+        `Made by a command, and pushed with the rest: ${files}. To keep one out, put it in .gitignore and verify again.`,
       remarks: (number: string) => `The pull request has comments (${number}) that the agent was not given.`,
       behind: (number: string) => `The base has commits (${number}) with which this change was not tested.`,
       merged_before: (pull: string) =>

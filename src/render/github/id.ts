@@ -35,7 +35,8 @@ export const githubInIndonesian = (command: string): { github: GitHubWords } => 
       folded: (number) => `Commit lokal di branch ini (${number}) digabung jadi satu. Semuanya tetap ada di reflog.`,
       left_out: (files) =>
         `Tidak disertakan, karena dibuat oleh persiapan atau selalu ditulis ulang oleh tes: ${files}`,
-      made: (files) => `Dibuat oleh perintah, dan ikut di-push: ${files}`,
+      made: (files) =>
+        `Dibuat oleh perintah, dan ikut di-push: ${files}. Agar tidak ikut, masukkan ke .gitignore lalu verifikasi ulang.`,
       remarks: (number) => `Ada komentar (${number}) di pull request yang belum diberikan kepada agen.`,
       behind: (number) => `Base punya commit (${number}) yang belum dites bersama perubahan ini.`,
       merged_before: (pull) =>
